@@ -1,0 +1,121 @@
+package dev.bloomcrawl.fetch;
+
+import java.time.Duration;
+import java.util.List;
+import okhttp3.Headers;
+import org.jspecify.annotations.Nullable;
+
+/** What came of one request: a response, a failure, or the start of a response and then a failure. */
+public final class Answer implements AutoCloseable {
+    private static final Headers NO_HEADERS = Headers.of();
+
+    private final long startedAt = System.currentTimeMillis();
+    private final long startNanos = System.nanoTime();
+    private long elapsedMillis;
+    private int status;
+    private Headers headers = NO_HEADERS;
+    private Body body;
+    private boolean downloaded;
+    private long skippedLength = -1;
+    private @Nullable Failure failure;
+
+    Answer(BodySpace space) {
+        body = new Body(space);
+    }
+
+    /** Returns zero if no response came. */
+    public int status() {
+        return status;
+    }
+
+    /** Returns a header's last value. */
+    public @Nullable String header(String name) {
+        return headers.get(name);
+    }
+
+    public List<String> headers(String name) {
+        return headers.values(name);
+    }
+
+    public @Nullable String contentType() {
+        return header("Content-Type");
+    }
+
+    /** Returns the Location header, if this is a redirect that a browser would follow. */
+    public @Nullable String redirect() {
+        return (status >= 301 && status <= 303) || status == 307 || status == 308 ? header("Location") : null;
+    }
+
+    /** Returns whether the host says that it is asked too much. */
+    public boolean isOverloaded() {
+        return status == 429 || status == 503;
+    }
+
+    /** Returns how long the host asks to be left alone, which may be zero. */
+    public Duration retryAfter() {
+        return RetryAfter.of(headers, startedAt + elapsedMillis);
+    }
+
+    /** Returns the decoded body, which is empty if it was not downloaded. */
+    public Body body() {
+        return body;
+    }
+
+    /** Returns the decoded length, or a negative number if that is unknown. */
+    public long length() {
+        return downloaded ? body.length() : skippedLength;
+    }
+
+    public boolean isTruncated() {
+        return downloaded && (body.isCut() || failure != null);
+    }
+
+    public @Nullable Failure failure() {
+        return failure;
+    }
+
+    /** Returns milliseconds since 1970. */
+    public long startedAt() {
+        return startedAt;
+    }
+
+    public long elapsedMillis() {
+        return elapsedMillis;
+    }
+
+    Headers allHeaders() {
+        return headers;
+    }
+
+    void respond(int code, Headers received) {
+        status = code;
+        headers = received;
+    }
+
+    Body startDownload() {
+        downloaded = true;
+        return body;
+    }
+
+    void skipBody(long length) {
+        skippedLength = length;
+    }
+
+    void replaceBody(Body decoded) {
+        body.close();
+        body = decoded;
+    }
+
+    void fail(Failure cause) {
+        failure = cause;
+    }
+
+    void stopClock() {
+        elapsedMillis = (System.nanoTime() - startNanos) / 1_000_000;
+    }
+
+    @Override
+    public void close() {
+        body.close();
+    }
+}

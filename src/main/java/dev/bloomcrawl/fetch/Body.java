@@ -1,0 +1,170 @@
+package dev.bloomcrawl.fetch;
+
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bytes of a response, in memory or in a scratch file, for one thread. A failure of the scratch file is an {@link
+ * UncheckedIOException}, so that nobody takes it for the server's fault.
+ */
+public final class Body implements AutoCloseable {
+    private static final byte[] EMPTY = {};
+    private static final int CHUNK = 16 << 10;
+
+    private final BodySpace space;
+    private byte[] memory = EMPTY;
+    private @Nullable Path file;
+    private int length;
+    private boolean cut;
+    private int parsingShare;
+
+    Body(BodySpace space) {
+        this.space = space;
+    }
+
+    public int length() {
+        return length;
+    }
+
+    /** Returns whether more was sent than the limit allows. */
+    public boolean isCut() {
+        return cut;
+    }
+
+    /** Returns the first bytes, enough to tell what it is. */
+    public byte[] start() {
+        try (InputStream in = open()) {
+            return in.readNBytes(BodyRule.START_LENGTH);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public InputStream open() {
+        try {
+            return file == null
+                    ? new ByteArrayInputStream(memory, 0, length)
+                    : new BufferedInputStream(new FileInputStream(file.toFile()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Returns all of it, from the start of an array. A large body waits here for its share of memory. */
+    public ByteBuffer load() {
+        if (file == null) {
+            return ByteBuffer.wrap(memory, 0, length);
+        }
+        parsingShare = parsingShare > 0 ? parsingShare : space.awaitParsing(length);
+        byte[] bytes = new byte[length];
+        try (InputStream in = open()) {
+            // In pieces: the JDK makes a native copy of each read.
+            for (int done = 0; done < length; done += CHUNK) {
+                in.readNBytes(bytes, done, Math.min(CHUNK, length - done));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return ByteBuffer.wrap(bytes);
+    }
+
+    /**
+     * Reads a stream to its end or to a limit. If the stream fails, what came before is kept.
+     *
+     * @param expected the length announced, or a negative number
+     */
+    void fill(InputStream in, long expected, int limit) throws IOException {
+        // One byte more than announced, so that the read that finds the end has room.
+        long wanted = expected < 0 ? CHUNK : expected + 1;
+        while (length < limit) {
+            if (length == memory.length && !grow((int) Math.min(limit, Math.max(wanted, 2L * length)))) {
+                if (spill(in, limit)) {
+                    return;
+                }
+                break;
+            }
+            int count = in.read(memory, length, memory.length - length);
+            if (count < 0) {
+                return;
+            }
+            length += count;
+        }
+        cut = in.read() >= 0;
+    }
+
+    void markCut() {
+        cut = true;
+    }
+
+    private boolean grow(int capacity) {
+        if (capacity > BodySpace.LARGEST_IN_MEMORY || !space.tryTake(capacity - memory.length)) {
+            return false;
+        }
+        memory = Arrays.copyOf(memory, capacity);
+        return true;
+    }
+
+    /** Returns whether the stream ended before the limit. */
+    private boolean spill(InputStream in, int limit) throws IOException {
+        try (OutputStream out = createFile()) {
+            write(out, memory, length);
+            freeMemory();
+            byte[] chunk = new byte[CHUNK];
+            while (length < limit) {
+                int count = in.read(chunk, 0, Math.min(CHUNK, limit - length));
+                if (count < 0) {
+                    return true;
+                }
+                write(out, chunk, count);
+                length += count;
+            }
+            return false;
+        }
+    }
+
+    private OutputStream createFile() {
+        try {
+            file = Files.createTempFile(space.scratch, "body", null);
+            return new FileOutputStream(file.toFile());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void write(OutputStream out, byte[] bytes, int count) {
+        try {
+            out.write(bytes, 0, count);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void freeMemory() {
+        space.giveBack(memory.length);
+        memory = EMPTY;
+    }
+
+    @Override
+    public void close() {
+        freeMemory();
+        if (file != null) {
+            space.doneParsing(parsingShare);
+            parsingShare = 0;
+            // A file that stays is cleared by the next run.
+            file.toFile().delete();
+            file = null;
+        }
+        length = 0;
+    }
+}

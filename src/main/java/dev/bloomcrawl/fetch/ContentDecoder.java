@@ -1,0 +1,151 @@
+package dev.bloomcrawl.fetch;
+
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.bloomcrawl.model.FetchError;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Semaphore;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.Inflater;
+import java.util.zip.InflaterInputStream;
+import okhttp3.Headers;
+import org.brotli.dec.BrotliInputStream;
+
+/**
+ * Undoes Content-Encoding as leniently as browsers do. Each layer is decoded by itself and up to the limit, so stacking
+ * them gains a bomb nothing.
+ */
+final class ContentDecoder {
+    static final String ACCEPTED = "gzip, deflate, br, zstd";
+
+    private static final List<String> KNOWN = List.of("gzip", "x-gzip", "deflate", "br", "zstd");
+    private static final int MAX_LAYERS = 4;
+
+    /** 8 MB, as RFC 9659 requires. */
+    private static final int ZSTD_WINDOW_LOG = 23;
+
+    private final BodySpace space;
+
+    /** A brotli or zstd decoder may take 16 MB for its window. */
+    private final Semaphore largeWindows =
+            new Semaphore((int) Math.max(1, Math.min(8, Runtime.getRuntime().maxMemory() >> 28)));
+
+    ContentDecoder(BodySpace space) {
+        this.space = space;
+    }
+
+    /** Returns the encodings to undo, outermost first. Unknown ones, such as "UTF-8", stand for none. */
+    static List<String> encodingsOf(Headers headers) {
+        if (headers.get("Content-Encoding") == null) {
+            return List.of();
+        }
+        List<String> encodings = new ArrayList<>();
+        for (String word : String.join(",", headers.values("Content-Encoding")).split("[\\s,;\"]+", -1)) {
+            if (KNOWN.contains(word.toLowerCase(Locale.ROOT)) && encodings.size() < MAX_LAYERS) {
+                encodings.add(0, word.toLowerCase(Locale.ROOT));
+            }
+        }
+        return encodings;
+    }
+
+    /** Replaces an answer's body with its decoded form, or as much of that as can be had. */
+    void decode(Answer answer, List<String> encodings, int limit) {
+        for (String encoding : encodings) {
+            if (answer.body().length() > 0) {
+                boolean large = encoding.equals("br") || encoding.equals("zstd");
+                largeWindows.acquireUninterruptibly(large ? 1 : 0);
+                try {
+                    decodeLayer(answer, encoding, limit);
+                } finally {
+                    largeWindows.release(large ? 1 : 0);
+                }
+            }
+        }
+    }
+
+    private void decodeLayer(Answer answer, String encoding, int limit) {
+        Body encoded = answer.body();
+        byte[] start = encoded.start();
+        Body decoded = new Body(space);
+        try (InputStream raw = encoded.open();
+                InputStream in = open(encoding, raw, start)) {
+            decoded.fill(in, -1, limit);
+        } catch (IOException | IllegalStateException | IndexOutOfBoundsException broken) {
+            if (isText(start)) {
+                // The label was wrong.
+                decoded.close();
+                return;
+            }
+            if (!encoded.isCut() && answer.failure() == null) {
+                answer.fail(Failure.lasting(FetchError.DECODE, "bad " + encoding + " data: " + broken.getMessage()));
+            }
+        }
+        if (encoded.isCut()) {
+            decoded.markCut();
+        }
+        answer.replaceBody(decoded);
+    }
+
+    private static InputStream open(String encoding, InputStream raw, byte[] start) throws IOException {
+        if (isGzip(start)) {
+            return new LenientGzip(raw);
+        }
+        return switch (encoding) {
+            case "br" -> new BrotliInputStream(raw);
+            case "zstd" -> new ZstdInputStreamNoFinalizer(raw).setLongMax(ZSTD_WINDOW_LOG);
+            default -> new LenientDeflate(raw, start);
+        };
+    }
+
+    static boolean isGzip(byte[] start) {
+        return start.length > 1 && start[0] == 0x1f && start[1] == (byte) 0x8b;
+    }
+
+    /** Compressed data is full of control bytes; text has none. */
+    private static boolean isText(byte[] start) {
+        for (byte b : start) {
+            if (b >= 0 && b < ' ' && !Character.isWhitespace(b)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Accepts a checksum that is wrong or missing, once the data itself is whole. */
+    private static final class LenientGzip extends GZIPInputStream {
+        LenientGzip(InputStream raw) throws IOException {
+            super(raw, 8192);
+        }
+
+        @Override
+        public int read(byte[] buffer, int offset, int length) throws IOException {
+            try {
+                return super.read(buffer, offset, length);
+            } catch (IOException e) {
+                if (inf.finished()) {
+                    return -1;
+                }
+                throw e;
+            }
+        }
+    }
+
+    /** Takes deflate with or without its zlib wrapping, and ignores that wrapping's checksum. */
+    private static final class LenientDeflate extends InflaterInputStream {
+        LenientDeflate(InputStream raw, byte[] start) throws IOException {
+            super(raw, new Inflater(true), 8192);
+            if (start.length > 1 && (start[0] & 0x0f) == 8 && ((start[0] & 0xff) << 8 | (start[1] & 0xff)) % 31 == 0) {
+                raw.skipNBytes(2);
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            inf.end();
+            super.close();
+        }
+    }
+}

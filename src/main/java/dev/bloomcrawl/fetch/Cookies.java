@@ -1,0 +1,122 @@
+package dev.bloomcrawl.fetch;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import okhttp3.Cookie;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cookies by RFC 6265, kept by registrable domain. Every change is saved at once, so memory is only a bounded cache.
+ * Session cookies last as long as the crawl, across restarts.
+ */
+public final class Cookies {
+    private static final int MAX_COOKIE_LENGTH = 4096;
+    private static final int MAX_PER_DOMAIN = 180;
+    private static final int MAX_DOMAIN_LENGTH = 64 << 10;
+
+    private final Function<String, @Nullable String> load;
+    private final BiConsumer<String, String> save;
+    private final LruCache<List<Cookie>> jars = new LruCache<>(4 << 20);
+
+    /** Takes the functions that load and save the cookies of one domain, as text. */
+    public Cookies(Function<String, @Nullable String> load, BiConsumer<String, String> save) {
+        this.load = load;
+        this.save = save;
+    }
+
+    /** Returns the Cookie header for a request, or null if there is none. */
+    @Nullable
+    String header(String domain, HttpUrl url) {
+        List<Cookie> jar = jarOf(domain);
+        if (jar.isEmpty()) {
+            return null;
+        }
+        long now = System.currentTimeMillis();
+        String header = jar.stream()
+                .filter(cookie -> cookie.expiresAt() > now && cookie.matches(url))
+                .sorted(Comparator.comparingInt(cookie -> -cookie.path().length()))
+                .map(cookie -> cookie.name() + "=" + cookie.value())
+                .collect(Collectors.joining("; "));
+        return header.isEmpty() ? null : header;
+    }
+
+    void remember(String domain, HttpUrl url, Headers response) {
+        if (response.get("Set-Cookie") != null) {
+            update(domain, Cookie.parseAll(url, response));
+        }
+    }
+
+    private synchronized void update(String domain, List<Cookie> received) {
+        List<Cookie> before = jarOf(domain);
+        List<Cookie> jar = new ArrayList<>(before);
+        for (Cookie cookie : received) {
+            if (length(cookie) <= MAX_COOKIE_LENGTH && cookie.path().chars().allMatch(c -> c >= ' ')) {
+                jar.removeIf(old -> old.name().equals(cookie.name())
+                        && old.domain().equals(cookie.domain())
+                        && old.path().equals(cookie.path()));
+                jar.add(cookie);
+            }
+        }
+        long now = System.currentTimeMillis();
+        jar.removeIf(cookie -> cookie.expiresAt() <= now);
+        int length = jar.stream().mapToInt(Cookies::length).sum();
+        while (jar.size() > MAX_PER_DOMAIN || length > MAX_DOMAIN_LENGTH) {
+            length -= length(jar.remove(0));
+        }
+        if (!jar.equals(before)) {
+            save.accept(domain, jar.stream().map(Cookies::format).collect(Collectors.joining("\n")));
+            cache(domain, jar);
+        }
+    }
+
+    private List<Cookie> jarOf(String domain) {
+        List<Cookie> jar = jars.get(domain);
+        return jar != null ? jar : loadJar(domain);
+    }
+
+    private synchronized List<Cookie> loadJar(String domain) {
+        String saved = load.apply(domain);
+        List<Cookie> jar = saved == null ? List.of() : saved.lines().map(Cookies::parse).toList();
+        cache(domain, jar);
+        return jar;
+    }
+
+    private void cache(String domain, List<Cookie> jar) {
+        jars.put(domain, jar, 200 + jar.stream().mapToLong(cookie -> 250 + length(cookie)).sum());
+    }
+
+    private static int length(Cookie cookie) {
+        return cookie.name().length() + cookie.value().length() + cookie.path().length();
+    }
+
+    private static String format(Cookie cookie) {
+        return String.join(
+                "\t",
+                cookie.domain(),
+                String.valueOf(cookie.hostOnly()),
+                cookie.path(),
+                String.valueOf(cookie.secure()),
+                String.valueOf(cookie.expiresAt()),
+                cookie.name(),
+                cookie.value());
+    }
+
+    private static Cookie parse(String line) {
+        String[] fields = line.split("\t", -1);
+        Cookie.Builder cookie = new Cookie.Builder()
+                .path(fields[2])
+                .expiresAt(Long.parseLong(fields[4]))
+                .name(fields[5])
+                .value(fields[6]);
+        if (Boolean.parseBoolean(fields[3])) {
+            cookie.secure();
+        }
+        return (Boolean.parseBoolean(fields[1]) ? cookie.hostOnlyDomain(fields[0]) : cookie.domain(fields[0])).build();
+    }
+}

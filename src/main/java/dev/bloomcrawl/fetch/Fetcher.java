@@ -1,0 +1,192 @@
+package dev.bloomcrawl.fetch;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.bloomcrawl.fetch.BodyRule.Need;
+import dev.bloomcrawl.fetch.Clients.Client;
+import dev.bloomcrawl.fetch.Failure.Stage;
+import dev.bloomcrawl.model.FetchError;
+import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.url.Scope;
+import dev.bloomcrawl.url.WebUrl;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import okhttp3.Call;
+import okhttp3.EventListener;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import okhttp3.Response;
+import okio.BufferedSource;
+
+/** Makes exactly one request for each call: it follows no redirect and retries nothing. Thread-safe. */
+public final class Fetcher implements AutoCloseable {
+    /** An unwanted body up to this size is read all the same, to keep the connection. */
+    private static final int WORTH_DRAINING = 64 << 10;
+
+    private final Clients clients;
+    private final Cookies cookies;
+    private final BodySpace space;
+    private final ContentDecoder decoder;
+    private final Set<Call> calls = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
+
+    public Fetcher(Settings settings, Scope scope, Cookies cookies, BodySpace space, Network network) {
+        this.clients = new Clients(settings, scope, network);
+        this.cookies = cookies;
+        this.space = space;
+        this.decoder = new ContentDecoder(space);
+    }
+
+    /**
+     * Asks for a URL. Whatever the server or the network does wrong is in the answer, which the caller closes.
+     *
+     * @param sending told when the request goes out
+     * @throws CancellationException if the fetcher was closed first
+     */
+    public Answer fetch(WebUrl url, BodyRule rule, boolean newConnection, Runnable sending) {
+        Answer answer = new Answer(space);
+        HttpUrl target = HttpUrl.parse(url.toString());
+        if (target == null) {
+            answer.fail(Failure.lasting(FetchError.DNS, "DNS cannot hold the name " + url.host()));
+            return answer;
+        }
+        Client client = clients.of(url);
+        Request request = new Request.Builder()
+                .url(target)
+                .headers(withCookies(client.headers, cookies.header(client.cookieDomain, target)))
+                .build();
+        Call call = (newConnection || client.closesConnections ? client.withoutPool() : client.http).newCall(request);
+        Progress progress = new Progress(sending);
+        call.addEventListener(progress);
+        calls.add(call);
+        try {
+            if (!closed) {
+                exchange(call, client, rule, progress, answer);
+            }
+        } finally {
+            calls.remove(call);
+            clients.afterCall(client, progress.connected);
+        }
+        if (closed) {
+            answer.close();
+            throw new CancellationException("the crawl has ended");
+        }
+        answer.stopClock();
+        cookies.remember(client.cookieDomain, target, answer.allHeaders());
+        decoder.decode(answer, ContentDecoder.encodingsOf(answer.allHeaders()), rule.limit(answer.contentType()));
+        return answer;
+    }
+
+    /** Unpacks a body that is itself a gzip file, as {@code sitemap.xml.gz} is. Any other is left alone. */
+    public void gunzip(Answer answer, int limit) {
+        if (ContentDecoder.isGzip(answer.body().start())) {
+            decoder.decode(answer, List.of("gzip"), limit);
+        }
+    }
+
+    /** Cancels the requests in flight, and closes all connections. */
+    @Override
+    public void close() {
+        closed = true;
+        calls.forEach(Call::cancel);
+        clients.close();
+    }
+
+    private static void exchange(Call call, Client client, BodyRule rule, Progress progress, Answer answer) {
+        try (Response response = call.execute()) {
+            progress.stage = Stage.READING_BODY;
+            answer.respond(Clients.statusOf(call, response), response.headers());
+            if (response.protocol() == Protocol.HTTP_1_0
+                    && !"keep-alive".equalsIgnoreCase(response.header("Connection"))) {
+                client.closesConnections = true;
+            }
+            if (!readBody(response, rule, answer)) {
+                // Closing alone would go on downloading for a while.
+                call.cancel();
+            }
+        } catch (UncheckedIOException localDisk) {
+            answer.close();
+            throw localDisk;
+        } catch (IOException | IllegalArgumentException | IllegalStateException e) {
+            answer.fail(Failure.of(e, progress.stage));
+        }
+    }
+
+    /** Returns whether it was read to its end. */
+    private static boolean readBody(Response response, BodyRule rule, Answer answer) throws IOException {
+        BufferedSource source = response.body().source();
+        long announced = response.body().contentLength();
+        boolean encoded = !ContentDecoder.encodingsOf(response.headers()).isEmpty();
+        String type = answer.contentType();
+        Need need = rule.need(answer.status(), type);
+        if (need == Need.YES || (need == Need.DEPENDS_ON_START && (encoded || rule.needs(type, startOf(source))))) {
+            Body body = answer.startDownload();
+            body.fill(source.inputStream(), announced, rule.limit(type));
+            return !body.isCut();
+        }
+        boolean drained = announced <= WORTH_DRAINING && drain(source);
+        answer.skipBody(encoded ? -1 : drained ? source.getBuffer().size() : announced);
+        return drained;
+    }
+
+    private static byte[] startOf(BufferedSource source) {
+        try {
+            source.request(BodyRule.START_LENGTH);
+        } catch (IOException again) {
+            // What has arrived decides. If the body is wanted, reading on fails anew.
+        }
+        return source.getBuffer()
+                .snapshot((int) Math.min(BodyRule.START_LENGTH, source.getBuffer().size()))
+                .toByteArray();
+    }
+
+    private static boolean drain(BufferedSource source) {
+        try {
+            source.timeout().deadline(100, TimeUnit.MILLISECONDS);
+            return !source.request(WORTH_DRAINING + 1);
+        } catch (IOException unwantedAnyway) {
+            return false;
+        }
+    }
+
+    private static Headers withCookies(Headers headers, @Nullable String cookies) {
+        if (cookies == null) {
+            return headers;
+        }
+        String configured = headers.get("Cookie");
+        return headers.newBuilder()
+                .removeAll("Cookie")
+                .addUnsafeNonAscii("Cookie", configured == null ? cookies : configured + "; " + cookies)
+                .build();
+    }
+
+    private static final class Progress extends EventListener {
+        private final Runnable sending;
+        volatile boolean connected;
+        Stage stage = Stage.CONNECTING;
+
+        Progress(Runnable sending) {
+            this.sending = sending;
+        }
+
+        @Override
+        public void connectStart(Call call, InetSocketAddress address, Proxy proxy) {
+            connected = true;
+        }
+
+        @Override
+        public void requestHeadersStart(Call call) {
+            stage = connected ? Stage.WAITING : Stage.WAITING_ON_OLD_CONNECTION;
+            sending.run();
+        }
+    }
+}

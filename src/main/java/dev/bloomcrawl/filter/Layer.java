@@ -1,0 +1,76 @@
+package dev.bloomcrawl.filter;
+
+/** One blocked Bloom filter of fixed size. Any thread may read it; writers hold the lock of its stripe. */
+final class Layer {
+    private static final int BLOCK_WORDS = Geometry.BLOCK_CELLS / Long.SIZE;
+    static final long MAX_BLOCKS = AtomicBitmap.MAX_BITS / Geometry.BLOCK_CELLS;
+
+    final long capacity;
+    final int blocks;
+    final int blocksPerKey;
+    final int probes;
+    final AtomicBitmap bits;
+
+    /** Read and written under the stripe's lock. */
+    long keys;
+
+    Layer(long capacity, long blocks, int blocksPerKey, int probes) {
+        this.bits = new AtomicBitmap(blocks * Geometry.BLOCK_CELLS);
+        this.capacity = capacity;
+        this.blocks = (int) blocks;
+        this.blocksPerKey = blocksPerKey;
+        this.probes = probes;
+    }
+
+    boolean contains(long high, long low) {
+        for (int nth = 0; nth < blocksPerKey; nth++) {
+            int base = Probes.block(high, low, nth, blocks) * BLOCK_WORDS;
+            long state = Probes.first(high, low, nth);
+            // No early exit: a branch on each random bit costs more than the remaining probes.
+            long all = 1;
+            for (int probe = 0; probe < probes; probe++, state = Probes.next(state)) {
+                int cell = Probes.cell(state);
+                all &= bits.word(base + (cell >>> 6)) >>> cell;
+            }
+            if (all == 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Sets a key's bits, and returns whether any was clear. */
+    boolean add(long high, long low) {
+        long changed = 0;
+        for (int nth = 0; nth < blocksPerKey; nth++) {
+            int base = Probes.block(high, low, nth, blocks) * BLOCK_WORDS;
+            long state = Probes.first(high, low, nth);
+            for (int probe = 0; probe < probes; probe++, state = Probes.next(state)) {
+                int cell = Probes.cell(state);
+                int index = base + (cell >>> 6);
+                long word = bits.word(index);
+                changed |= ~word & (1L << cell);
+                bits.putWord(index, word | (1L << cell));
+            }
+        }
+        if (changed == 0) {
+            return false;
+        }
+        keys++;
+        return true;
+    }
+
+    /** Reads both ends of the key's first block, which may lie in two cache lines. */
+    long touch(long high, long low) {
+        int base = Probes.block(high, low, 0, blocks) * BLOCK_WORDS;
+        return bits.word(base) + bits.word(base + BLOCK_WORDS - 1);
+    }
+
+    double rate() {
+        return Geometry.rate(keys, blocks, blocksPerKey, probes);
+    }
+
+    double expectedSetBits() {
+        return -bits.size() * Math.expm1(-(double) keys * blocksPerKey * probes / bits.size());
+    }
+}

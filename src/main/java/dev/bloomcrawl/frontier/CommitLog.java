@@ -1,0 +1,230 @@
+package dev.bloomcrawl.frontier;
+
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.Note;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.url.Fingerprint;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The changes that are not durable yet, in one order. Commits are cut from its front, so a change is never durable
+ * before one that was appended earlier: a page is never done before the links that it found are queued.
+ *
+ * <p>Any thread appends. The committer calls {@link #seal} and then {@link #written}, in turn.
+ */
+public final class CommitLog {
+    /** The most finished requests that a crash can cause to be made again. */
+    public static final int MAX_BACKLOG = 256;
+
+    private static final long MAX_WEIGHT = 8 << 20;
+
+    private final Store store;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition room = lock.newCondition();
+    private final Condition due = lock.newCondition();
+
+    private Commit open;
+    private @Nullable Commit sealed;
+    private boolean changed;
+    private boolean hurried;
+    private boolean closed;
+    private volatile long openNumber = 1;
+
+    public CommitLog(Store store) {
+        this.store = store;
+        this.open = new Commit(store.totals());
+    }
+
+    /** Appends a change, all of it to one commit. It runs under the log's lock, so it must be quick. */
+    public void append(Consumer<Commit> change) {
+        lock.lock();
+        try {
+            if (closed) {
+                throw new CancellationException("the crawl has ended");
+            }
+            try {
+                change.accept(open);
+            } catch (RuntimeException | Error e) {
+                // Half a change must never be committed.
+                close();
+                throw e;
+            }
+            changed = true;
+            if (!hurried && isWorthCommitting()) {
+                hurry();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Appends as {@link #append} does, but first waits until the backlog has room. */
+    public void appendWhenRoom(Consumer<Commit> change) {
+        lock.lock();
+        try {
+            awaitRoom();
+            append(change);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    public void awaitRoom() {
+        lock.lock();
+        try {
+            while (!closed && isFull()) {
+                room.awaitUninterruptibly();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns whether a URL is admitted but perhaps not in the store. Ask this first, and the store second. */
+    boolean isPending(Fingerprint fingerprint) {
+        lock.lock();
+        try {
+            return open.admits(fingerprint) || (sealed != null && sealed.admits(fingerprint));
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns the latest text of a note, committed or not. */
+    public @Nullable String note(Note note) {
+        String pending;
+        lock.lock();
+        try {
+            pending = open.note(note);
+            if (pending == null && sealed != null) {
+                pending = sealed.note(note);
+            }
+        } finally {
+            lock.unlock();
+        }
+        return pending != null ? pending : store.note(note);
+    }
+
+    public void put(Note note, String text) {
+        append(commit -> commit.put(note, text));
+    }
+
+    /** Returns the counters, with all that was appended so far. */
+    public Totals totals() {
+        lock.lock();
+        try {
+            return open.totals().copy();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns the number of a commit that will hold all that was appended so far. */
+    long openNumber() {
+        return openNumber;
+    }
+
+    /** Returns whether everything appended has been sealed. */
+    boolean isEmpty() {
+        lock.lock();
+        try {
+            return !changed;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Asks for a commit now, because work is waiting for one. */
+    public void hurry() {
+        lock.lock();
+        try {
+            hurried = true;
+            due.signal();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Waits until a commit is due, or for a time at most. */
+    public void awaitDue(Duration longest) throws InterruptedException {
+        lock.lock();
+        try {
+            for (long left = longest.toNanos(); left > 0 && !hurried && !closed; ) {
+                left = due.awaitNanos(left);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Cuts off all that was appended, or returns null if nothing was.
+     *
+     * @param lastChange applied to a commit that is cut
+     */
+    public @Nullable Commit seal(Consumer<Commit> lastChange) {
+        lock.lock();
+        try {
+            if (closed) {
+                throw new CancellationException("the crawl has ended");
+            }
+            hurried = false;
+            openNumber = openNumber + 1;
+            if (!changed) {
+                return null;
+            }
+            lastChange.accept(open);
+            Commit commit = open;
+            open = new Commit(commit.totals());
+            sealed = commit;
+            changed = false;
+            return commit;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Says that the store has the sealed commit. */
+    public void written() {
+        lock.lock();
+        try {
+            sealed = null;
+            room.signalAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Drops what is not committed, and refuses all further changes. */
+    public void close() {
+        lock.lock();
+        try {
+            closed = true;
+            room.signalAll();
+            due.signalAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Half of the backlog fills while the other half is written. */
+    public boolean isWorthCommitting() {
+        lock.lock();
+        try {
+            return open.requests() >= MAX_BACKLOG / 2 || open.weight() >= MAX_WEIGHT / 2;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean isFull() {
+        return open.requests() + (sealed == null ? 0 : sealed.requests()) >= MAX_BACKLOG
+                || open.weight() + (sealed == null ? 0 : sealed.weight()) >= MAX_WEIGHT;
+    }
+}

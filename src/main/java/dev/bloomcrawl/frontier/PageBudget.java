@@ -1,0 +1,45 @@
+package dev.bloomcrawl.frontier;
+
+import dev.bloomcrawl.model.Settings;
+
+/**
+ * Keeps the page limits exact. A URL reserves its lines before its first request and keeps them through its retries,
+ * so nothing is asked for that could not be recorded. Guarded by the frontier's lock.
+ */
+final class PageBudget {
+    private final Settings.Limits limits;
+    private long used;
+
+    PageBudget(Settings.Limits limits, long written) {
+        this.limits = limits;
+        this.used = written;
+    }
+
+    boolean isSpent() {
+        return used >= limits.maxPages();
+    }
+
+    boolean isSpent(HostGate host) {
+        return host.pages >= limits.maxPagesPerHost();
+    }
+
+    boolean fits(HostGate host, Job job) {
+        int more = job.entry.linesOwed() - job.reserved;
+        // Even a sitemap, which gets no line, is not worth starting when no page can follow.
+        return (job.reserved > 0 && more <= 0) || hasRoom(host, Math.max(1, more));
+    }
+
+    boolean hasRoom(HostGate host, int lines) {
+        return used + lines <= limits.maxPages() && host.pages + lines <= limits.maxPagesPerHost();
+    }
+
+    /** Sets how many lines a job holds, and returns whether that may let a blocked job go. */
+    boolean reserve(HostGate host, Job job, int lines) {
+        int more = lines - job.reserved;
+        boolean wasTight = !hasRoom(host, Frontier.MAX_REDIRECTS + 1);
+        used += more;
+        host.pages += more;
+        job.reserved = lines;
+        return more < 0 && wasTight;
+    }
+}

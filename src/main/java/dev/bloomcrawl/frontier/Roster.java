@@ -1,0 +1,222 @@
+package dev.bloomcrawl.frontier;
+
+import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.url.WebUrl;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bounded set of origins that are in memory. The others are <em>dormant</em>: only the store knows them, and a sweep
+ * over its queues finds them again. Whenever a dormant origin has work that it could do, a sweep is under way or due.
+ * Guarded by the frontier's lock.
+ */
+final class Roster {
+    private static final long WORTH_EVICTING = Duration.ofMillis(500).toNanos();
+    private static final int SWEEP_STEP = 512;
+
+    private final Settings.Politeness politeness;
+    private final int capacity;
+    private final Store store;
+    private final CommitLog log;
+    private final PageBudget budget;
+    private final Schedule schedule;
+    private final Map<String, SiteQueue> sites = new LinkedHashMap<>();
+    private final Map<String, HostGate> gates = new HashMap<>();
+
+    /** The last origin that the sweep has passed, or null between sweeps. */
+    private @Nullable String sweptTo;
+
+    private long nextSweepAt;
+
+    Roster(
+            Settings.Politeness politeness,
+            int capacity,
+            Store store,
+            CommitLog log,
+            PageBudget budget,
+            Schedule schedule) {
+        this.politeness = politeness;
+        this.capacity = capacity;
+        this.store = store;
+        this.log = log;
+        this.budget = budget;
+        this.schedule = schedule;
+    }
+
+    Collection<SiteQueue> sites() {
+        return sites.values();
+    }
+
+    @Nullable
+    SiteQueue find(String origin) {
+        return sites.get(origin);
+    }
+
+    /** Returns the queue of an origin that just got work, or null if a sweep must find it later. */
+    @Nullable
+    SiteQueue findOrLoad(String origin, long now) {
+        SiteQueue site = sites.get(origin);
+        if (site == null && sites.size() >= capacity) {
+            sweepBy(now);
+            return null;
+        }
+        return site != null ? site : load(origin, now);
+    }
+
+    boolean mayHaveDormantWork() {
+        return !budget.isSpent() && (sweptTo != null || nextSweepAt != Clock.NEVER);
+    }
+
+    /**
+     * Takes one step of the sweep, if one is due, and returns the queues that it woke.
+     *
+     * @param committed the number of the latest durable commit
+     */
+    List<SiteQueue> sweep(long committed, long now) {
+        if (budget.isSpent() || (sweptTo == null && now < nextSweepAt)) {
+            return List.of();
+        }
+        if (sites.size() >= capacity) {
+            evictIdle(committed, now);
+        }
+        int step = Math.min(SWEEP_STEP, capacity - sites.size());
+        if (step <= 0) {
+            return List.of();
+        }
+        if (sweptTo == null) {
+            sweptTo = "";
+            nextSweepAt = Clock.NEVER;
+        }
+        List<String> origins = store.queuedOriginsAfter(sweptTo, step);
+        sweptTo = origins.size() < step ? null : origins.get(step - 1);
+        List<SiteQueue> woken = new ArrayList<>();
+        for (String origin : origins) {
+            if (!sites.containsKey(origin) && isWorthWaking(origin, now)) {
+                woken.add(load(origin, now));
+            }
+        }
+        if (sweptTo != null && sites.size() < capacity) {
+            log.hurry();
+        }
+        return woken;
+    }
+
+    /** Sends a queue's next request through the gate of a host, its own or another. */
+    void route(SiteQueue site, String host, long now) {
+        HostGate before = site.nextGate;
+        if (before.host.equals(host)) {
+            return;
+        }
+        if (before != site.gate) {
+            leave(before, site);
+        }
+        site.nextGate = gateOf(host, now);
+        if (site.nextGate != site.gate) {
+            site.nextGate.users.add(site);
+        }
+    }
+
+    /** Gives back the reservations of a queue that will make no more requests for now. */
+    void empty(SiteQueue site, long now) {
+        boolean freed = false;
+        for (Job job : site.window.clear()) {
+            freed |= budget.reserve(site.gate, job, 0);
+        }
+        if (freed) {
+            budgetFreed(now);
+        }
+    }
+
+    void budgetFreed(long now) {
+        sites.values().forEach(site -> schedule.update(site, now));
+        // A dormant origin may have been passed over for the limit.
+        sweepBy(now);
+    }
+
+    private boolean isWorthWaking(String origin, long now) {
+        if (log.note(Topic.PARKED.of(origin)) != null) {
+            return false;
+        }
+        String dormant = log.note(Topic.DORMANT.of(origin));
+        long wakeAt = dormant == null ? 0 : Long.parseLong(dormant.substring(0, dormant.indexOf(' ')));
+        if (wakeAt > now + WORTH_EVICTING) {
+            // Waking early, and in groups, keeps sweeps apart.
+            sweepBy(Math.max(now + WORTH_EVICTING / 2, wakeAt - WORTH_EVICTING));
+            return false;
+        }
+        String host = hostOf(origin);
+        HostGate gate = gates.get(host);
+        return !budget.isSpent(gate != null ? gate : loadGate(host, now));
+    }
+
+    private SiteQueue load(String origin, long now) {
+        SiteQueue site = new SiteQueue(origin, gateOf(hostOf(origin), now), politeness.robots());
+        site.parked = log.note(Topic.PARKED.of(origin)) != null;
+        String dormant = log.note(Topic.DORMANT.of(origin));
+        if (dormant != null) {
+            site.robots.restore(dormant.substring(dormant.indexOf(' ') + 1));
+            site.gate.obeyCrawlDelay(site.robots.crawlDelay);
+        }
+        site.gate.users.add(site);
+        schedule.sendToBack(site);
+        sites.put(origin, site);
+        return site;
+    }
+
+    private void evictIdle(long committed, long now) {
+        for (SiteQueue site : List.copyOf(sites.values())) {
+            // An entry whose end is not committed would be read, and fetched, again.
+            if (site.inFlight > 0 || site.lastCommit > committed || site.robots.redirects > 0) {
+                continue;
+            }
+            boolean waitsForOthers = site.dueAt == Clock.NEVER && site.nextJob(now, budget) != null;
+            if (site.dueAt > now + WORTH_EVICTING && !waitsForOthers) {
+                evict(site, now);
+            }
+        }
+    }
+
+    private void evict(SiteQueue site, long now) {
+        long wakeAt = site.dueAt == Clock.NEVER ? 0 : site.dueAt;
+        if (wakeAt != 0) {
+            sweepBy(wakeAt - WORTH_EVICTING);
+        }
+        log.put(Topic.DORMANT.of(site.origin), wakeAt + " " + site.robots.save());
+        sites.remove(site.origin);
+        schedule.sendToBack(site);
+        empty(site, now);
+        leave(site.gate, site);
+    }
+
+    private void leave(HostGate gate, SiteQueue site) {
+        gate.users.remove(site);
+        if (gate.users.isEmpty()) {
+            gates.remove(gate.host);
+            log.put(Topic.PACE.of(gate.host), gate.save());
+        }
+    }
+
+    private HostGate gateOf(String host, long now) {
+        return gates.computeIfAbsent(host, name -> loadGate(name, now));
+    }
+
+    private HostGate loadGate(String host, long now) {
+        return new HostGate(host, politeness, store.pagesOf(host), log.note(Topic.PACE.of(host)), now);
+    }
+
+    private void sweepBy(long time) {
+        nextSweepAt = Math.min(nextSweepAt, time);
+    }
+
+    private static String hostOf(String origin) {
+        return WebUrl.restore(origin + "/").host();
+    }
+}

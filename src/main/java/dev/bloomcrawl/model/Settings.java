@@ -1,0 +1,68 @@
+package dev.bloomcrawl.model;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The checked settings of a crawl. Each has the meaning of the YAML key of the same name. */
+public record Settings(
+        List<String> seeds,
+        @Nullable Path seedsFile,
+        String userAgent,
+        int threads,
+        Scope scope,
+        Limits limits,
+        Politeness politeness,
+        Fetch fetch,
+        Dedup dedup,
+        Duration checkpointInterval,
+        Output output) {
+
+    /** How far from the seeds a crawl may go. */
+    public enum ScopeMode {
+        PREFIX,
+        HOST,
+        DOMAIN,
+        ANY
+    }
+
+    /** Whether the filter's "maybe" is confirmed or believed. */
+    public enum DedupMode {
+        EXACT,
+        BLOOM
+    }
+
+    /** Which URLs belong to the crawl. */
+    public record Scope(
+            ScopeMode mode,
+            List<Pattern> include,
+            List<Pattern> exclude,
+            boolean allowPrivate,
+            List<String> ignoreParams,
+            boolean traps) {}
+
+    /** Where the crawl stops. A count that is not limited has its type's largest value. */
+    public record Limits(long maxPages, int maxDepth, long maxPagesPerHost, @Nullable Duration maxTime, int maxBody) {}
+
+    /** How each host is treated. */
+    public record Politeness(Duration delay, int perHost, boolean robots, boolean sitemaps) {}
+
+    /** How requests are made. */
+    public record Fetch(Duration timeout, int retries, Map<String, String> headers, @Nullable Path caFile) {
+        /** Leaves out the headers' values, which may be secrets. */
+        @Override
+        public String toString() {
+            return "Fetch[timeout=%s, retries=%d, headers=%s, caFile=%s]"
+                    .formatted(timeout, retries, headers.keySet(), caFile);
+        }
+    }
+
+    /** How seen URLs are remembered. */
+    public record Dedup(DedupMode mode, long expectedUrls, double falsePositiveRate, int stripes) {}
+
+    /** What is written, and where. */
+    public record Output(Path dir, boolean links) {}
+}

@@ -1,0 +1,103 @@
+package dev.bloomcrawl.output;
+
+import dev.bloomcrawl.model.FetchError;
+import java.io.ByteArrayOutputStream;
+import java.time.Instant;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
+
+/** The fields of one line of {@code pages.jsonl}, filled in by the worker that fetched the page. */
+public final class PageRecord {
+    private static final JsonFactory JSON = new JsonFactory();
+
+    private final String url;
+    private final int depth;
+    private final @Nullable String referrer;
+    private final long fetchedAt;
+    private final long elapsedMillis;
+    private final int attempts;
+
+    /** Zero when no response came. */
+    public int status;
+
+    /** Negative when unknown. */
+    public long length = -1;
+
+    public @Nullable FetchError error;
+    public @Nullable String errorDetail;
+    public @Nullable String location;
+    public @Nullable String contentType;
+    public @Nullable String charset;
+    public boolean truncated;
+    public @Nullable String title;
+    public @Nullable String canonical;
+    public boolean noindex;
+    public @Nullable Collection<String> links;
+
+    public PageRecord(
+            String url, int depth, @Nullable String referrer, long fetchedAt, long elapsedMillis, int attempts) {
+        this.url = url;
+        this.depth = depth;
+        this.referrer = referrer;
+        this.fetchedAt = fetchedAt;
+        this.elapsedMillis = elapsedMillis;
+        this.attempts = attempts;
+    }
+
+    public void fail(FetchError kind, String detail) {
+        error = kind;
+        errorDetail = detail;
+    }
+
+    /** Returns the line in UTF-8, with its line feed. */
+    public byte[] toLine() {
+        ByteArrayOutputStream line = new ByteArrayOutputStream(384);
+        try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), line)) {
+            json.writeStartObject();
+            json.writeStringProperty("url", url);
+            json.writeNumberProperty("depth", depth);
+            optional(json, "referrer", referrer);
+            if (status != 0) {
+                json.writeNumberProperty("status", status);
+            }
+            optional(json, "error", error == null ? null : error.label());
+            optional(json, "error_detail", errorDetail);
+            optional(json, "location", location);
+            optional(json, "content_type", contentType);
+            optional(json, "charset", charset);
+            if (length >= 0) {
+                json.writeNumberProperty("length", length);
+            }
+            flag(json, "truncated", truncated);
+            json.writeStringProperty("fetched_at", Instant.ofEpochMilli(fetchedAt).toString());
+            json.writeNumberProperty("elapsed_ms", elapsedMillis);
+            json.writeNumberProperty("attempts", attempts);
+            optional(json, "title", title);
+            optional(json, "canonical", canonical);
+            flag(json, "noindex", noindex);
+            if (links != null) {
+                json.writeArrayPropertyStart("links");
+                links.forEach(json::writeString);
+                json.writeEndArray();
+            }
+            json.writeEndObject();
+            json.writeRaw('\n');
+        }
+        return line.toByteArray();
+    }
+
+    private static void optional(JsonGenerator json, String name, @Nullable String value) {
+        if (value != null) {
+            json.writeStringProperty(name, PlainText.forJson(value));
+        }
+    }
+
+    private static void flag(JsonGenerator json, String name, boolean value) {
+        if (value) {
+            json.writeBooleanProperty(name, true);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.bloomcrawl.store;
+
+import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.url.Fingerprint;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that happened since the commit before: plain data, which becomes durable as a whole or not at all. Not
+ * thread-safe.
+ */
+public final class Commit {
+    final Set<Fingerprint> admitted = new LinkedHashSet<>();
+    final List<QueuedUrl> enqueued = new ArrayList<>();
+    final List<QueuedUrl> rewritten = new ArrayList<>();
+    final List<QueuedUrl> dequeued = new ArrayList<>();
+    final List<HeldUrl> held = new ArrayList<>();
+    final List<HeldUrl> released = new ArrayList<>();
+    final Map<String, Long> pagesByHost = new HashMap<>();
+    final Map<Note, String> notes = new HashMap<>();
+    long checkpointCovers = -1;
+
+    private final List<Line> lines = new ArrayList<>();
+    private final Totals totals;
+    private long weight;
+
+    public Commit(Totals before) {
+        this.totals = before.copy();
+    }
+
+    /** Gives a URL the next admission number. */
+    public void admit(Fingerprint fingerprint) {
+        admitted.add(fingerprint);
+        totals.add(Count.ADMITTED, 1);
+        weight += 80;
+    }
+
+    /** Puts an entry at the end of a level of its origin's queue. */
+    public void enqueue(QueuedUrl entry, int level) {
+        enqueued.add(entry.placed(level, totals.add(Count.ENQUEUED, 1)));
+        weight += entry.weight();
+    }
+
+    /** Replaces the entry that has the same origin and position. */
+    public void rewrite(QueuedUrl entry) {
+        rewritten.add(entry);
+        weight += entry.weight();
+    }
+
+    /** Takes an entry off its queue, and adds the lines that it owed. */
+    public void finish(QueuedUrl entry, List<Line> owed) {
+        dequeued.add(entry);
+        totals.add(Count.DEQUEUED, 1);
+        weight += entry.weight();
+        if (!owed.isEmpty()) {
+            pagesByHost.merge(entry.url().host(), (long) owed.size(), Long::sum);
+            owed.forEach(this::addLine);
+        }
+    }
+
+    public void hold(HeldUrl url) {
+        held.add(url);
+        weight += url.entry().weight();
+    }
+
+    public void release(HeldUrl url) {
+        released.add(url);
+        weight += url.entry().weight();
+    }
+
+    public void put(Note note, String text) {
+        notes.put(note, text);
+        weight += 150 + note.name().length() + text.length();
+    }
+
+    /** Records that a published checkpoint holds the admissions up to a number, which need no replay from now on. */
+    public void checkpointed(long covers, long epochMillis) {
+        checkpointCovers = covers;
+        totals.set(Count.CHECKPOINT_COVERS, covers);
+        totals.set(Count.CHECKPOINT_EPOCH_MILLIS, epochMillis);
+    }
+
+    public Totals totals() {
+        return totals;
+    }
+
+    public boolean admits(Fingerprint fingerprint) {
+        return admitted.contains(fingerprint);
+    }
+
+    public int admissions() {
+        return admitted.size();
+    }
+
+    public @Nullable String note(Note note) {
+        return notes.get(note);
+    }
+
+    public List<QueuedUrl> enqueued() {
+        return Collections.unmodifiableList(enqueued);
+    }
+
+    public List<QueuedUrl> dequeued() {
+        return Collections.unmodifiableList(dequeued);
+    }
+
+    public List<Line> lines() {
+        return Collections.unmodifiableList(lines);
+    }
+
+    /** Returns the number of requests that would be made again if this commit were lost. */
+    public int requests() {
+        return dequeued.size() + rewritten.size();
+    }
+
+    /** Returns roughly the bytes of heap that it holds. */
+    public long weight() {
+        return weight;
+    }
+
+    private void addLine(Line line) {
+        lines.add(line);
+        weight += line.bytes().length;
+        totals.add(Count.PAGES, 1);
+        totals.add(Count.RESPONSES, line.status() == 0 ? 0 : 1);
+        totals.add(Count.ERRORS, line.failed() ? 1 : 0);
+        switch (line.failed() ? 0 : line.status() / 100) {
+            case 2 -> totals.add(Count.STATUS_2XX, 1);
+            case 3 -> totals.add(Count.STATUS_3XX, 1);
+            case 4 -> totals.add(Count.STATUS_4XX, 1);
+            case 5 -> totals.add(Count.STATUS_5XX, 1);
+            default -> {}
+        }
+    }
+}

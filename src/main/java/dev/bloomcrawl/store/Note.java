@@ -1,0 +1,26 @@
+package dev.bloomcrawl.store;
+
+/** The key of a small text that is committed with the crawl's state. */
+public record Note(Topic topic, String name) {
+    /** The store keeps these by ordinal. */
+    public enum Topic {
+        /** Facts about the crawl as a whole. */
+        CRAWL,
+        /** A root of the scope. */
+        ROOT,
+        /** By host: its pause and how far it is slowed down. */
+        PACE,
+        /** By domain. */
+        COOKIES,
+        /** By origin: its robots.txt. Kept for one run. */
+        ROBOTS,
+        /** By origin: its state while it is out of memory. Kept for one run. */
+        DORMANT,
+        /** By origin: why it is parked. Kept for one run. */
+        PARKED;
+
+        public Note of(String name) {
+            return new Note(this, name);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.bloomcrawl.store;
+
+import dev.bloomcrawl.url.WebUrl;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A URL that is still to be done. Its origin and position are its key in the store.
+ *
+ * @param position its place in its origin's queue: a level in the high bits, then the order of arrival
+ * @param depth links from a seed; for a sitemap, indexes above it
+ * @param attempts requests that were made for it and failed
+ * @param notBefore nanoseconds since 1970
+ * @param chain the redirects that led here
+ */
+public record QueuedUrl(
+        long position,
+        WebUrl url,
+        Kind kind,
+        int depth,
+        @Nullable String referrer,
+        int attempts,
+        long notBefore,
+        List<Hop> chain) {
+
+    private static final int ARRIVAL_BITS = 44;
+    private static final int MAX_LEVEL = (1 << (Long.SIZE - 2 - ARRIVAL_BITS)) - 1;
+
+    /** What the answer is for. The store keeps these by ordinal. */
+    public enum Kind {
+        PAGE,
+        SITEMAP,
+        /** A page that has its line already, fetched once more because a redirect led back to it. */
+        REVISIT
+    }
+
+    /**
+     * One redirect of a chain.
+     *
+     * @param line its line, kept back because the chain may return to it; null if none is owed
+     */
+    public record Hop(WebUrl url, @Nullable String referrer, @Nullable Line line) {
+        public Hop withoutLine() {
+            return new Hop(url, referrer, null);
+        }
+    }
+
+    /** Returns an entry that has no place yet. */
+    public static QueuedUrl of(WebUrl url, Kind kind, int depth, @Nullable String referrer) {
+        return new QueuedUrl(0, url, kind, depth, referrer, 0, 0, List.of());
+    }
+
+    public static int levelOf(long position) {
+        return (int) (position >>> ARRIVAL_BITS);
+    }
+
+    QueuedUrl placed(int level, long arrival) {
+        long place = ((long) Math.min(level, MAX_LEVEL) << ARRIVAL_BITS) | arrival;
+        return new QueuedUrl(place, url, kind, depth, referrer, attempts, notBefore, chain);
+    }
+
+    public QueuedUrl afterFailure(long nextTry) {
+        return new QueuedUrl(position, url, kind, depth, referrer, attempts + 1, nextTry, chain);
+    }
+
+    public QueuedUrl redirectedTo(WebUrl target, Kind targetKind, @Nullable String from, List<Hop> longerChain) {
+        return new QueuedUrl(position, target, targetKind, depth, from, 0, 0, List.copyOf(longerChain));
+    }
+
+    /** Returns how many lines will be written when it is done. */
+    public int linesOwed() {
+        int lines = kind == Kind.PAGE ? 1 : 0;
+        for (int i = 0; i < chain.size(); i++) {
+            lines += chain.get(i).line() == null ? 0 : 1;
+        }
+        return lines;
+    }
+
+    /** Returns roughly the bytes of heap that it takes. */
+    public int weight() {
+        int weight = 200 + url.toString().length() + (referrer == null ? 0 : referrer.length());
+        for (int i = 0; i < chain.size(); i++) {
+            weight += 400 + 4 * chain.get(i).url().toString().length();
+        }
+        return weight;
+    }
+}

@@ -1,0 +1,85 @@
+package dev.bloomcrawl.store;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.rocksdb.AbstractNativeReference;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.Cache;
+import org.rocksdb.ColumnFamilyDescriptor;
+import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompressionType;
+import org.rocksdb.DBOptions;
+import org.rocksdb.IndexType;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.WriteOptions;
+
+/**
+ * How RocksDB is set up. Its native memory is bounded whatever the crawl's size: indexes and filters live in the one
+ * block cache, and each family has at most two write buffers.
+ */
+final class RocksOptions implements AutoCloseable {
+    private static final long MB = 1 << 20;
+
+    private final List<AbstractNativeReference> owned = new ArrayList<>();
+    private final Cache cache = own(new LRUCache(32 * MB, 2));
+
+    final WriteOptions synced = own(new WriteOptions().setSync(true));
+
+    final DBOptions database = own(new DBOptions()
+            // Bounds what a restart must read again.
+            .setMaxTotalWalSize(32 * MB)
+            .setMaxOpenFiles(256)
+            .setMaxFileOpeningThreads(1)
+            .setAllowFAllocate(false)
+            // After a failed write the crawl stops, and recovery decides what was committed.
+            .setMaxBgErrorResumeCount(0)
+            .setAllowConcurrentMemtableWrite(false)
+            .setStatsDumpPeriodSec(0)
+            .setStatsPersistPeriodSec(0)
+            .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+            .setMaxLogFileSize(MB)
+            .setKeepLogFileNum(2));
+
+    /** In the order default, seen, admissions, queue. */
+    final List<ColumnFamilyDescriptor> families = List.of(
+            family("default", options(4 * MB, true).setMergeOperatorName("uint64add")),
+            family(
+                    "seen",
+                    options(16 * MB, true)
+                            .setCompressionType(CompressionType.NO_COMPRESSION)
+                            .setOptimizeFiltersForHits(true)),
+            family("admissions", options(4 * MB, false).setCompressionType(CompressionType.NO_COMPRESSION)),
+            family("queue", options(16 * MB, false)));
+
+    @Override
+    public void close() {
+        owned.forEach(AbstractNativeReference::close);
+    }
+
+    private ColumnFamilyOptions options(long writeBuffer, boolean pointReads) {
+        BlockBasedTableConfig table = new BlockBasedTableConfig()
+                .setBlockCache(cache)
+                .setCacheIndexAndFilterBlocks(true)
+                .setIndexType(IndexType.kTwoLevelIndexSearch);
+        if (pointReads) {
+            table.setFilterPolicy(own(new BloomFilter(10))).setPartitionFilters(true);
+        }
+        return own(new ColumnFamilyOptions())
+                .setWriteBufferSize(writeBuffer)
+                .setCompressionType(CompressionType.LZ4_COMPRESSION)
+                .setTableFormatConfig(table);
+    }
+
+    private static ColumnFamilyDescriptor family(String name, ColumnFamilyOptions options) {
+        return new ColumnFamilyDescriptor(name.getBytes(US_ASCII), options);
+    }
+
+    private <T extends AbstractNativeReference> T own(T resource) {
+        owned.add(resource);
+        return resource;
+    }
+}

@@ -1,0 +1,51 @@
+package dev.bloomcrawl.store;
+
+import dev.bloomcrawl.url.Fingerprint;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The truth about a crawl. One thread at a time writes; any thread may read. Every method throws {@link
+ * StoreException} when the disk fails or the store is closed.
+ */
+public interface Store extends AutoCloseable {
+    /** Applies a commit atomically, and returns once it would survive a power cut. */
+    void write(Commit commit);
+
+    Totals totals();
+
+    boolean isAdmitted(Fingerprint fingerprint);
+
+    /** Visits every URL ever admitted. */
+    void forEachAdmitted(Consumer<Fingerprint> visitor);
+
+    /** Visits the admissions after a number that is no lower than the latest checkpoint's, and maybe a few before. */
+    void forEachAdmittedAfter(long number, Consumer<Fingerprint> visitor);
+
+    /** Visits an origin's queue from a position on while the visitor says true. Returns whether it reached the end. */
+    boolean readQueue(String origin, long from, Predicate<QueuedUrl> visitor);
+
+    /** Returns the next origins, in a fixed order, that have a queue. The empty string comes before all. */
+    List<String> queuedOriginsAfter(String origin, int limit);
+
+    /** Visits the held URLs, the shallowest first. */
+    void forEachHeld(Consumer<HeldUrl> visitor);
+
+    /** Returns the number of lines that a host has. */
+    long pagesOf(String host);
+
+    @Nullable
+    String note(Note note);
+
+    /** Visits the name and text of each note on a topic. */
+    void forEachNote(Note.Topic topic, BiConsumer<String, String> visitor);
+
+    /** Drops all notes on a topic. */
+    void forget(Note.Topic topic);
+
+    @Override
+    void close();
+}

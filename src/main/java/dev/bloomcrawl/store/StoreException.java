@@ -1,0 +1,12 @@
+package dev.bloomcrawl.store;
+
+import org.jspecify.annotations.Nullable;
+
+/** The store could not be read or written. The crawl cannot go on, whichever page was at hand. */
+public final class StoreException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public StoreException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+}

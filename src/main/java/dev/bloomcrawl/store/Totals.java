@@ -1,0 +1,97 @@
+package dev.bloomcrawl.store;
+
+import dev.bloomcrawl.url.SkipReason;
+import java.util.EnumMap;
+import java.util.Map;
+
+/** The crawl's counters as they stand after some commit. Not thread-safe. */
+public final class Totals {
+    /** The store keeps these by name. */
+    public enum Count {
+        /** URLs that entered the seen set, and so the number of the latest admission. */
+        ADMITTED,
+        ENQUEUED,
+        DEQUEUED,
+        PAGES,
+        STATUS_2XX,
+        STATUS_3XX,
+        STATUS_4XX,
+        STATUS_5XX,
+        RESPONSES,
+        ERRORS,
+        TRUNCATED,
+        RETRIES,
+        SITEMAPS,
+        SITEMAPS_REFUSED,
+        BODY_BYTES,
+        DUPLICATES,
+        /** The length of {@code pages.jsonl}; the next two describe its last line. */
+        OUTPUT_LENGTH,
+        LAST_LINE_LENGTH,
+        LAST_LINE_CRC,
+        /** Admissions after this number can be replayed. */
+        CHECKPOINT_COVERS,
+        CHECKPOINT_EPOCH_MILLIS,
+        /** The time that all runs took; the next two are for the latest run. */
+        CRAWL_MILLIS,
+        RUN_MILLIS,
+        PAGES_BEFORE_RUN,
+        FILTER_BYTES
+    }
+
+    /** The store keeps these by name. */
+    public enum Gauge {
+        FILTER_FILL,
+        FILTER_RATE,
+        EXPECTED_LOST
+    }
+
+    final Map<Count, Long> counts = new EnumMap<>(Count.class);
+    final Map<Gauge, Double> gauges = new EnumMap<>(Gauge.class);
+    final Map<SkipReason, Long> skipped = new EnumMap<>(SkipReason.class);
+
+    public long get(Count count) {
+        return counts.getOrDefault(count, 0L);
+    }
+
+    public double get(Gauge gauge) {
+        return gauges.getOrDefault(gauge, 0.0);
+    }
+
+    /** Returns how many links a rule kept out. A URL counts once for each page that links to it. */
+    public long skipped(SkipReason reason) {
+        return skipped.getOrDefault(reason, 0L);
+    }
+
+    /** Returns the URLs that wait or are in flight. */
+    public long queued() {
+        return get(Count.ENQUEUED) - get(Count.DEQUEUED);
+    }
+
+    public void set(Count count, long value) {
+        counts.put(count, value);
+    }
+
+    public void set(Gauge gauge, double value) {
+        gauges.put(gauge, value);
+    }
+
+    /** Adds to a counter, and returns its new value. */
+    public long add(Count count, long more) {
+        long value = get(count) + more;
+        counts.put(count, value);
+        return value;
+    }
+
+    public void skip(SkipReason reason, long links) {
+        skipped.put(reason, skipped(reason) + links);
+    }
+
+    public Totals copy() {
+        Totals copy = new Totals();
+        copy.counts.putAll(counts);
+        copy.gauges.putAll(gauges);
+        copy.skipped.putAll(skipped);
+        return copy;
+    }
+}

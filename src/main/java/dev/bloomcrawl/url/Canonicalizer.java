@@ -1,0 +1,97 @@
+package dev.bloomcrawl.url;
+
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * The form in which URLs are compared: RFC 3986 section 6.2.2, without a host's final dot or the ignored parameters.
+ * A URL is never requested in this form. Changing it changes fingerprints, and so the store's format.
+ */
+public final class Canonicalizer {
+    private static final boolean[] UNRESERVED = Escapes.alphanumericsAnd("-._~");
+    private static final boolean[] LEGAL = Escapes.alphanumericsAnd("-._~!$&'()*+,;=:@/?");
+    private static final boolean[] ORDINARY = Escapes.alphanumericsAnd("-._~!$&'()*+,=:@/");
+
+    private final Pattern ignored;
+
+    /** Takes the names of parameters to leave out, in any case; {@code *} stands for any run of characters. */
+    public Canonicalizer(List<String> ignoredParameters) {
+        String names = ignoredParameters.stream()
+                .map(name -> Pattern.quote(normalizeEscapes(name)).replace("*", "\\E[^=]*\\Q"))
+                .collect(Collectors.joining("|"));
+        ignored = Pattern.compile(names.isEmpty() ? "(?!)" : "(?:" + names + ")(?:=|$)", Pattern.CASE_INSENSITIVE);
+    }
+
+    public Fingerprint fingerprint(WebUrl url) {
+        return Fingerprint.of(canonical(url));
+    }
+
+    public String canonical(WebUrl url) {
+        String text = url.toString();
+        int hostEnd = url.hostEnd();
+        boolean dotted = text.charAt(hostEnd - 1) == '.';
+        if (!dotted && isOrdinary(text, url.pathStart())) {
+            return text;
+        }
+        StringBuilder canonical = new StringBuilder(text.length())
+                .append(text, 0, dotted ? hostEnd - 1 : hostEnd)
+                .append(text, hostEnd, url.pathStart())
+                .append(withoutIgnoredPathParameters(normalizeEscapes(url.path())));
+        if (url.pathEnd() < text.length()) {
+            StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+            for (String parameter : normalizeEscapes(text.substring(url.pathEnd() + 1)).split("&", -1)) {
+                if (!ignored.matcher(parameter).lookingAt()) {
+                    query.add(parameter);
+                }
+            }
+            canonical.append(query);
+        }
+        return canonical.toString();
+    }
+
+    /** Servlet containers put the session in the path, as in {@code /cart;jsessionid=1}. */
+    private String withoutIgnoredPathParameters(String path) {
+        if (path.indexOf(';') < 0) {
+            return path;
+        }
+        StringJoiner segments = new StringJoiner("/");
+        for (String segment : path.split("/", -1)) {
+            String[] parts = segment.split(";", -1);
+            StringJoiner kept = new StringJoiner(";").add(parts[0]);
+            for (int i = 1; i < parts.length; i++) {
+                if (!ignored.matcher(parts[i]).lookingAt()) {
+                    kept.add(parts[i]);
+                }
+            }
+            String shorter = kept.toString();
+            segments.add(shorter.equals(".") || shorter.equals("..") ? segment : shorter);
+        }
+        return segments.toString();
+    }
+
+    private static boolean isOrdinary(String text, int from) {
+        for (int i = from; i < text.length(); i++) {
+            if (!ORDINARY[text.charAt(i)]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static String normalizeEscapes(String text) {
+        StringBuilder normal = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); ) {
+            int escaped = Escapes.octetAt(text, i);
+            int octet = escaped < 0 ? text.charAt(i) : escaped;
+            if (octet < 0x80 && (escaped < 0 ? LEGAL : UNRESERVED)[octet]) {
+                normal.append((char) octet);
+            } else {
+                Escapes.append(normal, octet);
+            }
+            i += escaped < 0 ? 1 : 3;
+        }
+        return normal.toString();
+    }
+}

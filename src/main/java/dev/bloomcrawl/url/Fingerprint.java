@@ -1,0 +1,26 @@
+package dev.bloomcrawl.url;
+
+import com.dynatrace.hash4j.hashing.HashValue128;
+import com.dynatrace.hash4j.hashing.Hasher128;
+import com.dynatrace.hash4j.hashing.Hashing;
+import java.nio.charset.StandardCharsets;
+
+/** The XXH3-128 hash of a URL's canonical form. It is part of the store's format and of the filter's. */
+public record Fingerprint(long high, long low) {
+    private static final Hasher128 XXH3 = Hashing.xxh3_128();
+
+    public static Fingerprint of(String canonical) {
+        HashValue128 hash = XXH3.hashBytesTo128Bits(canonical.getBytes(StandardCharsets.UTF_8));
+        return new Fingerprint(hash.getMostSignificantBits(), hash.getLeastSignificantBits());
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Fingerprint that && low == that.low && high == that.high;
+    }
+
+    @Override
+    public int hashCode() {
+        return (int) low;
+    }
+}

@@ -1,0 +1,129 @@
+package dev.bloomcrawl.url;
+
+import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.model.Settings.ScopeMode;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which URLs belong to a crawl. Each seed gives a few <em>roots</em>, as in {@code example.org}, {@code
+ * example.org/docs/} or {@code .example.org}; the caller keeps them, as there may be millions. Ports and schemes make no difference.
+ */
+public final class Scope {
+    /** Holds even with {@code scope.traps} off. */
+    private static final int MAX_LENGTH = 65_536;
+
+    private final Settings.Scope settings;
+    private final Predicate<String> isRoot;
+
+    public Scope(Settings.Scope settings, Predicate<String> isRoot) {
+        this.settings = settings;
+        this.isRoot = isRoot;
+    }
+
+    /** Returns the roots that a seed adds. */
+    public List<String> rootsOf(WebUrl seed) {
+        String host = seed.host();
+        return switch (settings.mode()) {
+            case PREFIX -> List.of(host, site(host) + folderOf(seed.path()));
+            case DOMAIN -> List.of(host, domain(host));
+            case HOST, ANY -> List.of(host);
+        };
+    }
+
+    /** Returns whether a seed names exactly this host. */
+    public boolean isSeedHost(String host) {
+        return isRoot.test(host);
+    }
+
+    /** Returns whether a seed names this host, with or without www. */
+    public boolean isSeedSite(String host) {
+        return isSeedHost(host) || isSeedHost(host.startsWith("www.") ? site(host) : "www." + host);
+    }
+
+    /** Returns the rule that keeps out a link, or null if none does. */
+    public @Nullable SkipReason refusalOfLink(WebUrl url) {
+        SkipReason reason = refusalOfStart(url);
+        return reason == null && !settings.include().isEmpty() && !matches(settings.include(), url)
+                ? SkipReason.NOT_INCLUDED
+                : reason;
+    }
+
+    /** The same for a seed or its redirect, which must be let in to reach the pages that {@code include} names. */
+    public @Nullable SkipReason refusalOfStart(WebUrl url) {
+        SkipReason reason = refusalAnywhere(url);
+        return reason == null && !isNearSeed(url) ? SkipReason.SCOPE : reason;
+    }
+
+    /** The same for a URL that may be on any host, as a sitemap may. */
+    public @Nullable SkipReason refusalAnywhere(WebUrl url) {
+        if (url.toString().length() > (settings.traps() ? Traps.MAX_LENGTH : MAX_LENGTH)) {
+            return SkipReason.TOO_LONG;
+        }
+        if (settings.traps() && Traps.repeatsSegments(url)) {
+            return SkipReason.TRAP;
+        }
+        return matches(settings.exclude(), url) ? SkipReason.EXCLUDED : null;
+    }
+
+    /** Returns whether pages on a host can be in scope at all. */
+    public boolean reaches(String host) {
+        return switch (settings.mode()) {
+            case PREFIX, HOST -> isSeedSite(host);
+            case DOMAIN -> isRoot.test(domain(host));
+            case ANY -> true;
+        };
+    }
+
+    /** Returns the narrowest mode in which a seed's crawl would reach a URL. */
+    public static ScopeMode modeThatReaches(WebUrl seed, WebUrl url) {
+        if (site(seed.host()).equals(site(url.host()))) {
+            return ScopeMode.HOST;
+        }
+        return domain(seed.host()).equals(domain(url.host())) ? ScopeMode.DOMAIN : ScopeMode.ANY;
+    }
+
+    private boolean isNearSeed(WebUrl url) {
+        String host = url.host();
+        if (!reaches(host)) {
+            return false;
+        }
+        if (settings.mode() != ScopeMode.PREFIX) {
+            return true;
+        }
+        String path = Escapes.decode(url.path()) + "/";
+        for (int slash = 0; slash >= 0; slash = path.indexOf('/', slash + 1)) {
+            if (isRoot.test(site(host) + path.substring(0, slash + 1))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** {@code /docs/}, {@code /docs} and {@code /docs/index.html} all give {@code /docs/}. */
+    private static String folderOf(String escapedPath) {
+        String path = Escapes.decode(escapedPath);
+        int slash = path.lastIndexOf('/');
+        boolean namesFile = slash == path.length() - 1 || path.substring(slash).matches(".*\\.[a-zA-Z]\\w*");
+        return namesFile ? path.substring(0, slash + 1) : path + "/";
+    }
+
+    private static boolean matches(List<Pattern> patterns, WebUrl url) {
+        for (int i = 0; i < patterns.size(); i++) {
+            if (patterns.get(i).matcher(url.toString()).find()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static String site(String host) {
+        return host.startsWith("www.") ? host.substring("www.".length()) : host;
+    }
+
+    private static String domain(String host) {
+        return "." + Hosts.registrableDomain(host);
+    }
+}

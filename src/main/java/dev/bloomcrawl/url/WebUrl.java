@@ -1,0 +1,98 @@
+package dev.bloomcrawl.url;
+
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An http or https URL as a browser would request it: all ASCII, with a lower-case host and a path, and without user
+ * name, password, default port, dot segments or fragment.
+ */
+public final class WebUrl {
+    private final String text;
+    private final int pathStart;
+
+    WebUrl(String text, int pathStart) {
+        this.text = text;
+        this.pathStart = pathStart;
+    }
+
+    /** Parses an absolute URL, or returns null if it is not a valid http or https one. */
+    public static @Nullable WebUrl parse(String input) {
+        return WhatwgResolver.resolve(null, input, StandardCharsets.UTF_8);
+    }
+
+    /** Takes back the {@link #toString} of an earlier instance, unchecked. */
+    public static WebUrl restore(String text) {
+        return new WebUrl(text, text.indexOf('/', "https://".length()));
+    }
+
+    /** Resolves a reference in a UTF-8 document. */
+    public @Nullable WebUrl resolve(String reference) {
+        return resolve(reference, StandardCharsets.UTF_8);
+    }
+
+    /** Resolves a reference, writing its query in the document's charset. Returns null unless http(s) comes out. */
+    public @Nullable WebUrl resolve(String reference, Charset charset) {
+        return WhatwgResolver.resolve(this, reference, charset);
+    }
+
+    public boolean isHttps() {
+        return text.charAt(4) == 's';
+    }
+
+    /** Returns the scheme, host and port, as in {@code http://example.org:8080}. */
+    public String origin() {
+        return text.substring(0, pathStart);
+    }
+
+    public boolean hasOriginOf(WebUrl other) {
+        return pathStart == other.pathStart && text.regionMatches(0, other.text, 0, pathStart);
+    }
+
+    /** Returns the host without a final dot; an IPv6 address is in brackets. */
+    public String host() {
+        int end = hostEnd();
+        return text.substring(hostStart(), text.charAt(end - 1) == '.' ? end - 1 : end);
+    }
+
+    public String path() {
+        return text.substring(pathStart, pathEnd());
+    }
+
+    int hostStart() {
+        return isHttps() ? "https://".length() : "http://".length();
+    }
+
+    int hostEnd() {
+        int last = pathStart - 1;
+        while (text.charAt(last) >= '0' && text.charAt(last) <= '9') {
+            last--;
+        }
+        return text.charAt(last) == ':' ? last : pathStart;
+    }
+
+    int pathStart() {
+        return pathStart;
+    }
+
+    int pathEnd() {
+        int query = text.indexOf('?', pathStart);
+        return query < 0 ? text.length() : query;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof WebUrl url && text.equals(url.text);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}
