@@ -61,17 +61,18 @@ public final class Body implements AutoCloseable {
         }
     }
 
-    /** Returns all of it, from the start of an array. A large body waits here for its share of memory. */
-    public ByteBuffer load() {
+    /** Returns it up to a limit, from the start of an array. A large body waits here for its share of memory. */
+    public ByteBuffer load(int limit) {
+        int wanted = Math.min(length, limit);
         if (file == null) {
-            return ByteBuffer.wrap(memory, 0, length);
+            return ByteBuffer.wrap(memory, 0, wanted);
         }
-        parsingShare = parsingShare > 0 ? parsingShare : space.awaitParsing(length);
-        byte[] bytes = new byte[length];
+        parsingShare = parsingShare > 0 ? parsingShare : space.awaitParsing(wanted);
+        byte[] bytes = new byte[wanted];
         try (InputStream in = open()) {
             // In pieces: the JDK makes a native copy of each read.
-            for (int done = 0; done < length; done += CHUNK) {
-                in.readNBytes(bytes, done, Math.min(CHUNK, length - done));
+            for (int done = 0; done < wanted; done += CHUNK) {
+                in.readNBytes(bytes, done, Math.min(CHUNK, wanted - done));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -2,11 +2,22 @@ package dev.bloomcrawl.url;
 
 /** The rule that kept a URL out of the crawl. The store keeps these by name. */
 public enum SkipReason {
-    SCOPE,
-    NOT_INCLUDED,
-    EXCLUDED,
-    TRAP,
-    TOO_LONG,
-    DEPTH,
-    ROBOTS
+    SCOPE("outside the scope (scope.mode)"),
+    NOT_INCLUDED("not matched by scope.include"),
+    EXCLUDED("matched by scope.exclude"),
+    TRAP("taken for a trap (scope.traps)"),
+    TOO_LONG("too long (scope.traps)"),
+    DEPTH("deeper than limits.max_depth"),
+    ROBOTS("disallowed by robots.txt");
+
+    private final String description;
+
+    SkipReason(String description) {
+        this.description = description;
+    }
+
+    /** Completes the sentence "The URL is ...". */
+    public String description() {
+        return description;
+    }
 }

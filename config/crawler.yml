@@ -1,0 +1,48 @@
+# Every setting, at its default but for seeds_file. Copy this file, change what you need, and run:
+#   bloomcrawl crawl -c FILE
+# Paths are relative to this file. ${NAME} takes a value from the environment.
+
+seeds: []                    # URLs; a bare host name means https
+seeds_file: ../seeds.txt     # one URL a line
+# user_agent: mybot/1.0 (+https://example.org/bot)   # its first word is the name matched in robots.txt
+threads: 64                  # requests at once, over all hosts
+
+scope:
+  mode: host                 # prefix | host | domain | any
+  include: []                # regular expressions; if there are any, a link must match one
+  exclude: []                # for example ['\.pdf$', '/calendar/']
+  allow_private: false       # otherwise only a seed's own host may be a loopback or private address
+  ignore_params: [utm_*, gclid, fbclid, jsessionid, phpsessid]   # left out when URLs are compared
+  traps: true                # refuse paths that repeat themselves, and URLs over 4 KB
+
+limits:
+  max_pages:                 # lines of pages.jsonl, exactly, across resumes
+  max_depth:                 # a seed is 0; a redirect adds nothing
+  max_pages_per_host:
+  max_time:                  # for each run, such as 2h
+  max_body: 20MB             # decoded; a longer body is cut and marked
+
+politeness:
+  delay: 200ms               # between request starts on one host; Crawl-delay can only raise it
+  per_host: 2                # requests at once
+  robots: true               # obey robots.txt, meta robots and X-Robots-Tag
+  sitemaps: true             # read the sitemaps that robots.txt names
+
+fetch:
+  timeout: 30s               # for the whole request
+  retries: 3                 # after waits of 1s, 2s, 4s...
+  headers: {}                # sent only to the seeds' hosts, as in {Authorization: "Bearer ${TOKEN}"}
+  ca_file:                   # more trusted certificates, in PEM
+
+dedup:
+  mode: exact                # exact never loses a URL; bloom believes the filter and skips a disk read
+  expected_urls: 1000000     # the filter's first size; it grows
+  false_positive_rate:       # 0.001 in exact mode, 0.000001 in bloom mode
+  stripes: 64
+
+checkpoint:
+  interval: 30s              # of the filter; pages are committed ten times a second or more
+
+output:
+  # dir: crawl               # the default is in the working directory
+  links: false               # add each page's links to its line

@@ -1,0 +1,92 @@
+package dev.bloomcrawl.cli;
+
+import dev.bloomcrawl.config.ConfigException;
+import dev.bloomcrawl.config.Version;
+import dev.bloomcrawl.engine.CrawlException;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code bloomcrawl} command. */
+@Command(
+        name = "bloomcrawl",
+        description = "A web crawler that never loses a page.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        versionProvider = Main.Versions.class,
+        subcommands = {
+            DemoCommand.class,
+            CrawlCommand.class,
+            ResumeCommand.class,
+            StatusCommand.class,
+            CommandLine.HelpCommand.class
+        },
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {
+            "0:finished, or reached a limit",
+            "1:failed: no page got a response, or the disk is full",
+            "2:bad usage or configuration",
+            "130, 143:stopped by Ctrl-C or SIGTERM; resume carries on"
+        })
+public final class Main {
+    static final int FAILED = 1;
+    static final int BAD_USAGE = 2;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        Terminal terminal = Terminal.standardError();
+        Logging.toTerminal(terminal);
+        System.exit(run(terminal, args));
+    }
+
+    static int run(Terminal terminal, String... args) {
+        CommandLine commands = new CommandLine(new Main(), new CommandLine.IFactory() {
+                    @Override
+                    public <T> T create(Class<T> type) throws Exception {
+                        return Subcommand.class.isAssignableFrom(type)
+                                ? type.getDeclaredConstructor(Terminal.class).newInstance(terminal)
+                                : CommandLine.defaultFactory().create(type);
+                    }
+                })
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((error, words) -> badUsage(terminal, error))
+                .setExecutionExceptionHandler((error, command, parsed) -> failed(terminal, error));
+        if (args.length == 0) {
+            commands.usage(new PrintWriter(System.err, true, Charset.defaultCharset()));
+            return BAD_USAGE;
+        }
+        return commands.execute(args);
+    }
+
+    private static int badUsage(Terminal terminal, ParameterException error) {
+        String hint = "";
+        if (error instanceof CommandLine.UnmatchedArgumentException unmatched) {
+            boolean isUrl = unmatched.getUnmatched().get(0).contains("://");
+            hint = isUrl
+                    ? "; to crawl a URL, use: bloomcrawl crawl URL"
+                    : unmatched.getSuggestions().stream().findFirst().map(word -> "; did you mean " + word + "?").orElse("");
+        }
+        terminal.line("bloomcrawl: " + error.getMessage() + hint);
+        terminal.line("See " + error.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+        return BAD_USAGE;
+    }
+
+    private static int failed(Terminal terminal, Exception error) {
+        boolean expected = error instanceof ConfigException || error instanceof CrawlException;
+        terminal.line("bloomcrawl: " + (expected ? error.getMessage() : error.toString()));
+        return error instanceof ConfigException ? BAD_USAGE : FAILED;
+    }
+
+    static final class Versions implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"bloomcrawl " + Version.NUMBER};
+        }
+    }
+}

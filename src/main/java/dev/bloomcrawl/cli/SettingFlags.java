@@ -1,0 +1,52 @@
+package dev.bloomcrawl.cli;
+
+import dev.bloomcrawl.config.Configuration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that change settings. */
+final class SettingFlags {
+    @Option(names = "--max-pages", paramLabel = "N", description = "Stop at exactly N lines of pages.jsonl.")
+    @Nullable
+    String maxPages;
+
+    @Option(names = "--max-depth", paramLabel = "N", description = "Follow at most N links from a seed.")
+    @Nullable
+    String maxDepth;
+
+    @Option(names = "--delay", paramLabel = "TIME", description = "Time between requests to one host (default: 200ms).")
+    @Nullable
+    String delay;
+
+    @Option(names = "--threads", paramLabel = "N", description = "Requests at once, in all (default: 64).")
+    @Nullable
+    String threads;
+
+    @Option(names = "--per-host", paramLabel = "N", description = "Requests at once to one host (default: 2).")
+    @Nullable
+    String perHost;
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "Any setting, as in --set scope.mode=prefix. Can be repeated; config/crawler.yml lists them all.")
+    List<String> assignments = new ArrayList<>();
+
+    Configuration applyTo(Configuration configuration) {
+        assignments.forEach(configuration::set);
+        apply(configuration, "--max-pages", "limits.max_pages", maxPages);
+        apply(configuration, "--max-depth", "limits.max_depth", maxDepth);
+        apply(configuration, "--delay", "politeness.delay", delay);
+        apply(configuration, "--threads", "threads", threads);
+        apply(configuration, "--per-host", "politeness.per_host", perHost);
+        return configuration;
+    }
+
+    private static void apply(Configuration configuration, String flag, String key, @Nullable String value) {
+        if (value != null) {
+            configuration.set(key, value, flag);
+        }
+    }
+}

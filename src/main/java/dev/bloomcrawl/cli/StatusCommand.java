@@ -1,0 +1,34 @@
+package dev.bloomcrawl.cli;
+
+import dev.bloomcrawl.engine.CrawlDirectory;
+import dev.bloomcrawl.engine.CrawlStatus;
+import dev.bloomcrawl.output.PlainText;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "status", description = "Show how far a crawl is, running or not.")
+final class StatusCommand extends Subcommand {
+    @Parameters(paramLabel = "DIR", description = "The crawl's directory.")
+    Path root = Path.of("");
+
+    @Option(names = "--json", description = "Print one JSON object.")
+    boolean json;
+
+    StatusCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() {
+        CrawlDirectory directory = new CrawlDirectory(root);
+        CrawlStatus status = CrawlStatus.read(directory);
+        if (json) {
+            System.out.println(StatusJson.of(status));
+        } else {
+            new Summary(status, directory).lines().stream().map(PlainText::oneLine).forEach(System.out::println);
+        }
+        return 0;
+    }
+}

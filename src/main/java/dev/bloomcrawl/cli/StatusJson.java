@@ -1,0 +1,86 @@
+package dev.bloomcrawl.cli;
+
+import dev.bloomcrawl.engine.CrawlStatus;
+import dev.bloomcrawl.engine.Ending;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.store.Totals.Gauge;
+import dev.bloomcrawl.url.SkipReason;
+import java.io.StringWriter;
+import java.time.Instant;
+import java.util.Locale;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonWriteFeature;
+
+/** A crawl's status for programs. Every name here is a promise. */
+final class StatusJson {
+    private StatusJson() {}
+
+    static String of(CrawlStatus status) {
+        Totals totals = status.totals();
+        StringWriter text = new StringWriter();
+        JsonFactory ascii = JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+        try (JsonGenerator json = ascii.createGenerator(ObjectWriteContext.empty(), text)) {
+            json.writeStartObject();
+            Ending ending = status.ending();
+            json.writeStringProperty("state", status.running() ? "running" : ending == null ? "interrupted" : label(ending));
+            json.writeNumberProperty("pages", totals.get(Count.PAGES));
+            json.writeNumberProperty("queued", totals.queued());
+            json.writeNumberProperty("errors", totals.get(Count.ERRORS));
+            json.writeNumberProperty("truncated", totals.get(Count.TRUNCATED));
+            json.writeNumberProperty("retries", totals.get(Count.RETRIES));
+            json.writeNumberProperty("duplicates", totals.get(Count.DUPLICATES));
+            json.writeNumberProperty("bytes", totals.get(Count.BODY_BYTES));
+            json.writeNumberProperty("elapsed_ms", totals.get(Count.CRAWL_MILLIS));
+            json.writeNumberProperty("pages_per_second", Math.round(Summary.rateOf(totals) * 10) / 10.0);
+            writeBreakdowns(json, totals);
+            json.writeNumberProperty("parked_hosts", status.parked());
+            json.writeObjectPropertyStart("parked");
+            status.parkedCauses().forEach(json::writeStringProperty);
+            json.writeEndObject();
+            writeFilter(json, status);
+            long checkpoint = totals.get(Count.CHECKPOINT_EPOCH_MILLIS);
+            if (checkpoint != 0) {
+                json.writeStringProperty("last_checkpoint", Instant.ofEpochMilli(checkpoint).toString());
+            }
+            json.writeEndObject();
+        }
+        return text.toString();
+    }
+
+    private static void writeBreakdowns(JsonGenerator json, Totals totals) {
+        json.writeObjectPropertyStart("statuses");
+        json.writeNumberProperty("2xx", totals.get(Count.STATUS_2XX));
+        json.writeNumberProperty("3xx", totals.get(Count.STATUS_3XX));
+        json.writeNumberProperty("4xx", totals.get(Count.STATUS_4XX));
+        json.writeNumberProperty("5xx", totals.get(Count.STATUS_5XX));
+        json.writeEndObject();
+        json.writeObjectPropertyStart("skipped");
+        for (SkipReason reason : SkipReason.values()) {
+            json.writeNumberProperty(label(reason), totals.skipped(reason));
+        }
+        json.writeEndObject();
+        json.writeObjectPropertyStart("sitemaps");
+        json.writeNumberProperty("read", totals.get(Count.SITEMAPS));
+        json.writeNumberProperty("refused", totals.get(Count.SITEMAPS_REFUSED));
+        json.writeEndObject();
+    }
+
+    private static void writeFilter(JsonGenerator json, CrawlStatus status) {
+        Totals totals = status.totals();
+        json.writeObjectPropertyStart("filter");
+        json.writeStringProperty("mode", label(status.mode()));
+        json.writeNumberProperty("urls", totals.get(Count.ADMITTED));
+        json.writeNumberProperty("bytes", totals.get(Count.FILTER_BYTES));
+        json.writeNumberProperty("fill", totals.get(Gauge.FILTER_FILL));
+        json.writeNumberProperty("false_positive_rate", totals.get(Gauge.FILTER_RATE));
+        json.writeNumberProperty("expected_lost", totals.get(Gauge.EXPECTED_LOST));
+        json.writeEndObject();
+    }
+
+    private static String label(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.bloomcrawl.cli;
+
+import static dev.bloomcrawl.cli.Figures.count;
+
+import dev.bloomcrawl.engine.CrawlDirectory;
+import dev.bloomcrawl.engine.CrawlStatus;
+import dev.bloomcrawl.engine.Ending;
+import dev.bloomcrawl.model.Settings.DedupMode;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.store.Totals.Gauge;
+import dev.bloomcrawl.url.SkipReason;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** A crawl's status in words. */
+final class Summary {
+    private static final int PARKED_SHOWN = 5;
+
+    private final CrawlStatus status;
+    private final Totals totals;
+    private final CrawlDirectory directory;
+
+    Summary(CrawlStatus status, CrawlDirectory directory) {
+        this.status = status;
+        this.totals = status.totals();
+        this.directory = directory;
+    }
+
+    /** Returns the pages a second of the latest run. */
+    static double rateOf(Totals totals) {
+        long pages = totals.get(Count.PAGES) - totals.get(Count.PAGES_BEFORE_RUN);
+        return pages * 1000.0 / Math.max(1, totals.get(Count.RUN_MILLIS));
+    }
+
+    List<String> lines() {
+        List<String> lines = new ArrayList<>();
+        double rate = rateOf(totals);
+        lines.add(headline() + ": " + count(totals.get(Count.PAGES), "page") + " in "
+                + Figures.time(totals.get(Count.CRAWL_MILLIS))
+                + (rate > 0 ? " (" + Figures.rate(rate) + " pages/s)" : "") + ", " + count(totals.queued()) + " queued");
+        row(lines, "answers", answers());
+        row(lines, "duplicates", count(totals.get(Count.DUPLICATES), "link") + " filtered");
+        row(lines, "skipped", skipped());
+        row(lines, "sitemaps", listed(List.of(Count.SITEMAPS, Count.SITEMAPS_REFUSED), "read", "not read in full"));
+        status.parkedCauses().entrySet().stream()
+                .limit(PARKED_SHOWN)
+                .forEach(origin -> row(lines, "parked", origin.getKey() + ": " + origin.getValue()));
+        if (status.parked() > PARKED_SHOWN) {
+            row(lines, "parked", "and " + count(status.parked() - PARKED_SHOWN) + " more, named in crawl.log");
+        }
+        row(lines, "filter", filter());
+        long checkpoint = totals.get(Count.CHECKPOINT_EPOCH_MILLIS);
+        row(lines, "checkpoint", checkpoint == 0 ? "none yet" : Instant.ofEpochMilli(checkpoint).truncatedTo(ChronoUnit.SECONDS).toString());
+        row(lines, "output", directory.pages().toString());
+        if (!status.running() && status.ending() != Ending.FINISHED) {
+            lines.add("To carry on: " + Figures.command("resume", directory.root()) + advice());
+        }
+        return lines;
+    }
+
+    /** Says why no page got a response. */
+    String whyNothing() {
+        if (status.parked() > 0) {
+            return status.parkedCauses().entrySet().stream()
+                    .map(origin -> origin.getKey() + ": " + origin.getValue())
+                    .findFirst()
+                    .orElseThrow();
+        }
+        if (status.lastProblem() != null) {
+            return status.lastProblem();
+        }
+        if (!skipped().isEmpty()) {
+            return "every URL was kept out: " + skipped();
+        }
+        return status.ending() == Ending.MAX_TIME ? "limits.max_time ran out first" : "the sitemaps list no page";
+    }
+
+    private String headline() {
+        Ending ending = status.ending();
+        if (status.running() || ending == null) {
+            return status.running() ? "Running" : "Interrupted";
+        }
+        return switch (ending) {
+            case FINISHED -> "Finished";
+            case MAX_PAGES -> "Reached limits.max_pages";
+            case MAX_TIME -> "Reached limits.max_time";
+            case HOSTS_BLOCKED -> status.parked() > 0 ? "Ended with " + count(status.parked(), "host") + " parked" : "Reached limits.max_pages_per_host";
+            case STOPPED -> "Stopped";
+        };
+    }
+
+    private String advice() {
+        if (status.ending() == Ending.MAX_PAGES) {
+            return " --set limits.max_pages=" + (totals.get(Count.PAGES) * 10);
+        }
+        return status.ending() == Ending.HOSTS_BLOCKED && status.parked() == 0 ? " --set limits.max_pages_per_host=" : "";
+    }
+
+    private String answers() {
+        return listed(
+                List.of(Count.STATUS_2XX, Count.STATUS_3XX, Count.STATUS_4XX, Count.STATUS_5XX, Count.ERRORS, Count.TRUNCATED),
+                "ok", "redirected", "with 4xx", "with 5xx", "failed", "cut short");
+    }
+
+    private String listed(List<Count> counts, String... labels) {
+        StringJoiner parts = new StringJoiner(", ");
+        for (int i = 0; i < labels.length; i++) {
+            if (totals.get(counts.get(i)) > 0) {
+                parts.add(count(totals.get(counts.get(i))) + " " + labels[i]);
+            }
+        }
+        return parts.toString();
+    }
+
+    private String skipped() {
+        StringJoiner parts = new StringJoiner(", ");
+        Arrays.stream(SkipReason.values())
+                .filter(reason -> totals.skipped(reason) > 0)
+                .forEach(reason -> parts.add(count(totals.skipped(reason), "link") + " " + reason.description()));
+        return parts.toString();
+    }
+
+    private String filter() {
+        double lost = totals.get(Gauge.EXPECTED_LOST);
+        return count(totals.get(Count.ADMITTED), "URL") + " in " + Figures.bytes(totals.get(Count.FILTER_BYTES)) + ", fill "
+                + Figures.percent(totals.get(Gauge.FILTER_FILL))
+                + (status.mode() == DedupMode.EXACT && lost == 0
+                        ? "; exact mode, no URL lost"
+                        : "; bloom mode, expected URLs lost: " + Figures.small(lost));
+    }
+
+    private static void row(List<String> lines, String label, String text) {
+        if (!text.isEmpty()) {
+            lines.add("  " + label + " ".repeat(12 - label.length()) + text);
+        }
+    }
+}

@@ -1,0 +1,184 @@
+package dev.bloomcrawl.config;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.bloomcrawl.config.Value.Field;
+import dev.bloomcrawl.config.Value.Place;
+import dev.bloomcrawl.model.Settings;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Settings as they were written, in layers: each file or flag overrides what came before. Not thread-safe. */
+public final class Configuration {
+    /** Saved in place of a secret that was given outright. */
+    static final String WITHHELD = "<secret, not saved>";
+
+    private static final Pattern SECRET_HEADER =
+            Pattern.compile("(?i)auth|cookie|token|secret|key|pass|session|credential|signature|jwt|csrf|xsrf");
+    private static final Pattern ONLY_VARIABLES = Pattern.compile("(\\w+[ =])?(\\$\\{\\w+}[:;]? ?)+");
+
+    private final Map<Key, Value> values = new EnumMap<>(Key.class);
+    private final Map<Key, Value> admitted = new EnumMap<>(Key.class);
+    private final Map<String, String> environment;
+
+    /** Starts from the defaults. {@code ${NAME}} is looked up in the given environment. */
+    public Configuration(Map<String, String> environment) {
+        this.environment = environment;
+        for (Key key : Key.values()) {
+            values.put(key, Value.of(key.initial));
+        }
+    }
+
+    public Configuration read(Path file) {
+        Value document = Yaml.read(file);
+        if (document instanceof Value.Fields top) {
+            Set<Key> given = EnumSet.noneOf(Key.class);
+            top.fields().forEach((name, field) -> assign(name, field, given));
+        } else if (!(document instanceof Value.Empty)) {
+            throw document.place().error("expected settings such as \"threads: 8\"; a list of seeds goes with -s");
+        }
+        return this;
+    }
+
+    /** Applies {@code KEY=VALUE}: a dotted key and a YAML value. */
+    public Configuration set(String assignment) {
+        int equals = assignment.indexOf('=');
+        if (equals < 1) {
+            throw new ConfigException("--set takes KEY=VALUE, as in --set politeness.delay=1s");
+        }
+        return set(assignment.substring(0, equals).strip(), assignment.substring(equals + 1), "--set");
+    }
+
+    /** Applies a YAML value, and names {@code source} in any error. */
+    public Configuration set(String path, String yaml, String source) {
+        Place place = new Place(source, Path.of(""));
+        Key key = Key.find(path);
+        boolean structured = key == null ? !path.startsWith(Key.HEADERS.path + ".") : key.isCollection();
+        // Text typed at a shell should not need YAML's quotes as well.
+        boolean literal = structured ? !yaml.matches("(?s)\\s*([\\[{\"'].*|null|~)?") : !yaml.matches("([\"']).*\\1|null|~|");
+        Value value = literal ? new Value.Text(yaml, place) : Yaml.parse(yaml, mark -> place);
+        assign(path, new Field(value, place), EnumSet.noneOf(Key.class));
+        return this;
+    }
+
+    public Configuration outputDir(Path directory) {
+        values.put(Key.OUTPUT_DIR, literal(directory.toString(), new Place("-o", Path.of(""))));
+        return this;
+    }
+
+    /** Replaces the seeds that were configured. The list may be empty, and the file null. */
+    public Configuration seeds(List<String> urls, @Nullable Path file) {
+        Place place = new Place("command line", Path.of(""));
+        values.put(Key.SEEDS, new Value.Items(urls.stream().map(url -> literal(url, place)).toList(), place));
+        values.put(Key.SEEDS_FILE, file == null ? new Value.Empty(place) : literal(file.toString(), place));
+        return this;
+    }
+
+    /** Says that the seeds given so far are in the crawl. They are still saved, but not read again. */
+    public Configuration seedsAreAdmitted() {
+        for (Key key : List.of(Key.SEEDS, Key.SEEDS_FILE)) {
+            admitted.put(key, values.put(key, Value.of(null)));
+        }
+        return this;
+    }
+
+    /** Checks every value. */
+    public Settings settings() {
+        return new SettingsReader(values, environment).read();
+    }
+
+    /** Returns the output directory without checking anything else. */
+    public Path directory() {
+        return new SettingsReader(values, environment).outputDir();
+    }
+
+    /** Returns a file that gives the same settings from any folder, but for the secrets that were given outright. */
+    public String toYaml() {
+        StringBuilder yaml = new StringBuilder("# The settings in force. Change them with: bloomcrawl resume DIR --set KEY=VALUE\n");
+        String section = "";
+        for (Key key : Key.values()) {
+            if (!key.section().equals(section)) {
+                section = key.section();
+                yaml.append(section).append(":\n");
+            }
+            yaml.append(section.isEmpty() ? "" : "  ").append(key.leaf()).append(": ");
+            Value value = Objects.requireNonNull(values.get(key));
+            yaml.append(Yaml.write(saved(key, value instanceof Value.Empty ? admitted.getOrDefault(key, value) : value))).append('\n');
+        }
+        return yaml.toString();
+    }
+
+    private static Value saved(Key key, Value value) {
+        if (key.isPath() && value instanceof Value.Text path && !path.text().matches("(\\$\\{|~).*")) {
+            return new Value.Text(path.place().folder().resolve(path.text()).toAbsolutePath().toString(), path.place());
+        }
+        if (key == Key.HEADERS && value instanceof Value.Fields headers) {
+            Map<String, Field> kept = new LinkedHashMap<>(headers.fields());
+            kept.replaceAll((name, field) -> isOutrightSecret(name, field.value())
+                    ? new Field(new Value.Text(WITHHELD, field.place()), field.place())
+                    : field);
+            return new Value.Fields(kept, headers.place());
+        }
+        return value;
+    }
+
+    private static boolean isOutrightSecret(String header, Value value) {
+        return value instanceof Value.Text text
+                && (SECRET_HEADER.matcher(header).find() || text.text().matches("(?i)(bearer|basic) .*"))
+                && !ONLY_VARIABLES.matcher(text.text()).matches();
+    }
+
+    private void assign(String path, Field field, Set<Key> given) {
+        Key key = Key.find(path);
+        Value value = field.value();
+        List<Key> section = path.isEmpty() ? List.of() : Key.inSection(path);
+        if (key != null) {
+            if (!given.add(key)) {
+                throw field.place().error(path + " is given twice");
+            }
+            // With nothing after the colon, a list is emptied and anything else is back at its default.
+            values.put(key, value instanceof Value.Empty && !key.isCollection() ? Value.of(key.initial) : value);
+        } else if (path.startsWith(Key.HEADERS.path + ".")) {
+            setHeader(path.substring(Key.HEADERS.path.length() + 1), field);
+        } else if (section.isEmpty()) {
+            throw field.place().error(unknown(path));
+        } else if (value instanceof Value.Fields inside) {
+            inside.fields().forEach((name, inner) -> assign(path + "." + name, inner, given));
+        } else if (!(value instanceof Value.Empty)) {
+            throw field.place().error(path + " is a section; put lines such as \"" + section.get(0).leaf()
+                    + ": ...\" under it, with a space after the colon. Its keys are "
+                    + section.stream().map(Key::leaf).collect(Collectors.joining(", ")));
+        }
+    }
+
+    private static String unknown(String path) {
+        if (path.indexOf('\u00a0') >= 0) {
+            return "this line has a no-break space, as text copied from a web page does; type plain spaces";
+        }
+        String shown = path.length() > 60 ? path.substring(0, 60) + "..." : path;
+        return "unknown key " + shown + "; did you mean " + Key.nearest(path) + "?";
+    }
+
+    private void setHeader(String name, Field field) {
+        Map<String, Field> headers = new LinkedHashMap<>();
+        if (values.get(Key.HEADERS) instanceof Value.Fields earlier) {
+            headers.putAll(earlier.fields());
+        }
+        headers.keySet().removeIf(name::equalsIgnoreCase);
+        headers.put(name, field);
+        values.put(Key.HEADERS, new Value.Fields(headers, field.place()));
+    }
+
+    /** The shell has had its turn at this text, so nothing in it is a variable. */
+    private static Value literal(String text, Place place) {
+        return new Value.Text(text.replace("${", "$${"), place);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.frontier.Clock;
+import dev.bloomcrawl.model.Settings.DedupMode;
+import dev.bloomcrawl.output.PagesFile;
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.Line;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.store.Totals.Gauge;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * Makes the commit log durable, a group at a time: first the outputs, synced, and then one synced batch in the store
+ * that names their new length. A crash between the two leaves lines that recovery cuts off.
+ */
+final class Committer {
+    private final Shard shard;
+    private final PagesFile pages;
+    private final boolean believesFilter;
+    private final Clock clock;
+    private final long runStart;
+    private final long earlierRunsMillis;
+    private final ReentrantLock turn = new ReentrantLock(true);
+    private long gaugedAt = -1;
+
+    Committer(Shard shard, PagesFile pages, DedupMode mode, Clock clock) {
+        this.shard = shard;
+        this.pages = pages;
+        this.believesFilter = mode == DedupMode.BLOOM;
+        this.clock = clock;
+        this.runStart = clock.now();
+        this.earlierRunsMillis = shard.log.totals().get(Count.CRAWL_MILLIS);
+    }
+
+    static PagesFile.Mark markOf(Totals totals) {
+        return new PagesFile.Mark(
+                totals.get(Count.OUTPUT_LENGTH), totals.get(Count.LAST_LINE_LENGTH), totals.get(Count.LAST_LINE_CRC));
+    }
+
+    /** Commits all that was appended before the call. */
+    void commit() {
+        turn.lock();
+        try {
+            Commit commit = shard.log.seal(this::stamp);
+            if (commit != null) {
+                pages.append(bytesOf(commit));
+                shard.store.write(commit);
+                shard.log.written();
+            }
+            shard.frontier.committed(commit);
+        } catch (IOException e) {
+            shard.log.close();
+            throw new UncheckedIOException(e);
+        } catch (RuntimeException | Error e) {
+            // A later commit would build on the one that failed.
+            shard.log.close();
+            throw e;
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** Commits, and returns whether nothing is left that this run may do. */
+    boolean commitAndCheckFinished() {
+        turn.lock();
+        try {
+            commit();
+            return shard.frontier.isFinished();
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private void stamp(Commit commit) {
+        Totals totals = commit.totals();
+        PagesFile.Mark mark = markOf(totals).after(bytesOf(commit));
+        totals.set(Count.OUTPUT_LENGTH, mark.length());
+        totals.set(Count.LAST_LINE_LENGTH, mark.lastLineLength());
+        totals.set(Count.LAST_LINE_CRC, mark.lastLineCrc());
+        long runMillis = (clock.now() - runStart) / 1_000_000;
+        totals.set(Count.RUN_MILLIS, runMillis);
+        totals.set(Count.CRAWL_MILLIS, earlierRunsMillis + runMillis);
+        gauge(totals, commit.admissions());
+    }
+
+    /** The filter's figures take a while to work out, so they follow it in steps of a hundredth. */
+    private void gauge(Totals totals, int admissions) {
+        long admitted = totals.get(Count.ADMITTED);
+        double rateBefore = totals.get(Gauge.FILTER_RATE);
+        if (gaugedAt < 0 || admitted - gaugedAt > gaugedAt / 100) {
+            BloomFilter filter = shard.seen.filter();
+            gaugedAt = admitted;
+            totals.set(Gauge.FILTER_FILL, filter.fill());
+            totals.set(Gauge.FILTER_RATE, filter.presentRate());
+            totals.set(Count.FILTER_BYTES, filter.bytes());
+        }
+        if (believesFilter) {
+            // For each new URL that got in, rate / (1 - rate) were taken for seen.
+            double rate = (rateBefore + totals.get(Gauge.FILTER_RATE)) / 2;
+            totals.set(Gauge.EXPECTED_LOST, totals.get(Gauge.EXPECTED_LOST) + admissions * rate / (1 - rate));
+        }
+    }
+
+    private static List<byte[]> bytesOf(Commit commit) {
+        return commit.lines().stream().map(Line::bytes).toList();
+    }
+}

@@ -1,0 +1,140 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.config.ConfigException;
+import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.config.Seeds;
+import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.store.RocksLibrary;
+import dev.bloomcrawl.store.RocksStore;
+import dev.bloomcrawl.store.RocksStore.Access;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.store.StoreException;
+import dev.bloomcrawl.store.Totals;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A crawl directory, open for writing. Opening recovers from whatever ended the last run; then it can be {@linkplain
+ * #run run} once. Its methods throw {@link ConfigException} for a request that cannot be met, and {@link
+ * CrawlException} when the crawl fails.
+ */
+public final class Crawl implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Crawl.class);
+
+    private final CrawlDirectory directory;
+    private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+    private final Store store;
+    final Run run;
+
+    /** Starts a crawl in {@code output.dir}, which must not hold one. */
+    public static Crawl create(Configuration configuration, Seeds seeds, Environment environment) {
+        Settings settings = configuration.settings();
+        Settings.Dedup dedup = settings.dedup();
+        Checkpoints.requireRoom(BloomFilter.bytesNeeded(dedup.expectedUrls(), dedup.falsePositiveRate(), dedup.stripes()));
+        new CrawlDirectory(settings.output().dir()).requireVacant();
+        seeds.requireOne();
+        return new Crawl(configuration, settings, Access.CREATE, seeds, environment);
+    }
+
+    /**
+     * Opens the crawl in {@code output.dir}.
+     *
+     * @param configuration the saved settings, with any changes on top
+     * @param moreSeeds those that are new to the crawl are added
+     */
+    public static Crawl resume(Configuration configuration, Seeds moreSeeds, Environment environment) {
+        Settings settings = configuration.settings();
+        new CrawlDirectory(settings.output().dir()).requireCrawl();
+        return new Crawl(configuration, settings, Access.WRITE, moreSeeds, environment);
+    }
+
+    private Crawl(Configuration configuration, Settings settings, Access access, Seeds seeds, Environment environment) {
+        directory = new CrawlDirectory(settings.output().dir());
+        boolean opened = false;
+        try {
+            directory.createFolders();
+            own(WriterLock.take(directory));
+            if (access == Access.CREATE) {
+                // Another process may have got in before the lock was ours.
+                directory.requireVacant();
+                directory.resetState(environment.disk());
+            }
+            directory.clearScratch();
+            RocksLibrary.load(directory.scratch());
+            store = own(environment.stores().apply(new RocksStore(directory.database(), access)));
+            Setup setup = new Setup(directory, settings, store, environment.disk());
+            if (access == Access.CREATE) {
+                setup.initialize(seeds);
+                setup.saveSettings(configuration);
+                run = own(new Run(directory, settings, store, environment));
+            } else {
+                setup.requireSameFingerprints();
+                // First whatever can still refuse the new settings.
+                run = own(new Run(directory, settings, store, environment));
+                if (!seeds.isEmpty()) {
+                    setup.addSeeds(seeds);
+                }
+                setup.saveSettings(configuration);
+                setup.forgetLastRun();
+            }
+            opened = true;
+        } catch (IOException | StoreException | OutOfMemoryError e) {
+            throw CrawlException.of(e, directory.root());
+        } finally {
+            if (!opened) {
+                closeAll(resources);
+            }
+        }
+    }
+
+    public CrawlDirectory directory() {
+        return directory;
+    }
+
+    /** Crawls, on this thread and others, until nothing is left, a limit is reached or {@link #stop} is called. */
+    public CrawlStatus run() {
+        try {
+            run.toEnd();
+            return CrawlStatus.of(store, false);
+        } catch (IOException | RuntimeException | Error e) {
+            CrawlException failure = CrawlException.of(run.firstFailure(e), directory.root());
+            LOG.info("the crawl failed", failure);
+            throw failure;
+        }
+    }
+
+    /** Makes {@link #run} finish what is in flight, for a few seconds at most, and return. For any thread. */
+    public void stop() {
+        run.stop();
+    }
+
+    /** Returns the counters, with what is not committed yet. For any thread. */
+    public Totals totals() {
+        return run.shard.log.totals();
+    }
+
+    @Override
+    public void close() {
+        closeAll(resources);
+    }
+
+    private <T extends AutoCloseable> T own(T resource) {
+        resources.push(resource);
+        return resource;
+    }
+
+    private static void closeAll(Deque<AutoCloseable> resources) {
+        while (!resources.isEmpty()) {
+            try {
+                resources.pop().close();
+            } catch (Exception e) {
+                // All that counts was synced before.
+                LOG.info("could not close a resource", e);
+            }
+        }
+    }
+}

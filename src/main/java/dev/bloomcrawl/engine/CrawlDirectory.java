@@ -1,0 +1,139 @@
+package dev.bloomcrawl.engine;
+
+import java.util.List;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomcrawl.config.ConfigException;
+import dev.bloomcrawl.output.Disk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.apache.commons.io.file.PathUtils;
+
+/** Where a crawl keeps what. A directory holds a crawl from the moment that its {@code crawl.yml} exists. */
+public record CrawlDirectory(Path root) {
+    private static final String FORMAT = "bloomcrawl state ";
+    private static final int VERSION = 1;
+
+    public Path settings() {
+        return root.resolve("crawl.yml");
+    }
+
+    public Path pages() {
+        return root.resolve("pages.jsonl");
+    }
+
+    public Path log() {
+        return root.resolve("crawl.log");
+    }
+
+    Path checkpoint() {
+        return root.resolve("seen.bloom");
+    }
+
+    public Path state() {
+        return root.resolve("state");
+    }
+
+    Path database() {
+        return state().resolve("db");
+    }
+
+    Path seeds() {
+        return state().resolve("seeds");
+    }
+
+    Path scratch() {
+        return state().resolve("scratch");
+    }
+
+    Path lock() {
+        return state().resolve("lock");
+    }
+
+    private Path format() {
+        return state().resolve("format");
+    }
+
+    public boolean holdsCrawl() {
+        return Files.exists(settings()) && Files.isDirectory(state());
+    }
+
+    /** Refuses a directory that holds no crawl, or one that this version cannot read. */
+    public void requireCrawl() {
+        if (!holdsCrawl()) {
+            throw new ConfigException(
+                    Files.exists(settings()) && Files.exists(pages())
+                            ? state() + " is missing, so this crawl cannot go on; restore it, or start a new crawl"
+                            : root + " holds no crawl; start one with: bloomcrawl crawl -o DIR URL");
+        }
+        String format;
+        try {
+            format = Files.exists(format()) ? new String(Files.readAllBytes(format()), UTF_8).strip() : "";
+        } catch (IOException e) {
+            throw CrawlException.of(e, root);
+        }
+        if (!format.matches(FORMAT + "\\d{1,9}")) {
+            throw new CrawlException(format() + " is missing or damaged; restore it, or start a new crawl", null);
+        }
+        int version = Integer.parseInt(format.substring(FORMAT.length()));
+        if (version > VERSION) {
+            throw new CrawlException(
+                    root + " has format version " + version + ", which needs a newer bloomcrawl; this one reads " + VERSION,
+                    null);
+        }
+    }
+
+    /** Refuses a directory in which a new crawl would overwrite something. */
+    void requireVacant() {
+        if (holdsCrawl()) {
+            throw new ConfigException(root + " already holds a crawl; continue it with \"bloomcrawl resume " + root
+                    + "\", or choose another directory with -o");
+        }
+        if (Files.exists(root) && !Files.isDirectory(root)) {
+            throw new ConfigException(root + " is a file; choose a directory with -o");
+        }
+        boolean stateIsOurs = Files.exists(lock());
+        for (Path file : List.of(settings(), pages(), checkpoint(), database(), seeds(), scratch())) {
+            if (Files.exists(file) && !(stateIsOurs && file.startsWith(state()))) {
+                throw new ConfigException(file + " would be overwritten; move it, or choose another directory with -o");
+            }
+        }
+    }
+
+    void createFolders() throws IOException {
+        Files.createDirectories(root);
+        if (Files.notExists(state()) && root.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            // The store holds cookies.
+            Files.createDirectories(state(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        }
+        Files.createDirectories(state());
+    }
+
+    /** Clears what a start that never got as far as {@code crawl.yml} has left, and stamps the format. */
+    void resetState(Disk disk) throws IOException {
+        if (Files.exists(database())) {
+            PathUtils.deleteDirectory(database());
+        }
+        Files.deleteIfExists(seeds());
+        disk.replace(format(), out -> out.write((FORMAT + VERSION + "\n").getBytes(UTF_8)));
+        disk.syncDirectory(root.toAbsolutePath().resolve("..").normalize());
+    }
+
+    /** Deletes the crawl's own files, unless it is running. */
+    public void deleteCrawl() throws IOException {
+        try (WriterLock ignored = WriterLock.take(this)) {
+            for (Path file : List.of(pages(), checkpoint(), log(), settings())) {
+                Files.deleteIfExists(file);
+            }
+        }
+        PathUtils.deleteDirectory(state());
+    }
+
+    void clearScratch() throws IOException {
+        Files.createDirectories(scratch());
+        PathUtils.cleanDirectory(scratch());
+    }
+}

@@ -1,0 +1,76 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.model.Settings.DedupMode;
+import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.RocksLibrary;
+import dev.bloomcrawl.store.RocksStore;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.store.StoreException;
+import dev.bloomcrawl.store.Totals;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A crawl as of its latest commit.
+ *
+ * @param ending null while it runs, and after a crash or failure
+ * @param parkedCauses the first few parked origins, each with its cause
+ */
+public record CrawlStatus(
+        boolean running,
+        @Nullable Ending ending,
+        DedupMode mode,
+        Totals totals,
+        long parked,
+        Map<String, String> parkedCauses,
+        @Nullable String lastProblem) {
+
+    private static final int PARKED_SHOWN = 20;
+    private static final int TRIES = 5;
+
+    /** Reads a directory without changing it, even while another process crawls into it. */
+    public static CrawlStatus read(CrawlDirectory directory) {
+        directory.requireCrawl();
+        try {
+            Path scratch = directory.scratch();
+            RocksLibrary.load(Files.isWritable(scratch) ? scratch : Path.of(System.getProperty("java.io.tmpdir")));
+            for (int tried = 1; ; tried++) {
+                boolean running = WriterLock.isHeld(directory);
+                try (Store store = new RocksStore(directory.database(), RocksStore.Access.READ)) {
+                    return of(store, running);
+                } catch (StoreException e) {
+                    // A writer may remove a file between our reading its name and opening it.
+                    if (tried == TRIES) {
+                        throw e;
+                    }
+                }
+            }
+        } catch (IOException | StoreException e) {
+            throw CrawlException.of(e, directory.root());
+        }
+    }
+
+    static CrawlStatus of(Store store, boolean running) {
+        long[] parked = new long[1];
+        Map<String, String> causes = new LinkedHashMap<>();
+        store.forEachNote(Topic.PARKED, (origin, cause) -> {
+            if (parked[0]++ < PARKED_SHOWN) {
+                causes.put(origin, cause);
+            }
+        });
+        String ending = store.note(Facts.ENDING);
+        return new CrawlStatus(
+                running,
+                ending == null || ending.isEmpty() ? null : Ending.valueOf(ending),
+                DedupMode.valueOf(Objects.requireNonNullElse(store.note(Facts.DEDUP_MODE), DedupMode.EXACT.name())),
+                store.totals(),
+                parked[0],
+                causes,
+                store.note(Facts.LAST_PROBLEM));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.bloomcrawl.engine;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Threads whose failure, whatever it is, is heard. */
+final class Crew {
+    interface Work {
+        void run() throws Exception;
+    }
+
+    private final List<Thread> threads = new ArrayList<>();
+    private final Consumer<Throwable> onFailure;
+
+    Crew(Consumer<Throwable> onFailure) {
+        this.onFailure = onFailure;
+    }
+
+    void start(String name, Work work) {
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        work.run();
+                    } catch (Exception | Error e) {
+                        onFailure.accept(e);
+                    }
+                },
+                name);
+        // One that is stuck must not keep the process alive.
+        thread.setDaemon(true);
+        threads.add(thread);
+        thread.start();
+    }
+
+    /** Waits for a time at most, and returns whether all have ended. */
+    boolean awaitEnd(Duration longest) throws InterruptedException {
+        long deadline = System.nanoTime() + longest.toNanos();
+        for (Thread thread : threads) {
+            thread.join(Math.max(1, (deadline - System.nanoTime()) / 1_000_000));
+            if (thread.isAlive()) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

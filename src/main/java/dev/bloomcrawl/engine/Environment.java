@@ -1,0 +1,28 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.fetch.Network;
+import dev.bloomcrawl.frontier.Clock;
+import dev.bloomcrawl.output.Disk;
+import dev.bloomcrawl.store.Store;
+import java.time.Duration;
+import java.util.function.UnaryOperator;
+
+/**
+ * All that a crawl takes from the world, and the two figures that tests must shrink. It is the seam through which a
+ * test cuts the power, fakes a resolver or moves the clock.
+ *
+ * @param stores wraps the store once it is open
+ * @param originsInMemory at least this many; more with many threads
+ */
+public record Environment(
+        Disk disk,
+        UnaryOperator<Store> stores,
+        Network network,
+        Clock clock,
+        Duration firstRetryWait,
+        int originsInMemory) {
+
+    public static Environment real() {
+        return new Environment(new Disk(), store -> store, new Network(), Clock.system(), Duration.ofSeconds(1), 4096);
+    }
+}

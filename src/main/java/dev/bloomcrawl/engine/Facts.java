@@ -1,0 +1,27 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.store.Note;
+import dev.bloomcrawl.store.Note.Topic;
+
+/** The notes about a crawl as a whole. */
+final class Facts {
+    /** Ties a checkpoint to its store. */
+    static final Note ID = Topic.CRAWL.of("id");
+
+    static final Note IGNORE_PARAMS = Topic.CRAWL.of("ignore_params");
+    static final Note STRIPES = Topic.CRAWL.of("stripes");
+    static final Note DEDUP_MODE = Topic.CRAWL.of("dedup_mode");
+
+    /** The scope mode and the seeds that were last admitted in full. */
+    static final Note SEEDED = Topic.CRAWL.of("seeded");
+
+    /** The rules by which the held URLs were last judged. */
+    static final Note JUDGED = Topic.CRAWL.of("judged");
+
+    /** How the latest run ended; empty while it runs, and so after a crash. */
+    static final Note ENDING = Topic.CRAWL.of("ending");
+
+    static final Note LAST_PROBLEM = Topic.CRAWL.of("last_problem");
+
+    private Facts() {}
+}

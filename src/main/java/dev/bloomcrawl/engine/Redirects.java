@@ -1,0 +1,108 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.frontier.Frontier;
+import dev.bloomcrawl.frontier.Lease;
+import dev.bloomcrawl.model.FetchError;
+import dev.bloomcrawl.output.PageRecord;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Hop;
+import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.url.Fingerprint;
+import dev.bloomcrawl.url.Scope;
+import dev.bloomcrawl.url.SkipReason;
+import dev.bloomcrawl.url.WebUrl;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Follows redirects through the frontier. While a chain stays on one origin it is one queue entry, which keeps the
+ * lines of its hops back: the chain may return to one of them, whose line must then describe that last answer. When it
+ * leaves the origin the lines are written, as the other origin may never get its turn.
+ */
+final class Redirects {
+    private static final Logger LOG = LoggerFactory.getLogger(Redirects.class);
+
+    private final Rules rules;
+    private final Shard shard;
+    private final LinkIntake intake;
+
+    Redirects(Rules rules, Shard shard, LinkIntake intake) {
+        this.rules = rules;
+        this.shard = shard;
+        this.intake = intake;
+    }
+
+    /** Ends a lease that was answered with a redirect. */
+    void follow(Lease lease, PageRecord page, WebUrl target) {
+        QueuedUrl entry = lease.entry();
+        Fingerprint fingerprint = rules.fingerprint(target);
+        List<Hop> chain = new ArrayList<>(entry.chain());
+        chain.add(new Hop(entry.url(), entry.referrer(), null));
+        List<Hop> visits = chain.stream().filter(hop -> rules.fingerprint(hop.url()).equals(fingerprint)).toList();
+        page.location = target.toString();
+        if (visits.size() > 1) {
+            page.fail(FetchError.REDIRECT_LOOP, "the redirects go round in a circle");
+        } else if (chain.size() > Frontier.MAX_REDIRECTS) {
+            page.fail(FetchError.REDIRECT_LOOP, "more than " + Frontier.MAX_REDIRECTS + " redirects in a row");
+        }
+        int earlier = visits.isEmpty() ? -1 : chain.indexOf(visits.get(0));
+        if (entry.kind() == Kind.PAGE) {
+            chain.set(chain.size() - 1, new Hop(entry.url(), entry.referrer(), Completions.lineOf(page)));
+        }
+        if (page.error != null) {
+            Completions.finish(shard, lease, chain, null, commit -> {});
+        } else if (earlier >= 0) {
+            goBack(lease, chain, earlier, target);
+        } else {
+            goOn(lease, chain, target, fingerprint);
+        }
+    }
+
+    private void goBack(Lease lease, List<Hop> chain, int earlier, WebUrl target) {
+        QueuedUrl entry = lease.entry();
+        Hop visit = chain.get(earlier);
+        chain.set(earlier, visit.withoutLine());
+        Kind kind = entry.kind() == Kind.SITEMAP ? Kind.SITEMAP : visit.line() == null ? Kind.REVISIT : Kind.PAGE;
+        if (target.hasOriginOf(entry.url())) {
+            QueuedUrl next = entry.redirectedTo(target, kind, visit.referrer(), chain);
+            shard.log.appendWhenRoom(commit -> commit.rewrite(next));
+            shard.frontier.again(lease, next);
+        } else {
+            QueuedUrl next = entry.redirectedTo(target, kind, visit.referrer(), withoutLines(chain));
+            Completions.finish(shard, lease, chain, null, commit -> shard.enqueue(commit, next));
+        }
+    }
+
+    private void goOn(Lease lease, List<Hop> chain, WebUrl target, Fingerprint fingerprint) {
+        QueuedUrl entry = lease.entry();
+        Kind kind = entry.kind() == Kind.SITEMAP ? Kind.SITEMAP : Kind.PAGE;
+        String referrer = entry.url().toString();
+        QueuedUrl next = entry.redirectedTo(target, kind, referrer, chain);
+        if (target.hasOriginOf(entry.url())
+                && rules.refusal(next) == null
+                && (kind == Kind.SITEMAP || shard.frontier.reserveLine(lease))) {
+            shard.log.awaitRoom();
+            if (shard.seen.admit(fingerprint, commit -> commit.rewrite(next))) {
+                shard.frontier.again(lease, next);
+                return;
+            }
+        }
+        SkipReason refusal = intake.offer(entry.redirectedTo(target, kind, referrer, withoutLines(chain)));
+        if (refusal == SkipReason.SCOPE && entry.depth() == 0) {
+            WebUrl seed = chain.get(0).url();
+            LOG.warn(
+                    "the seed {} redirects to {}, outside the scope; to follow it, use that as the seed or --set scope.mode={}",
+                    seed,
+                    target,
+                    Scope.modeThatReaches(seed, target).name().toLowerCase(Locale.ROOT));
+        }
+        Completions.finish(shard, lease, chain, null, commit -> {});
+    }
+
+    private static List<Hop> withoutLines(List<Hop> chain) {
+        return chain.stream().map(Hop::withoutLine).toList();
+    }
+}

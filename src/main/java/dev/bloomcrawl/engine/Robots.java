@@ -1,0 +1,90 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.fetch.Answer;
+import dev.bloomcrawl.fetch.BodyRule;
+import dev.bloomcrawl.fetch.LruCache;
+import dev.bloomcrawl.fetch.RobotsRules;
+import dev.bloomcrawl.frontier.Frontier;
+import dev.bloomcrawl.frontier.Lease;
+import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.url.WebUrl;
+import java.time.Duration;
+import java.util.Objects;
+
+/** Gets each origin's robots.txt and answers from it. The store has the texts; memory has a bounded cache. */
+final class Robots {
+    /** RFC 9309 asks for five, after which the file counts as missing. */
+    private static final int MAX_REDIRECTS = 10;
+
+    private static final BodyRule BODY = BodyRule.successes(RobotsRules.MAX_BYTES);
+
+    private final Rules rules;
+    private final Shard shard;
+    private final Requests requests;
+    private final LinkIntake intake;
+    private final LruCache<RobotsRules> cache = new LruCache<>(Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16));
+
+    Robots(Rules rules, Shard shard, Requests requests, LinkIntake intake) {
+        this.rules = rules;
+        this.shard = shard;
+        this.requests = requests;
+        this.intake = intake;
+    }
+
+    /** Judges the URL of a lease. The frontier gives none out before its origin's robots.txt is known. */
+    boolean allows(Lease lease) {
+        if (!rules.settings.politeness().robots()) {
+            return true;
+        }
+        RobotsRules known = cache.get(lease.origin());
+        if (known == null) {
+            known = parse(lease.origin(), Objects.requireNonNull(shard.log.note(Topic.ROBOTS.of(lease.origin()))));
+        }
+        return known.allows(lease.url());
+    }
+
+    /** Serves a lease for robots.txt, and ends it. */
+    void fetch(Lease lease) {
+        try (Answer answer = requests.ask(lease, BODY)) {
+            if (answer == null) {
+                return;
+            }
+            String location = answer.redirect();
+            WebUrl target = location == null ? null : lease.url().resolve(location);
+            if (answer.failure() != null || answer.status() == 429 || answer.status() >= 500) {
+                requests.park(lease, "robots.txt cannot be had (" + Requests.describe(answer) + ")");
+            } else if (target != null && lease.redirects() < MAX_REDIRECTS) {
+                shard.frontier.robotsMoved(lease, target);
+            } else {
+                learn(lease, RobotsRules.textOf(answer.body()));
+            }
+        }
+    }
+
+    private void learn(Lease lease, String text) {
+        RobotsRules learned = parse(lease.origin(), text);
+        Duration delay = learned.crawlDelay();
+        if (delay.compareTo(Frontier.LONGEST_WAIT) > 0) {
+            requests.park(lease, "robots.txt asks for a Crawl-delay of " + delay.toSeconds() + " s, over ten minutes");
+            return;
+        }
+        shard.log.appendWhenRoom(commit -> commit.put(Topic.ROBOTS.of(lease.origin()), text));
+        // A host that was asked only for another's sitemap has no say in what is crawled.
+        if (rules.settings.politeness().sitemaps() && rules.scope.reaches(WebUrl.restore(lease.origin() + "/").host())) {
+            for (String sitemap : learned.sitemaps()) {
+                WebUrl url = lease.url().resolve(sitemap);
+                if (url != null) {
+                    intake.offer(QueuedUrl.of(url, QueuedUrl.Kind.SITEMAP, 0, lease.url().toString()));
+                }
+            }
+        }
+        shard.frontier.robotsLearned(lease, delay);
+    }
+
+    private RobotsRules parse(String origin, String text) {
+        RobotsRules parsed = new RobotsRules(origin, text, rules.agent);
+        cache.put(origin, parsed, parsed.weight());
+        return parsed;
+    }
+}

@@ -1,0 +1,89 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.frontier.CommitLog;
+import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.url.Canonicalizer;
+import dev.bloomcrawl.url.Fingerprint;
+import dev.bloomcrawl.url.Scope;
+import dev.bloomcrawl.url.SkipReason;
+import dev.bloomcrawl.url.WebUrl;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the settings and seeds say about a URL: which URL it is, and whether it belongs. Thread-safe. */
+final class Rules {
+    private static final int CACHED_ROOTS = 16_384;
+    private static final int LONGEST_CACHED_ROOT = 300;
+
+    final Settings settings;
+    final Scope scope;
+
+    /** The name by which robots.txt and robots tags address this crawler. */
+    final String agent;
+
+    private final Canonicalizer canonicalizer;
+    private final CommitLog log;
+    private final Map<String, Boolean> roots = new ConcurrentHashMap<>();
+
+    Rules(Settings settings, CommitLog log) {
+        this.settings = settings;
+        this.log = log;
+        this.scope = new Scope(settings.scope(), this::isRoot);
+        this.agent = settings.userAgent().split("[^\\w.-]", 2)[0].toLowerCase(Locale.ROOT);
+        this.canonicalizer = new Canonicalizer(settings.scope().ignoreParams());
+    }
+
+    Fingerprint fingerprint(WebUrl url) {
+        return canonicalizer.fingerprint(url);
+    }
+
+    /** Widens the scope to a seed. Only before the workers start. */
+    void addSeed(WebUrl seed) {
+        for (String root : scope.rootsOf(seed)) {
+            if (!Boolean.TRUE.equals(roots.get(root))) {
+                log.put(Topic.ROOT.of(root), "");
+                cache(root, true);
+            }
+        }
+    }
+
+    /** Returns the rule that keeps an entry out, robots.txt aside, or null if none does. */
+    @Nullable
+    SkipReason refusal(QueuedUrl entry) {
+        if (entry.kind() == QueuedUrl.Kind.SITEMAP) {
+            return scope.refusalAnywhere(entry.url());
+        }
+        SkipReason reason = entry.depth() == 0 ? scope.refusalOfStart(entry.url()) : scope.refusalOfLink(entry.url());
+        return reason == null && entry.depth() > settings.limits().maxDepth() ? SkipReason.DEPTH : reason;
+    }
+
+    /** Returns a text that changes whenever a held URL might be judged otherwise. */
+    String signature() {
+        Settings.Scope rules = settings.scope();
+        return List.of(rules.mode(), rules.include(), rules.exclude(), rules.traps(), settings.limits().maxDepth(), settings.politeness().robots())
+                .toString();
+    }
+
+    private boolean isRoot(String root) {
+        Boolean known = roots.get(root);
+        if (known == null) {
+            known = log.note(Topic.ROOT.of(root)) != null;
+            cache(root, known);
+        }
+        return known;
+    }
+
+    private void cache(String root, boolean isRoot) {
+        if (roots.size() >= CACHED_ROOTS) {
+            roots.clear();
+        }
+        if (root.length() <= LONGEST_CACHED_ROOT) {
+            roots.put(root, isRoot);
+        }
+    }
+}

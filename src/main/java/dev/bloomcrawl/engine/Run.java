@@ -1,0 +1,197 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.fetch.BodySpace;
+import dev.bloomcrawl.fetch.Cookies;
+import dev.bloomcrawl.fetch.Fetcher;
+import dev.bloomcrawl.frontier.Lease;
+import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.output.PagesFile;
+import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.store.Totals.Count;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One run of a crawl: its parts, and the threads that drive them. The calling thread commits, one more writes
+ * checkpoints, and the workers fetch. The first failure in any of them ends the run, and nothing is committed after it.
+ */
+final class Run implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Run.class);
+    private static final Duration COMMIT_PERIOD = Duration.ofMillis(80);
+    private static final Duration GRACE = Duration.ofSeconds(4);
+
+    final Shard shard;
+    final Committer committer;
+    final Checkpoints checkpoints;
+    final Visits visits;
+
+    private final CrawlDirectory directory;
+    private final Settings settings;
+    private final PagesFile pages;
+    private final Fetcher fetcher;
+    private final Seeding seeding;
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private final Crew workers = new Crew(this::fail);
+    private final Crew checkpointer = new Crew(this::fail);
+    private volatile boolean stopped;
+
+    /** Recovers: loads or rebuilds the filter, and cuts the outputs back to what was committed. */
+    Run(CrawlDirectory directory, Settings settings, Store store, Environment environment) throws IOException {
+        this.directory = directory;
+        this.settings = settings;
+        checkpoints = new Checkpoints(directory.checkpoint(), settings.dedup(), store, environment.disk());
+        shard = new Shard(settings, store, checkpoints.recover(), environment);
+        pages = new PagesFile(environment.disk(), directory.pages(), Committer.markOf(store.totals()));
+        committer = new Committer(shard, pages, settings.dedup().mode(), environment.clock());
+        Rules rules = new Rules(settings, shard.log);
+        LinkIntake intake = new LinkIntake(rules, shard);
+        Cookies cookies = new Cookies(
+                domain -> shard.log.note(Topic.COOKIES.of(domain)),
+                (domain, jar) -> shard.log.put(Topic.COOKIES.of(domain), jar));
+        BodySpace space = new BodySpace(directory.scratch(), Runtime.getRuntime().maxMemory());
+        fetcher = new Fetcher(settings, rules.scope, cookies, space, environment.network());
+        visits = new Visits(rules, shard, intake, fetcher, environment);
+        seeding = new Seeding(rules, shard, intake, committer);
+    }
+
+    void toEnd() throws IOException {
+        try {
+            long start = System.nanoTime();
+            checkpointer.start("bloomcrawl-checkpoints", this::writeCheckpoints);
+            Ending early = begin() ? crawl(start) : Ending.STOPPED;
+            drain();
+            ended.countDown();
+            finish(early);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CrawlException("interrupted; nothing is lost, and the crawl can be resumed", e);
+        }
+    }
+
+    /** Makes the seeds durable, and returns false if it was stopped first. */
+    boolean begin() throws IOException {
+        shard.log.append(commit -> {
+            commit.put(Facts.ENDING, "");
+            commit.put(Facts.DEDUP_MODE, settings.dedup().mode().name());
+            commit.totals().set(Count.PAGES_BEFORE_RUN, commit.totals().get(Count.PAGES));
+        });
+        Totals totals = shard.log.totals();
+        LOG.info("starting with {} pages done and {} queued", totals.get(Count.PAGES), totals.queued());
+        return seeding.run(directory.seeds(), () -> stopped);
+    }
+
+    /** Returns why it left off early, or null if nothing is left to do. */
+    private @Nullable Ending crawl(long start) throws InterruptedException {
+        Duration maxTime = settings.limits().maxTime();
+        if (committer.commitAndCheckFinished()) {
+            return null;
+        }
+        for (int i = 0; i < settings.threads(); i++) {
+            workers.start("bloomcrawl-fetcher-" + i, this::work);
+        }
+        while (!committer.commitAndCheckFinished()) {
+            if (stopped) {
+                return Ending.STOPPED;
+            }
+            if (maxTime != null && System.nanoTime() - start >= maxTime.toNanos()) {
+                return Ending.MAX_TIME;
+            }
+            shard.log.awaitDue(COMMIT_PERIOD);
+        }
+        return null;
+    }
+
+    private void work() throws InterruptedException {
+        for (Lease lease; (lease = shard.frontier.take()) != null; ) {
+            visits.serve(lease);
+        }
+    }
+
+    private void writeCheckpoints() throws InterruptedException, IOException {
+        long interval = settings.checkpointInterval().toNanos();
+        long last = System.nanoTime();
+        while (!ended.await(Math.min(interval, 250_000_000), TimeUnit.NANOSECONDS)) {
+            if (System.nanoTime() - last >= interval || checkpoints.isOverdue(shard.log.totals())) {
+                checkpoints.write(shard, committer);
+                last = System.nanoTime();
+            }
+        }
+    }
+
+    /** Lets the requests in flight finish. Those that take too long stay queued. */
+    private void drain() throws InterruptedException {
+        shard.frontier.close();
+        long deadline = System.nanoTime() + GRACE.toNanos();
+        while (!workers.awaitEnd(Duration.ofMillis(20)) && System.nanoTime() < deadline) {
+            committer.commit();
+        }
+        fetcher.close();
+    }
+
+    /** Writes the last checkpoint and records how the run ended. */
+    void finish(@Nullable Ending early) throws IOException {
+        checkpoints.write(shard, committer);
+        Totals totals = shard.log.totals();
+        Ending ending = early != null
+                ? early
+                : totals.queued() == 0
+                        ? Ending.FINISHED
+                        : totals.get(Count.PAGES) >= settings.limits().maxPages() ? Ending.MAX_PAGES : Ending.HOSTS_BLOCKED;
+        shard.log.put(Facts.ENDING, ending.name());
+        committer.commit();
+        LOG.info("ended ({}) with {} pages done and {} queued", ending, totals.get(Count.PAGES), totals.queued());
+    }
+
+    void stop() {
+        stopped = true;
+        shard.frontier.close();
+        shard.log.hurry();
+    }
+
+    /** Returns the failure that began it all; the others follow from the log being closed. */
+    Throwable firstFailure(Throwable own) {
+        fail(own);
+        if (failure.get() == null) {
+            // The thread that closed the log is about to say why.
+            awaitThreads();
+        }
+        return Objects.requireNonNullElse(failure.get(), own);
+    }
+
+    private void fail(Throwable cause) {
+        if (!(cause instanceof CancellationException)) {
+            failure.compareAndSet(null, cause);
+            shard.log.close();
+        }
+    }
+
+    private void awaitThreads() {
+        ended.countDown();
+        shard.log.close();
+        shard.frontier.close();
+        fetcher.close();
+        try {
+            workers.awaitEnd(Duration.ofMillis(500));
+            checkpointer.awaitEnd(Duration.ofMinutes(1));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        awaitThreads();
+        pages.close();
+    }
+}

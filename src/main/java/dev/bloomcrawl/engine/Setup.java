@@ -1,0 +1,88 @@
+package dev.bloomcrawl.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomcrawl.config.ConfigException;
+import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.config.Seeds;
+import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.output.Disk;
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.Note;
+import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.url.Canonicalizer;
+import dev.bloomcrawl.url.WebUrl;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.util.Locale;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Makes a crawl's identity, seeds and settings durable, and holds a resumed crawl to those that cannot change. */
+record Setup(CrawlDirectory directory, Settings settings, Store store, Disk disk) {
+
+    void initialize(Seeds seeds) throws IOException {
+        Commit first = new Commit(new Totals());
+        first.put(Facts.ID, Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        first.put(Facts.IGNORE_PARAMS, ignoredParameters());
+        first.put(Facts.STRIPES, String.valueOf(settings.dedup().stripes()));
+        store.write(first);
+        disk.replace(directory.seeds(), out -> copy(seeds, seed -> true, out));
+    }
+
+    void requireSameFingerprints() {
+        if (store.note(Facts.ID) == null) {
+            throw new CrawlException(directory.state() + " has lost its contents; restore it, or start a new crawl", null);
+        }
+        requireSame("scope.ignore_params", Facts.IGNORE_PARAMS, ignoredParameters());
+        requireSame("dedup.stripes", Facts.STRIPES, String.valueOf(settings.dedup().stripes()));
+    }
+
+    /** Adds the seeds that are new to the crawl. */
+    void addSeeds(Seeds seeds) throws IOException {
+        Canonicalizer canonicalizer = new Canonicalizer(settings.scope().ignoreParams());
+        disk.replace(directory.seeds(), out -> {
+            Files.copy(directory.seeds(), out);
+            copy(seeds, seed -> !store.isAdmitted(canonicalizer.fingerprint(seed)), out);
+        });
+    }
+
+    void saveSettings(Configuration configuration) throws IOException {
+        disk.replace(directory.settings(), out -> out.write(configuration.toYaml().getBytes(UTF_8)));
+    }
+
+    /** Gives parked hosts another try, and has each robots.txt asked for anew. */
+    void forgetLastRun() {
+        store.forget(Topic.PARKED);
+        store.forget(Topic.DORMANT);
+        store.forget(Topic.ROBOTS);
+    }
+
+    private void requireSame(String key, Note note, String now) {
+        String before = store.note(note);
+        if (!now.equals(before)) {
+            throw new ConfigException(key + " cannot change in a crawl, as it decides how URLs are remembered; keep "
+                    + before + ", or start a new crawl");
+        }
+    }
+
+    private String ignoredParameters() {
+        return settings.scope().ignoreParams().stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(", ", "[", "]"));
+    }
+
+    private static void copy(Seeds seeds, Predicate<WebUrl> wanted, OutputStream out) throws IOException {
+        for (WebUrl seed; (seed = seeds.next()) != null; ) {
+            if (wanted.test(seed)) {
+                out.write((seed + "\n").getBytes(UTF_8));
+            }
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.frontier.CommitLog;
+import dev.bloomcrawl.frontier.Frontier;
+import dev.bloomcrawl.frontier.SeenSet;
+import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.url.Fingerprint;
+
+/**
+ * The owner of a set of hosts: their filter, admission numbers, counters and queues. All hosts of one registrable
+ * domain belong to one shard, and one machine has one shard.
+ */
+final class Shard {
+    final Store store;
+    final CommitLog log;
+    final SeenSet seen;
+    final Frontier frontier;
+    private final boolean levelByLevel;
+
+    Shard(Settings settings, Store store, BloomFilter filter, Environment environment) {
+        this.store = store;
+        this.log = new CommitLog(store);
+        this.seen = new SeenSet(filter, settings.dedup(), log, store);
+        int origins = Math.max(environment.originsInMemory(), 2 * settings.threads());
+        this.frontier = new Frontier(settings, origins, store, log, environment.clock());
+        this.levelByLevel = settings.limits().maxDepth() != Integer.MAX_VALUE;
+    }
+
+    /** Queues a URL unless it was seen, and returns whether it did. Doing it twice changes nothing. */
+    boolean admit(Fingerprint fingerprint, QueuedUrl entry) {
+        return seen.admit(fingerprint, commit -> enqueue(commit, entry));
+    }
+
+    /** Queues a URL, seen or not. */
+    void enqueue(Commit commit, QueuedUrl entry) {
+        commit.enqueue(entry, levelByLevel && entry.kind() != QueuedUrl.Kind.SITEMAP ? entry.depth() : 0);
+    }
+}

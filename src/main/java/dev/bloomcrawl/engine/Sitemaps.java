@@ -1,0 +1,91 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.fetch.Answer;
+import dev.bloomcrawl.frontier.Lease;
+import dev.bloomcrawl.parse.ContentKind;
+import dev.bloomcrawl.parse.SitemapKind;
+import dev.bloomcrawl.parse.SitemapReader;
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.store.Totals.Count;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns the answer to a sitemap's request into queued URLs. A sitemap gets no line. */
+final class Sitemaps {
+    private static final Logger LOG = LoggerFactory.getLogger(Sitemaps.class);
+
+    /** The protocol allows one; more are met, and an endless nest must stop. */
+    private static final int MAX_NESTED_INDEXES = 5;
+
+    private final Shard shard;
+    private final LinkIntake intake;
+
+    /** The XML parser's memory is bounded for each document, so the documents must be too. */
+    private final Semaphore parsers = new Semaphore(2);
+
+    Sitemaps(Shard shard, LinkIntake intake) {
+        this.shard = shard;
+        this.intake = intake;
+    }
+
+    /** Ends a lease whose answer is a sitemap. */
+    void read(Lease lease, Answer answer, SitemapKind kind) {
+        QueuedUrl entry = lease.entry();
+        if (kind == SitemapKind.INDEX && entry.depth() >= MAX_NESTED_INDEXES) {
+            finish(lease, "its indexes are nested more than " + MAX_NESTED_INDEXES + " deep", commit -> {});
+            return;
+        }
+        LinkIntake.Links links = kind == SitemapKind.INDEX
+                ? intake.linksOf(entry.url(), Kind.SITEMAP, entry.depth() + 1)
+                : intake.linksOf(entry.url(), Kind.PAGE, 1);
+        String fault;
+        parsers.acquireUninterruptibly();
+        try (InputStream body = answer.body().open()) {
+            fault = SitemapReader.read(body, kind, entry.url(), links);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            parsers.release();
+        }
+        links.flush();
+        if (answer.isTruncated()) {
+            fault = answer.failure() != null ? Requests.describe(answer) : "it is over the size limit";
+        }
+        finish(lease, fault, commit -> links.addTo(commit.totals()));
+    }
+
+    /** Ends a lease that should have brought a sitemap, and did not. */
+    void refuse(Lease lease, Answer answer) {
+        boolean succeeded = answer.status() / 100 == 2 && answer.failure() == null;
+        QueuedUrl entry = lease.entry();
+        // Sites redirect a missing sitemap to a page, which has thereby been seen and must not be lost.
+        boolean isPage = succeeded && ContentKind.of(answer.contentType()).refine(answer.body().start()).isPage();
+        finish(lease, succeeded ? "it is not a sitemap" : Requests.describe(answer), commit -> {
+            if (isPage) {
+                shard.enqueue(commit, QueuedUrl.of(entry.url(), Kind.PAGE, 1, entry.referrer()));
+            }
+        });
+    }
+
+    private void finish(Lease lease, @Nullable String fault, Consumer<Commit> more) {
+        String problem = fault == null ? null : "the sitemap " + lease.url() + " could not be read in full: " + fault;
+        if (problem != null) {
+            LOG.warn("{}", problem);
+        }
+        Completions.finish(shard, lease, lease.entry().chain(), null, commit -> {
+            commit.totals().add(problem == null ? Count.SITEMAPS : Count.SITEMAPS_REFUSED, 1);
+            if (problem != null) {
+                commit.put(Facts.LAST_PROBLEM, problem);
+            }
+            more.accept(commit);
+        });
+    }
+}
