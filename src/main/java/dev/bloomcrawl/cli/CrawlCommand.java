@@ -30,15 +30,24 @@ final class CrawlCommand extends Subcommand {
     @Parameters(paramLabel = "URL", description = "Seeds. A bare host name means https.")
     List<String> urls = new ArrayList<>();
 
-    @Option(names = {"-c", "--config"}, paramLabel = "FILE", description = "Settings in YAML. Flags beat the file.")
+    @Option(
+            names = {"-c", "--config"},
+            paramLabel = "FILE",
+            description = "Settings in YAML. Flags beat the file.")
     @Nullable
     Path file;
 
-    @Option(names = {"-s", "--seeds"}, paramLabel = "FILE", description = "Seeds, one a line; - reads standard input.")
+    @Option(
+            names = {"-s", "--seeds"},
+            paramLabel = "FILE",
+            description = "Seeds, one a line; - reads standard input.")
     @Nullable
     Path seedList;
 
-    @Option(names = {"-o", "--output"}, paramLabel = "DIR", description = "Where the crawl goes (default: crawl).")
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "DIR",
+            description = "Where the crawl goes (default: crawl).")
     @Nullable
     Path output;
 

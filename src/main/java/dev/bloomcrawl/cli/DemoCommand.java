@@ -23,7 +23,10 @@ import picocli.CommandLine.Option;
             "It uses the shipped config/crawler.yml and seeds.txt, and replaces the last demo's results."
         })
 final class DemoCommand extends Subcommand {
-    @Option(names = {"-o", "--output"}, paramLabel = "DIR", description = "Where the crawl goes (default: crawl-demo).")
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "DIR",
+            description = "Where the crawl goes (default: crawl-demo).")
     Path output = Path.of("crawl-demo");
 
     @Mixin
@@ -36,7 +39,8 @@ final class DemoCommand extends Subcommand {
     @Override
     public Integer call() throws IOException {
         Path shipped = Path.of(System.getProperty("bloomcrawl.home", ""), "config", "crawler.yml");
-        Configuration configuration = flags.applyTo(new Configuration(System.getenv()).read(shipped)).outputDir(output);
+        Configuration configuration =
+                flags.applyTo(new Configuration(System.getenv()).read(shipped)).outputDir(output);
         CrawlDirectory directory = new CrawlDirectory(output);
         // In the state, so that it goes when the crawl does.
         Path marker = directory.state().resolve("demo");

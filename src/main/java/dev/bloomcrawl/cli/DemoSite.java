@@ -1,5 +1,7 @@
 package dev.bloomcrawl.cli;
 
+import java.net.InetAddress;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -32,10 +34,11 @@ final class DemoSite implements AutoCloseable {
     }
 
     private static HttpServer bind() throws IOException {
+        InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
         try {
-            return HttpServer.create(new InetSocketAddress("127.0.0.1", 8642), 0);
+            return HttpServer.create(new InetSocketAddress(loopback, 8642), 0);
         } catch (BindException taken) {
-            return HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+            return HttpServer.create(new InetSocketAddress(loopback, 0), 0);
         }
     }
 
@@ -43,7 +46,8 @@ final class DemoSite implements AutoCloseable {
         String path = exchange.getRequestURI().getPath();
         String name = path.endsWith("/") ? path + "index.html" : path;
         try (exchange;
-                InputStream file = name.matches("(/\\w+)+\\.\\w+") ? DemoSite.class.getResourceAsStream("demo" + name) : null) {
+                InputStream file =
+                        name.matches("(/\\w+)+\\.\\w+") ? DemoSite.class.getResourceAsStream("demo" + name) : null) {
             if (path.equals("/flowers.html")) {
                 exchange.getResponseHeaders().set("Location", "/plants/");
                 exchange.sendResponseHeaders(301, -1);
@@ -51,7 +55,8 @@ final class DemoSite implements AutoCloseable {
                 exchange.sendResponseHeaders(404, -1);
             } else {
                 byte[] body = file.readAllBytes();
-                exchange.getResponseHeaders().set("Content-Type", (name.endsWith(".html") ? "text/html" : "text/plain") + "; charset=utf-8");
+                exchange.getResponseHeaders()
+                        .set("Content-Type", (name.endsWith(".html") ? "text/html" : "text/plain") + "; charset=utf-8");
                 exchange.sendResponseHeaders(200, body.length);
                 exchange.getResponseBody().write(body);
             }

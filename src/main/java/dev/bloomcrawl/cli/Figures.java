@@ -38,7 +38,9 @@ final class Figures {
         long minutes = millis / 60_000;
         return minutes == 0
                 ? String.format(Locale.ROOT, "%.1f s", millis / 1000.0)
-                : minutes < 60 ? minutes + " min " + millis / 1000 % 60 + " s" : minutes / 60 + " h " + minutes % 60 + " min";
+                : minutes < 60
+                        ? minutes + " min " + millis / 1000 % 60 + " s"
+                        : minutes / 60 + " h " + minutes % 60 + " min";
     }
 
     /** Returns a command on a directory, ready to paste into a shell. */

@@ -93,7 +93,9 @@ final class Logging {
             if (event.getThrowableProxy() != null) {
                 ThrowableProxyUtil.asString(event.getThrowableProxy())
                         .lines()
-                        .forEach(line -> text.append("    ").append(PlainText.oneLine(line)).append('\n'));
+                        .forEach(line -> text.append("    ")
+                                .append(PlainText.oneLine(line))
+                                .append('\n'));
             }
             return text.toString();
         }

@@ -70,7 +70,10 @@ public final class Main {
             boolean isUrl = unmatched.getUnmatched().get(0).contains("://");
             hint = isUrl
                     ? "; to crawl a URL, use: bloomcrawl crawl URL"
-                    : unmatched.getSuggestions().stream().findFirst().map(word -> "; did you mean " + word + "?").orElse("");
+                    : unmatched.getSuggestions().stream()
+                            .findFirst()
+                            .map(word -> "; did you mean " + word + "?")
+                            .orElse("");
         }
         terminal.line("bloomcrawl: " + error.getMessage() + hint);
         terminal.line("See " + error.getCommandLine().getCommandSpec().qualifiedName() + " --help");

@@ -37,7 +37,8 @@ final class ResumeCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        Configuration configuration = flags.applyTo(saved(new CrawlDirectory(root))).outputDir(root);
+        Configuration configuration =
+                flags.applyTo(saved(new CrawlDirectory(root))).outputDir(root);
         Crawl crawl;
         try (Seeds seeds = Seeds.open(configuration.settings(), null)) {
             crawl = Crawl.resume(configuration, seeds, Environment.real());

@@ -31,7 +31,8 @@ final class SettingFlags {
     @Option(
             names = "--set",
             paramLabel = "KEY=VALUE",
-            description = "Any setting, as in --set scope.mode=prefix. Can be repeated; config/crawler.yml lists them all.")
+            description =
+                    "Any setting, as in --set scope.mode=prefix. Can be repeated; config/crawler.yml lists them all.")
     List<String> assignments = new ArrayList<>();
 
     Configuration applyTo(Configuration configuration) {

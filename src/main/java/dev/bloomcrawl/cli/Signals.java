@@ -21,7 +21,8 @@ final class Signals {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
-            for (Map.Entry<String, Integer> kind : Map.of("INT", 130, "TERM", 143).entrySet()) {
+            for (Map.Entry<String, Integer> kind :
+                    Map.of("INT", 130, "TERM", 143).entrySet()) {
                 Object proxy = Proxy.newProxyInstance(
                         Signals.class.getClassLoader(), new Class<?>[] {handler}, (self, method, arguments) -> {
                             signals.received(kind.getValue());

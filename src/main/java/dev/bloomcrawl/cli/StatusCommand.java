@@ -27,7 +27,8 @@ final class StatusCommand extends Subcommand {
         if (json) {
             System.out.println(StatusJson.of(status));
         } else {
-            new Summary(status, directory).lines().stream().map(PlainText::oneLine).forEach(System.out::println);
+            new Summary(status, directory)
+                    .lines().stream().map(PlainText::oneLine).forEach(System.out::println);
         }
         return 0;
     }

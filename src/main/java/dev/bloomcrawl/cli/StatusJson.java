@@ -21,11 +21,13 @@ final class StatusJson {
     static String of(CrawlStatus status) {
         Totals totals = status.totals();
         StringWriter text = new StringWriter();
-        JsonFactory ascii = JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+        JsonFactory ascii =
+                JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
         try (JsonGenerator json = ascii.createGenerator(ObjectWriteContext.empty(), text)) {
             json.writeStartObject();
             Ending ending = status.ending();
-            json.writeStringProperty("state", status.running() ? "running" : ending == null ? "interrupted" : label(ending));
+            json.writeStringProperty(
+                    "state", status.running() ? "running" : ending == null ? "interrupted" : label(ending));
             json.writeNumberProperty("pages", totals.get(Count.PAGES));
             json.writeNumberProperty("queued", totals.queued());
             json.writeNumberProperty("errors", totals.get(Count.ERRORS));
@@ -43,7 +45,8 @@ final class StatusJson {
             writeFilter(json, status);
             long checkpoint = totals.get(Count.CHECKPOINT_EPOCH_MILLIS);
             if (checkpoint != 0) {
-                json.writeStringProperty("last_checkpoint", Instant.ofEpochMilli(checkpoint).toString());
+                json.writeStringProperty(
+                        "last_checkpoint", Instant.ofEpochMilli(checkpoint).toString());
             }
             json.writeEndObject();
         }

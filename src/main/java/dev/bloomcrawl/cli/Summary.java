@@ -42,7 +42,8 @@ final class Summary {
         double rate = rateOf(totals);
         lines.add(headline() + ": " + count(totals.get(Count.PAGES), "page") + " in "
                 + Figures.time(totals.get(Count.CRAWL_MILLIS))
-                + (rate > 0 ? " (" + Figures.rate(rate) + " pages/s)" : "") + ", " + count(totals.queued()) + " queued");
+                + (rate > 0 ? " (" + Figures.rate(rate) + " pages/s)" : "") + ", " + count(totals.queued())
+                + " queued");
         row(lines, "answers", answers());
         row(lines, "duplicates", count(totals.get(Count.DUPLICATES), "link") + " filtered");
         row(lines, "skipped", skipped());
@@ -55,7 +56,14 @@ final class Summary {
         }
         row(lines, "filter", filter());
         long checkpoint = totals.get(Count.CHECKPOINT_EPOCH_MILLIS);
-        row(lines, "checkpoint", checkpoint == 0 ? "none yet" : Instant.ofEpochMilli(checkpoint).truncatedTo(ChronoUnit.SECONDS).toString());
+        row(
+                lines,
+                "checkpoint",
+                checkpoint == 0
+                        ? "none yet"
+                        : Instant.ofEpochMilli(checkpoint)
+                                .truncatedTo(ChronoUnit.SECONDS)
+                                .toString());
         row(lines, "output", directory.pages().toString());
         if (!status.running() && status.ending() != Ending.FINISHED) {
             lines.add("To carry on: " + Figures.command("resume", directory.root()) + advice());
@@ -89,7 +97,10 @@ final class Summary {
             case FINISHED -> "Finished";
             case MAX_PAGES -> "Reached limits.max_pages";
             case MAX_TIME -> "Reached limits.max_time";
-            case HOSTS_BLOCKED -> status.parked() > 0 ? "Ended with " + count(status.parked(), "host") + " parked" : "Reached limits.max_pages_per_host";
+            case HOSTS_BLOCKED ->
+                status.parked() > 0
+                        ? "Ended with " + count(status.parked(), "host") + " parked"
+                        : "Reached limits.max_pages_per_host";
             case STOPPED -> "Stopped";
         };
     }
@@ -98,13 +109,26 @@ final class Summary {
         if (status.ending() == Ending.MAX_PAGES) {
             return " --set limits.max_pages=" + (totals.get(Count.PAGES) * 10);
         }
-        return status.ending() == Ending.HOSTS_BLOCKED && status.parked() == 0 ? " --set limits.max_pages_per_host=" : "";
+        return status.ending() == Ending.HOSTS_BLOCKED && status.parked() == 0
+                ? " --set limits.max_pages_per_host="
+                : "";
     }
 
     private String answers() {
         return listed(
-                List.of(Count.STATUS_2XX, Count.STATUS_3XX, Count.STATUS_4XX, Count.STATUS_5XX, Count.ERRORS, Count.TRUNCATED),
-                "ok", "redirected", "with 4xx", "with 5xx", "failed", "cut short");
+                List.of(
+                        Count.STATUS_2XX,
+                        Count.STATUS_3XX,
+                        Count.STATUS_4XX,
+                        Count.STATUS_5XX,
+                        Count.ERRORS,
+                        Count.TRUNCATED),
+                "ok",
+                "redirected",
+                "with 4xx",
+                "with 5xx",
+                "failed",
+                "cut short");
     }
 
     private String listed(List<Count> counts, String... labels) {
@@ -127,7 +151,8 @@ final class Summary {
 
     private String filter() {
         double lost = totals.get(Gauge.EXPECTED_LOST);
-        return count(totals.get(Count.ADMITTED), "URL") + " in " + Figures.bytes(totals.get(Count.FILTER_BYTES)) + ", fill "
+        return count(totals.get(Count.ADMITTED), "URL") + " in " + Figures.bytes(totals.get(Count.FILTER_BYTES))
+                + ", fill "
                 + Figures.percent(totals.get(Gauge.FILTER_FILL))
                 + (status.mode() == DedupMode.EXACT && lost == 0
                         ? "; exact mode, no URL lost"

@@ -1,7 +1,5 @@
 package dev.bloomcrawl.config;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomcrawl.config.Value.Field;
 import dev.bloomcrawl.config.Value.Place;
 import dev.bloomcrawl.model.Settings;
@@ -15,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Settings as they were written, in layers: each file or flag overrides what came before. Not thread-safe. */
 public final class Configuration {
@@ -63,7 +62,8 @@ public final class Configuration {
         Key key = Key.find(path);
         boolean structured = key == null ? !path.startsWith(Key.HEADERS.path + ".") : key.isCollection();
         // Text typed at a shell should not need YAML's quotes as well.
-        boolean literal = structured ? !yaml.matches("(?s)\\s*([\\[{\"'].*|null|~)?") : !yaml.matches("([\"']).*\\1|null|~|");
+        boolean literal =
+                structured ? !yaml.matches("(?s)\\s*([\\[{\"'].*|null|~)?") : !yaml.matches("([\"']).*\\1|null|~|");
         Value value = literal ? new Value.Text(yaml, place) : Yaml.parse(yaml, mark -> place);
         assign(path, new Field(value, place), EnumSet.noneOf(Key.class));
         return this;
@@ -77,7 +77,9 @@ public final class Configuration {
     /** Replaces the seeds that were configured. The list may be empty, and the file null. */
     public Configuration seeds(List<String> urls, @Nullable Path file) {
         Place place = new Place("command line", Path.of(""));
-        values.put(Key.SEEDS, new Value.Items(urls.stream().map(url -> literal(url, place)).toList(), place));
+        values.put(
+                Key.SEEDS,
+                new Value.Items(urls.stream().map(url -> literal(url, place)).toList(), place));
         values.put(Key.SEEDS_FILE, file == null ? new Value.Empty(place) : literal(file.toString(), place));
         return this;
     }
@@ -102,7 +104,8 @@ public final class Configuration {
 
     /** Returns a file that gives the same settings from any folder, but for the secrets that were given outright. */
     public String toYaml() {
-        StringBuilder yaml = new StringBuilder("# The settings in force. Change them with: bloomcrawl resume DIR --set KEY=VALUE\n");
+        StringBuilder yaml =
+                new StringBuilder("# The settings in force. Change them with: bloomcrawl resume DIR --set KEY=VALUE\n");
         String section = "";
         for (Key key : Key.values()) {
             if (!key.section().equals(section)) {
@@ -111,14 +114,17 @@ public final class Configuration {
             }
             yaml.append(section.isEmpty() ? "" : "  ").append(key.leaf()).append(": ");
             Value value = Objects.requireNonNull(values.get(key));
-            yaml.append(Yaml.write(saved(key, value instanceof Value.Empty ? admitted.getOrDefault(key, value) : value))).append('\n');
+            yaml.append(Yaml.write(
+                            saved(key, value instanceof Value.Empty ? admitted.getOrDefault(key, value) : value)))
+                    .append('\n');
         }
         return yaml.toString();
     }
 
     private static Value saved(Key key, Value value) {
         if (key.isPath() && value instanceof Value.Text path && !path.text().matches("(\\$\\{|~).*")) {
-            return new Value.Text(path.place().folder().resolve(path.text()).toAbsolutePath().toString(), path.place());
+            return new Value.Text(
+                    path.place().folder().resolve(path.text()).toAbsolutePath().toString(), path.place());
         }
         if (key == Key.HEADERS && value instanceof Value.Fields headers) {
             Map<String, Field> kept = new LinkedHashMap<>(headers.fields());
@@ -153,9 +159,11 @@ public final class Configuration {
         } else if (value instanceof Value.Fields inside) {
             inside.fields().forEach((name, inner) -> assign(path + "." + name, inner, given));
         } else if (!(value instanceof Value.Empty)) {
-            throw field.place().error(path + " is a section; put lines such as \"" + section.get(0).leaf()
-                    + ": ...\" under it, with a space after the colon. Its keys are "
-                    + section.stream().map(Key::leaf).collect(Collectors.joining(", ")));
+            throw field.place()
+                    .error(path + " is a section; put lines such as \""
+                            + section.get(0).leaf()
+                            + ": ...\" under it, with a space after the colon. Its keys are "
+                            + section.stream().map(Key::leaf).collect(Collectors.joining(", ")));
         }
     }
 

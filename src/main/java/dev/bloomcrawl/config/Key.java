@@ -69,11 +69,16 @@ enum Key {
     }
 
     static @Nullable Key find(String path) {
-        return Arrays.stream(values()).filter(key -> key.path.equals(path)).findAny().orElse(null);
+        return Arrays.stream(values())
+                .filter(key -> key.path.equals(path))
+                .findAny()
+                .orElse(null);
     }
 
     static List<Key> inSection(String section) {
-        return Arrays.stream(values()).filter(key -> key.section().equals(section)).toList();
+        return Arrays.stream(values())
+                .filter(key -> key.section().equals(section))
+                .toList();
     }
 
     /** Returns the valid key or section that was most likely meant, even if it was put in the wrong section. */

@@ -11,8 +11,10 @@ import java.util.regex.Pattern;
 final class Quantities {
     private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2}([,_ '\u00a0\u202f])\\d{3}(\\1\\d{3})*");
     private static final Pattern DOTTED_THOUSANDS = Pattern.compile("[1-9]\\d{0,2}(\\.\\d{3})+");
-    private static final Pattern DECIMAL = Pattern.compile("\\+?(\\d{1,20}\\.?\\d{0,20}|\\.\\d{1,20})([eE][-+]?\\d{1,2})?");
-    private static final Pattern AMOUNT = Pattern.compile("\\G\\h*(\\d{1,20}(?:\\.\\d{1,20})?|\\.\\d{1,20})\\h*([a-z]+)");
+    private static final Pattern DECIMAL =
+            Pattern.compile("\\+?(\\d{1,20}\\.?\\d{0,20}|\\.\\d{1,20})([eE][-+]?\\d{1,2})?");
+    private static final Pattern AMOUNT =
+            Pattern.compile("\\G\\h*(\\d{1,20}(?:\\.\\d{1,20})?|\\.\\d{1,20})\\h*([a-z]+)");
 
     /** Sums of such durations in nanoseconds, and today's date, still fit a long. */
     private static final Duration LONGEST = Duration.ofDays(3650);
@@ -32,8 +34,8 @@ final class Quantities {
                 return number.longValue();
             }
         }
-        throw new IllegalArgumentException(
-                "expected a whole number " + (most >= Integer.MAX_VALUE ? "of " + least + " or more" : "from " + least + " to " + most));
+        throw new IllegalArgumentException("expected a whole number "
+                + (most >= Integer.MAX_VALUE ? "of " + least + " or more" : "from " + least + " to " + most));
     }
 
     static double rate(String text) {
@@ -65,7 +67,8 @@ final class Quantities {
 
     static long size(String text, long most) {
         if (DECIMAL.matcher(text).matches()) {
-            throw new IllegalArgumentException("a size needs a unit; write " + text + "MB, " + text + "KB or " + text + "B");
+            throw new IllegalArgumentException(
+                    "a size needs a unit; write " + text + "MB, " + text + "KB or " + text + "B");
         }
         Matcher amount = AMOUNT.matcher(text.toLowerCase(Locale.ROOT));
         int shift = !amount.matches()

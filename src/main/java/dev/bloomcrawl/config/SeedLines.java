@@ -43,13 +43,15 @@ final class SeedLines {
             pastHeading = true;
             return seed(raw);
         }
-        String line = BULLET.matcher(trimmed(COMMENT.matcher(trimmed(raw)).replaceFirst(""))).replaceFirst("");
+        String line = BULLET.matcher(trimmed(COMMENT.matcher(trimmed(raw)).replaceFirst("")))
+                .replaceFirst("");
         Matcher declared = EXCEL_SEPARATOR.matcher(line);
         if (declared.matches()) {
             separator = declared.group(1).charAt(0);
             return null;
         }
-        List<String> cells = cells(line).stream().filter(cell -> !cell.isEmpty()).toList();
+        List<String> cells =
+                cells(line).stream().filter(cell -> !cell.isEmpty()).toList();
         if (cells.isEmpty()) {
             return null;
         }
@@ -59,11 +61,19 @@ final class SeedLines {
                 .or(() -> cells.stream().filter(SeedLines::isBareHost).findFirst())
                 .orElse(null);
         if (cell == null && !pastHeading && !line.contains("/") && !line.contains("@") && !line.contains("\ufffd")) {
-            separator = line.chars().filter(c -> c == ',' || c == ';' || c == '|').mapToObj(c -> (char) c).findFirst().orElse(separator);
+            separator = line.chars()
+                    .filter(c -> c == ',' || c == ';' || c == '|')
+                    .mapToObj(c -> (char) c)
+                    .findFirst()
+                    .orElse(separator);
             return null;
         }
         pastHeading = true;
-        if (cell != null && cell.contains(" ") && cells.size() == 1 && cell.equals(line) && !SECOND_URL.matcher(cell).matches()) {
+        if (cell != null
+                && cell.contains(" ")
+                && cells.size() == 1
+                && cell.equals(line)
+                && !SECOND_URL.matcher(cell).matches()) {
             throw new IllegalArgumentException("it has a space; write %20, or put # before a remark");
         }
         return seed(cell == null ? cells.get(0) : cell);
@@ -98,10 +108,13 @@ final class SeedLines {
             throw new IllegalArgumentException(
                     "a seed cannot hold a user name, password or mail address; send credentials with fetch.headers");
         }
-        if (text.lastIndexOf("://") > "https".length() && SECOND_URL.matcher(text).matches()) {
+        if (text.lastIndexOf("://") > "https".length()
+                && SECOND_URL.matcher(text).matches()) {
             throw new IllegalArgumentException("it holds more than one URL; give each by itself");
         }
-        WebUrl url = SCHEME.matcher(text).matches() ? WebUrl.parse(text) : isBareHost(text) ? WebUrl.parse("https://" + text) : null;
+        WebUrl url = SCHEME.matcher(text).matches()
+                ? WebUrl.parse(text)
+                : isBareHost(text) ? WebUrl.parse("https://" + text) : null;
         if (url == null) {
             String shown = text.length() > 80 || text.contains("@") ? "this" : "\"" + text + "\"";
             throw new IllegalArgumentException(shown + " is not an http(s) URL or a host name");

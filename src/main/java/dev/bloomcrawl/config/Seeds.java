@@ -1,8 +1,5 @@
 package dev.bloomcrawl.config;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import dev.bloomcrawl.model.Settings;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
@@ -12,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The seeds of a crawl, from the settings and then from a list, read one at a time. A bad line is reported and skipped. */
 public final class Seeds implements AutoCloseable {
@@ -41,7 +40,8 @@ public final class Seeds implements AutoCloseable {
         Path file = settings.seedsFile();
         String name = stream != null ? "standard input" : file == null ? "" : file.toString();
         try {
-            InputStream list = stream != null ? stream : file == null ? InputStream.nullInputStream() : Files.newInputStream(file);
+            InputStream list =
+                    stream != null ? stream : file == null ? InputStream.nullInputStream() : Files.newInputStream(file);
             return new Seeds(settings, list, name);
         } catch (IOException e) {
             throw TextFiles.unreadable(name, e);

@@ -96,11 +96,13 @@ final class SettingsReader {
     }
 
     private <E extends Enum<E>> E choice(Key key, E[] choices) {
-        return required(key, text -> Arrays.stream(choices)
-                .filter(choice -> choice.name().equalsIgnoreCase(text))
-                .findAny()
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "expected one of " + Arrays.toString(choices).toLowerCase(Locale.ROOT))));
+        return required(
+                key,
+                text -> Arrays.stream(choices)
+                        .filter(choice -> choice.name().equalsIgnoreCase(text))
+                        .findAny()
+                        .orElseThrow(() -> new IllegalArgumentException(
+                                "expected one of " + Arrays.toString(choices).toLowerCase(Locale.ROOT))));
     }
 
     private @Nullable Path path(Key key) {
@@ -120,12 +122,17 @@ final class SettingsReader {
             return null;
         }
         try (InputStream pem = Files.newInputStream(file)) {
-            if (CertificateFactory.getInstance("X.509").generateCertificates(pem).isEmpty()) {
+            if (CertificateFactory.getInstance("X.509")
+                    .generateCertificates(pem)
+                    .isEmpty()) {
                 throw new CertificateException();
             }
             return file;
         } catch (IOException e) {
-            throw valueOf(Key.CA_FILE).place().error("fetch.ca_file: " + TextFiles.unreadable(file.toString(), e).getMessage());
+            throw valueOf(Key.CA_FILE)
+                    .place()
+                    .error("fetch.ca_file: "
+                            + TextFiles.unreadable(file.toString(), e).getMessage());
         } catch (CertificateException e) {
             throw valueOf(Key.CA_FILE).place().error("fetch.ca_file: " + file + " holds no PEM certificate");
         }
@@ -137,10 +144,12 @@ final class SettingsReader {
         if (value instanceof Value.Fields given) {
             given.fields().forEach((name, field) -> {
                 if (!HEADER_NAME.matcher(name).matches()) {
-                    throw field.place().error("fetch.headers: a name is not valid; write \"Name: value\", with the space");
+                    throw field.place()
+                            .error("fetch.headers: a name is not valid; write \"Name: value\", with the space");
                 }
                 if (!(field.value() instanceof Value.Empty)) {
-                    headers.put(name, convert("fetch.headers." + name, field.value(), false, text -> header(name, text)));
+                    headers.put(
+                            name, convert("fetch.headers." + name, field.value(), false, text -> header(name, text)));
                 }
             });
         } else if (!(value instanceof Value.Empty)) {
@@ -169,7 +178,8 @@ final class SettingsReader {
     /** An error quotes the value only if it is {@code harmless} and none of it came from the environment. */
     private <T> T convert(String name, Value value, boolean harmless, Function<String, T> type) {
         if (!(value instanceof Value.Text written)) {
-            throw value.place().error(name + ": expected a single value; quote one that holds \": \" or starts with [ or {");
+            throw value.place()
+                    .error(name + ": expected a single value; quote one that holds \": \" or starts with [ or {");
         }
         String text = written.text();
         try {
@@ -188,7 +198,8 @@ final class SettingsReader {
 
     private String expand(String text) {
         return VARIABLE.matcher(text).replaceAll(variable -> {
-            String found = variable.group(1) != null ? variable.group().substring(1) : environment.get(variable.group(2));
+            String found =
+                    variable.group(1) != null ? variable.group().substring(1) : environment.get(variable.group(2));
             if (found == null) {
                 throw new IllegalArgumentException("the environment variable " + variable.group(2) + " is not set");
             }

@@ -52,7 +52,10 @@ final class Yaml {
         if (text.indexOf('\0') >= 0) {
             throw new ConfigException(file + " " + TextFiles.NOT_UTF_8);
         }
-        return parse(text, mark -> new Place(file + mark.map(at -> ":" + (at.getLine() + 1)).orElse(""), folder));
+        return parse(
+                text,
+                mark -> new Place(
+                        file + mark.map(at -> ":" + (at.getLine() + 1)).orElse(""), folder));
     }
 
     static Value parse(String text, Function<Optional<Mark>, Place> places) {
@@ -127,7 +130,8 @@ final class Yaml {
             Field field = new Field(convert(pair.getValueNode(), places, nesting + 1), keyPlace);
             Field earlier = fields.put(key.getValue(), field);
             if (earlier != null) {
-                throw keyPlace.error(key.getValue() + " is given twice; the first is at " + earlier.place().name());
+                throw keyPlace.error(key.getValue() + " is given twice; the first is at "
+                        + earlier.place().name());
             }
         }
         return new Value.Fields(fields, place);
@@ -140,7 +144,8 @@ final class Yaml {
         }
         if (value instanceof Value.Fields map) {
             return map.fields().entrySet().stream()
-                    .map(field -> quote(field.getKey()) + ": " + write(field.getValue().value()))
+                    .map(field -> quote(field.getKey()) + ": "
+                            + write(field.getValue().value()))
                     .collect(Collectors.joining(", ", "{", "}"));
         }
         return value instanceof Value.Text text ? quote(text.text()) : "null";

@@ -86,7 +86,8 @@ final class Checkpoints {
         if (covers == covered) {
             return;
         }
-        FilterFile checkpoint = new FilterFile(shard.seen.filter(), "crawl=" + id + " plan=" + plan + " covers=" + covers);
+        FilterFile checkpoint =
+                new FilterFile(shard.seen.filter(), "crawl=" + id + " plan=" + plan + " covers=" + covers);
         disk.replace(file, out -> {
             checkpoint.writeTo(out);
             // The copy has caught bits of later admissions, which must be in the store before it is published.

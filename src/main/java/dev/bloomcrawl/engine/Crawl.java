@@ -34,7 +34,8 @@ public final class Crawl implements AutoCloseable {
     public static Crawl create(Configuration configuration, Seeds seeds, Environment environment) {
         Settings settings = configuration.settings();
         Settings.Dedup dedup = settings.dedup();
-        Checkpoints.requireRoom(BloomFilter.bytesNeeded(dedup.expectedUrls(), dedup.falsePositiveRate(), dedup.stripes()));
+        Checkpoints.requireRoom(
+                BloomFilter.bytesNeeded(dedup.expectedUrls(), dedup.falsePositiveRate(), dedup.stripes()));
         new CrawlDirectory(settings.output().dir()).requireVacant();
         seeds.requireOne();
         return new Crawl(configuration, settings, Access.CREATE, seeds, environment);

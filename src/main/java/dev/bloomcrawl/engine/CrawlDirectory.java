@@ -1,7 +1,5 @@
 package dev.bloomcrawl.engine;
 
-import java.util.List;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.config.ConfigException;
@@ -10,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.apache.commons.io.file.PathUtils;
 
 /** Where a crawl keeps what. A directory holds a crawl from the moment that its {@code crawl.yml} exists. */
@@ -81,7 +80,8 @@ public record CrawlDirectory(Path root) {
         int version = Integer.parseInt(format.substring(FORMAT.length()));
         if (version > VERSION) {
             throw new CrawlException(
-                    root + " has format version " + version + ", which needs a newer bloomcrawl; this one reads " + VERSION,
+                    root + " has format version " + version + ", which needs a newer bloomcrawl; this one reads "
+                            + VERSION,
                     null);
         }
     }
@@ -105,9 +105,11 @@ public record CrawlDirectory(Path root) {
 
     void createFolders() throws IOException {
         Files.createDirectories(root);
-        if (Files.notExists(state()) && root.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        if (Files.notExists(state())
+                && root.getFileSystem().supportedFileAttributeViews().contains("posix")) {
             // The store holds cookies.
-            Files.createDirectories(state(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            Files.createDirectories(
+                    state(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         }
         Files.createDirectories(state());
     }

@@ -37,11 +37,15 @@ public final class CrawlException extends RuntimeException {
             return "the disk that holds " + directory + " is full; nothing is lost: make room, then run the crawl again"
                     + " with resume or crawl --resume";
         }
-        if (cause instanceof StoreException && (message.contains("No such file") || message.contains("checksum")
-                || message.contains("orrupt") || message.contains("does not exist"))) {
+        if (cause instanceof StoreException
+                && (message.contains("No such file")
+                        || message.contains("checksum")
+                        || message.contains("orrupt")
+                        || message.contains("does not exist"))) {
             return "the state in " + directory + " is damaged (" + message + "); restore it, or start a new crawl";
         }
-        return "I/O error in " + directory + ": " + (cause instanceof AccessDeniedException ? "permission denied on " : "")
-                + message + "; nothing is lost: mend that, then resume";
+        return "I/O error in " + directory + ": "
+                + (cause instanceof AccessDeniedException ? "permission denied on " : "") + message
+                + "; nothing is lost: mend that, then resume";
     }
 }

@@ -32,7 +32,8 @@ final class PageReader {
         answer.headers("X-Robots-Tag").forEach(tags::addHeader);
         page.noindex = tags.noindex();
         // An error page is not the resource, and its relative links lead to more errors without end.
-        boolean followed = answer.status() < 400 && !(tags.nofollow() && rules.settings.politeness().robots());
+        boolean followed = answer.status() < 400
+                && !(tags.nofollow() && rules.settings.politeness().robots());
         Consumer<WebUrl> sink = followed ? follow : link -> {};
         if (html != null && rules.settings.output().links()) {
             Set<String> distinct = new LinkedHashSet<>();
@@ -72,7 +73,8 @@ final class PageReader {
         } catch (RuntimeException | StackOverflowError e) {
             // Parsing touches nothing shared, so one page's fault need not end the crawl.
             LOG.warn("{} could not be parsed", url, e);
-            page.fail(FetchError.DECODE, "the parser failed with " + e.getClass().getSimpleName());
+            page.fail(
+                    FetchError.DECODE, "the parser failed with " + e.getClass().getSimpleName());
             return null;
         }
     }

@@ -41,7 +41,9 @@ final class Redirects {
         Fingerprint fingerprint = rules.fingerprint(target);
         List<Hop> chain = new ArrayList<>(entry.chain());
         chain.add(new Hop(entry.url(), entry.referrer(), null));
-        List<Hop> visits = chain.stream().filter(hop -> rules.fingerprint(hop.url()).equals(fingerprint)).toList();
+        List<Hop> visits = chain.stream()
+                .filter(hop -> rules.fingerprint(hop.url()).equals(fingerprint))
+                .toList();
         page.location = target.toString();
         if (visits.size() > 1) {
             page.fail(FetchError.REDIRECT_LOOP, "the redirects go round in a circle");

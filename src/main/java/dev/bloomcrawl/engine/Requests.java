@@ -69,7 +69,10 @@ final class Requests {
         if (answer.isOverloaded()) {
             Duration pause = answer.retryAfter();
             if (pause.compareTo(Frontier.LONGEST_WAIT) > 0) {
-                park(lease, "HTTP " + answer.status() + " with Retry-After of " + pause.toSeconds() + " s, over ten minutes");
+                park(
+                        lease,
+                        "HTTP " + answer.status() + " with Retry-After of " + pause.toSeconds()
+                                + " s, over ten minutes");
                 return true;
             }
             shard.frontier.slowDown(lease, pause);

@@ -23,7 +23,8 @@ final class Robots {
     private final Shard shard;
     private final Requests requests;
     private final LinkIntake intake;
-    private final LruCache<RobotsRules> cache = new LruCache<>(Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16));
+    private final LruCache<RobotsRules> cache =
+            new LruCache<>(Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16));
 
     Robots(Rules rules, Shard shard, Requests requests, LinkIntake intake) {
         this.rules = rules;
@@ -71,11 +72,13 @@ final class Robots {
         }
         shard.log.appendWhenRoom(commit -> commit.put(Topic.ROBOTS.of(lease.origin()), text));
         // A host that was asked only for another's sitemap has no say in what is crawled.
-        if (rules.settings.politeness().sitemaps() && rules.scope.reaches(WebUrl.restore(lease.origin() + "/").host())) {
+        if (rules.settings.politeness().sitemaps()
+                && rules.scope.reaches(WebUrl.restore(lease.origin() + "/").host())) {
             for (String sitemap : learned.sitemaps()) {
                 WebUrl url = lease.url().resolve(sitemap);
                 if (url != null) {
-                    intake.offer(QueuedUrl.of(url, QueuedUrl.Kind.SITEMAP, 0, lease.url().toString()));
+                    intake.offer(QueuedUrl.of(
+                            url, QueuedUrl.Kind.SITEMAP, 0, lease.url().toString()));
                 }
             }
         }

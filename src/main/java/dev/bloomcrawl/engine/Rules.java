@@ -65,7 +65,13 @@ final class Rules {
     /** Returns a text that changes whenever a held URL might be judged otherwise. */
     String signature() {
         Settings.Scope rules = settings.scope();
-        return List.of(rules.mode(), rules.include(), rules.exclude(), rules.traps(), settings.limits().maxDepth(), settings.politeness().robots())
+        return List.of(
+                        rules.mode(),
+                        rules.include(),
+                        rules.exclude(),
+                        rules.traps(),
+                        settings.limits().maxDepth(),
+                        settings.politeness().robots())
                 .toString();
     }
 

@@ -59,7 +59,8 @@ final class Run implements AutoCloseable {
         Cookies cookies = new Cookies(
                 domain -> shard.log.note(Topic.COOKIES.of(domain)),
                 (domain, jar) -> shard.log.put(Topic.COOKIES.of(domain), jar));
-        BodySpace space = new BodySpace(directory.scratch(), Runtime.getRuntime().maxMemory());
+        BodySpace space =
+                new BodySpace(directory.scratch(), Runtime.getRuntime().maxMemory());
         fetcher = new Fetcher(settings, rules.scope, cookies, space, environment.network());
         visits = new Visits(rules, shard, intake, fetcher, environment);
         seeding = new Seeding(rules, shard, intake, committer);
@@ -147,7 +148,9 @@ final class Run implements AutoCloseable {
                 ? early
                 : totals.queued() == 0
                         ? Ending.FINISHED
-                        : totals.get(Count.PAGES) >= settings.limits().maxPages() ? Ending.MAX_PAGES : Ending.HOSTS_BLOCKED;
+                        : totals.get(Count.PAGES) >= settings.limits().maxPages()
+                                ? Ending.MAX_PAGES
+                                : Ending.HOSTS_BLOCKED;
         shard.log.put(Facts.ENDING, ending.name());
         committer.commit();
         LOG.info("ended ({}) with {} pages done and {} queued", ending, totals.get(Count.PAGES), totals.queued());

@@ -67,7 +67,8 @@ final class Seeding {
     }
 
     private void reconsider(HeldUrl held) {
-        boolean stillDisallowed = held.reason() == SkipReason.ROBOTS && rules.settings.politeness().robots();
+        boolean stillDisallowed = held.reason() == SkipReason.ROBOTS
+                && rules.settings.politeness().robots();
         if (stillDisallowed || rules.refusal(held.entry()) != null) {
             return;
         }

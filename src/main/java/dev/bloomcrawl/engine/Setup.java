@@ -36,10 +36,12 @@ record Setup(CrawlDirectory directory, Settings settings, Store store, Disk disk
 
     void requireSameFingerprints() {
         if (store.note(Facts.ID) == null) {
-            throw new CrawlException(directory.state() + " has lost its contents; restore it, or start a new crawl", null);
+            throw new CrawlException(
+                    directory.state() + " has lost its contents; restore it, or start a new crawl", null);
         }
         requireSame("scope.ignore_params", Facts.IGNORE_PARAMS, ignoredParameters());
-        requireSame("dedup.stripes", Facts.STRIPES, String.valueOf(settings.dedup().stripes()));
+        requireSame(
+                "dedup.stripes", Facts.STRIPES, String.valueOf(settings.dedup().stripes()));
     }
 
     /** Adds the seeds that are new to the crawl. */
@@ -52,7 +54,8 @@ record Setup(CrawlDirectory directory, Settings settings, Store store, Disk disk
     }
 
     void saveSettings(Configuration configuration) throws IOException {
-        disk.replace(directory.settings(), out -> out.write(configuration.toYaml().getBytes(UTF_8)));
+        disk.replace(
+                directory.settings(), out -> out.write(configuration.toYaml().getBytes(UTF_8)));
     }
 
     /** Gives parked hosts another try, and has each robots.txt asked for anew. */

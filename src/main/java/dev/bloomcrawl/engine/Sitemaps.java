@@ -67,7 +67,10 @@ final class Sitemaps {
         boolean succeeded = answer.status() / 100 == 2 && answer.failure() == null;
         QueuedUrl entry = lease.entry();
         // Sites redirect a missing sitemap to a page, which has thereby been seen and must not be lost.
-        boolean isPage = succeeded && ContentKind.of(answer.contentType()).refine(answer.body().start()).isPage();
+        boolean isPage = succeeded
+                && ContentKind.of(answer.contentType())
+                        .refine(answer.body().start())
+                        .isPage();
         finish(lease, succeeded ? "it is not a sitemap" : Requests.describe(answer), commit -> {
             if (isPage) {
                 shard.enqueue(commit, QueuedUrl.of(entry.url(), Kind.PAGE, 1, entry.referrer()));

@@ -92,7 +92,8 @@ final class Visits {
         }
         if (entry.kind() == Kind.SITEMAP || entry.depth() == 0) {
             requests.fetcher.gunzip(answer, SitemapReader.MAX_BYTES);
-            SitemapKind kind = answer.status() / 100 == 2 ? SitemapKind.of(answer.body().start()) : null;
+            SitemapKind kind =
+                    answer.status() / 100 == 2 ? SitemapKind.of(answer.body().start()) : null;
             if (kind != null) {
                 sitemaps.read(lease, answer, kind);
                 return;
@@ -114,14 +115,15 @@ final class Visits {
         if (problem != null) {
             LOG.info("failed: {}", problem);
         }
-        Completions.finish(shard, lease, entry.chain(), entry.kind() == Kind.PAGE ? Completions.lineOf(page) : null, commit -> {
-            links.addTo(commit.totals());
-            commit.totals().add(Count.BODY_BYTES, Math.max(0, page.length));
-            commit.totals().add(Count.TRUNCATED, page.truncated ? 1 : 0);
-            if (problem != null) {
-                commit.put(Facts.LAST_PROBLEM, problem);
-            }
-        });
+        Completions.finish(
+                shard, lease, entry.chain(), entry.kind() == Kind.PAGE ? Completions.lineOf(page) : null, commit -> {
+                    links.addTo(commit.totals());
+                    commit.totals().add(Count.BODY_BYTES, Math.max(0, page.length));
+                    commit.totals().add(Count.TRUNCATED, page.truncated ? 1 : 0);
+                    if (problem != null) {
+                        commit.put(Facts.LAST_PROBLEM, problem);
+                    }
+                });
     }
 
     private static PageRecord describe(QueuedUrl entry, Answer answer) {

@@ -1,7 +1,6 @@
 package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.config.ConfigException;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -1,7 +1,5 @@
 package dev.bloomcrawl.fetch;
 
-import okhttp3.Call;
-
 import dev.bloomcrawl.model.Settings;
 import dev.bloomcrawl.url.Hosts;
 import dev.bloomcrawl.url.Scope;
@@ -11,6 +9,7 @@ import java.net.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import okhttp3.Call;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
 import okhttp3.Dispatcher;
@@ -41,7 +40,7 @@ final class Clients implements AutoCloseable {
 
         private Client(WebUrl url, OkHttpClient http, Headers headers) {
             this.origin = url.origin();
- this.cookieDomain = Hosts.registrableDomain(url.host());
+            this.cookieDomain = Hosts.registrableDomain(url.host());
             this.http = http;
             this.headers = headers;
         }

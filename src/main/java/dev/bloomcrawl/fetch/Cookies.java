@@ -82,13 +82,17 @@ public final class Cookies {
 
     private synchronized List<Cookie> loadJar(String domain) {
         String saved = load.apply(domain);
-        List<Cookie> jar = saved == null ? List.of() : saved.lines().map(Cookies::parse).toList();
+        List<Cookie> jar =
+                saved == null ? List.of() : saved.lines().map(Cookies::parse).toList();
         cache(domain, jar);
         return jar;
     }
 
     private void cache(String domain, List<Cookie> jar) {
-        jars.put(domain, jar, 200 + jar.stream().mapToLong(cookie -> 250 + length(cookie)).sum());
+        jars.put(
+                domain,
+                jar,
+                200 + jar.stream().mapToLong(cookie -> 250 + length(cookie)).sum());
     }
 
     private static int length(Cookie cookie) {

@@ -57,7 +57,8 @@ public record Failure(FetchError error, String detail, Outlook outlook) {
         }
         if (find(thrown, CertificateException.class).isPresent()) {
             Throwable root = causes(thrown).reduce(thrown, (outer, inner) -> inner);
-            return lasting(FetchError.TLS, "the TLS certificate is not trusted (see fetch.ca_file): " + messageOf(root));
+            return lasting(
+                    FetchError.TLS, "the TLS certificate is not trusted (see fetch.ca_file): " + messageOf(root));
         }
         String message = messageOf(thrown);
         return switch (stage) {

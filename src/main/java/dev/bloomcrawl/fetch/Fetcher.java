@@ -1,7 +1,5 @@
 package dev.bloomcrawl.fetch;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomcrawl.fetch.BodyRule.Need;
 import dev.bloomcrawl.fetch.Clients.Client;
 import dev.bloomcrawl.fetch.Failure.Stage;
@@ -26,6 +24,7 @@ import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.Response;
 import okio.BufferedSource;
+import org.jspecify.annotations.Nullable;
 
 /** Makes exactly one request for each call: it follows no redirect and retries nothing. Thread-safe. */
 public final class Fetcher implements AutoCloseable {
@@ -145,7 +144,8 @@ public final class Fetcher implements AutoCloseable {
             // What has arrived decides. If the body is wanted, reading on fails anew.
         }
         return source.getBuffer()
-                .snapshot((int) Math.min(BodyRule.START_LENGTH, source.getBuffer().size()))
+                .snapshot(
+                        (int) Math.min(BodyRule.START_LENGTH, source.getBuffer().size()))
                 .toByteArray();
     }
 

@@ -35,9 +35,15 @@ record Geometry(int blocksPerKey, int probes, double load) {
         return (long) Math.ceil((double) keys * blocksPerKey / load);
     }
 
-    /** Returns the false-positive rate of a filter of this many blocks and keys. */
-    static double rate(long keys, long blocks, int blocksPerKey, int probes) {
-        return Math.pow(blockRate((double) keys * blocksPerKey / blocks, probes), blocksPerKey);
+    /** Returns the false-positive rate of a filter of this many blocks, after this many distinct keys. */
+    static double rate(double keys, long blocks, int blocksPerKey, int probes) {
+        return Math.pow(blockRate(keys * blocksPerKey / blocks, probes), blocksPerKey);
+    }
+
+    /** Returns how many of so many distinct keys a filter takes for new, by Simpson's rule. It can count only those. */
+    static double takenForNew(double keys, long blocks, int blocksPerKey, int probes) {
+        double halfway = rate(keys / 2, blocks, blocksPerKey, probes);
+        return keys * (1 - (4 * halfway + rate(keys, blocks, blocksPerKey, probes)) / 6);
     }
 
     private static double highestLoad(double rate, int probes) {

@@ -36,8 +36,10 @@ final class GrowthPlan {
     Layer newLayer(int index) {
         Geometry geometry = geometry(index);
         long largest = (long) ((Layer.MAX_BLOCKS - 1) * geometry.load() / geometry.blocksPerKey());
-        long capacity = (long) Math.min(largest, Math.scalb(firstCapacity(), index));
-        return new Layer(capacity, geometry.blocksFor(capacity), geometry.blocksPerKey(), geometry.probes());
+        long keys = (long) Math.min(largest, Math.scalb(firstCapacity(), index));
+        long blocks = geometry.blocksFor(keys);
+        long capacity = Math.round(Geometry.takenForNew((double) keys, blocks, geometry.blocksPerKey(), geometry.probes()));
+        return new Layer(capacity, blocks, geometry.blocksPerKey(), geometry.probes());
     }
 
     long initialBytes() {

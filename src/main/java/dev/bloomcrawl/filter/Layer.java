@@ -67,10 +67,23 @@ final class Layer {
     }
 
     double rate() {
-        return Geometry.rate(keys, blocks, blocksPerKey, probes);
+        return Geometry.rate(distinctKeys(), blocks, blocksPerKey, probes);
+    }
+
+    /** Adds to the count the keys that were false positives when they came. */
+    private double distinctKeys() {
+        double distinct = (double) keys;
+        for (int step = 0; step < 8; step++) {
+            double missing = keys - Geometry.takenForNew(distinct, blocks, blocksPerKey, probes);
+            distinct += missing;
+            if (missing <= keys / 500.0) {
+                break;
+            }
+        }
+        return distinct;
     }
 
     double expectedSetBits() {
-        return -bits.size() * Math.expm1(-(double) keys * blocksPerKey * probes / bits.size());
+        return -bits.size() * Math.expm1(-distinctKeys() * blocksPerKey * probes / bits.size());
     }
 }

@@ -303,7 +303,8 @@ public final class Frontier {
     }
 
     private long windowLimit() {
-        return Math.min(256 << 10, ALL_WINDOWS_WEIGHT / Math.max(1, roster.sites().size()));
+        return Math.min(
+                256 << 10, ALL_WINDOWS_WEIGHT / Math.max(1, roster.sites().size()));
     }
 
     /** Returns whether nothing is left that this run may do. */

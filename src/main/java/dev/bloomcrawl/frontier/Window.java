@@ -67,13 +67,14 @@ final class Window {
     /** Returns the job that should go next, even if its time has not come. */
     @Nullable
     Job peek(long now, Predicate<Job> allowed) {
-        Job retry = again.isEmpty() ? null : again.stream().filter(allowed).findFirst().orElse(null);
+        Job retry = again.isEmpty()
+                ? null
+                : again.stream().filter(allowed).findFirst().orElse(null);
         Map.Entry<Long, Job> first = waiting.firstEntry();
         if (first == null || (retry != null && retry.entry.notBefore() <= now)) {
             return retry;
         }
-        boolean levelIsOpen =
-                taken.isEmpty() || QueuedUrl.levelOf(first.getKey()) <= QueuedUrl.levelOf(taken.first());
+        boolean levelIsOpen = taken.isEmpty() || QueuedUrl.levelOf(first.getKey()) <= QueuedUrl.levelOf(taken.first());
         return levelIsOpen && allowed.test(first.getValue()) ? first.getValue() : retry;
     }
 

@@ -45,13 +45,22 @@ public record Settings(
             boolean traps) {}
 
     /** Where the crawl stops. A count that is not limited has its type's largest value. */
-    public record Limits(long maxPages, int maxDepth, long maxPagesPerHost, @Nullable Duration maxTime, int maxBody) {}
+    public record Limits(
+            long maxPages,
+            int maxDepth,
+            long maxPagesPerHost,
+            @Nullable Duration maxTime,
+            int maxBody) {}
 
     /** How each host is treated. */
     public record Politeness(Duration delay, int perHost, boolean robots, boolean sitemaps) {}
 
     /** How requests are made. */
-    public record Fetch(Duration timeout, int retries, Map<String, String> headers, @Nullable Path caFile) {
+    public record Fetch(
+            Duration timeout,
+            int retries,
+            Map<String, String> headers,
+            @Nullable Path caFile) {
         /** Leaves out the headers' values, which may be secrets. */
         @Override
         public String toString() {

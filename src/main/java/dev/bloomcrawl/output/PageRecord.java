@@ -72,7 +72,8 @@ public final class PageRecord {
                 json.writeNumberProperty("length", length);
             }
             flag(json, "truncated", truncated);
-            json.writeStringProperty("fetched_at", Instant.ofEpochMilli(fetchedAt).toString());
+            json.writeStringProperty(
+                    "fetched_at", Instant.ofEpochMilli(fetchedAt).toString());
             json.writeNumberProperty("elapsed_ms", elapsedMillis);
             json.writeNumberProperty("attempts", attempts);
             optional(json, "title", title);

@@ -19,7 +19,8 @@ public enum ContentKind {
 
     private static final Set<String> MEANINGLESS = Set.of("unknown/unknown", "application/unknown", "*/*");
     private static final Set<String> MEDIA_TYPES = Set.of("image", "audio", "video", "font");
-    private static final Pattern HTML_ELEMENT = Pattern.compile("<(?:!doctype\\s+)?html[\\s>]", Pattern.CASE_INSENSITIVE);
+    private static final Pattern HTML_ELEMENT =
+            Pattern.compile("<(?:!doctype\\s+)?html[\\s>]", Pattern.CASE_INSENSITIVE);
     private static final Pattern MARKUP = Pattern.compile("\\s*+<[a-zA-Z!]");
 
     /** Judges by the Content-Type header alone. */

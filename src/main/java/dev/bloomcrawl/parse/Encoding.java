@@ -67,7 +67,9 @@ public final class Encoding {
     private static Map<String, Encoding> readTable() {
         Map<String, Encoding> table = new HashMap<>();
         try (InputStream in = Objects.requireNonNull(Encoding.class.getResourceAsStream("encodings.txt"))) {
-            for (String line : new String(in.readAllBytes(), StandardCharsets.US_ASCII).lines().toList()) {
+            for (String line : new String(in.readAllBytes(), StandardCharsets.US_ASCII)
+                    .lines()
+                    .toList()) {
                 if (!line.startsWith("#")) {
                     List<String> words = List.of(line.split(" ", -1));
                     Encoding encoding = new Encoding(words.get(0), words.get(1));

@@ -89,7 +89,10 @@ final class Markup {
         if (rel == null) {
             return;
         }
-        List<String> kinds = List.of(rel.toLowerCase(Locale.ROOT).replace('\t', ' ').replace('\n', ' ').split(" ", -1));
+        List<String> kinds = List.of(rel.toLowerCase(Locale.ROOT)
+                .replace('\t', ' ')
+                .replace('\n', ' ')
+                .split(" ", -1));
         boolean isCanonical = kinds.contains("canonical");
         if (isCanonical
                 || kinds.contains("next")

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The value of a meta refresh or a Refresh header, by HTML's "shared declarative refresh steps". */
 public final class Refresh {
-    private static final Pattern DELAY = Pattern.compile(
-            "\\s*+[0-9.]++(?:\\s*+[;,]|\\s)\\s*+(?:url\\s*+=\\s*+)?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern DELAY =
+            Pattern.compile("\\s*+[0-9.]++(?:\\s*+[;,]|\\s)\\s*+(?:url\\s*+=\\s*+)?", Pattern.CASE_INSENSITIVE);
 
     private Refresh() {}
 

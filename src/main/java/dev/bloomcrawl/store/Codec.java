@@ -82,7 +82,11 @@ final class Codec {
 
     @SuppressWarnings("EnumOrdinal")
     static byte[] noteKey(Note note) {
-        return new Packer().octet('n').octet(note.topic().ordinal()).raw(note.name()).toArray();
+        return new Packer()
+                .octet('n')
+                .octet(note.topic().ordinal())
+                .raw(note.name())
+                .toArray();
     }
 
     static byte[] pagesKey(String host) {

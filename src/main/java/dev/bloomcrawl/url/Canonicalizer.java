@@ -41,7 +41,8 @@ public final class Canonicalizer {
                 .append(withoutIgnoredPathParameters(normalizeEscapes(url.path())));
         if (url.pathEnd() < text.length()) {
             StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
-            for (String parameter : normalizeEscapes(text.substring(url.pathEnd() + 1)).split("&", -1)) {
+            for (String parameter :
+                    normalizeEscapes(text.substring(url.pathEnd() + 1)).split("&", -1)) {
                 if (!ignored.matcher(parameter).lookingAt()) {
                     query.add(parameter);
                 }

@@ -61,7 +61,9 @@ public final class Hosts {
     }
 
     private static boolean endsInNumber(String name) {
-        return NUMBER.matcher(name).region(name.lastIndexOf('.') + 1, name.length()).matches();
+        return NUMBER.matcher(name)
+                .region(name.lastIndexOf('.') + 1, name.length())
+                .matches();
     }
 
     private static @Nullable String ipv4(String[] parts) {

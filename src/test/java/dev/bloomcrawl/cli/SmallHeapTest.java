@@ -1,0 +1,106 @@
+package dev.bloomcrawl.cli;
+
+import static dev.bloomcrawl.testing.Reply.gzip;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.github.luben.zstd.Zstd;
+import dev.bloomcrawl.testing.Child;
+import dev.bloomcrawl.testing.Pages;
+import dev.bloomcrawl.testing.Reply;
+import dev.bloomcrawl.testing.Site;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Hostile sites and large frontiers, in a real process with a heap of 128 MB. */
+class SmallHeapTest {
+    private static final String BROTLI_OF_300_MB = "z///fwAkQOKxQHLv//n//w+ABEAcFoDu/T////8BkACIwwLQvf/n//8/ABIAcVgAuvf//P//B0ACIA4LQPf+n////wBIAMRhAeje" + "//P//x8ACYA4LADd+3/+//8DIAEQhwWge//P//9/ACQA4rAAdO//+f//D4AEQBwWgO79P////wGQAIjDAtC9/+f//z8AEgBxWAC6" + "9//8//8HQAIgDgtA9/6f////AEgAxGEB6N7/8///HwAJgDgsAN37f/7//wMgARCHBaB7/8///38AJADisAB07//zXzQcgARAHBaA" + "rmY4";
+
+    private final Site site = new Site();
+
+    @TempDir
+    Path home;
+
+    @AfterEach
+    void close() throws IOException {
+        site.close();
+    }
+
+    @Test
+    void manyBombsAndEndlessAnswersAtOnceAreEachCutAndRecorded() throws Exception {
+        byte[] blanks = " ".repeat(60 << 20).getBytes(UTF_8);
+        byte[] gzip = gzip(blanks);
+        List<Site.Handler> bombs = List.of(
+                Reply.bytes("text/html", gzip).with("Content-Encoding", "gzip"),
+                Reply.bytes("text/html", gzip(gzip)).with("Content-Encoding", "gzip, gzip"),
+                Reply.bytes("text/html", Zstd.compress(blanks)).with("Content-Encoding", "zstd"),
+                Reply.bytes("text/html", Base64.getDecoder().decode(BROTLI_OF_300_MB)).with("Content-Encoding", "br"),
+                endless("HTTP/1.1 200 X\r\nContent-Type: text/html\r\n\r\n", "<p>text</p>"));
+        List<String> targets = new ArrayList<>();
+        for (int i = 0; i < 3 * bombs.size(); i++) {
+            targets.add("/" + i);
+            site.on("/" + i, bombs.get(i % bombs.size()));
+        }
+        site.on("/", Reply.links(targets.toArray(String[]::new)))
+                .on("/headers", endless("HTTP/1.1 200 X\r\n", "X-More: 1\r\n"))
+                .on("/robots.txt", Reply.text("Sitemap: /blank.gz\nSitemap: /endless.xml"))
+                .on("/blank.gz", Reply.bytes("application/gzip", gzip(("<urlset><url><loc>" + " ".repeat(60 << 20)).getBytes(UTF_8))))
+                .on("/endless.xml", endless("HTTP/1.1 200 X\r\n\r\n<urlset><!--", "<<<<"));
+        Child crawl = crawl(site.url("/"), site.url("/headers"), "--per-host=32", "--set=fetch.retries=0");
+        Pages pages = Pages.in(home.resolve("crawl"));
+        assertThat(targets).allSatisfy(target -> assertThat(pages.fields(target, "length", "truncated", "error")).isEqualTo("20971520 true -"));
+        assertThat(pages.fields("/headers", "error")).isEqualTo("protocol");
+        assertThat(crawl.err()).contains("2 not read in full");
+    }
+
+    @Test
+    void aMillionLinksAndEndlessNestingFit() throws Exception {
+        site.on("/", Reply.html(IntStream.range(0, 1_000_000).mapToObj(i -> "<a href=/" + i + ">").collect(Collectors.joining())))
+                .on("/0", Reply.html("<div><b>".repeat(200_000) + "<a href=/deep>"))
+                .on("/1", Reply.html("<table><select><svg>".repeat(100_000)));
+        Child crawl = crawl(site.url("/"), "--max-pages=3", "--set=output.links=true");
+        Pages pages = Pages.in(home.resolve("crawl"));
+        assertThat(pages.fields("/", "truncated")).isEqualTo("true");
+        assertThat(pages.of("/").get("links")).hasSize(250_000);
+        assertThat(pages.of("/0").get("links").get(0).asString()).isEqualTo(site.url("/deep"));
+        assertThat(pages.fields("/1", "status", "error")).isEqualTo("200 -");
+        assertThat(crawl.err()).contains("more links than the limit");
+    }
+
+    @Test
+    void aMillionSeedsAreStreamed() throws Exception {
+        try (Writer seeds = Files.newBufferedWriter(home.resolve("seeds"))) {
+            for (int i = 0; i < 1_000_000; i++) {
+                seeds.write(site.url("/a/rather/long/path/as/real/sites/have/" + i) + "\n");
+            }
+        }
+        assertThat(crawl("-s", "seeds", "--max-pages=10").err()).contains("10 pages", "999,990 queued");
+    }
+
+    private Child crawl(String... words) throws Exception {
+        List<String> all = new ArrayList<>(List.of("-Xmx128m", "crawl", "--delay=0"));
+        all.addAll(List.of(words));
+        return Child.run(home, 0, all.toArray(String[]::new));
+    }
+
+    /** Goes on far past any limit, until the crawler hangs up. */
+    private static Site.Handler endless(String start, String piece) {
+        byte[] block = piece.repeat(10_000).getBytes(UTF_8);
+        return (request, out) -> {
+            out.write(start.getBytes(UTF_8));
+            for (int i = 0; i < 10_000; i++) {
+                out.write(block);
+            }
+        };
+    }
+}

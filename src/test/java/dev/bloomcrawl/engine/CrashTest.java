@@ -1,0 +1,90 @@
+package dev.bloomcrawl.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bloomcrawl.engine.CrashRecorder.Wreck;
+import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.testing.Pages;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Crashes a crawl at every point where it touches the disk, and each recovery likewise; then finishes, and compares with an undisturbed crawl. */
+class CrashTest extends CrawlTestBase {
+    private static final long START = 1_800_000_000_000_000_000L;
+
+    private String[] settings;
+
+    @ParameterizedTest
+    @CsvSource({"exact, 1", "bloom, 2"})
+    void noCrashLosesAPageOrDoublesALine(String mode, long seed) throws IOException {
+        AwkwardSite.serve(site);
+        firstRetryWait = Duration.ofSeconds(1);
+        settings = Stream.concat(Stream.of(AwkwardSite.SETTINGS), Stream.of("dedup.mode=" + mode)).toArray(String[]::new);
+
+        CrashRecorder first = record();
+        Stepper stepper = new Stepper(seed, START);
+        first.duringCheckpoint = stepper::work;
+        Totals undisturbed = finish(stepper, () -> {});
+        first.crashPoint("exit");
+        assertThat(AwkwardSite.linesOf(Pages.in(dir))).isEqualTo(AwkwardSite.LINES);
+        assertThat(undisturbed.get(Count.FILTER_BYTES)).as("the filter grew").isGreaterThan(BloomFilter.bytesNeeded(1, 1e-9, 1));
+
+        int points = first.points;
+        int wrecks = 0;
+        for (int i = 0; i < first.wrecks.size(); i++) {
+            Wreck wreck = first.wrecks.get(i);
+            CrashRecorder second = recover(wreck, wreck.cause(), seed + i, true, undisturbed);
+            for (Wreck again : second.wrecks) {
+                recover(again, wreck.cause() + ", then " + again.cause(), seed + i, false, undisturbed);
+            }
+            points += second.points;
+            wrecks += 1 + second.wrecks.size();
+        }
+        System.out.printf("%s mode: %d crash points, %d distinct directories recovered%n", mode, points, wrecks);
+    }
+
+    private CrashRecorder recover(Wreck wreck, String story, long seed, boolean crashAgain, Totals undisturbed) throws IOException {
+        PathUtils.deleteDirectory(dir);
+        wreck.restoreTo(dir);
+        CrashRecorder recorder = record();
+        recorder.recording = crashAgain && Files.exists(dir.resolve("crawl.yml"));
+        try {
+            Totals totals = finish(new Stepper(seed, START), () -> recorder.recording = false);
+            assertThat(AwkwardSite.linesOf(Pages.in(dir))).isEqualTo(AwkwardSite.LINES);
+            for (Count count : List.of(Count.PAGES, Count.ADMITTED, Count.RETRIES, Count.SITEMAPS, Count.STATUS_2XX)) {
+                assertThat(totals.get(count)).as(count.name()).isEqualTo(undisturbed.get(count));
+            }
+            assertThat(totals.queued()).isZero();
+            assertThat(warnings.all()).as("a crash damages nothing").isEmpty();
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError("after a " + story + ": " + e.getMessage(), e);
+        }
+        return recorder;
+    }
+
+    private CrashRecorder record() {
+        CrashRecorder recorder = new CrashRecorder(dir);
+        disk = recorder;
+        stores = recorder::watch;
+        return recorder;
+    }
+
+    /** Does what {@code crawl --resume} does. */
+    private Totals finish(Stepper stepper, Runnable onceRecovered) throws IOException {
+        clock = stepper;
+        try (Crawl crawl = new CrawlDirectory(dir).holdsCrawl() ? open() : create(settings)) {
+            stepper.begin(crawl);
+            onceRecovered.run();
+            stepper.finish();
+            return crawl.totals();
+        }
+    }
+}

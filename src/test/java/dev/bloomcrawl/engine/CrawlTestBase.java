@@ -1,0 +1,98 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.config.Seeds;
+import dev.bloomcrawl.fetch.Network;
+import dev.bloomcrawl.frontier.Clock;
+import dev.bloomcrawl.output.Disk;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.testing.FakeNetwork;
+import dev.bloomcrawl.testing.Pages;
+import dev.bloomcrawl.testing.Site;
+import dev.bloomcrawl.testing.Warnings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Whole crawls in this process. Every host name leads to {@link #site}; the seed is http://a.test/ unless one is given. */
+@Timeout(value = 200, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+abstract class CrawlTestBase {
+    final Site site = new Site();
+    final Warnings warnings = new Warnings();
+    final FakeNetwork fake = new FakeNetwork(site.address());
+
+    @TempDir
+    Path temp;
+
+    Path dir;
+    Network network = fake;
+    Disk disk = new Disk();
+    UnaryOperator<Store> stores = store -> store;
+    Clock clock = Clock.system();
+    Duration firstRetryWait = Duration.ofMillis(10);
+    int originsInMemory = 4096;
+    CrawlStatus status;
+
+    @BeforeEach
+    void chooseDirectory() {
+        dir = temp.resolve("crawl");
+    }
+
+    @AfterEach
+    void closeSite() throws IOException {
+        warnings.close();
+        site.close();
+    }
+
+    /** Takes seeds, and settings as KEY=VALUE. */
+    Pages crawl(String... words) {
+        return run(create(words));
+    }
+
+    Pages resume(String... words) {
+        return run(open(words));
+    }
+
+    Pages run(Crawl crawl) {
+        try (crawl) {
+            status = crawl.run();
+        }
+        return Pages.in(dir);
+    }
+
+    Crawl create(String... words) {
+        Configuration configuration = new Configuration(Map.of())
+                .set("politeness.delay=0s")
+                .set("threads=8")
+                .set("dedup.expected_urls=1000")
+                .seeds(List.of("http://a.test/"), null);
+        return start(configuration, true, words);
+    }
+
+    Crawl open(String... words) {
+        return start(new Configuration(Map.of()).read(dir.resolve("crawl.yml")).seedsAreAdmitted(), false, words);
+    }
+
+    private Crawl start(Configuration configuration, boolean fresh, String... words) {
+        List<String> urls = Arrays.stream(words).filter(word -> word.startsWith("http")).toList();
+        if (!urls.isEmpty()) {
+            configuration.seeds(urls, null);
+        }
+        Arrays.stream(words).filter(word -> !word.startsWith("http")).forEach(configuration::set);
+        Environment environment = new Environment(disk, stores, network, clock, firstRetryWait, originsInMemory);
+        try (Seeds seeds = Seeds.open(configuration.outputDir(dir).settings(), null)) {
+            return fresh ? Crawl.create(configuration, seeds, environment) : Crawl.resume(configuration, seeds, environment);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

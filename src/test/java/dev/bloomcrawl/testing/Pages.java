@@ -1,0 +1,44 @@
+package dev.bloomcrawl.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The lines of a {@code pages.jsonl}. */
+public record Pages(List<JsonNode> lines) {
+    public static Pages in(Path directory) {
+        try {
+            return new Pages(Files.readAllLines(directory.resolve("pages.jsonl")).stream().map(JsonMapper.shared()::readTree).toList());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public List<String> urls() {
+        return lines.stream().map(line -> line.get("url").asString()).toList();
+    }
+
+    /** Returns the URLs without their origins. */
+    public List<String> targets() {
+        return urls().stream().map(url -> url.substring(url.indexOf('/', 8))).toList();
+    }
+
+    /** Returns the one line of a URL or target. */
+    public JsonNode of(String url) {
+        List<String> names = url.startsWith("/") ? targets() : urls();
+        assertThat(names).containsOnlyOnce(url);
+        return lines.get(names.indexOf(url));
+    }
+
+    /** Returns some fields of one line, joined by spaces, with "-" for those left out. */
+    public String fields(String url, String... names) {
+        JsonNode line = of(url);
+        return String.join(" ", List.of(names).stream().map(name -> line.has(name) ? line.get(name).asString() : "-").toList());
+    }
+}
