@@ -52,7 +52,7 @@ final class PageReader {
             page.title = html.title();
             if (!html.forEachLink(sink)) {
                 page.truncated = true;
-                LOG.warn("{} has more links than the limit for one page; the rest are left out", url);
+                LOG.warn("{} has more links than the limit for one page, or is too large to parse in this heap; the rest is left out", url);
             }
         }
     }

@@ -55,6 +55,11 @@ public final class Encoding {
         return WITHOUT_ASCII.contains(name) ? StandardCharsets.UTF_8 : charset();
     }
 
+    /** Returns whether the bytes of {@code <>"'=&/} and blanks always stand for those characters. */
+    boolean writesMarkupAsAscii() {
+        return !WITHOUT_ASCII.contains(name) && !name.equals("ISO-2022-JP");
+    }
+
     /** Returns what this encoding means in a meta element, which could only be read because it is ASCII. */
     Encoding asDeclaredInside() {
         return name.startsWith("UTF-16") ? UTF_8 : name.equals("x-user-defined") ? WINDOWS_1252 : this;

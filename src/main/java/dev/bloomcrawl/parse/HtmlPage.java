@@ -54,7 +54,11 @@ public final class HtmlPage {
     }
 
     private static Markup parse(ByteBuffer body, Encoding encoding, boolean xml, String agent) {
-        return TreeReader.read(body, encoding, xml, agent);
+        try {
+            return xml ? TreeReader.read(body, encoding, true, agent) : Scanner.read(body, encoding, agent);
+        } catch (Tokenizer.Unsure unsure) {
+            return TreeReader.read(body, encoding, false, agent);
+        }
     }
 
     public Encoding encoding() {
@@ -73,7 +77,7 @@ public final class HtmlPage {
         return markup.robots;
     }
 
-    /** Passes on the http(s) links in order, with repeats, and returns false if there were more than the limit. */
+    /** Passes on the http(s) links in order, with repeats, and returns false if a limit left some out. */
     public boolean forEachLink(Consumer<WebUrl> sink) {
         Charset charset = encoding.queryCharset();
         long characters = 0;
@@ -87,6 +91,6 @@ public final class HtmlPage {
                 sink.accept(link);
             }
         }
-        return !markup.tooManyLinks;
+        return !markup.incomplete;
     }
 }

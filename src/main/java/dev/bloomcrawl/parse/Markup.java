@@ -18,7 +18,9 @@ final class Markup {
 
     final List<String> references = new ArrayList<>();
     final RobotsTags robots;
-    boolean tooManyLinks;
+
+    /** A limit was reached before the end of the page. */
+    boolean incomplete;
 
     @Nullable
     String base;
@@ -78,7 +80,7 @@ final class Markup {
 
     void reference(@Nullable String reference) {
         if (reference != null && references.size() == MAX_LINKS) {
-            tooManyLinks = true;
+            incomplete = true;
         } else if (reference != null) {
             references.add(reference);
         }

@@ -1,20 +1,27 @@
 package dev.bloomcrawl.parse;
 
+import crawlercommons.sitemaps.Namespace;
 import crawlercommons.sitemaps.SiteMap;
 import crawlercommons.sitemaps.SiteMapParser;
 import crawlercommons.sitemaps.SkipLeadingWhiteSpaceInputStream;
-import crawlercommons.sitemaps.UnknownFormatException;
-import crawlercommons.sitemaps.extension.Extension;
+import crawlercommons.sitemaps.sax.DelegatorHandler;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import javax.xml.parsers.ParserConfigurationException;
+import javax.xml.parsers.SAXParserFactory;
 import okhttp3.HttpUrl;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
-import org.xml.sax.InputSource;
+import org.xml.sax.Attributes;
+import org.xml.sax.SAXException;
+import org.xml.sax.SAXParseException;
+import org.xml.sax.helpers.AttributesImpl;
 
 /**
  * Streams the URLs out of one sitemap. crawler-commons would collect them all first, and drop those that {@link
@@ -24,20 +31,18 @@ public final class SitemapReader {
     /** The protocol's limit, after unpacking. */
     public static final int MAX_BYTES = 50 << 20;
 
-    /** The protocol's limit, which binds only the forms that cannot be streamed in XML's way. */
-    private static final int MAX_LISTED = 50_000;
+    /** The protocol's limit, at which crawler-commons stops reading a text file. */
+    private static final int MAX_TEXT_LINES = 50_000;
 
-    /** Bounds what the XML parser can be made to buffer. */
+    /** With the next, this bounds what the XML parser can be made to hold. */
     private static final int MAX_BYTES_BETWEEN_URLS = 2 << 20;
 
-    /** Refused as a URL, so the parser resets its state but keeps nothing. */
-    private static final String NOT_A_URL = " ";
+    private static final int MAX_NESTING = 100;
 
     private final WebUrl location;
     private final SitemapKind kind;
     private final Consumer<WebUrl> sink;
     private long bytesSinceUrl;
-    private int urls;
 
     private SitemapReader(WebUrl location, SitemapKind kind, Consumer<WebUrl> sink) {
         this.location = location;
@@ -48,59 +53,114 @@ public final class SitemapReader {
     /** Passes on every URL up to the first fault, and returns a description of that fault if there is one. */
     public static @Nullable String read(InputStream body, SitemapKind kind, WebUrl location, Consumer<WebUrl> sink) {
         try {
-            return new SitemapReader(location, kind, sink).read(body);
-        } catch (UnknownFormatException | IOException e) {
-            String cause = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
+            new SitemapReader(location, kind, sink).read(body);
+            return null;
+        } catch (SAXException | ParserConfigurationException | IOException e) {
+            String cause = (e instanceof SAXParseException at ? "line " + at.getLineNumber() + ": " : "") + e.getMessage();
             return cause.contains("DOCTYPE") ? "it has a DOCTYPE, which could declare entities" : cause;
         }
     }
 
-    private @Nullable String read(InputStream body) throws IOException, UnknownFormatException {
-        Parser parser = new Parser();
-        // Or else an image's <loc> would pass for a page's.
-        parser.enableExtension(Extension.IMAGE);
-        parser.setURLFilter((String found) -> take(found));
-        parser.parse(HttpUrl.get(location.toString()).uri().toURL(), new Watched(body));
-        return kind == SitemapKind.TEXT && urls >= MAX_LISTED && body.read() >= 0
-                ? "it lists more than " + MAX_LISTED + " URLs"
-                : null;
+    private void read(InputStream body) throws IOException, SAXException, ParserConfigurationException {
+        URL url = HttpUrl.get(location.toString()).uri().toURL();
+        if (kind == SitemapKind.TEXT) {
+            new TextParser().parse(url, new Watched(body));
+            return;
+        }
+        SAXParserFactory parsers = SAXParserFactory.newDefaultNSInstance();
+        parsers.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
+        InputStream xml = new SkipLeadingWhiteSpaceInputStream(BOMInputStream.builder().setInputStream(new Watched(body)).get());
+        parsers.newSAXParser().parse(xml, new XmlHandler(url));
     }
 
-    private @Nullable String take(String found) {
+    private void take(@Nullable WebUrl url) {
         bytesSinceUrl = 0;
-        urls++;
-        WebUrl url = kind == SitemapKind.TEXT ? WebUrl.parse(found) : location.resolve(found);
-        if (kind == SitemapKind.FEED) {
-            // A feed has other links than its entries', and only the parser can tell them apart.
-            HttpUrl valid = url == null ? null : HttpUrl.parse(url.toString());
-            return valid == null || urls > 2 * MAX_LISTED ? null : valid.uri().toString();
-        }
         if (url != null) {
             sink.accept(url);
         }
-        return kind == SitemapKind.TEXT ? null : NOT_A_URL;
     }
 
-    private final class Parser extends SiteMapParser {
-        Parser() {
-            super(false, kind == SitemapKind.FEED);
+    /** Returns a reference in the strict form that the feed handlers need. */
+    private @Nullable String asUri(String reference) {
+        WebUrl url = location.resolve(reference);
+        HttpUrl valid = url == null ? null : HttpUrl.parse(url.toString());
+        return valid == null ? null : valid.uri().toString();
+    }
+
+    private final class TextParser extends SiteMapParser {
+        void parse(URL url, InputStream in) throws IOException {
+            setURLFilter((String line) -> {
+                take(WebUrl.parse(line));
+                return null;
+            });
+            processText(url, in);
+            if (in.read() >= 0) {
+                throw new IOException("it has more than " + MAX_TEXT_LINES + " lines");
+            }
+        }
+    }
+
+    private final class XmlHandler extends DelegatorHandler {
+        private int nesting;
+        private int imageNesting;
+
+        XmlHandler(URL url) {
+            super(url, false);
+            setExtensionNamespaces(Map.of());
+            setURLFilter(found -> {
+                if (kind == SitemapKind.FEED) {
+                    // A feed has other links than its entries', and only the handler can tell them apart.
+                    return asUri(found);
+                }
+                take(location.resolve(found));
+                // Refused as a URL, so the handler resets its state but keeps nothing.
+                return " ";
+            });
         }
 
-        void parse(URL url, InputStream in) throws IOException, UnknownFormatException {
-            if (kind == SitemapKind.TEXT) {
-                processText(url, in);
+        @Override
+        public void startElement(String namespace, String name, String prefixed, Attributes attributes) throws SAXException {
+            if (++nesting > MAX_NESTING) {
+                throw new SAXException("it is nested over " + MAX_NESTING + " deep");
+            }
+            // An image's <loc> would pass for a page's.
+            if (imageNesting > 0 || List.of(Namespace.IMAGE).contains(namespace)) {
+                imageNesting++;
                 return;
             }
-            InputStream xml = new SkipLeadingWhiteSpaceInputStream(
-                    BOMInputStream.builder().setInputStream(in).get());
-            if (processXml(url, new InputSource(xml)) instanceof SiteMap feed) {
-                feed.getSiteMapUrls().forEach(entry -> {
-                    WebUrl listed = WebUrl.parse(entry.getUrl().toString());
-                    if (listed != null) {
-                        sink.accept(listed);
-                    }
-                });
+            int href = attributes.getIndex("href");
+            AttributesImpl mended = new AttributesImpl(attributes);
+            if (href >= 0 && kind == SitemapKind.FEED) {
+                mended.setValue(href, asUri(attributes.getValue(href)));
             }
+            super.startElement(namespace, name, prefixed, mended);
+        }
+
+        @Override
+        public void characters(char[] text, int start, int length) throws SAXException {
+            if (imageNesting == 0) {
+                super.characters(text, start, length);
+            }
+        }
+
+        @Override
+        public void endElement(String namespace, String name, String prefixed) throws SAXException {
+            nesting--;
+            if (imageNesting > 0) {
+                imageNesting--;
+                return;
+            }
+            super.endElement(namespace, name, prefixed);
+            if (getSiteMap() instanceof SiteMap feed) {
+                feed.getSiteMapUrls().forEach(entry -> take(WebUrl.parse(entry.getUrl().toString())));
+                feed.getSiteMapUrls().clear();
+            }
+        }
+
+        /** The handler would pass on the URL that was cut in two. */
+        @Override
+        public void fatalError(SAXParseException fault) throws SAXException {
+            throw fault;
         }
     }
 

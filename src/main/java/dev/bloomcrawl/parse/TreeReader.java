@@ -18,18 +18,23 @@ final class TreeReader {
     /** Parsing only computes: more trees at once would take memory and gain nothing. */
     private static final Semaphore TREES = new Semaphore(Runtime.getRuntime().availableProcessors());
 
+    /** Even then, jsoup holds one run of text several times over. */
+    private static final long LARGEST_PAGE = Runtime.getRuntime().maxMemory() / 24;
+
     private TreeReader() {}
 
     /** Reads from the buffer's position to its limit. */
     static Markup read(ByteBuffer body, Encoding encoding, boolean xml, String agent) {
         Markup markup = new Markup(agent);
+        int length = (int) Math.min(body.remaining(), LARGEST_PAGE);
+        markup.incomplete = length < body.remaining();
         Parser parser = xml ? Parser.xmlParser() : Parser.htmlParser();
         parser.setMaxDepth(512);
         Reader text = new InputStreamReader(
-                new ByteArrayInputStream(body.array(), body.position(), body.remaining()), encoding.charset());
+                new ByteArrayInputStream(body.array(), body.position(), length), encoding.charset());
         TREES.acquireUninterruptibly();
         try {
-            if (body.remaining() <= LARGEST_WHOLE_TREE) {
+            if (length <= LARGEST_WHOLE_TREE) {
                 parser.parseInput(text, "").forEach(element -> visit(element, markup));
             } else {
                 readPruning(new StreamParser(parser).parse(text, ""), markup);

@@ -19,7 +19,7 @@ public final class WebUrl {
 
     /** Parses an absolute URL, or returns null if it is not a valid http or https one. */
     public static @Nullable WebUrl parse(String input) {
-        return WhatwgResolver.resolve(null, input, StandardCharsets.UTF_8);
+        return resolve(null, input, StandardCharsets.UTF_8);
     }
 
     /** Takes back the {@link #toString} of an earlier instance, unchecked. */
@@ -34,7 +34,12 @@ public final class WebUrl {
 
     /** Resolves a reference, writing its query in the document's charset. Returns null unless http(s) comes out. */
     public @Nullable WebUrl resolve(String reference, Charset charset) {
-        return WhatwgResolver.resolve(this, reference, charset);
+        return resolve(this, reference, charset);
+    }
+
+    private static @Nullable WebUrl resolve(@Nullable WebUrl base, String reference, Charset charset) {
+        WebUrl plain = PlainResolver.resolve(base, reference);
+        return plain != null ? plain : WhatwgResolver.resolve(base, reference, charset);
     }
 
     public boolean isHttps() {

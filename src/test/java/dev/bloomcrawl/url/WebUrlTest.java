@@ -1,5 +1,10 @@
 package dev.bloomcrawl.url;
 
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.nio.charset.StandardCharsets;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.charset.Charset;
@@ -62,6 +67,27 @@ class WebUrlTest {
     })
     void theQueryIsInThePagesCharset(String charset, String reference, String expected) {
         assertThat(BASE.resolve(reference, Charset.forName(charset))).hasToString("http://shop.test" + expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"http://shop.test/", "https://shop.test:81/a/b/c?d/e", "http://10.0.0.1//a//"})
+    void theShortCutGivesTheSameAnswerOrNone(String baseText) {
+        WebUrl base = WebUrl.parse(baseText);
+        List<String> hosts = List.of("a", "b-", "0", "1", "09", "255", "256", "0x1", "A", ".", ".", "1.2.", ":", ":443", ":80", "8", "@", "?");
+        Random random = new Random(baseText.length());
+        int taken = 0;
+        for (int i = 0; i < 100_000; i++) {
+            String authority = random.ints(1 + random.nextInt(5), 0, hosts.size()).mapToObj(hosts::get).collect(Collectors.joining());
+            String reference = List.of("", "", "http://" + authority + "/", "https://" + authority).get(i % 4) + CanonicalizerTest.soup(random);
+            WebUrl quick = PlainResolver.resolve(base, reference);
+            if (quick != null) {
+                WebUrl full = WhatwgResolver.resolve(base, reference, StandardCharsets.UTF_8);
+                assertThat(quick).as(reference).isEqualTo(full);
+                assertThat(quick.origin()).isEqualTo(full.origin());
+                taken++;
+            }
+        }
+        assertThat(taken).isGreaterThan(10_000);
     }
 
     @Test
