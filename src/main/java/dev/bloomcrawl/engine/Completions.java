@@ -32,7 +32,7 @@ final class Completions {
         if (own != null) {
             lines.add(own);
         }
-        shard.log.appendWhenRoom(commit -> {
+        shard.log.appendAndAwaitRoom(commit -> {
             commit.finish(lease.entry(), lines);
             more.accept(commit);
         });

@@ -70,7 +70,7 @@ final class Redirects {
         Kind kind = entry.kind() == Kind.SITEMAP ? Kind.SITEMAP : visit.line() == null ? Kind.REVISIT : Kind.PAGE;
         if (target.hasOriginOf(entry.url())) {
             QueuedUrl next = entry.redirectedTo(target, kind, visit.referrer(), chain);
-            shard.log.appendWhenRoom(commit -> commit.rewrite(next));
+            shard.log.appendAndAwaitRoom(commit -> commit.rewrite(next));
             shard.frontier.again(lease, next);
         } else {
             QueuedUrl next = entry.redirectedTo(target, kind, visit.referrer(), withoutLines(chain));
@@ -86,8 +86,8 @@ final class Redirects {
         if (target.hasOriginOf(entry.url())
                 && rules.refusal(next) == null
                 && (kind == Kind.SITEMAP || shard.frontier.reserveLine(lease))) {
-            shard.log.awaitRoom();
             if (shard.seen.admit(fingerprint, commit -> commit.rewrite(next))) {
+                shard.log.awaitRoom();
                 shard.frontier.again(lease, next);
                 return;
             }

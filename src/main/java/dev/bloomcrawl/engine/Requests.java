@@ -94,7 +94,7 @@ final class Requests {
             return;
         }
         QueuedUrl later = lease.entry().afterFailure(nextTry);
-        shard.log.appendWhenRoom(commit -> {
+        shard.log.appendAndAwaitRoom(commit -> {
             commit.rewrite(later);
             commit.totals().add(Count.RETRIES, 1);
         });

@@ -70,7 +70,7 @@ final class Robots {
             requests.park(lease, "robots.txt asks for a Crawl-delay of " + delay.toSeconds() + " s, over ten minutes");
             return;
         }
-        shard.log.appendWhenRoom(commit -> commit.put(Topic.ROBOTS.of(lease.origin()), text));
+        shard.log.appendAndAwaitRoom(commit -> commit.put(Topic.ROBOTS.of(lease.origin()), text));
         // A host that was asked only for another's sitemap has no say in what is crawled.
         if (rules.settings.politeness().sitemaps()
                 && rules.scope.reaches(WebUrl.restore(lease.origin() + "/").host())) {

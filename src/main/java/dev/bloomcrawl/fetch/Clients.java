@@ -1,5 +1,8 @@
 package dev.bloomcrawl.fetch;
 
+import java.util.Timer;
+import java.util.TimerTask;
+
 import dev.bloomcrawl.model.Settings;
 import dev.bloomcrawl.url.Hosts;
 import dev.bloomcrawl.url.Scope;
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * recently are closed, which bounds the open sockets.
  */
 final class Clients implements AutoCloseable {
-    private static final Duration KEEP_ALIVE = Duration.ofSeconds(15);
+    private static final Duration KEEP_ALIVE = Duration.ofSeconds(10);
 
     /** What is sent to one origin, and through what. */
     static final class Client {
@@ -37,6 +40,7 @@ final class Clients implements AutoCloseable {
         volatile boolean closesConnections;
 
         private volatile boolean dropped;
+        private volatile boolean usedLately;
 
         private Client(WebUrl url, OkHttpClient http, Headers headers) {
             this.origin = url.origin();
@@ -49,6 +53,13 @@ final class Clients implements AutoCloseable {
             return http.newBuilder()
                     .connectionPool(new ConnectionPool(0, 1, TimeUnit.SECONDS))
                     .build();
+        }
+
+        private void closeIfIdle() {
+            if (!usedLately) {
+                http.connectionPool().evictAll();
+            }
+            usedLately = false;
         }
 
         private void drop() {
@@ -68,6 +79,7 @@ final class Clients implements AutoCloseable {
     private final DeadlineDns dns;
     private final OkHttpClient plain;
     private final LruCache<Client> clients;
+    private final Timer cleaner = new Timer("bloomcrawl-idle-connections", true);
     private @Nullable OkHttpClient secure;
 
     Clients(Settings settings, Scope scope, Network network) {
@@ -89,6 +101,13 @@ final class Clients implements AutoCloseable {
                 .readTimeout(Duration.ZERO)
                 .writeTimeout(Duration.ZERO)
                 .build();
+        long period = KEEP_ALIVE.toMillis();
+        cleaner.schedule(new TimerTask() {
+            @Override
+            public void run() {
+                clients.values().forEach(Client::closeIfIdle);
+            }
+        }, period, period);
     }
 
     Client of(WebUrl url) {
@@ -102,6 +121,7 @@ final class Clients implements AutoCloseable {
     }
 
     void afterCall(Client client, boolean connected) {
+        client.usedLately = true;
         if (client.dropped || client.closesConnections) {
             client.http.connectionPool().evictAll();
         } else if (connected) {
@@ -117,6 +137,7 @@ final class Clients implements AutoCloseable {
     @Override
     public void close() {
         clients.values().forEach(Client::drop);
+        cleaner.cancel();
         dns.close();
     }
 
@@ -134,7 +155,7 @@ final class Clients implements AutoCloseable {
                 .newBuilder()
                 .socketFactory(new GuardedSockets(guard, network))
                 .connectionPool(
-                        new ConnectionPool(settings.politeness().perHost(), KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS))
+                        QuietPools.create(settings.politeness().perHost(), KEEP_ALIVE))
                 // A shared dispatcher lists all running calls under one lock.
                 .dispatcher(new Dispatcher())
                 // Racing IPv6 against IPv4 takes a thread, which one address does not need.

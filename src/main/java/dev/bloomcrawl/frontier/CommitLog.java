@@ -1,5 +1,7 @@
 package dev.bloomcrawl.frontier;
 
+import java.util.concurrent.CompletableFuture;
+
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.Note;
 import dev.bloomcrawl.store.Store;
@@ -26,11 +28,15 @@ public final class CommitLog {
 
     private final Store store;
     private final ReentrantLock lock = new ReentrantLock();
-    private final Condition room = lock.newCondition();
     private final Condition due = lock.newCondition();
 
     private Commit open;
     private @Nullable Commit sealed;
+
+    /** Complete when the open and the sealed commit are written. Their waiters wake without taking the lock. */
+    private CompletableFuture<@Nullable Void> openWritten = new CompletableFuture<>();
+
+    private CompletableFuture<@Nullable Void> sealedWritten = CompletableFuture.completedFuture(null);
     private boolean changed;
     private boolean hurried;
     private boolean closed;
@@ -64,26 +70,25 @@ public final class CommitLog {
         }
     }
 
-    /** Appends as {@link #append} does, but first waits until the backlog has room. */
-    public void appendWhenRoom(Consumer<Commit> change) {
-        lock.lock();
-        try {
-            awaitRoom();
-            append(change);
-        } finally {
-            lock.unlock();
-        }
+    /** Appends the end of a request, which counts as in flight until this returns. */
+    public void appendAndAwaitRoom(Consumer<Commit> change) {
+        append(change);
+        awaitRoom();
     }
 
+    /** Waits until what was appended so far is committed, or lies within the backlog. */
     public void awaitRoom() {
+        CompletableFuture<@Nullable Void> room;
         lock.lock();
         try {
-            while (!closed && isFull()) {
-                room.awaitUninterruptibly();
+            if (!overflows(sealed)) {
+                return;
             }
+            room = overflows(null) ? openWritten : sealedWritten;
         } finally {
             lock.unlock();
         }
+        room.join();
     }
 
     /** Returns whether a URL is admitted but perhaps not in the store. Ask this first, and the store second. */
@@ -183,6 +188,8 @@ public final class CommitLog {
             Commit commit = open;
             open = new Commit(commit.totals());
             sealed = commit;
+            sealedWritten = openWritten;
+            openWritten = new CompletableFuture<>();
             changed = false;
             return commit;
         } finally {
@@ -192,13 +199,15 @@ public final class CommitLog {
 
     /** Says that the store has the sealed commit. */
     public void written() {
+        CompletableFuture<@Nullable Void> waiters;
         lock.lock();
         try {
             sealed = null;
-            room.signalAll();
+            waiters = sealedWritten;
         } finally {
             lock.unlock();
         }
+        waiters.complete(null);
     }
 
     /** Drops what is not committed, and refuses all further changes. */
@@ -206,7 +215,8 @@ public final class CommitLog {
         lock.lock();
         try {
             closed = true;
-            room.signalAll();
+            sealedWritten.cancel(false);
+            openWritten.cancel(false);
             due.signalAll();
         } finally {
             lock.unlock();
@@ -223,8 +233,8 @@ public final class CommitLog {
         }
     }
 
-    private boolean isFull() {
-        return open.requests() + (sealed == null ? 0 : sealed.requests()) >= MAX_BACKLOG
-                || open.weight() + (sealed == null ? 0 : sealed.weight()) >= MAX_WEIGHT;
+    private boolean overflows(@Nullable Commit ahead) {
+        return open.requests() + (ahead == null ? 0 : ahead.requests()) > MAX_BACKLOG
+                || open.weight() + (ahead == null ? 0 : ahead.weight()) > MAX_WEIGHT;
     }
 }

@@ -10,10 +10,9 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.LongFunction;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +37,8 @@ final class Codec {
     static final byte[] HELD_PREFIX = {'h'};
 
     private static final List<QueuedUrl.Kind> KINDS = List.of(QueuedUrl.Kind.values());
+
+    private static final List<Totals.Count> COUNTS = List.of(Totals.Count.values());
 
     private Codec() {}
 
@@ -116,8 +117,8 @@ final class Codec {
     }
 
     static byte[] totalsValue(Totals totals) {
-        Packer out = new Packer().number(totals.counts.size());
-        totals.counts.forEach((name, value) -> out.text(name.name()).fixed(value));
+        Packer out = new Packer().number(COUNTS.size());
+        COUNTS.forEach(count -> out.text(count.name()).fixed(totals.get(count)));
         out.number(totals.gauges.size());
         totals.gauges.forEach((name, value) -> out.text(name.name()).fixed(Double.doubleToLongBits(value)));
         out.number(totals.skipped.size());
@@ -128,16 +129,15 @@ final class Codec {
     static Totals readTotals(byte[] value) {
         Unpacker in = new Unpacker(value);
         Totals totals = new Totals();
-        readTable(in, Totals.Count.class, totals.counts, Long::valueOf);
-        readTable(in, Totals.Gauge.class, totals.gauges, Double::longBitsToDouble);
-        readTable(in, SkipReason.class, totals.skipped, Long::valueOf);
+        readTable(in, (name, number) -> totals.set(Totals.Count.valueOf(name), number));
+        readTable(in, (name, bits) -> totals.set(Totals.Gauge.valueOf(name), Double.longBitsToDouble(bits)));
+        readTable(in, (name, number) -> totals.skip(SkipReason.valueOf(name), number));
         return totals;
     }
 
-    private static <K extends Enum<K>, V> void readTable(
-            Unpacker in, Class<K> names, Map<K, V> table, LongFunction<V> value) {
+    private static void readTable(Unpacker in, ObjLongConsumer<String> row) {
         for (long left = in.number(); left > 0; left--) {
-            table.put(Enum.valueOf(names, in.text()), value.apply(in.fixed()));
+            row.accept(in.text(), in.fixed());
         }
     }
 

@@ -5,6 +5,7 @@ import java.util.EnumMap;
 import java.util.Map;
 
 /** The crawl's counters as they stand after some commit. Not thread-safe. */
+@SuppressWarnings("EnumOrdinal")
 public final class Totals {
     /** The store keeps these by name. */
     public enum Count {
@@ -46,12 +47,16 @@ public final class Totals {
         EXPECTED_LOST
     }
 
-    final Map<Count, Long> counts = new EnumMap<>(Count.class);
+    private static final int COUNTS = Count.values().length;
+
+    /** By ordinal: these change for every page, under the commit log's lock. */
+    private final long[] counts = new long[COUNTS];
+
     final Map<Gauge, Double> gauges = new EnumMap<>(Gauge.class);
     final Map<SkipReason, Long> skipped = new EnumMap<>(SkipReason.class);
 
     public long get(Count count) {
-        return counts.getOrDefault(count, 0L);
+        return counts[count.ordinal()];
     }
 
     public double get(Gauge gauge) {
@@ -69,7 +74,7 @@ public final class Totals {
     }
 
     public void set(Count count, long value) {
-        counts.put(count, value);
+        counts[count.ordinal()] = value;
     }
 
     public void set(Gauge gauge, double value) {
@@ -78,9 +83,8 @@ public final class Totals {
 
     /** Adds to a counter, and returns its new value. */
     public long add(Count count, long more) {
-        long value = get(count) + more;
-        counts.put(count, value);
-        return value;
+        counts[count.ordinal()] += more;
+        return get(count);
     }
 
     public void skip(SkipReason reason, long links) {
@@ -89,7 +93,7 @@ public final class Totals {
 
     public Totals copy() {
         Totals copy = new Totals();
-        copy.counts.putAll(counts);
+        System.arraycopy(counts, 0, copy.counts, 0, COUNTS);
         copy.gauges.putAll(gauges);
         copy.skipped.putAll(skipped);
         return copy;

@@ -88,10 +88,10 @@ class SeenSetTest {
     @Test
     void workersWaitOnceTheBacklogIsFull() throws InterruptedException {
         QueuedUrl entry = QueuedUrl.of(WebUrl.parse("http://a.test/"), QueuedUrl.Kind.PAGE, 0, null);
-        Thread worker = new Thread(() -> IntStream.range(0, 300).forEach(i -> log.appendWhenRoom(commit -> commit.finish(entry, List.of()))));
+        Thread worker = new Thread(() -> IntStream.range(0, 300).forEach(i -> log.appendAndAwaitRoom(commit -> commit.finish(entry, List.of()))));
         worker.start();
         Await.until(() -> worker.getState() == Thread.State.WAITING);
-        assertThat(log.totals().get(Count.DEQUEUED)).isEqualTo(256);
+        assertThat(log.totals().get(Count.DEQUEUED)).as("the backlog, and one in flight").isEqualTo(256 + 1);
         commit();
         worker.join();
         assertThat(log.totals().get(Count.DEQUEUED)).isEqualTo(300);
