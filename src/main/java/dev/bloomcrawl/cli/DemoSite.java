@@ -1,12 +1,11 @@
 package dev.bloomcrawl.cli;
 
-import java.net.InetAddress;
-
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.BindException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 
 /** Serves the bundled site on loopback. */

@@ -3,6 +3,7 @@ package dev.bloomcrawl.engine;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 
 /** Threads whose failure, whatever it is, is heard. */
@@ -10,6 +11,8 @@ final class Crew {
     interface Work {
         void run() throws Exception;
     }
+
+    private static final ThreadFactory THREADS = lightestThreads();
 
     private final List<Thread> threads = new ArrayList<>();
     private final Consumer<Throwable> onFailure;
@@ -19,19 +22,33 @@ final class Crew {
     }
 
     void start(String name, Work work) {
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        work.run();
-                    } catch (Exception | Error e) {
-                        onFailure.accept(e);
-                    }
-                },
-                name);
+        Thread thread = THREADS.newThread(() -> {
+            try {
+                work.run();
+            } catch (Exception | Error e) {
+                onFailure.accept(e);
+            }
+        });
+        thread.setName(name);
         // One that is stuck must not keep the process alive.
         thread.setDaemon(true);
         threads.add(thread);
         thread.start();
+    }
+
+    /** Virtual threads, from the release on in which a monitor no longer pins one to its carrier. */
+    private static ThreadFactory lightestThreads() {
+        if (Runtime.version().feature() < 24) {
+            return Thread::new;
+        }
+        try {
+            Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
+            return (ThreadFactory) Class.forName("java.lang.Thread$Builder")
+                    .getMethod("factory")
+                    .invoke(builder);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("this Java should have virtual threads", e);
+        }
     }
 
     /** Waits for a time at most, and returns whether all have ended. */

@@ -37,11 +37,11 @@ final class LinkIntake {
     /** Offers a single URL, and returns the rule that kept it out, if one did. */
     @Nullable
     SkipReason offer(QueuedUrl entry) {
-        Fingerprint fingerprint = rules.fingerprint(entry.url());
+        Fingerprint fingerprint = rules.fingerprint(entry.url(), entry.kind());
         SkipReason refusal = rules.refusal(entry);
         if (refusal == null) {
             shard.admit(fingerprint, entry);
-        } else {
+        } else if (!shard.seen.contains(fingerprint)) {
             hold(fingerprint, entry, refusal);
             shard.log.append(commit -> commit.totals().skip(refusal, 1));
         }
@@ -80,7 +80,7 @@ final class LinkIntake {
 
         @Override
         public void accept(WebUrl url) {
-            Fingerprint fingerprint = rules.fingerprint(url);
+            Fingerprint fingerprint = rules.fingerprint(url, kind);
             urls[keys.size()] = url;
             fingerprints[keys.size()] = fingerprint;
             keys.addHash(fingerprint.high(), fingerprint.low());

@@ -27,7 +27,9 @@ record PageBodies(int maxBody, boolean seed) implements BodyRule {
     @Override
     public boolean needs(@Nullable String contentType, byte[] start) {
         boolean gzip = start.length > 1 && start[0] == 0x1f && start[1] == (byte) 0x8b;
-        return ContentKind.of(contentType).refine(start).isPage() || (seed && (gzip || SitemapKind.of(start) != null));
+        ContentKind kind = ContentKind.of(contentType);
+        return kind.refine(start).isPage()
+                || (seed && (gzip || kind == ContentKind.XML || SitemapKind.of(start) != null));
     }
 
     @Override

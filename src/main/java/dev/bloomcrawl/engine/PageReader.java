@@ -9,8 +9,6 @@ import dev.bloomcrawl.parse.Refresh;
 import dev.bloomcrawl.parse.RobotsTags;
 import dev.bloomcrawl.url.WebUrl;
 import java.nio.ByteBuffer;
-import java.util.LinkedHashSet;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,9 +34,7 @@ final class PageReader {
                 && !(tags.nofollow() && rules.settings.politeness().robots());
         Consumer<WebUrl> sink = followed ? follow : link -> {};
         if (html != null && rules.settings.output().links()) {
-            Set<String> distinct = new LinkedHashSet<>();
-            page.links = distinct;
-            sink = sink.andThen(link -> distinct.add(link.toString()));
+            sink = sink.andThen(new LinkList(page, answer.body()));
         }
         String refresh = Refresh.target(answer.header("Refresh"));
         WebUrl refreshed = refresh == null ? null : url.resolve(refresh);
@@ -52,7 +48,9 @@ final class PageReader {
             page.title = html.title();
             if (!html.forEachLink(sink)) {
                 page.truncated = true;
-                LOG.warn("{} has more links than the limit for one page, or is too large to parse in this heap; the rest is left out", url);
+                LOG.warn(
+                        "{} has more links than the limit for one page, or is too large to parse in this heap; the rest is left out",
+                        url);
             }
         }
     }

@@ -28,8 +28,10 @@ final class Redirects {
     private final Rules rules;
     private final Shard shard;
     private final LinkIntake intake;
+    private final Robots robots;
 
-    Redirects(Rules rules, Shard shard, LinkIntake intake) {
+    Redirects(Rules rules, Shard shard, LinkIntake intake, Robots robots) {
+        this.robots = robots;
         this.rules = rules;
         this.shard = shard;
         this.intake = intake;
@@ -38,11 +40,11 @@ final class Redirects {
     /** Ends a lease that was answered with a redirect. */
     void follow(Lease lease, PageRecord page, WebUrl target) {
         QueuedUrl entry = lease.entry();
-        Fingerprint fingerprint = rules.fingerprint(target);
+        Fingerprint fingerprint = rules.fingerprint(target, entry.kind());
         List<Hop> chain = new ArrayList<>(entry.chain());
         chain.add(new Hop(entry.url(), entry.referrer(), null));
         List<Hop> visits = chain.stream()
-                .filter(hop -> rules.fingerprint(hop.url()).equals(fingerprint))
+                .filter(hop -> rules.fingerprint(hop.url(), entry.kind()).equals(fingerprint))
                 .toList();
         page.location = target.toString();
         if (visits.size() > 1) {
@@ -63,11 +65,31 @@ final class Redirects {
         }
     }
 
+    /** Ends a lease on a chain from an earlier run that the page limits no longer cover, with the lines that fit. */
+    void cutShort(Lease lease) {
+        QueuedUrl entry = lease.entry();
+        List<Hop> written = entry.chain().stream()
+                .filter(hop -> hop.line() != null)
+                .limit(lease.linesGranted())
+                .toList();
+        List<Hop> rest = entry.chain().stream()
+                .map(hop -> written.contains(hop) ? hop.withoutLine() : hop)
+                .toList();
+        QueuedUrl later = entry.redirectedTo(entry.url(), entry.kind(), entry.referrer(), rest);
+        Completions.finish(shard, lease, written, null, commit -> shard.enqueue(commit, later));
+    }
+
     private void goBack(Lease lease, List<Hop> chain, int earlier, WebUrl target) {
         QueuedUrl entry = lease.entry();
         Hop visit = chain.get(earlier);
-        chain.set(earlier, visit.withoutLine());
         Kind kind = entry.kind() == Kind.SITEMAP ? Kind.SITEMAP : visit.line() == null ? Kind.REVISIT : Kind.PAGE;
+        if (target.hasOriginOf(entry.url())
+                && robots.refusal(lease, QueuedUrl.of(target, kind, entry.depth(), null)) != null) {
+            // No later answer will come, so the redirect's own line stands.
+            Completions.finish(shard, lease, chain, null, commit -> {});
+            return;
+        }
+        chain.set(earlier, visit.withoutLine());
         if (target.hasOriginOf(entry.url())) {
             QueuedUrl next = entry.redirectedTo(target, kind, visit.referrer(), chain);
             shard.log.appendAndAwaitRoom(commit -> commit.rewrite(next));

@@ -69,6 +69,10 @@ final class Requests {
         if (answer.isOverloaded()) {
             Duration pause = answer.retryAfter();
             if (pause.compareTo(Frontier.LONGEST_WAIT) > 0) {
+                if (!lease.isForRobots()) {
+                    // If only this URL asks for so long, it must not park the host anew in every run.
+                    shard.log.appendAndAwaitRoom(commit -> commit.moveToEnd(lease.entry()));
+                }
                 park(
                         lease,
                         "HTTP " + answer.status() + " with Retry-After of " + pause.toSeconds()

@@ -8,9 +8,11 @@ import dev.bloomcrawl.frontier.Frontier;
 import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
 import java.time.Duration;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Gets each origin's robots.txt and answers from it. The store has the texts; memory has a bounded cache. */
 final class Robots {
@@ -33,16 +35,21 @@ final class Robots {
         this.intake = intake;
     }
 
-    /** Judges the URL of a lease. The frontier gives none out before its origin's robots.txt is known. */
-    boolean allows(Lease lease) {
-        if (!rules.settings.politeness().robots()) {
-            return true;
+    /**
+     * Returns the rule that keeps out an entry of a lease's origin, robots.txt included, or null if none does. The
+     * frontier gives no such lease before that robots.txt is known.
+     */
+    @Nullable
+    SkipReason refusal(Lease lease, QueuedUrl entry) {
+        SkipReason refusal = rules.refusal(entry);
+        if (refusal != null || !rules.settings.politeness().robots()) {
+            return refusal;
         }
         RobotsRules known = cache.get(lease.origin());
         if (known == null) {
             known = parse(lease.origin(), Objects.requireNonNull(shard.log.note(Topic.ROBOTS.of(lease.origin()))));
         }
-        return known.allows(lease.url());
+        return known.allows(entry.url()) ? null : SkipReason.ROBOTS;
     }
 
     /** Serves a lease for robots.txt, and ends it. */

@@ -20,6 +20,9 @@ final class Rules {
     private static final int CACHED_ROOTS = 16_384;
     private static final int LONGEST_CACHED_ROOT = 300;
 
+    /** A later seed that robots.txt also names as a sitemap is merely read twice. */
+    private static final int SEEDS_KNOWN_BY_URL = 10_000;
+
     final Settings settings;
     final Scope scope;
 
@@ -29,6 +32,7 @@ final class Rules {
     private final Canonicalizer canonicalizer;
     private final CommitLog log;
     private final Map<String, Boolean> roots = new ConcurrentHashMap<>();
+    private long seeds;
 
     Rules(Settings settings, CommitLog log) {
         this.settings = settings;
@@ -38,12 +42,27 @@ final class Rules {
         this.canonicalizer = new Canonicalizer(settings.scope().ignoreParams());
     }
 
-    Fingerprint fingerprint(WebUrl url) {
-        return canonicalizer.fingerprint(url);
+    /**
+     * A URL is remembered apart as a page and as a sitemap, so that neither use can hide the other. A seed is read as
+     * whichever it turns out to be, so once is enough for it.
+     */
+    Fingerprint fingerprint(WebUrl url, QueuedUrl.Kind kind) {
+        return kind == QueuedUrl.Kind.SITEMAP && !isRoot(url.toString())
+                ? Fingerprint.of("sitemap " + canonicalizer.canonical(url))
+                : canonicalizer.fingerprint(url);
+    }
+
+    /** Returns a URL without its ignored parameters, or null if it has none. */
+    @Nullable
+    WebUrl withoutIgnoredParameters(WebUrl url) {
+        return canonicalizer.withoutIgnoredParameters(url);
     }
 
     /** Widens the scope to a seed. Only before the workers start. */
     void addSeed(WebUrl seed) {
+        if (++seeds <= SEEDS_KNOWN_BY_URL) {
+            log.put(Topic.ROOT.of(seed.toString()), "");
+        }
         for (String root : scope.rootsOf(seed)) {
             if (!Boolean.TRUE.equals(roots.get(root))) {
                 log.put(Topic.ROOT.of(root), "");

@@ -2,7 +2,6 @@ package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.fetch.Answer;
 import dev.bloomcrawl.frontier.Lease;
-import dev.bloomcrawl.parse.ContentKind;
 import dev.bloomcrawl.parse.SitemapKind;
 import dev.bloomcrawl.parse.SitemapReader;
 import dev.bloomcrawl.store.Commit;
@@ -65,17 +64,7 @@ final class Sitemaps {
     /** Ends a lease that should have brought a sitemap, and did not. */
     void refuse(Lease lease, Answer answer) {
         boolean succeeded = answer.status() / 100 == 2 && answer.failure() == null;
-        QueuedUrl entry = lease.entry();
-        // Sites redirect a missing sitemap to a page, which has thereby been seen and must not be lost.
-        boolean isPage = succeeded
-                && ContentKind.of(answer.contentType())
-                        .refine(answer.body().start())
-                        .isPage();
-        finish(lease, succeeded ? "it is not a sitemap" : Requests.describe(answer), commit -> {
-            if (isPage) {
-                shard.enqueue(commit, QueuedUrl.of(entry.url(), Kind.PAGE, 1, entry.referrer()));
-            }
-        });
+        finish(lease, succeeded ? "it is not a sitemap" : Requests.describe(answer), commit -> {});
     }
 
     private void finish(Lease lease, @Nullable String fault, Consumer<Commit> more) {

@@ -39,7 +39,7 @@ final class Visits {
         this.intake = intake;
         this.requests = new Requests(fetcher, shard, rules.settings.fetch().retries(), environment);
         this.robots = new Robots(rules, shard, requests, intake);
-        this.redirects = new Redirects(rules, shard, intake);
+        this.redirects = new Redirects(rules, shard, intake, robots);
         this.sitemaps = new Sitemaps(shard, intake);
         this.pages = new PageReader(rules);
     }
@@ -51,10 +51,14 @@ final class Visits {
             return;
         }
         QueuedUrl entry = lease.entry();
-        // The rules may have been narrowed since it was queued.
-        SkipReason refusal = rules.refusal(entry);
-        if (refusal != null || !robots.allows(lease)) {
-            hold(lease, refusal == null ? SkipReason.ROBOTS : refusal);
+        if (lease.linesGranted() < entry.linesOwed()) {
+            redirects.cutShort(lease);
+            return;
+        }
+        // Besides robots.txt, the rules may have been narrowed since it was queued.
+        SkipReason refusal = robots.refusal(lease, entry);
+        if (refusal != null) {
+            refuse(lease, refusal);
             return;
         }
         BodyRule bodies = entry.kind() == Kind.SITEMAP
@@ -67,11 +71,19 @@ final class Visits {
         }
     }
 
-    private void hold(Lease lease, SkipReason reason) {
+    private void refuse(Lease lease, SkipReason reason) {
         QueuedUrl entry = lease.entry();
-        LOG.debug("{} is kept out by {}", entry.url(), reason);
+        // This spelling stands for all of the page's, so a rule against "?utm_source=" must not cost the page.
+        WebUrl plain = rules.withoutIgnoredParameters(entry.url());
+        QueuedUrl respelled =
+                plain == null ? null : entry.redirectedTo(plain, entry.kind(), entry.referrer(), entry.chain());
+        if (respelled != null && robots.refusal(lease, respelled) == null) {
+            shard.log.appendAndAwaitRoom(commit -> commit.rewrite(respelled));
+            shard.frontier.again(lease, respelled);
+            return;
+        }
         QueuedUrl bare = QueuedUrl.of(entry.url(), entry.kind(), entry.depth(), entry.referrer());
-        HeldUrl held = new HeldUrl(reason, rules.fingerprint(entry.url()), true, bare);
+        HeldUrl held = new HeldUrl(reason, rules.fingerprint(entry.url(), entry.kind()), true, bare);
         Completions.finish(shard, lease, entry.chain(), null, commit -> {
             commit.hold(held);
             commit.totals().skip(reason, 1);
@@ -93,7 +105,7 @@ final class Visits {
         if (entry.kind() == Kind.SITEMAP || entry.depth() == 0) {
             requests.fetcher.gunzip(answer, SitemapReader.MAX_BYTES);
             SitemapKind kind =
-                    answer.status() / 100 == 2 ? SitemapKind.of(answer.body().start()) : null;
+                    answer.status() / 100 == 2 ? SitemapKind.of(answer.body().start(SitemapKind.PROLOGUE)) : null;
             if (kind != null) {
                 sitemaps.read(lease, answer, kind);
                 return;

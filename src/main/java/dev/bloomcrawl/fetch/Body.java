@@ -44,8 +44,12 @@ public final class Body implements AutoCloseable {
 
     /** Returns the first bytes, enough to tell what it is. */
     public byte[] start() {
+        return start(BodyRule.START_LENGTH);
+    }
+
+    public byte[] start(int count) {
         try (InputStream in = open()) {
-            return in.readNBytes(BodyRule.START_LENGTH);
+            return in.readNBytes(count);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -67,7 +71,7 @@ public final class Body implements AutoCloseable {
         if (file == null) {
             return ByteBuffer.wrap(memory, 0, wanted);
         }
-        parsingShare = parsingShare > 0 ? parsingShare : space.awaitParsing(wanted);
+        awaitMemoryFor(wanted);
         byte[] bytes = new byte[wanted];
         try (InputStream in = open()) {
             // In pieces: the JDK makes a native copy of each read.
@@ -80,6 +84,16 @@ public final class Body implements AutoCloseable {
         return ByteBuffer.wrap(bytes);
     }
 
+    /** Waits until there is memory to work on so many bytes, and holds it until this body is closed. */
+    public void awaitMemoryFor(long bytes) {
+        int share = space.shareFor(bytes);
+        if (share > parsingShare) {
+            space.doneParsing(parsingShare);
+            space.awaitParsing(share);
+            parsingShare = share;
+        }
+    }
+
     /**
      * Reads a stream to its end or to a limit. If the stream fails, what came before is kept.
      *
@@ -87,7 +101,7 @@ public final class Body implements AutoCloseable {
      */
     void fill(InputStream in, long expected, int limit) throws IOException {
         // One byte more than announced, so that the read that finds the end has room.
-        long wanted = expected < 0 ? CHUNK : expected + 1;
+        long wanted = expected < 0 ? CHUNK : Math.min(expected, limit) + 1;
         while (length < limit) {
             if (length == memory.length && !grow((int) Math.min(limit, Math.max(wanted, 2L * length)))) {
                 if (spill(in, limit)) {
@@ -159,9 +173,11 @@ public final class Body implements AutoCloseable {
     @Override
     public void close() {
         freeMemory();
-        if (file != null) {
+        if (parsingShare > 0) {
             space.doneParsing(parsingShare);
             parsingShare = 0;
+        }
+        if (file != null) {
             // A file that stays is cleared by the next run.
             file.toFile().delete();
             file = null;

@@ -39,11 +39,12 @@ public final class BodySpace {
         downloadBytes.addAndGet(bytes);
     }
 
-    /** Waits for room to parse a body, and returns the share to give to {@link #doneParsing}. */
-    int awaitParsing(int length) {
-        int share = (int) Math.min(parsingKilobytes, ((long) length * PARSING_FACTOR >> 10) + 1);
+    int shareFor(long length) {
+        return (int) Math.min(parsingKilobytes, (length * PARSING_FACTOR >> 10) + 1);
+    }
+
+    void awaitParsing(int share) {
         parsing.acquireUninterruptibly(share);
-        return share;
     }
 
     void doneParsing(int share) {

@@ -1,8 +1,5 @@
 package dev.bloomcrawl.fetch;
 
-import java.util.Timer;
-import java.util.TimerTask;
-
 import dev.bloomcrawl.model.Settings;
 import dev.bloomcrawl.url.Hosts;
 import dev.bloomcrawl.url.Scope;
@@ -11,6 +8,8 @@ import java.io.IOException;
 import java.net.Proxy;
 import java.time.Duration;
 import java.util.List;
+import java.util.Timer;
+import java.util.TimerTask;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Call;
 import okhttp3.ConnectionPool;
@@ -102,12 +101,15 @@ final class Clients implements AutoCloseable {
                 .writeTimeout(Duration.ZERO)
                 .build();
         long period = KEEP_ALIVE.toMillis();
-        cleaner.schedule(new TimerTask() {
-            @Override
-            public void run() {
-                clients.values().forEach(Client::closeIfIdle);
-            }
-        }, period, period);
+        cleaner.schedule(
+                new TimerTask() {
+                    @Override
+                    public void run() {
+                        clients.values().forEach(Client::closeIfIdle);
+                    }
+                },
+                period,
+                period);
     }
 
     Client of(WebUrl url) {
@@ -154,8 +156,7 @@ final class Clients implements AutoCloseable {
         OkHttpClient http = (url.isHttps() ? secure() : plain)
                 .newBuilder()
                 .socketFactory(new GuardedSockets(guard, network))
-                .connectionPool(
-                        QuietPools.create(settings.politeness().perHost(), KEEP_ALIVE))
+                .connectionPool(QuietPools.create(settings.politeness().perHost(), KEEP_ALIVE))
                 // A shared dispatcher lists all running calls under one lock.
                 .dispatcher(new Dispatcher())
                 // Racing IPv6 against IPv4 takes a thread, which one address does not need.

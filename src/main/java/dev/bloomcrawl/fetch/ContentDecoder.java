@@ -116,6 +116,11 @@ final class ContentDecoder {
 
     /** Accepts a checksum that is wrong or missing, once the data itself is whole. */
     private static final class LenientGzip extends GZIPInputStream {
+        /** The JDK reads each empty member by calling itself. */
+        private static final int MAX_EMPTY_MEMBERS = 100;
+
+        private int nesting;
+
         LenientGzip(InputStream raw) throws IOException {
             super(raw, 8192);
         }
@@ -123,12 +128,17 @@ final class ContentDecoder {
         @Override
         public int read(byte[] buffer, int offset, int length) throws IOException {
             try {
+                if (++nesting > MAX_EMPTY_MEMBERS) {
+                    throw new IOException("too many empty members");
+                }
                 return super.read(buffer, offset, length);
             } catch (IOException e) {
                 if (inf.finished()) {
                     return -1;
                 }
                 throw e;
+            } finally {
+                nesting--;
             }
         }
     }

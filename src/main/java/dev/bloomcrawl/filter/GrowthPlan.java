@@ -38,7 +38,8 @@ final class GrowthPlan {
         long largest = (long) ((Layer.MAX_BLOCKS - 1) * geometry.load() / geometry.blocksPerKey());
         long keys = (long) Math.min(largest, Math.scalb(firstCapacity(), index));
         long blocks = geometry.blocksFor(keys);
-        long capacity = Math.round(Geometry.takenForNew((double) keys, blocks, geometry.blocksPerKey(), geometry.probes()));
+        long capacity =
+                Math.round(Geometry.takenForNew((double) keys, blocks, geometry.blocksPerKey(), geometry.probes()));
         return new Layer(capacity, blocks, geometry.blocksPerKey(), geometry.probes());
     }
 

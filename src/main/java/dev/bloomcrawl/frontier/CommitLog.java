@@ -1,7 +1,5 @@
 package dev.bloomcrawl.frontier;
 
-import java.util.concurrent.CompletableFuture;
-
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.Note;
 import dev.bloomcrawl.store.Store;
@@ -9,6 +7,7 @@ import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.url.Fingerprint;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;

@@ -110,7 +110,7 @@ public final class Frontier {
             site.robots.inFlight = true;
         } else {
             site.window.take(job);
-            budget.reserve(site.gate, job, Math.max(job.reserved, job.entry.linesOwed()));
+            budget.grant(site.gate, job);
             stirred.add(site);
         }
         Lease lease = new Lease(site, job, now);
@@ -146,7 +146,7 @@ public final class Frontier {
         lock.lock();
         try {
             Job job = Objects.requireNonNull(lease.job);
-            boolean fits = budget.hasRoom(lease.site.gate, 1);
+            boolean fits = budget.room(lease.site.gate) > 0;
             budget.reserve(lease.site.gate, job, job.reserved + (fits ? 1 : 0));
             return fits;
         } finally {
@@ -279,7 +279,7 @@ public final class Frontier {
                 stirred.add(site);
             }
         }
-        stirred.forEach(site -> schedule.update(site, now));
+        stirred.forEach(site -> schedule.update(site.gate, now));
     }
 
     /** Reads without the lock: workers only take from a window, and only this thread moves its end. */
@@ -295,7 +295,7 @@ public final class Frontier {
             });
             change(now -> {
                 site.window.refill(entries, toTheEnd);
-                schedule.update(site, now);
+                schedule.update(site.gate, now);
                 // All that was read may have been taken already.
                 wanted[0] = site.parked ? 0 : site.window.wants(windowLimit());
             });

@@ -63,6 +63,11 @@ public final class Lease {
         return redirects;
     }
 
+    /** Returns how many lines the page limits allow this entry. */
+    public int linesGranted() {
+        return Objects.requireNonNull(job).reserved;
+    }
+
     public boolean needsNewConnection() {
         return wentStale;
     }

@@ -24,22 +24,29 @@ final class PageBudget {
     }
 
     boolean fits(HostGate host, Job job) {
-        int more = job.entry.linesOwed() - job.reserved;
         // Even a sitemap, which gets no line, is not worth starting when no page can follow.
-        return (job.reserved > 0 && more <= 0) || hasRoom(host, Math.max(1, more));
+        return job.reserved > 0 || room(host) > 0;
     }
 
-    boolean hasRoom(HostGate host, int lines) {
-        return used + lines <= limits.maxPages() && host.pages + lines <= limits.maxPagesPerHost();
+    long room(HostGate host) {
+        return Math.max(0, Math.min(limits.maxPages() - used, limits.maxPagesPerHost() - host.pages));
+    }
+
+    /** Reserves as many of a job's lines as fit. */
+    void grant(HostGate host, Job job) {
+        reserve(
+                host,
+                job,
+                job.reserved + (int) Math.min(room(host), Math.max(0, job.entry.linesOwed() - job.reserved)));
     }
 
     /** Sets how many lines a job holds, and returns whether that may let a blocked job go. */
     boolean reserve(HostGate host, Job job, int lines) {
         int more = lines - job.reserved;
-        boolean wasTight = !hasRoom(host, Frontier.MAX_REDIRECTS + 1);
+        boolean wasSpent = room(host) == 0;
         used += more;
         host.pages += more;
         job.reserved = lines;
-        return more < 0 && wasTight;
+        return more < 0 && wasSpent;
     }
 }

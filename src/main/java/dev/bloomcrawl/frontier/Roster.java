@@ -194,6 +194,7 @@ final class Roster {
         schedule.sendToBack(site);
         empty(site, now);
         leave(site.gate, site);
+        schedule.update(site.gate, now);
     }
 
     private void leave(HostGate gate, SiteQueue site) {

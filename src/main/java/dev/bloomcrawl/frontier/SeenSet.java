@@ -61,6 +61,10 @@ public final class SeenSet {
         return seen;
     }
 
+    public boolean contains(Fingerprint fingerprint) {
+        return filter.mightContainHash(fingerprint.high(), fingerprint.low()) && confirm(fingerprint);
+    }
+
     /**
      * Admits a URL unless it was seen, and returns whether it did.
      *
@@ -70,7 +74,7 @@ public final class SeenSet {
         ReentrantLock lock = stripeLocks[(int) (fingerprint.high() >>> 48) & (stripeLocks.length - 1)];
         lock.lock();
         try {
-            if (filter.mightContainHash(fingerprint.high(), fingerprint.low()) && confirm(fingerprint)) {
+            if (contains(fingerprint)) {
                 return false;
             }
             log.append(commit -> {

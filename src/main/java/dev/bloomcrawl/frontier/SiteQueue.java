@@ -1,5 +1,6 @@
 package dev.bloomcrawl.frontier;
 
+import dev.bloomcrawl.store.QueuedUrl;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +47,18 @@ final class SiteQueue {
     long nextTurn(long now, PageBudget budget) {
         long opensAt = nextGate.opensAt();
         Job job = opensAt == Clock.NEVER ? null : nextJob(now, budget);
-        return job == null ? Clock.NEVER : Math.max(opensAt, Math.max(job.entry.notBefore(), robots.notBefore));
+        return job == null || waitsForLowerLevel(job)
+                ? Clock.NEVER
+                : Math.max(opensAt, Math.max(job.entry.notBefore(), robots.notBefore));
+    }
+
+    /** A host is crawled level by level over all its schemes and ports, as they redirect to each other. */
+    private boolean waitsForLowerLevel(Job job) {
+        int level = QueuedUrl.levelOf(job.entry.position());
+        return level > 0
+                && job.reserved == 0
+                && job.entry.notBefore() == 0
+                && gate.users.stream()
+                        .anyMatch(other -> other.gate == gate && !other.parked && other.window.lowestLevel() < level);
     }
 }

@@ -78,6 +78,12 @@ final class Window {
         return levelIsOpen && allowed.test(first.getValue()) ? first.getValue() : retry;
     }
 
+    /** Returns a level below which this queue has nothing left to do. */
+    int lowestLevel() {
+        long first = waiting.isEmpty() ? unreadFrom : waiting.firstKey();
+        return QueuedUrl.levelOf(taken.isEmpty() ? first : Math.min(first, taken.first()));
+    }
+
     void take(Job job) {
         if (!again.remove(job)) {
             waiting.remove(job.entry.position());

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A page as a browser reads it: its encoding, its title and where its links lead. */
 public final class HtmlPage {
-    /** A long base would otherwise turn a small page into gigabytes of URLs. */
+    /** A long base would otherwise turn a small page into gigabytes of URLs, or of work. */
     private static final long MAX_LINK_CHARACTERS = 24 << 20;
 
     private final Markup markup;
@@ -83,11 +83,12 @@ public final class HtmlPage {
         long characters = 0;
         for (String reference : markup.references) {
             WebUrl link = base.resolve(reference, charset);
+            characters += Math.max(
+                    base.toString().length(), link == null ? 0 : link.toString().length());
+            if (characters > MAX_LINK_CHARACTERS) {
+                return false;
+            }
             if (link != null) {
-                characters += link.toString().length();
-                if (characters > MAX_LINK_CHARACTERS) {
-                    return false;
-                }
                 sink.accept(link);
             }
         }

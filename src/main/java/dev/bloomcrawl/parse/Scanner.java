@@ -40,7 +40,9 @@ final class Scanner {
 
     private void take(Tag tag) throws Unsure {
         // jsoup lets nothing inside a noscript reach outside it.
-        unsureIf(openNoscripts > 0 && (tag.role() == TagRole.TABLE || tag.role() == TagRole.CELL), "a table in noscript");
+        unsureIf(
+                openNoscripts > 0 && (tag.role() == TagRole.TABLE || tag.role() == TagRole.CELL),
+                "a table in noscript");
         if (tokens.isEndTag) {
             endTag(tag);
         } else {
@@ -123,7 +125,9 @@ final class Scanner {
             if (tag.name().equals("a")) {
                 element(tag);
             } else if (tag.role() != TagRole.SVG_SHAPE && tag.role() != TagRole.SVG) {
-                boolean textual = tag.role() == TagRole.SVG_TEXT || tag.role() == TagRole.TITLE || tag.name().equals("style");
+                boolean textual = tag.role() == TagRole.SVG_TEXT
+                        || tag.role() == TagRole.TITLE
+                        || tag.name().equals("style");
                 unsureIf(!textual || !(tokens.isSelfClosing || tokens.holdsOnlyText(tag.name())), "an unusual drawing");
             }
             if (!tokens.isSelfClosing) {

@@ -11,6 +11,9 @@ public enum SitemapKind {
     FEED,
     TEXT;
 
+    /** How much of a body to look at: licences and style sheets may come before the root element. */
+    public static final int PROLOGUE = 16 << 10;
+
     private static final Pattern ROOT = Pattern.compile(
             "(?:\\s++|<\\?.*?\\?>|<!--.*?-->|<![A-Z][^>\\[]*+(?:\\[.*?])?\\s*>)*+<(?:\\w+:)?(\\w+)", Pattern.DOTALL);
     private static final Pattern DOCTYPE = Pattern.compile("<!DOCTYPE\\s+(urlset|sitemapindex|rss|feed)\\b");

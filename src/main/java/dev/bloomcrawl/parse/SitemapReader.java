@@ -11,6 +11,8 @@ import java.io.InputStream;
 import java.net.URL;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParserFactory;
@@ -39,10 +41,15 @@ public final class SitemapReader {
 
     private static final int MAX_NESTING = 100;
 
+    private static final Set<String> DATES = Set.of("lastmod", "updated", "pubDate");
+
     private final WebUrl location;
     private final SitemapKind kind;
     private final Consumer<WebUrl> sink;
     private long bytesSinceUrl;
+
+    /** Tells the crawl's own failures from the document's. */
+    private boolean inSink;
 
     private SitemapReader(WebUrl location, SitemapKind kind, Consumer<WebUrl> sink) {
         this.location = location;
@@ -52,11 +59,18 @@ public final class SitemapReader {
 
     /** Passes on every URL up to the first fault, and returns a description of that fault if there is one. */
     public static @Nullable String read(InputStream body, SitemapKind kind, WebUrl location, Consumer<WebUrl> sink) {
+        SitemapReader reader = new SitemapReader(location, kind, sink);
         try {
-            new SitemapReader(location, kind, sink).read(body);
+            reader.read(body);
             return null;
+        } catch (RuntimeException e) {
+            if (reader.inSink) {
+                throw e;
+            }
+            return "the parser failed with " + e.getClass().getSimpleName();
         } catch (SAXException | ParserConfigurationException | IOException e) {
-            String cause = (e instanceof SAXParseException at ? "line " + at.getLineNumber() + ": " : "") + e.getMessage();
+            String cause =
+                    (e instanceof SAXParseException at ? "line " + at.getLineNumber() + ": " : "") + e.getMessage();
             return cause.contains("DOCTYPE") ? "it has a DOCTYPE, which could declare entities" : cause;
         }
     }
@@ -69,14 +83,17 @@ public final class SitemapReader {
         }
         SAXParserFactory parsers = SAXParserFactory.newDefaultNSInstance();
         parsers.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-        InputStream xml = new SkipLeadingWhiteSpaceInputStream(BOMInputStream.builder().setInputStream(new Watched(body)).get());
+        InputStream xml = new SkipLeadingWhiteSpaceInputStream(
+                BOMInputStream.builder().setInputStream(new Watched(body)).get());
         parsers.newSAXParser().parse(xml, new XmlHandler(url));
     }
 
     private void take(@Nullable WebUrl url) {
         bytesSinceUrl = 0;
         if (url != null) {
+            inSink = true;
             sink.accept(url);
+            inSink = false;
         }
     }
 
@@ -101,8 +118,9 @@ public final class SitemapReader {
     }
 
     private final class XmlHandler extends DelegatorHandler {
+        private @Nullable StringBuilder rssLink;
         private int nesting;
-        private int imageNesting;
+        private int skippedNesting;
 
         XmlHandler(URL url) {
             super(url, false);
@@ -119,26 +137,32 @@ public final class SitemapReader {
         }
 
         @Override
-        public void startElement(String namespace, String name, String prefixed, Attributes attributes) throws SAXException {
+        public void startElement(String namespace, String name, String prefixed, Attributes attributes)
+                throws SAXException {
             if (++nesting > MAX_NESTING) {
                 throw new SAXException("it is nested over " + MAX_NESTING + " deep");
             }
-            // An image's <loc> would pass for a page's.
-            if (imageNesting > 0 || List.of(Namespace.IMAGE).contains(namespace)) {
-                imageNesting++;
+            // An image's <loc> would pass for a page's, and a wild date would stop the handler.
+            if (skippedNesting > 0 || List.of(Namespace.IMAGE).contains(namespace) || DATES.contains(name)) {
+                skippedNesting++;
                 return;
             }
             int href = attributes.getIndex("href");
             AttributesImpl mended = new AttributesImpl(attributes);
             if (href >= 0 && kind == SitemapKind.FEED) {
-                mended.setValue(href, asUri(attributes.getValue(href)));
+                // The handler would take an entry's first link, which may lead to its comments.
+                String rel = attributes.getValue("rel");
+                mended.setValue(href, rel == null || rel.equals("alternate") ? asUri(attributes.getValue(href)) : null);
             }
+            rssLink = kind == SitemapKind.FEED && href < 0 && name.equals("link") ? new StringBuilder() : null;
             super.startElement(namespace, name, prefixed, mended);
         }
 
         @Override
         public void characters(char[] text, int start, int length) throws SAXException {
-            if (imageNesting == 0) {
+            if (rssLink != null) {
+                rssLink.append(text, start, length);
+            } else if (skippedNesting == 0) {
                 super.characters(text, start, length);
             }
         }
@@ -146,13 +170,20 @@ public final class SitemapReader {
         @Override
         public void endElement(String namespace, String name, String prefixed) throws SAXException {
             nesting--;
-            if (imageNesting > 0) {
-                imageNesting--;
+            if (skippedNesting > 0) {
+                skippedNesting--;
                 return;
+            }
+            if (rssLink != null) {
+                char[] uri = Objects.requireNonNullElse(asUri(rssLink.toString()), "")
+                        .toCharArray();
+                super.characters(uri, 0, uri.length);
+                rssLink = null;
             }
             super.endElement(namespace, name, prefixed);
             if (getSiteMap() instanceof SiteMap feed) {
-                feed.getSiteMapUrls().forEach(entry -> take(WebUrl.parse(entry.getUrl().toString())));
+                feed.getSiteMapUrls()
+                        .forEach(entry -> take(WebUrl.parse(entry.getUrl().toString())));
                 feed.getSiteMapUrls().clear();
             }
         }

@@ -18,9 +18,10 @@ enum TagRole {
     NOSCRIPT("noscript"),
     SVG("svg"),
     SVG_TEXT("desc"),
-    SVG_SHAPE("g path rect circle ellipse line polyline polygon use defs symbol text tspan image mask clippath pattern marker"
-            + " stop lineargradient radialgradient filter feflood feblend feoffset fecolormatrix fegaussianblur fecomposite"
-            + " animate animatetransform"),
+    SVG_SHAPE(
+            "g path rect circle ellipse line polyline polygon use defs symbol text tspan image mask clippath pattern marker"
+                    + " stop lineargradient radialgradient filter feflood feblend feoffset fecolormatrix fegaussianblur fecomposite"
+                    + " animate animatetransform"),
     /** These change how the rest is parsed in ways that are not worth following. */
     EXOTIC("frameset frame plaintext math");
 

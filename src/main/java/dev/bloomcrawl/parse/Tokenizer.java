@@ -177,7 +177,8 @@ final class Tokenizer implements Markup.Attributes {
         while (ampersand >= 0 && text.startsWith("&amp;", ampersand)) {
             ampersand = text.indexOf('&', ampersand + 1);
         }
-        return (ampersand < 0 ? text.replace("&amp;", "&") : Parser.unescapeEntities(text, inAttribute)).replace('\0', '\ufffd');
+        return (ampersand < 0 ? text.replace("&amp;", "&") : Parser.unescapeEntities(text, inAttribute))
+                .replace('\0', '\ufffd');
     }
 
     private int find(int wanted, int from) {

@@ -64,6 +64,12 @@ public final class Commit {
         }
     }
 
+    /** Puts an entry behind all others of its queue. */
+    public void moveToEnd(QueuedUrl entry) {
+        finish(entry, List.of());
+        enqueue(entry, Integer.MAX_VALUE);
+    }
+
     public void hold(HeldUrl url) {
         held.add(url);
         weight += url.entry().weight();

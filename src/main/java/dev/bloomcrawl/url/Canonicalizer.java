@@ -4,15 +4,18 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The form in which URLs are compared: RFC 3986 section 6.2.2, without a host's final dot or the ignored parameters.
- * A URL is never requested in this form. Changing it changes fingerprints, and so the store's format.
+ * Changing it changes fingerprints, and so the store's format.
  */
 public final class Canonicalizer {
     private static final boolean[] UNRESERVED = Escapes.alphanumericsAnd("-._~");
     private static final boolean[] LEGAL = Escapes.alphanumericsAnd("-._~!$&'()*+,;=:@/?");
     private static final boolean[] ORDINARY = Escapes.alphanumericsAnd("-._~!$&'()*+,=:@/");
+
+    private static final Canonicalizer IGNORING_NONE = new Canonicalizer(List.of());
 
     private final Pattern ignored;
 
@@ -26,6 +29,14 @@ public final class Canonicalizer {
 
     public Fingerprint fingerprint(WebUrl url) {
         return Fingerprint.of(canonical(url));
+    }
+
+    /** Returns a URL without its ignored parameters, or null if it has none. */
+    public @Nullable WebUrl withoutIgnoredParameters(WebUrl url) {
+        WebUrl canonical = WebUrl.restore(canonical(url));
+        return canonical.toString().equals(IGNORING_NONE.canonical(url))
+                ? null
+                : WebUrl.restore(url.origin() + canonical.toString().substring(canonical.pathStart()));
     }
 
     public String canonical(WebUrl url) {

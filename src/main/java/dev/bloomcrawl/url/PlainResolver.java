@@ -58,7 +58,9 @@ final class PlainResolver {
         for (int i = start; i < end; i++) {
             char c = reference.charAt(i);
             // A segment that starts with a dot, escaped or not, may be a dot segment.
-            if (c >= 0x80 || !PLAIN[c] || (before == '/' && (c == '.' || (c == '%' && reference.startsWith("%2", i))))) {
+            if (c >= 0x80
+                    || !PLAIN[c]
+                    || (before == '/' && (c == '.' || (c == '%' && reference.startsWith("%2", i))))) {
                 return false;
             }
             before = c;

@@ -35,8 +35,12 @@ class CommandLineTest {
 
     @Test
     void theDemoRunsAgainAndAgainAndShowsALiveLineOnATerminal() throws Exception {
-        assertThat(run(home, 0, "demo", "--delay", "0s").err()).contains("Finished: 8 pages", "Try next").doesNotContain("\u001b");
-        assertThat(run(home, 0, "-Dbloomcrawl.terminal=true", "demo", "--delay", "60ms").err()).containsPattern("\r.*\\d done .* queued .* pages/s");
+        assertThat(run(home, 0, "demo", "--delay", "0s").err())
+                .contains("Finished: 8 pages", "Try next")
+                .doesNotContain("\u001b");
+        assertThat(run(home, 0, "-Dbloomcrawl.terminal=true", "demo", "--delay", "60ms")
+                        .err())
+                .containsPattern("\r.*\\d done .* queued .* pages/s");
         Pages pages = Pages.in(home.resolve("crawl-demo"));
         assertThat(pages.targets()).hasSize(8).doesNotContain("/private/shed.html");
         assertThat(pages.fields("/greenhouse.html", "status")).isEqualTo("404");
@@ -64,7 +68,15 @@ class CommandLineTest {
         String tmp = "-Djava.io.tmpdir=" + Files.createDirectory(home.resolve("tmp"));
         for (int goal = 300; goal < 1500; goal += 500) {
             int pages = goal;
-            try (Child crawl = new Child(home, tmp, "crawl", "--resume", site.url("/"), "--delay=0", "--per-host=8", "--set=checkpoint.interval=50ms")) {
+            try (Child crawl = new Child(
+                    home,
+                    tmp,
+                    "crawl",
+                    "--resume",
+                    site.url("/"),
+                    "--delay=0",
+                    "--per-host=8",
+                    "--set=checkpoint.interval=50ms")) {
                 Await.until(() -> site.asked().size() > pages || !crawl.process.isAlive());
             }
         }
@@ -79,8 +91,10 @@ class CommandLineTest {
         site.on("/", Reply.links("/stuck")).on("/stuck", (request, out) -> Thread.sleep(100_000));
         try (Child crawl = new Child(home, "crawl", site.url("/"), "--delay", "0s")) {
             Await.until(() -> site.asked().contains("/stuck"));
-            JsonNode status = JsonMapper.shared().readTree(run(home, 0, "status", "crawl", "--json").out());
-            assertThat(status.get("state").asString() + " " + status.get("pages") + " " + status.get("queued")).isEqualTo("running 1 1");
+            JsonNode status = JsonMapper.shared()
+                    .readTree(run(home, 0, "status", "crawl", "--json").out());
+            assertThat(status.get("state").asString() + " " + status.get("pages") + " " + status.get("queued"))
+                    .isEqualTo("running 1 1");
             assertThat(run(home, 2, "resume", "crawl").err()).contains("in use");
             crawl.process.destroy();
             Await.until(() -> crawl.err().contains("Stopping"));
@@ -98,7 +112,8 @@ class CommandLineTest {
             }
             crawl.expect(0);
             assertThat(crawl.out()).isEmpty();
-            String written = Files.readString(home.resolve("crawl/crawl.log")) + Files.readString(home.resolve("crawl/crawl.yml"));
+            String written = Files.readString(home.resolve("crawl/crawl.log"))
+                    + Files.readString(home.resolve("crawl/crawl.yml"));
             assertThat(crawl.err()).contains("standard input:2");
             assertThat(crawl.err() + written).doesNotContain("\u001b", "hunter2");
         }
@@ -110,11 +125,18 @@ class CommandLineTest {
     @CsvSource({"politeness.robots=true, robots.txt", "scope.exclude=127, scope.exclude"})
     void aCrawlThatFetchedNothingSaysWhy(String setting, String cause) throws Exception {
         site.on("/robots.txt", Reply.text("User-agent: *\nDisallow: /"));
-        assertThat(run(home, 1, "crawl", site.url("/"), "--set", setting).err()).containsPattern("no page was fetched: .*" + cause);
+        assertThat(run(home, 1, "crawl", site.url("/"), "--set", setting).err())
+                .containsPattern("no page was fetched: .*" + cause);
     }
 
     @ParameterizedTest
-    @CsvSource({"crawl, no seeds", "crawl -s absent.txt, no such file", "resume absent, holds no crawl", "crawl --max-page 1, --max-pages", "crawl --delay 2, 2s"})
+    @CsvSource({
+        "crawl, no seeds",
+        "crawl -s absent.txt, no such file",
+        "resume absent, holds no crawl",
+        "crawl --max-page 1, --max-pages",
+        "crawl --delay 2, 2s"
+    })
     void badUsageGetsALineOrTwoAndWritesNothing(String words, String message) throws Exception {
         String err = run(home, 2, words.split(" ", -1)).err();
         assertThat(err).contains(message);

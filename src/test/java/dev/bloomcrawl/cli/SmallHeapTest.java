@@ -24,7 +24,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Hostile sites and large frontiers, in a real process with a heap of 128 MB. */
 class SmallHeapTest {
-    private static final String BROTLI_OF_300_MB = "z///fwAkQOKxQHLv//n//w+ABEAcFoDu/T////8BkACIwwLQvf/n//8/ABIAcVgAuvf//P//B0ACIA4LQPf+n////wBIAMRhAeje" + "//P//x8ACYA4LADd+3/+//8DIAEQhwWge//P//9/ACQA4rAAdO//+f//D4AEQBwWgO79P////wGQAIjDAtC9/+f//z8AEgBxWAC6" + "9//8//8HQAIgDgtA9/6f////AEgAxGEB6N7/8///HwAJgDgsAN37f/7//wMgARCHBaB7/8///38AJADisAB07//zXzQcgARAHBaA" + "rmY4";
+    private static final String BROTLI_OF_300_MB =
+            "z///fwAkQOKxQHLv//n//w+ABEAcFoDu/T////8BkACIwwLQvf/n//8/ABIAcVgAuvf//P//B0ACIA4LQPf+n////wBIAMRhAeje"
+                    + "//P//x8ACYA4LADd+3/+//8DIAEQhwWge//P//9/ACQA4rAAdO//+f//D4AEQBwWgO79P////wGQAIjDAtC9/+f//z8AEgBxWAC6"
+                    + "9//8//8HQAIgDgtA9/6f////AEgAxGEB6N7/8///HwAJgDgsAN37f/7//wMgARCHBaB7/8///38AJADisAB07//zXzQcgARAHBaA"
+                    + "rmY4";
 
     private final Site site = new Site();
 
@@ -44,7 +48,8 @@ class SmallHeapTest {
                 Reply.bytes("text/html", gzip).with("Content-Encoding", "gzip"),
                 Reply.bytes("text/html", gzip(gzip)).with("Content-Encoding", "gzip, gzip"),
                 Reply.bytes("text/html", Zstd.compress(blanks)).with("Content-Encoding", "zstd"),
-                Reply.bytes("text/html", Base64.getDecoder().decode(BROTLI_OF_300_MB)).with("Content-Encoding", "br"),
+                Reply.bytes("text/html", Base64.getDecoder().decode(BROTLI_OF_300_MB))
+                        .with("Content-Encoding", "br"),
                 endless("HTTP/1.1 200 X\r\nContent-Type: text/html\r\n\r\n", "<p>text</p>"));
         List<String> targets = new ArrayList<>();
         for (int i = 0; i < 3 * bombs.size(); i++) {
@@ -54,18 +59,28 @@ class SmallHeapTest {
         site.on("/", Reply.links(targets.toArray(String[]::new)))
                 .on("/headers", endless("HTTP/1.1 200 X\r\n", "X-More: 1\r\n"))
                 .on("/robots.txt", Reply.text("Sitemap: /blank.gz\nSitemap: /endless.xml"))
-                .on("/blank.gz", Reply.bytes("application/gzip", gzip(("<urlset><url><loc>" + " ".repeat(60 << 20)).getBytes(UTF_8))))
+                .on(
+                        "/blank.gz",
+                        Reply.bytes(
+                                "application/gzip",
+                                gzip(("<urlset><url><loc>" + " ".repeat(60 << 20)).getBytes(UTF_8))))
                 .on("/endless.xml", endless("HTTP/1.1 200 X\r\n\r\n<urlset><!--", "<<<<"));
         Child crawl = crawl(site.url("/"), site.url("/headers"), "--per-host=32", "--set=fetch.retries=0");
         Pages pages = Pages.in(home.resolve("crawl"));
-        assertThat(targets).allSatisfy(target -> assertThat(pages.fields(target, "length", "truncated", "error")).isEqualTo("20971520 true -"));
+        assertThat(targets)
+                .allSatisfy(target -> assertThat(pages.fields(target, "length", "truncated", "error"))
+                        .isEqualTo("20971520 true -"));
         assertThat(pages.fields("/headers", "error")).isEqualTo("protocol");
         assertThat(crawl.err()).contains("2 not read in full");
     }
 
     @Test
     void aMillionLinksAndEndlessNestingFit() throws Exception {
-        site.on("/", Reply.html(IntStream.range(0, 1_000_000).mapToObj(i -> "<a href=/" + i + ">").collect(Collectors.joining())))
+        site.on(
+                        "/",
+                        Reply.html(IntStream.range(0, 1_000_000)
+                                .mapToObj(i -> "<a href=/" + i + ">")
+                                .collect(Collectors.joining())))
                 .on("/0", Reply.html("<div><b>".repeat(200_000) + "<a href=/deep>"))
                 .on("/1", Reply.html("<table><select><svg>".repeat(100_000)));
         Child crawl = crawl(site.url("/"), "--max-pages=3", "--set=output.links=true");
@@ -75,6 +90,18 @@ class SmallHeapTest {
         assertThat(pages.of("/0").get("links").get(0).asString()).isEqualTo(site.url("/deep"));
         assertThat(pages.fields("/1", "status", "error")).isEqualTo("200 -");
         assertThat(crawl.err()).contains("more links than the limit");
+    }
+
+    @Test
+    void smallPagesWithLongBasesCannotFillTheHeapWithLinks() throws Exception {
+        String links =
+                IntStream.range(0, 6000).mapToObj(i -> "<a href=" + i + ">").collect(Collectors.joining());
+        site.on("/", Reply.links(IntStream.range(0, 6).mapToObj(i -> "/" + i).toArray(String[]::new)))
+                .on("*", Reply.html("<base href=http://other.test/" + "x".repeat(4000) + "/>" + links));
+        crawl(site.url("/"), "--per-host=6", "--set=output.links=true");
+        assertThat(Pages.in(home.resolve("crawl")).lines())
+                .filteredOn(line -> line.has("truncated"))
+                .hasSize(6);
     }
 
     @Test

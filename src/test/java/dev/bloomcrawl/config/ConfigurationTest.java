@@ -35,14 +35,18 @@ class ConfigurationTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "\ufeffthreads: 7\r\npoliteness:\r\n  delay: 1.5s\r\n  robots: false\r\nscope:\r\n  mode: any\r\n",
-        "---\n# mine\nthreads: '7'\n\npoliteness:\n    delay: \"1500 ms\" # slow\n    robots: No\nscope: {mode: ANY}\nlimits:\n---\n",
-        "threads: ${N}\npoliteness.delay: PT1.5S\npoliteness.robots: off\nscope.mode: Any\u00a0\nfetch:\n  retries:\n",
-        "{\"threads\": 7.0, \"politeness\": {\"delay\": \"1s 500ms\", \"robots\": false}, \"scope\": {\"mode\": \"any\"}}"
-    })
+    @ValueSource(
+            strings = {
+                "\ufeffthreads: 7\r\npoliteness:\r\n  delay: 1.5s\r\n  robots: false\r\nscope:\r\n  mode: any\r\n",
+                "---\n# mine\nthreads: '7'\n\npoliteness:\n    delay: \"1500 ms\" # slow\n    robots: No\nscope: {mode: ANY}\nlimits:\n---\n",
+                "threads: ${N}\npoliteness.delay: PT1.5S\npoliteness.robots: off\nscope.mode: Any\u00a0\nfetch:\n  retries:\n",
+                "{\"threads\": 7.0, \"politeness\": {\"delay\": \"1s 500ms\", \"robots\": false}, \"scope\": {\"mode\": \"any\"}}"
+            })
     void everyWayOfWritingAFileGivesTheSameSettings(String yaml) throws IOException {
-        Settings expected = fresh().set("threads=7").set("politeness={delay: 1500ms, robots: false}").set("scope.mode=any").settings();
+        Settings expected = fresh().set("threads=7")
+                .set("politeness={delay: 1500ms, robots: false}")
+                .set("scope.mode=any")
+                .settings();
         assertThat(read(yaml).settings()).isEqualTo(expected);
         assertThat(expected.politeness()).isEqualTo(new Settings.Politeness(Duration.ofMillis(1500), 2, false, true));
     }
@@ -53,7 +57,9 @@ class ConfigurationTest {
         Files.writeString(file, "\ufeffthreads: 7\r\n", Charset.forName("UTF-16LE"));
         assertThat(fresh().read(file).settings().threads()).isEqualTo(7);
         Files.writeString(file, "threads: 7 # café\nscope:\n  exclude: [café]\n", ISO_8859_1);
-        assertThatThrownBy(() -> fresh().read(file).settings()).hasMessageContaining("c.yml:3").hasMessageContaining("save the file as UTF-8");
+        assertThatThrownBy(() -> fresh().read(file).settings())
+                .hasMessageContaining("c.yml:3")
+                .hasMessageContaining("save the file as UTF-8");
     }
 
     @ParameterizedTest
@@ -89,14 +95,23 @@ class ConfigurationTest {
             threads: &x [*x]                         | 1 | nested
             """)
     void anErrorGivesFileLineAndRemedy(String yaml, int line, String remedy) {
-        assertThatThrownBy(() -> read(yaml.replace("\\n", "\n").replace("\\t", "\t")).settings())
+        assertThatThrownBy(() ->
+                        read(yaml.replace("\\n", "\n").replace("\\t", "\t")).settings())
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining("c.yml:" + line + ": ")
                 .hasMessageContaining(remedy);
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 0", "250ms, 250", ".5 S, 500", "2 minutes, 120000", "1h30m, 5400000", "1 day, 86400000", "PT2M, 120000"})
+    @CsvSource({
+        "0, 0",
+        "250ms, 250",
+        ".5 S, 500",
+        "2 minutes, 120000",
+        "1h30m, 5400000",
+        "1 day, 86400000",
+        "PT2M, 120000"
+    })
     void durations(String text, long millis) {
         assertThat(Quantities.duration(text)).hasMillis(millis);
     }
@@ -141,17 +156,30 @@ class ConfigurationTest {
 
     @Test
     void aSecretGivenOutrightIsNotSavedAndMustBeGivenAgain() throws IOException {
-        String saved = fresh().set("fetch.headers={X-Api-Key: hunter2, Accept-Language: de}").toYaml();
+        String saved = fresh().set("fetch.headers={X-Api-Key: hunter2, Accept-Language: de}")
+                .toYaml();
         assertThat(saved).doesNotContain("hunter2");
         assertThatThrownBy(() -> read(saved).settings()).hasMessageContaining("--set 'fetch.headers.X-Api-Key=");
-        assertThat(read(saved).set("fetch.headers.x-api-key=new").settings().fetch().headers())
+        assertThat(read(saved)
+                        .set("fetch.headers.x-api-key=new")
+                        .settings()
+                        .fetch()
+                        .headers())
                 .isEqualTo(Map.of("x-api-key", "new", "Accept-Language", "de"));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"fetch.headers.X=hunter2\r\nY: z", "fetch.headers={Key:hunter2}", "fetch.headers=Key: hunter2", "threads=${TOKEN}"})
+    @ValueSource(
+            strings = {
+                "fetch.headers.X=hunter2\r\nY: z",
+                "fetch.headers={Key:hunter2}",
+                "fetch.headers=Key: hunter2",
+                "threads=${TOKEN}"
+            })
     void anErrorShowsNoSecret(String assignment) {
-        assertThatThrownBy(() -> fresh().set(assignment).settings()).isInstanceOf(ConfigException.class).hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> fresh().set(assignment).settings())
+                .isInstanceOf(ConfigException.class)
+                .hasMessageNotContaining("hunter2");
     }
 
     private static Configuration fresh() {

@@ -30,25 +30,26 @@ class SeedsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "https://a.test/x\nhttps://b.test/",
-        "\ufeffhttps://a.test/x\r\nhttps://b.test/\r\n\u001a",
-        "https://a.test/x\rhttps://b.test/\r",
-        "\n# mine\n  https://a.test/x   # the shop\n\t\n\u00a0https://b.test/\u200b\n",
-        "\"https://a.test/x\"\n'https://b.test/'\n",
-        "\u201chttps://a.test/x\u201d\n<https://b.test/>\n",
-        "URL\nhttps://a.test/x\nhttps://b.test/\n",
-        "Sites to audit, March\n\nAddress\nhttps://a.test/x\nb.test\n",
-        "a.test/x\nB.TEST\n",
-        "HTTPS://A.Test/x#top\n//b.test\n",
-        "- https://a.test/x\n2. b.test\n",
-        "url,title\nhttps://a.test/x,\"Shop, main\"\nb.test,Blog\n,\n",
-        "sep=;\nId;Address\n1;https://a.test/x\n2,5;https://b.test/\n",
-        "Shop\thttps://a.test/x\t1.5\nBlog\thttps://b.test/\t\n",
-        "https://a.test/x,,\nhttps://b.test/;\n",
-        "\"https://a.test/x\",\"Shop\"\nb.test,Blog\n",
-        "1,https://a.test/x\n2,https://b.test/\n"
-    })
+    @ValueSource(
+            strings = {
+                "https://a.test/x\nhttps://b.test/",
+                "\ufeffhttps://a.test/x\r\nhttps://b.test/\r\n\u001a",
+                "https://a.test/x\rhttps://b.test/\r",
+                "\n# mine\n  https://a.test/x   # the shop\n\t\n\u00a0https://b.test/\u200b\n",
+                "\"https://a.test/x\"\n'https://b.test/'\n",
+                "\u201chttps://a.test/x\u201d\n<https://b.test/>\n",
+                "URL\nhttps://a.test/x\nhttps://b.test/\n",
+                "Sites to audit, March\n\nAddress\nhttps://a.test/x\nb.test\n",
+                "a.test/x\nB.TEST\n",
+                "HTTPS://A.Test/x#top\n//b.test\n",
+                "- https://a.test/x\n2. b.test\n",
+                "url,title\nhttps://a.test/x,\"Shop, main\"\nb.test,Blog\n,\n",
+                "sep=;\nId;Address\n1;https://a.test/x\n2,5;https://b.test/\n",
+                "Shop\thttps://a.test/x\t1.5\nBlog\thttps://b.test/\t\n",
+                "https://a.test/x,,\nhttps://b.test/;\n",
+                "\"https://a.test/x\",\"Shop\"\nb.test,Blog\n",
+                "1,https://a.test/x\n2,https://b.test/\n"
+            })
     void everyWayOfSavingAListGivesTheSameSeeds(String list) throws IOException {
         assertThat(read(list.getBytes(UTF_8))).isEqualTo(BOTH);
         assertThat(warnings.all()).isEmpty();
@@ -57,7 +58,8 @@ class SeedsTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
     void unicodeTextFromWindowsIsRead(String charset) throws IOException {
-        assertThat(read("\ufeffa.test/x\r\nb.test\r\n".getBytes(Charset.forName(charset)))).isEqualTo(BOTH);
+        assertThat(read("\ufeffa.test/x\r\nb.test\r\n".getBytes(Charset.forName(charset))))
+                .isEqualTo(BOTH);
     }
 
     @ParameterizedTest
@@ -89,13 +91,19 @@ class SeedsTest {
             http://a.test/café             | save the file as UTF-8
             """)
     void aBadLineIsReportedByNumberAndTheRestGoOn(String line, String cause) throws IOException {
-        assertThat(read(("a.test/x\r\n\r\n" + line + "\r\nb.test").getBytes(ISO_8859_1))).isEqualTo(BOTH);
-        assertThat(warnings.all()).singleElement().asString().contains("standard input:3:", cause).doesNotContain("hunter2");
+        assertThat(read(("a.test/x\r\n\r\n" + line + "\r\nb.test").getBytes(ISO_8859_1)))
+                .isEqualTo(BOTH);
+        assertThat(warnings.all())
+                .singleElement()
+                .asString()
+                .contains("standard input:3:", cause)
+                .doesNotContain("hunter2");
     }
 
     @Test
     void anEndlessLineIsSkipped() throws IOException {
-        assertThat(read(("a.test/x\nhttp://c.test/" + "x".repeat(1_000_000) + "\nb.test").getBytes(UTF_8))).isEqualTo(BOTH);
+        assertThat(read(("a.test/x\nhttp://c.test/" + "x".repeat(1_000_000) + "\nb.test").getBytes(UTF_8)))
+                .isEqualTo(BOTH);
         assertThat(warnings.text()).contains(":2:", "characters long");
     }
 

@@ -12,7 +12,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The network is fake: whatever the guard lets through is noted, and then led to the test's own server. */
 class AddressGuardCrawlTest extends CrawlTestBase {
     @ParameterizedTest
-    @ValueSource(strings = {"10.0.0.1", "0x7f.2", "2130706434", "0177.0.0.2", "[::1]", "[::ffff:192.168.0.1]", "169.254.0.1", "[fe80::1]", "inner.test"})
+    @ValueSource(
+            strings = {
+                "10.0.0.1",
+                "0x7f.2",
+                "2130706434",
+                "0177.0.0.2",
+                "[::1]",
+                "[::ffff:192.168.0.1]",
+                "169.254.0.1",
+                "[fe80::1]",
+                "inner.test"
+            })
     void noLinkRedirectOrSitemapLeadsToAPrivateAddress(String host) {
         fake.name("inner.test", "192.168.1.1", "fd00::1");
         site.on("/robots.txt", Reply.text("Sitemap: http://" + host + ":81/map"))

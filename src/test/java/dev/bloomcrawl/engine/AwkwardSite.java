@@ -14,7 +14,12 @@ import java.util.List;
  */
 final class AwkwardSite {
     static final String[] SETTINGS = {
-        "http://a.test/", "http://b.test/b", "dedup.expected_urls=1", "dedup.stripes=1", "dedup.false_positive_rate=1e-9", "fetch.retries=2"
+        "http://a.test/",
+        "http://b.test/b",
+        "dedup.expected_urls=1",
+        "dedup.stripes=1",
+        "dedup.false_positive_rate=1e-9",
+        "fetch.retries=2"
     };
 
     /** URL, status, error and attempts. */
@@ -47,10 +52,15 @@ final class AwkwardSite {
                 .on("/older", redirect("/old"))
                 .on("/old", redirect("http://b.test/moved"))
                 .on("/login", redirect("/gate").with("Set-Cookie", "s=1"))
-                .answer("/gate", request -> request.header("Cookie").equals("s=1") ? links("/inside") : redirect("/login"));
+                .answer(
+                        "/gate",
+                        request -> request.header("Cookie").equals("s=1") ? links("/inside") : redirect("/login"));
     }
 
     static List<String> linesOf(Pages pages) {
-        return pages.urls().stream().sorted().map(url -> pages.fields(url, "url", "status", "error", "attempts")).toList();
+        return pages.urls().stream()
+                .sorted()
+                .map(url -> pages.fields(url, "url", "status", "error", "attempts"))
+                .toList();
     }
 }

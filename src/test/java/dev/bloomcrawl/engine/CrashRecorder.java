@@ -139,7 +139,8 @@ final class CrashRecorder extends Disk {
         Map<Path, String> files = new HashMap<>();
         survivors.keySet().forEach(path -> files.put(root.relativize(path), content.apply(path)));
         if (distinct.add(List.of(Map.copyOf(files), storeWrites))) {
-            contents(root.resolve("state/db")).forEach((name, bytes) -> files.put(Path.of("state/db").resolve(name), bytes));
+            contents(root.resolve("state/db"))
+                    .forEach((name, bytes) -> files.put(Path.of("state/db").resolve(name), bytes));
             files.put(Path.of("state/lock"), "");
             wrecks.add(new Wreck(cause, files));
         }

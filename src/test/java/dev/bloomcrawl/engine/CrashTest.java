@@ -27,7 +27,8 @@ class CrashTest extends CrawlTestBase {
     void noCrashLosesAPageOrDoublesALine(String mode, long seed) throws IOException {
         AwkwardSite.serve(site);
         firstRetryWait = Duration.ofSeconds(1);
-        settings = Stream.concat(Stream.of(AwkwardSite.SETTINGS), Stream.of("dedup.mode=" + mode)).toArray(String[]::new);
+        settings = Stream.concat(Stream.of(AwkwardSite.SETTINGS), Stream.of("dedup.mode=" + mode))
+                .toArray(String[]::new);
 
         CrashRecorder first = record();
         Stepper stepper = new Stepper(seed, START);
@@ -35,7 +36,9 @@ class CrashTest extends CrawlTestBase {
         Totals undisturbed = finish(stepper, () -> {});
         first.crashPoint("exit");
         assertThat(AwkwardSite.linesOf(Pages.in(dir))).isEqualTo(AwkwardSite.LINES);
-        assertThat(undisturbed.get(Count.FILTER_BYTES)).as("the filter grew").isGreaterThan(BloomFilter.bytesNeeded(1, 1e-9, 1));
+        assertThat(undisturbed.get(Count.FILTER_BYTES))
+                .as("the filter grew")
+                .isGreaterThan(BloomFilter.bytesNeeded(1, 1e-9, 1));
 
         int points = first.points;
         int wrecks = 0;
@@ -51,7 +54,8 @@ class CrashTest extends CrawlTestBase {
         System.out.printf("%s mode: %d crash points, %d distinct directories recovered%n", mode, points, wrecks);
     }
 
-    private CrashRecorder recover(Wreck wreck, String story, long seed, boolean crashAgain, Totals undisturbed) throws IOException {
+    private CrashRecorder recover(Wreck wreck, String story, long seed, boolean crashAgain, Totals undisturbed)
+            throws IOException {
         PathUtils.deleteDirectory(dir);
         wreck.restoreTo(dir);
         CrashRecorder recorder = record();

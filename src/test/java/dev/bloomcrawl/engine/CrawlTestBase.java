@@ -83,14 +83,17 @@ abstract class CrawlTestBase {
     }
 
     private Crawl start(Configuration configuration, boolean fresh, String... words) {
-        List<String> urls = Arrays.stream(words).filter(word -> word.startsWith("http")).toList();
+        List<String> urls =
+                Arrays.stream(words).filter(word -> word.startsWith("http")).toList();
         if (!urls.isEmpty()) {
             configuration.seeds(urls, null);
         }
         Arrays.stream(words).filter(word -> !word.startsWith("http")).forEach(configuration::set);
         Environment environment = new Environment(disk, stores, network, clock, firstRetryWait, originsInMemory);
         try (Seeds seeds = Seeds.open(configuration.outputDir(dir).settings(), null)) {
-            return fresh ? Crawl.create(configuration, seeds, environment) : Crawl.resume(configuration, seeds, environment);
+            return fresh
+                    ? Crawl.create(configuration, seeds, environment)
+                    : Crawl.resume(configuration, seeds, environment);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -50,7 +50,9 @@ class DamageTest extends CrawlTestBase {
                 super.write(file, channel, bytes);
             }
         };
-        assertThatThrownBy(() -> crawl("checkpoint.interval=5ms")).isInstanceOf(CrawlException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> crawl("checkpoint.interval=5ms"))
+                .isInstanceOf(CrawlException.class)
+                .hasMessageContaining(message);
         assertThat(dir.resolve("seen.bloom.tmp")).doesNotExist();
         assertResumesInFull();
     }
@@ -82,13 +84,21 @@ class DamageTest extends CrawlTestBase {
             }
         };
         site.on("/1", Reply.links("/4", "/5", "/6").with("Connection", "close"));
-        assertThatThrownBy(() -> crawl(site.url("/"))).isInstanceOf(CrawlException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> crawl(site.url("/")))
+                .isInstanceOf(CrawlException.class)
+                .hasMessageContaining(message);
         assertResumesInFull();
     }
 
     @ParameterizedTest
     @CsvSource({
-        "exact, missing", "bloom, missing", "exact, empty", "bloom, truncated", "exact, altered", "bloom, older", "bloom, foreign"
+        "exact, missing",
+        "bloom, missing",
+        "exact, empty",
+        "bloom, truncated",
+        "exact, altered",
+        "bloom, older",
+        "bloom, foreign"
     })
     void aBadCheckpointIsRebuiltWithAWarning(String mode, String damage) throws IOException {
         Path checkpoint = dir.resolve("seen.bloom");
@@ -101,7 +111,8 @@ class DamageTest extends CrawlTestBase {
             case "empty" -> Files.write(checkpoint, new byte[0]);
             case "truncated" -> Files.write(checkpoint, Arrays.copyOf(bytes, bytes.length - 100));
             case "older" -> Files.write(checkpoint, older);
-            case "foreign" -> Files.write(checkpoint, Files.readAllBytes(Path.of("src/test/resources/formats/crawl-1/seen.bloom")));
+            case "foreign" ->
+                Files.write(checkpoint, Files.readAllBytes(Path.of("src/test/resources/formats/crawl-1/seen.bloom")));
             default -> {
                 bytes[bytes.length - 20] ^= 1;
                 Files.write(checkpoint, bytes);
@@ -124,8 +135,12 @@ class DamageTest extends CrawlTestBase {
         if (damage.equals("missing")) {
             Files.delete(pages);
         }
-        assertThatThrownBy(this::resume).isInstanceOf(CrawlException.class).hasMessageContaining("pages.jsonl").hasMessageContaining(damage);
-        assertThat(Files.exists(pages) ? Files.readString(pages) : null).isEqualTo(damage.equals("missing") ? null : changed);
+        assertThatThrownBy(this::resume)
+                .isInstanceOf(CrawlException.class)
+                .hasMessageContaining("pages.jsonl")
+                .hasMessageContaining(damage);
+        assertThat(Files.exists(pages) ? Files.readString(pages) : null)
+                .isEqualTo(damage.equals("missing") ? null : changed);
         Files.writeString(pages, original);
         assertResumesInFull();
     }

@@ -2,6 +2,7 @@ package dev.bloomcrawl.engine;
 
 import static dev.bloomcrawl.testing.Reply.gzip;
 import static dev.bloomcrawl.testing.Reply.links;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,7 +33,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class FetchTest extends CrawlTestBase {
     private static final byte[] PAGE = ("<title>t</title><a href=/p>x</a>" + " ".repeat(200)).getBytes(UTF_8);
-    private static final byte[] PAGE_IN_BROTLI = HexFormat.of().parseHex("1be700c08c935cfd6d3442a5f70b8f0f9c04a1c3830d38704a2c8a70713d42cd7060562813e69b8d7b7e80");
+    private static final byte[] PAGE_IN_BROTLI = HexFormat.of()
+            .parseHex("1be700c08c935cfd6d3442a5f70b8f0f9c04a1c3830d38704a2c8a70713d42cd7060562813e69b8d7b7e80");
 
     static Stream<Arguments> encodings() {
         byte[] gzip = gzip(PAGE);
@@ -70,7 +72,10 @@ class FetchTest extends CrawlTestBase {
         byte[] gzip = gzip(PAGE);
         site.on("/", links("/empty", "/cut"))
                 .on("/empty", Reply.status(200).with("Content-Encoding", "gzip"))
-                .on("/cut", Reply.bytes("text/html", Arrays.copyOf(gzip, gzip.length - 11)).with("Content-Encoding", "gzip"));
+                .on(
+                        "/cut",
+                        Reply.bytes("text/html", Arrays.copyOf(gzip, gzip.length - 11))
+                                .with("Content-Encoding", "gzip"));
         Pages pages = crawl();
         assertThat(pages.fields("/empty", "length", "error")).isEqualTo("0 -");
         assertThat(pages.fields("/cut", "error", "truncated", "attempts")).isEqualTo("decode true 1");
@@ -78,13 +83,40 @@ class FetchTest extends CrawlTestBase {
     }
 
     @Test
+    void absurdLengthsAndEndlessEmptyMembersCostOnlyTheirOwnPage() {
+        String member = new String(gzip(new byte[0]), ISO_8859_1);
+        site.on("/", links("/long", "/members"))
+                .on("/long", links().with("Content-Length", Long.MAX_VALUE).thenHangUp())
+                .on(
+                        "/members",
+                        Reply.bytes("text/html", member.repeat(100_000).getBytes(ISO_8859_1))
+                                .with("Content-Encoding", "gzip"));
+        Pages pages = crawl("fetch.retries=0");
+        assertThat(pages.fields("/long", "error")).isEqualTo("protocol");
+        assertThat(pages.fields("/members", "error")).isEqualTo("decode");
+    }
+
+    @Test
     void aLineHasItsFieldsAndTextStaysText() {
-        String html = "<title>a\"\u2028\u001b[2J</title><link rel=canonical href=/c><a href='/b#x'><a href=/b><a href=//x.test><a href=mailto:a>";
+        String html =
+                "<title>a\"\u2028\u001b[2J</title><link rel=canonical href=/c><a href='/b#x'><a href=/b><a href=//x.test><a href=mailto:a>";
         site.on("/", Reply.html(html).with("Refresh", "1;url=/r"));
         Pages pages = crawl("output.links=true");
-        assertThat(pages.fields("/", "depth", "referrer", "status", "content_type", "charset", "length", "attempts", "title", "canonical"))
-                .isEqualTo("0 - 200 text/html UTF-8 " + html.getBytes(UTF_8).length + " 1 a\" \u001b[2J http://a.test/c");
-        assertThat(pages.of("/").get("links")).hasToString("[\"http://a.test/r\",\"http://a.test/c\",\"http://a.test/b\",\"http://x.test/\"]");
+        assertThat(pages.fields(
+                        "/",
+                        "depth",
+                        "referrer",
+                        "status",
+                        "content_type",
+                        "charset",
+                        "length",
+                        "attempts",
+                        "title",
+                        "canonical"))
+                .isEqualTo(
+                        "0 - 200 text/html UTF-8 " + html.getBytes(UTF_8).length + " 1 a\" \u001b[2J http://a.test/c");
+        assertThat(pages.of("/").get("links"))
+                .hasToString("[\"http://a.test/r\",\"http://a.test/c\",\"http://a.test/b\",\"http://x.test/\"]");
         assertThat(Instant.parse(pages.fields("/", "fetched_at"))).isBeforeOrEqualTo(Instant.now());
         assertThat(dir.resolve("pages.jsonl")).content().doesNotContain("\u001b");
     }
@@ -99,7 +131,9 @@ class FetchTest extends CrawlTestBase {
 
     @Test
     void connectionsAreKeptAndOneThatWasClosedCostsNoAttempt() {
-        site.on("/", links("/1", "/2", "/3", "/4")).on("/1", Reply.bytes("image/png", new byte[999])).on("/3", links().thenHangUp());
+        site.on("/", links("/1", "/2", "/3", "/4"))
+                .on("/1", Reply.bytes("image/png", new byte[999]))
+                .on("/3", links().thenHangUp());
         Pages pages = crawl("fetch.retries=0", "politeness.per_host=1");
         assertThat(pages.fields("/4", "status", "attempts")).isEqualTo("200 1");
         assertThat(site.connections()).isEqualTo(2);
@@ -120,7 +154,8 @@ class FetchTest extends CrawlTestBase {
     @Test
     void aBodyCutShortIsTriedAgainAndThenUsedAsFarAsItGoes() {
         site.on("/", links("/p").with("Content-Length", 9999).thenHangUp());
-        assertThat(crawl("fetch.retries=1").fields("/", "status", "error", "truncated", "attempts")).isEqualTo("200 protocol true 2");
+        assertThat(crawl("fetch.retries=1").fields("/", "status", "error", "truncated", "attempts"))
+                .isEqualTo("200 protocol true 2");
         assertThat(site.asked()).containsExactly("/", "/", "/p");
     }
 
@@ -136,7 +171,8 @@ class FetchTest extends CrawlTestBase {
                 hungUp.set(true);
             }
         });
-        assertThat(crawl().fields("/", "status", "length", "truncated", "error")).isEqualTo("200 16777216 - -");
+        assertThat(crawl().fields("/", "status", "length", "truncated", "error"))
+                .isEqualTo("200 16777216 - -");
         Await.until(hungUp::get);
     }
 
@@ -151,7 +187,9 @@ class FetchTest extends CrawlTestBase {
                 Thread.sleep(20);
             }
         });
-        assertThat(crawl("fetch.timeout=300ms", "fetch.retries=0", "politeness.robots=false").fields("/", "error")).isEqualTo("timeout");
+        assertThat(crawl("fetch.timeout=300ms", "fetch.retries=0", "politeness.robots=false")
+                        .fields("/", "error"))
+                .isEqualTo("timeout");
     }
 
     @Test
@@ -169,9 +207,16 @@ class FetchTest extends CrawlTestBase {
                 throw new ConnectException("Connection refused");
             }
         }.name("unknown.test");
-        Pages pages = crawl("http://hangs.test/1", "http://unknown.test/2", "http://shut.test/3", "politeness.robots=false", "fetch.timeout=1s", "fetch.retries=0");
+        Pages pages = crawl(
+                "http://hangs.test/1",
+                "http://unknown.test/2",
+                "http://shut.test/3",
+                "politeness.robots=false",
+                "fetch.timeout=1s",
+                "fetch.retries=0");
         never.release();
-        assertThat(Stream.of("/1", "/2", "/3").map(target -> pages.fields(target, "error"))).containsExactly("dns", "dns", "connect");
+        assertThat(Stream.of("/1", "/2", "/3").map(target -> pages.fields(target, "error")))
+                .containsExactly("dns", "dns", "connect");
     }
 
     @ParameterizedTest
@@ -180,7 +225,10 @@ class FetchTest extends CrawlTestBase {
         site.on("/", links("/a/1", "/b", "http://other.test/a/2").with("Set-Cookie", "s=1; Path=/a"))
                 .on("/a/1", links("/a/3").with("Set-Cookie", "s=; Path=/a; Max-Age=0"));
         crawl(origin + "/", "scope.mode=any");
-        assertThat(site.requests().stream().filter(request -> request.header("Cookie").startsWith("s=")).map(Site.Request::target)).containsExactly("/a/1");
+        assertThat(site.requests().stream()
+                        .filter(request -> request.header("Cookie").startsWith("s="))
+                        .map(Site.Request::target))
+                .containsExactly("/a/1");
     }
 
     @Test

@@ -24,25 +24,32 @@ class PolitenessTest extends CrawlTestBase {
     @ParameterizedTest
     @CsvSource({"500ms, 0.1, 500", "500ms, 2, 2000", "0s, 400, 400000"})
     void crawlDelayCanOnlyRaiseTheDelay(String delay, String crawlDelay, int gap) throws IOException {
-        site.on("/robots.txt", text("User-agent: *\nCrawl-delay: " + crawlDelay)).on("/", redirect("/a"));
+        site.on("/robots.txt", text("User-agent: *\nCrawl-delay: " + crawlDelay))
+                .on("/", redirect("/a"));
         assertThat(timeline("politeness.delay=" + delay)).containsExactly("0 /robots.txt", gap + " /", 2 * gap + " /a");
     }
 
     @Test
     void theDelayIsSharedByAHostsPortsAndNotSpentOnDisallowedUrls() throws IOException {
-        site.on("/robots.txt", text("User-agent: *\nDisallow: /no")).on("/", links("/no1", "/no2", "http://a.test:81/x"));
-        assertThat(timeline("politeness.delay=1s")).containsExactly("0 /robots.txt", "1000 /", "2000 /robots.txt", "3000 /x");
+        site.on("/robots.txt", text("User-agent: *\nDisallow: /no"))
+                .on("/", links("/no1", "/no2", "http://a.test:81/x"));
+        assertThat(timeline("politeness.delay=1s"))
+                .containsExactly("0 /robots.txt", "1000 /", "2000 /robots.txt", "3000 /x");
     }
 
     @Test
     void retriesWaitLongerEachTimeAndHoldUpNothing() throws IOException {
-        site.on("/", links("/down", "/gone", "/ok")).on("/down", Reply.status(500)).on("/gone", Reply.status(404));
+        site.on("/", links("/down", "/gone", "/ok"))
+                .on("/down", Reply.status(500))
+                .on("/gone", Reply.status(404));
         assertThat(timeline()).endsWith("0 /down", "0 /gone", "0 /ok", "1000 /down", "3000 /down", "7000 /down");
         assertThat(Pages.in(dir).fields("/down", "status", "attempts")).isEqualTo("500 4");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"429 | 30", "503 | Tue, 01 Jan 2030 00:00:30 GMT"})
+    @CsvSource(
+            delimiter = '|',
+            value = {"429 | 30", "503 | Tue, 01 Jan 2030 00:00:30 GMT"})
     void retryAfterPausesTheWholeHost(int code, String value) throws IOException {
         Reply busy = Reply.status(code).with("Retry-After", value).with("Date", "Tue, 01 Jan 2030 00:00:00 GMT");
         site.on("/", links("/a", "/b")).on("/a", busy, links());
@@ -51,8 +58,11 @@ class PolitenessTest extends CrawlTestBase {
 
     @Test
     void aHostThatComplainsIsSlowedDownUntilItStops() throws IOException {
-        site.on("/", links("/1", "/2", "/3", "/4", "/5", "/6", "/7", "/8")).on("/1", Reply.status(503)).on("/2", Reply.status(429));
-        assertThat(timeline("fetch.retries=0")).endsWith("0 /1", "250 /2", "750 /3", "1000 /4", "1150 /5", "1250 /6", "1250 /7", "1250 /8");
+        site.on("/", links("/1", "/2", "/3", "/4", "/5", "/6", "/7", "/8"))
+                .on("/1", Reply.status(503))
+                .on("/2", Reply.status(429));
+        assertThat(timeline("fetch.retries=0"))
+                .endsWith("0 /1", "250 /2", "750 /3", "1000 /4", "1150 /5", "1250 /6", "1250 /7", "1250 /8");
     }
 
     @Test
@@ -61,7 +71,7 @@ class PolitenessTest extends CrawlTestBase {
         assertThat(crawl("politeness.per_host=1").targets()).containsExactly("/");
         assertThat(status.ending()).isEqualTo(Ending.HOSTS_BLOCKED);
         assertThat(status.parkedCauses().get("http://a.test")).contains("Retry-After");
-        assertThat(resume().targets()).containsExactly("/", "/a", "/b");
+        assertThat(resume().targets()).containsExactlyInAnyOrder("/", "/a", "/b");
         assertThat(status.parked()).isZero();
     }
 
@@ -91,6 +101,26 @@ class PolitenessTest extends CrawlTestBase {
     }
 
     @Test
+    void aDisallowedSpellingDoesNotCostThePageOrItsLine() {
+        site.on("/robots.txt", text("User-agent: *\nDisallow: /*utm_\nDisallow: /*jsessionid"))
+                .on("/", links("/a?utm_source=menu", "/a", "/b"))
+                .on("/b", redirect("/b;jsessionid=1"));
+        assertThat(crawl().targets())
+                .containsExactlyInAnyOrder("/", "/a", "/b")
+                .containsExactlyInAnyOrderElementsOf(site.asked());
+    }
+
+    @Test
+    void oneUrlThatAlwaysAsksForAnHourDoesNotBlockItsHostForEver() {
+        site.on("/", links("/a", "/b"))
+                .on("/a", Reply.status(503).with("Retry-After", 3600))
+                .on("/b", links("/c"));
+        crawl("politeness.per_host=1");
+        assertThat(resume().targets()).containsExactly("/", "/b", "/c");
+        assertThat(status.totals().queued()).isEqualTo(1);
+    }
+
+    @Test
     void aRobotsTxtThatRedirectsForEverCountsAsMissing() {
         site.on("/robots.txt", redirect("/robots.txt"));
         assertThat(crawl().targets()).containsExactly("/");
@@ -116,7 +146,8 @@ class PolitenessTest extends CrawlTestBase {
                 stepper.pass(Duration.ofHours(10));
             }
         }
-        assertThat(site.requests().stream().map(Site.Request::target)).containsExactly("/robots.txt", "/", "/1", "/robots.txt");
+        assertThat(site.requests().stream().map(Site.Request::target))
+                .containsExactly("/robots.txt", "/", "/1", "/robots.txt");
     }
 
     @ParameterizedTest
@@ -132,17 +163,20 @@ class PolitenessTest extends CrawlTestBase {
         AtomicInteger open = new AtomicInteger();
         AtomicInteger most = new AtomicInteger();
         CountDownLatch othersDone = new CountDownLatch(20 + 3);
-        site.on("/", links(IntStream.range(0, 20).mapToObj(i -> "/" + i).toArray(String[]::new))).on("*", (request, out) -> {
-            othersDone.countDown();
-            if (request.host().equals("a.test")) {
-                most.accumulateAndGet(open.incrementAndGet(), Math::max);
-                othersDone.await();
-                Thread.sleep(5);
-                open.decrementAndGet();
-            }
-            links().handle(request, out);
-        });
-        assertThat(crawl("http://a.test/", "http://b.test/", "politeness.per_host=3").lines()).hasSize(42);
+        site.on("/", links(IntStream.range(0, 20).mapToObj(i -> "/" + i).toArray(String[]::new)))
+                .on("*", (request, out) -> {
+                    othersDone.countDown();
+                    if (request.host().equals("a.test")) {
+                        most.accumulateAndGet(open.incrementAndGet(), Math::max);
+                        othersDone.await();
+                        Thread.sleep(5);
+                        open.decrementAndGet();
+                    }
+                    links().handle(request, out);
+                });
+        assertThat(crawl("http://a.test/", "http://b.test/", "politeness.per_host=3")
+                        .lines())
+                .hasSize(42);
         assertThat(most.get()).isBetween(2, 3);
     }
 
@@ -158,7 +192,8 @@ class PolitenessTest extends CrawlTestBase {
             for (int millis = 0; !over; millis += 50) {
                 over = stepper.settle();
                 while (timeline.size() < site.requests().size()) {
-                    timeline.add(millis + " " + site.requests().get(timeline.size()).target());
+                    timeline.add(
+                            millis + " " + site.requests().get(timeline.size()).target());
                 }
                 stepper.pass(Duration.ofMillis(50));
             }

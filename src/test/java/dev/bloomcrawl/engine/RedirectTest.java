@@ -14,7 +14,9 @@ class RedirectTest extends CrawlTestBase {
     @ParameterizedTest
     @ValueSource(ints = {301, 302, 303, 307, 308})
     void aTargetHasItsOwnLineAtTheSameDepth(int code) {
-        site.on("/", links("/old", "/old2")).on("/old", Reply.status(code).with("Location", "new#x")).on("/old2", redirect("/new"));
+        site.on("/", links("/old", "/old2"))
+                .on("/old", Reply.status(code).with("Location", "new#x"))
+                .on("/old2", redirect("/new"));
         Pages pages = crawl("politeness.per_host=1");
         assertThat(site.asked()).containsExactlyInAnyOrder("/", "/old", "/old2", "/new");
         assertThat(pages.fields("/old", "status", "location")).isEqualTo(code + " http://a.test/new");
@@ -34,7 +36,11 @@ class RedirectTest extends CrawlTestBase {
 
     @Test
     void aChainThatComesBackByAnotherHostLosesNoLinkAndDoublesNoLine() {
-        site.answer("/", request -> request.header("Cookie").isEmpty() ? redirect("http://sso.a.test/in") : links("/inside"))
+        site.answer(
+                        "/",
+                        request -> request.header("Cookie").isEmpty()
+                                ? redirect("http://sso.a.test/in")
+                                : links("/inside"))
                 .on("/in", redirect("http://a.test/").with("Set-Cookie", "s=1; Domain=a.test"));
         assertThat(crawl("scope.mode=domain").targets()).containsExactly("/", "/in", "/inside");
     }
@@ -44,7 +50,10 @@ class RedirectTest extends CrawlTestBase {
         site.on("/", links("/a", "/0"))
                 .on("/a", redirect("/b"))
                 .on("/b", redirect("/a"))
-                .answer("*", request -> redirect("/" + (Integer.parseInt(request.target().substring(1)) + 1)));
+                .answer(
+                        "*",
+                        request -> redirect(
+                                "/" + (Integer.parseInt(request.target().substring(1)) + 1)));
         Pages pages = crawl();
         assertThat(pages.fields("/b", "error")).isEqualTo("redirect_loop");
         assertThat(pages.fields("/20", "error")).isEqualTo("redirect_loop");
@@ -59,7 +68,9 @@ class RedirectTest extends CrawlTestBase {
                 .on("/a", redirect("/no"))
                 .on("/b", redirect("ftp://a.test/"));
         Pages pages = crawl();
-        assertThat(pages.targets()).containsExactlyInAnyOrderElementsOf(site.asked()).doesNotContain("/no");
+        assertThat(pages.targets())
+                .containsExactlyInAnyOrderElementsOf(site.asked())
+                .doesNotContain("/no");
         assertThat(pages.fields("/b", "status", "error")).isEqualTo("302 protocol");
     }
 
@@ -74,7 +85,11 @@ class RedirectTest extends CrawlTestBase {
     @Test
     void thePageLimitHoldsInsideAChain() {
         site.on("/", redirect("/1")).on("/1", redirect("/2")).on("/2", redirect("/3"));
-        assertThat(crawl("limits.max_pages=2").targets()).isEqualTo(site.asked()).containsExactly("/", "/1");
-        assertThat(resume("limits.max_pages=9").targets()).isEqualTo(site.asked()).hasSize(4);
+        assertThat(crawl("limits.max_pages=2").targets())
+                .isEqualTo(site.asked())
+                .containsExactly("/", "/1");
+        assertThat(resume("limits.max_pages=9").targets())
+                .isEqualTo(site.asked())
+                .hasSize(4);
     }
 }

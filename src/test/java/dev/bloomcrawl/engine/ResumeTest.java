@@ -30,7 +30,11 @@ class ResumeTest extends CrawlTestBase {
     @ValueSource(strings = {"exact", "bloom"})
     void aCrawlThatIsStoppedAgainAndAgainAsksForEachPageOnce(String mode) {
         site.tree(3000, 0);
-        Crawl crawl = create("dedup.mode=" + mode, "dedup.false_positive_rate=1e-9", "politeness.per_host=8", "checkpoint.interval=20ms");
+        Crawl crawl = create(
+                "dedup.mode=" + mode,
+                "dedup.false_positive_rate=1e-9",
+                "politeness.per_host=8",
+                "checkpoint.interval=20ms");
         for (int goal = 300; goal < 2000; goal += 600) {
             Crawl running = crawl;
             int pages = goal;
@@ -57,7 +61,9 @@ class ResumeTest extends CrawlTestBase {
         resume("limits.max_pages=700");
         assertThat(resume("limits.max_pages=").urls()).hasSize(1500).doesNotHaveDuplicates();
         assertThat(site.asked()).hasSize(1500);
-        assertThat(read(checkpoint).filter().mightContain("never added")).as("that filter was in use").isTrue();
+        assertThat(read(checkpoint).filter().mightContain("never added"))
+                .as("that filter was in use")
+                .isTrue();
     }
 
     @Test
@@ -67,7 +73,12 @@ class ResumeTest extends CrawlTestBase {
             Arrays.setAll(hrefs, i -> request.target() + (char) ('a' + i / 6) + (i % 6));
             return links(hrefs);
         });
-        crawl("dedup.mode=bloom", "dedup.false_positive_rate=0.3", "dedup.stripes=1", "dedup.expected_urls=700", "politeness.per_host=1");
+        crawl(
+                "dedup.mode=bloom",
+                "dedup.false_positive_rate=0.3",
+                "dedup.stripes=1",
+                "dedup.expected_urls=700",
+                "politeness.per_host=1");
         double lost = status.totals().get(Count.DUPLICATES);
         assertThat(lost).isGreaterThan(50);
         assertThat(status.totals().get(Gauge.EXPECTED_LOST)).isBetween(lost * 0.6, lost * 1.6);
@@ -112,6 +123,14 @@ class ResumeTest extends CrawlTestBase {
     }
 
     @Test
+    void aSeedThatWasExcludedForAWhileIsNotLost() {
+        crawl("http://a.test/", "http://a.test/b", "limits.max_pages=1");
+        resume("limits.max_pages=", "scope.exclude=/b");
+        resume("http://c.test/");
+        assertThat(resume("scope.exclude=[]").urls()).containsOnlyOnce("http://a.test/b");
+    }
+
+    @Test
     void newSeedsAreAddedAndOldOnesAreNot() {
         site.on("/", links("/more"));
         crawl();
@@ -123,7 +142,9 @@ class ResumeTest extends CrawlTestBase {
     @ValueSource(strings = {"scope.ignore_params=[sid]", "dedup.stripes=8"})
     void aChangeThatWouldAlterFingerprintsIsRefusedAndNotSaved(String change) {
         crawl();
-        assertThatThrownBy(() -> resume(change)).isInstanceOf(ConfigException.class).hasMessageContaining("cannot change");
+        assertThatThrownBy(() -> resume(change))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContaining("cannot change");
         assertThat(resume().targets()).containsExactly("/");
     }
 
@@ -162,7 +183,9 @@ class ResumeTest extends CrawlTestBase {
     void aCrawlOfANewerVersionIsRefused() throws IOException {
         restoreStoredCrawl();
         Files.writeString(dir.resolve("state/format"), "bloomcrawl state 2\n");
-        assertThatThrownBy(this::resume).isInstanceOf(CrawlException.class).hasMessageContaining("needs a newer bloomcrawl");
+        assertThatThrownBy(this::resume)
+                .isInstanceOf(CrawlException.class)
+                .hasMessageContaining("needs a newer bloomcrawl");
     }
 
     /** It was killed with a retry waiting, a redirect chain open, a URL held, and half a line written. */

@@ -28,17 +28,26 @@ class TlsTest extends CrawlTestBase {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
-        HeldCertificate authority = new HeldCertificate.Builder().certificateAuthority(0).build();
-        HeldCertificate own = new HeldCertificate.Builder().addSubjectAlternativeName("a.test").signedBy(authority).build();
+        HeldCertificate authority =
+                new HeldCertificate.Builder().certificateAuthority(0).build();
+        HeldCertificate own = new HeldCertificate.Builder()
+                .addSubjectAlternativeName("a.test")
+                .signedBy(authority)
+                .build();
         KeyStore keys = KeyStore.getInstance("JKS");
         keys.load(null, null);
-        keys.setKeyEntry("own", own.keyPair().getPrivate(), "password".toCharArray(), new Certificate[] {own.certificate()});
+        keys.setKeyEntry(
+                "own", own.keyPair().getPrivate(), "password".toCharArray(), new Certificate[] {own.certificate()});
         Path keyFile = folder.resolve("keys.jks");
         try (OutputStream out = Files.newOutputStream(keyFile)) {
             keys.store(out, "password".toCharArray());
         }
         trustIt = "fetch.ca_file=" + Files.writeString(folder.resolve("ca.pem"), authority.certificatePem());
-        server = new WireMockServer(options().bindAddress("127.0.0.1").httpDisabled(true).dynamicHttpsPort().keystorePath(keyFile.toString()));
+        server = new WireMockServer(options()
+                .bindAddress("127.0.0.1")
+                .httpDisabled(true)
+                .dynamicHttpsPort()
+                .keystorePath(keyFile.toString()));
         server.start();
         server.stubFor(get(anyUrl()).willReturn(okForContentType("text/html", "<a href=/1><a href=/2><a href=/3>")));
     }
@@ -57,7 +66,9 @@ class TlsTest extends CrawlTestBase {
     @Test
     void httpsWithAPrivateAuthorityUsesHttp2() {
         assertThat(crawl("https://a.test/", trustIt).targets()).containsExactlyInAnyOrder("/", "/1", "/2", "/3");
-        assertThat(server.getAllServeEvents()).hasSize(5).allMatch(event -> event.getRequest().getProtocol().equals("HTTP/2.0"));
+        assertThat(server.getAllServeEvents())
+                .hasSize(5)
+                .allMatch(event -> event.getRequest().getProtocol().equals("HTTP/2.0"));
     }
 
     @Test
@@ -69,7 +80,8 @@ class TlsTest extends CrawlTestBase {
 
     @Test
     void aCertificateForAnotherNameIsFinal() {
-        assertThat(crawl("https://b.test/", trustIt, "politeness.robots=false").fields("/", "error", "attempts")).isEqualTo("tls 1");
+        assertThat(crawl("https://b.test/", trustIt, "politeness.robots=false").fields("/", "error", "attempts"))
+                .isEqualTo("tls 1");
         assertThat(server.getAllServeEvents()).isEmpty();
     }
 }

@@ -36,7 +36,10 @@ class AddressGuardTest {
     private static List<InetAddress> withMappedTwin(InetAddress address) throws UnknownHostException {
         List<InetAddress> forms = new ArrayList<>(List.of(address));
         if (address.getAddress().length == 4) {
-            byte[] mapped = ByteBuffer.allocate(16).putInt(8, 0xffff).put(12, address.getAddress()).array();
+            byte[] mapped = ByteBuffer.allocate(16)
+                    .putInt(8, 0xffff)
+                    .put(12, address.getAddress())
+                    .array();
             forms.add(Inet6Address.getByAddress(null, mapped, 0));
         }
         return forms;

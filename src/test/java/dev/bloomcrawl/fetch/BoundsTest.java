@@ -32,7 +32,9 @@ class BoundsTest {
             bodies.add(new Body(space));
             bodies.get(i).fill(new ByteArrayInputStream(bytes), bytes.length, 1 << 20);
         }
-        assertThat(scratch.toFile().list()).as("a sixteenth of the heap holds three").hasSize(7);
+        assertThat(scratch.toFile().list())
+                .as("a sixteenth of the heap holds three")
+                .hasSize(7);
         for (Body body : bodies) {
             assertThat(body.load(1 << 20)).isEqualTo(ByteBuffer.wrap(bytes));
             body.close();
@@ -57,9 +59,13 @@ class BoundsTest {
         Cookies cookies = new Cookies(saved::get, saved::put);
         HttpUrl url = HttpUrl.get("http://a.test/");
         for (int i = 0; i < 1000; i++) {
-            cookies.remember("a.test", url, Headers.of("Set-Cookie", "c" + i + "=1", "Set-Cookie", "big=" + "x".repeat(5000)));
+            cookies.remember(
+                    "a.test", url, Headers.of("Set-Cookie", "c" + i + "=1", "Set-Cookie", "big=" + "x".repeat(5000)));
         }
-        assertThat(new Cookies(saved::get, saved::put).header("a.test", url).split("; ", -1)).hasSize(180).startsWith("c820=1").endsWith("c999=1");
+        assertThat(new Cookies(saved::get, saved::put).header("a.test", url).split("; ", -1))
+                .hasSize(180)
+                .startsWith("c820=1")
+                .endsWith("c999=1");
     }
 
     @Test

@@ -34,6 +34,9 @@ class AtomicBitmapTest {
     @Test
     void racingSetsOfOneBitHaveOneWinner() {
         AtomicBitmap bits = new AtomicBitmap(2_000_000);
-        assertThat(Race.sum(4, () -> LongStream.range(0, bits.size()).filter(bits::set).count())).isEqualTo(bits.size());
+        assertThat(Race.sum(
+                        4,
+                        () -> LongStream.range(0, bits.size()).filter(bits::set).count()))
+                .isEqualTo(bits.size());
     }
 }

@@ -33,7 +33,8 @@ class BloomFilterTest {
     void atAHundredTimesItsPlannedSizeTheRateHoldsAndNoKeyIsLost(int planned, double rate, int stripes) {
         BloomFilter filter = BloomFilter.create(planned, rate, stripes);
         IntStream.range(0, 100 * planned).forEach(i -> filter.add(url(i)));
-        assertThat(IntStream.range(0, 100 * planned).filter(i -> !filter.mightContain(url(i)))).isEmpty();
+        assertThat(IntStream.range(0, 100 * planned).filter(i -> !filter.mightContain(url(i))))
+                .isEmpty();
         assertThat(filter.presentRate()).isLessThan(rate);
         // Twenty thousand expected hits: the margin is four standard deviations of the sample.
         assertThat(measuredRate(filter, (int) (20_000 / rate))).isLessThan(rate * 1.03);
@@ -44,7 +45,12 @@ class BloomFilterTest {
         int keys = 300_000;
         BloomFilter filter = BloomFilter.create(1000, 1e-9, 4);
         AtomicIntegerArray wins = new AtomicIntegerArray(keys);
-        long total = Race.sum(4, () -> IntStream.range(0, keys).filter(i -> filter.add(url(i))).map(wins::incrementAndGet).sum());
+        long total = Race.sum(
+                4,
+                () -> IntStream.range(0, keys)
+                        .filter(i -> filter.add(url(i)))
+                        .map(wins::incrementAndGet)
+                        .sum());
         assertThat(IntStream.range(0, keys).map(wins::get).distinct()).containsExactly(1);
         assertThat(filter.keys()).isEqualTo(total);
     }

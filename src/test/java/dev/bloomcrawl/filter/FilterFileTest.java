@@ -29,7 +29,9 @@ class FilterFileTest {
         assertThat(file.filter().plannedKeys()).isEqualTo(100);
         assertThat(file.filter().plannedRate()).isEqualTo(1e-6);
         assertThat(bytesOf(file)).isEqualTo(Files.readAllBytes(STORED));
-        assertThat(IntStream.range(0, 3000).filter(i -> !file.filter().add(url(i))).boxed())
+        assertThat(IntStream.range(0, 3000)
+                        .filter(i -> !file.filter().add(url(i)))
+                        .boxed())
                 .isEqualTo(IntStream.range(0, 500).boxed().toList());
     }
 
@@ -50,7 +52,8 @@ class FilterFileTest {
         ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(STORED)).putInt(8, 2);
         CRC32C crc = new CRC32C();
         crc.update(bytes.array(), 0, 12);
-        FilterFormatException refusal = refusal(bytes.putInt(12, (int) crc.getValue()).array());
+        FilterFormatException refusal =
+                refusal(bytes.putInt(12, (int) crc.getValue()).array());
         assertThat(refusal.isNewerVersion()).isTrue();
         assertThat(refusal).hasMessageContaining("version 2").hasMessageContaining("newer bloomcrawl");
     }
@@ -59,14 +62,16 @@ class FilterFileTest {
     void aFileWrittenDuringAddsHoldsAllThatCameBefore() throws IOException {
         BloomFilter filter = BloomFilter.create(1000, 0.001);
         AtomicInteger added = new AtomicInteger();
-        CompletableFuture<Void> adding = CompletableFuture.runAsync(() -> IntStream.range(0, 500_000).forEach(i -> {
-            filter.add(url(i));
-            added.incrementAndGet();
-        }));
+        CompletableFuture<Void> adding =
+                CompletableFuture.runAsync(() -> IntStream.range(0, 500_000).forEach(i -> {
+                    filter.add(url(i));
+                    added.incrementAndGet();
+                }));
         do {
             int before = added.get();
             BloomFilter copy = read(bytesOf(new FilterFile(filter, ""))).filter();
-            assertThat(IntStream.range(0, before).filter(i -> !copy.mightContain(url(i)))).isEmpty();
+            assertThat(IntStream.range(0, before).filter(i -> !copy.mightContain(url(i))))
+                    .isEmpty();
         } while (!adding.isDone());
         adding.join();
     }

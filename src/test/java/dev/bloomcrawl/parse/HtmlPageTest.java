@@ -72,7 +72,8 @@ class HtmlPageTest {
             ; charset=iso885914    | ``                                     | f0       | ISO-8859-14  | ŵ
             ; charset=iso-2022-jp  | ``                                     | 1b244224221b2842 | ISO-2022-JP | あ
             """)
-    void theEncodingComesFromTheFirstPlaceThatNamesOne(String parameters, String head, String titleBytes, String name, String title) {
+    void theEncodingComesFromTheFirstPlaceThatNamesOne(
+            String parameters, String head, String titleBytes, String name, String title) {
         String page = head + "<title>" + new String(HexFormat.of().parseHex(titleBytes), ISO_8859_1) + "</title>";
         HtmlPage read = read(page.getBytes(ISO_8859_1), "text/html" + parameters);
         assertThat(read.encoding().name()).isEqualTo(name);
@@ -88,20 +89,25 @@ class HtmlPageTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
     void aUtf16PageWritesItsQueriesInUtf8(String charset) {
-        assertThat(targets(read("\ufeff<a href=?é>".getBytes(Charset.forName(charset)), "text/html"))).isEqualTo("/d/page?%C3%A9");
+        assertThat(targets(read("\ufeff<a href=?é>".getBytes(Charset.forName(charset)), "text/html")))
+                .isEqualTo("/d/page?%C3%A9");
     }
 
     @Test
     void everyLabelLeadsToAWorkingCharset() throws IOException {
-        List<String> labels = Files.readAllLines(Path.of("src/main/resources/dev/bloomcrawl/parse/encodings.txt")).stream()
-                .skip(1)
-                .flatMap(line -> List.of(line.split(" ", -1)).stream().skip(2))
-                .toList();
+        List<String> labels =
+                Files.readAllLines(Path.of("src/main/resources/dev/bloomcrawl/parse/encodings.txt")).stream()
+                        .skip(1)
+                        .flatMap(line -> List.of(line.split(" ", -1)).stream().skip(2))
+                        .toList();
         assertThat(labels).hasSize(228).doesNotHaveDuplicates();
         for (String label : labels) {
             Encoding encoding = Encoding.forLabel(label);
-            byte[] page = "<a href='/x?&#x4e00;'>".getBytes(encoding.name().equals("replacement") ? UTF_8 : encoding.charset());
-            assertThat(targets(read(page, "text/html;charset=" + label))).as(label).matches(encoding.name().equals("replacement") ? "" : "/x\\?%.+");
+            byte[] page = "<a href='/x?&#x4e00;'>"
+                    .getBytes(encoding.name().equals("replacement") ? UTF_8 : encoding.charset());
+            assertThat(targets(read(page, "text/html;charset=" + label)))
+                    .as(label)
+                    .matches(encoding.name().equals("replacement") ? "" : "/x\\?%.+");
         }
     }
 
@@ -150,16 +156,19 @@ class HtmlPageTest {
     @Test
     void aLongBaseCannotMultiplyAPageWithoutBound() {
         String html = "<base href=/" + "x".repeat(4000) + "/>" + "<a href=a>".repeat(20_000);
-        assertThat(read(html.getBytes(UTF_8), "text/html").forEachLink(link -> {})).isFalse();
+        assertThat(read(html.getBytes(UTF_8), "text/html").forEachLink(link -> {}))
+                .isFalse();
     }
 
     private static HtmlPage read(byte[] body, String type) {
-        return HtmlPage.read(ByteBuffer.wrap(body), ContentKind.of(type), type, WebUrl.parse("http://a.test/d/page"), "mybot");
+        return HtmlPage.read(
+                ByteBuffer.wrap(body), ContentKind.of(type), type, WebUrl.parse("http://a.test/d/page"), "mybot");
     }
 
     private static String targets(HtmlPage page) {
         List<String> targets = new ArrayList<>();
-        page.forEachLink(link -> targets.add(link.toString().substring(link.origin().length())));
+        page.forEachLink(
+                link -> targets.add(link.toString().substring(link.origin().length())));
         return String.join(" ", targets.stream().distinct().toList());
     }
 }

@@ -20,7 +20,8 @@ class ScannerTest {
             "a a a area link meta base title iframe script style textarea xmp noembed noframes table tr td th caption tbody"
                     + " colgroup col select option optgroup template noscript svg g path desc foreignObject math frameset frame"
                     + " plaintext html head body p div b i li form button input img br object x-template");
-    private static final List<String> ATTRIBUTES = words("href href href src rel name content http-equiv charset class");
+    private static final List<String> ATTRIBUTES =
+            words("href href href src rel name content http-equiv charset class");
     private static final List<String> VALUES = words(
             "/a b c?x=1&amp;y=2 d&copy=1&copy;&#x41; canonical next alternate stylesheet robots nofollow noindex refresh"
                     + " 0;url=r koi8-r 表示 a>b a<b a=\"b a'b e/ &amp;amp; &");
@@ -59,12 +60,17 @@ class ScannerTest {
                 <select><option>x</select><table><tr><td><table><tr><td><a href=2></table><a href=3></table>
                 <template><a href=4></a></template><iframe src=5></iframe>
                 """;
-        assertThat(scan(page, Encoding.UTF_8)).isEqualTo(parse(page, Encoding.UTF_8)).startsWith(List.of("1", "2", "3", "4", "5"), "A & B");
+        assertThat(scan(page, Encoding.UTF_8))
+                .isEqualTo(parse(page, Encoding.UTF_8))
+                .startsWith(List.of("1", "2", "3", "4", "5"), "A & B");
     }
 
     @Test
     void aLargePageIsPrunedToTheSameAnswer() {
-        String page = "<title>t</title><math></math><ul>" + "<li>some <b><a href=%d>text</a></b>".repeat(10_000).formatted(new Random(1).ints(10_000).boxed().toArray())
+        String page = "<title>t</title><math></math><ul>"
+                + "<li>some <b><a href=%d>text</a></b>"
+                        .repeat(10_000)
+                        .formatted(new Random(1).ints(10_000).boxed().toArray())
                 + "</ul></body></html><a href=last>";
         assertThat(parse(page, Encoding.UTF_8)).isEqualTo(scan(page.replace("math", "p"), Encoding.UTF_8));
     }
@@ -78,7 +84,8 @@ class ScannerTest {
                 page.append(' ').append(pick(ATTRIBUTES, random)).append(random.nextInt(10) == 0 ? " = " : "=");
                 page.append(quote).append(pick(VALUES, random)).append(quote);
             }
-            page.append(random.nextInt(12) == 0 ? "/>" : ">").append(random.nextInt(4) == 0 ? pick(VALUES, random) : "");
+            page.append(random.nextInt(12) == 0 ? "/>" : ">")
+                    .append(random.nextInt(4) == 0 ? pick(VALUES, random) : "");
             if (depth > 0 && random.nextBoolean()) {
                 appendElements(page, depth - 1, random);
             }
@@ -91,7 +98,8 @@ class ScannerTest {
         int at = random.nextInt(page.length() + 1);
         switch (random.nextInt(4)) {
             case 0 -> page.delete(at, at + random.nextInt(12));
-            case 1 -> page.insert(page.indexOf(">", at) + 1, (random.nextBoolean() ? "</" : "<") + pick(TAGS, random) + ">");
+            case 1 ->
+                page.insert(page.indexOf(">", at) + 1, (random.nextBoolean() ? "</" : "<") + pick(TAGS, random) + ">");
             default -> page.insert(at, pick(SCRAPS, random));
         }
     }

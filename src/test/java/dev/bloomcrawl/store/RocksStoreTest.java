@@ -48,7 +48,9 @@ class RocksStoreTest {
             commit.enqueue(entry("http://a.test/shallow"), 1);
         });
         List<String> paths = new ArrayList<>();
-        assertThat(store.readQueue("http://a.test", 0, entry -> paths.add(entry.url().path()))).isTrue();
+        assertThat(store.readQueue(
+                        "http://a.test", 0, entry -> paths.add(entry.url().path())))
+                .isTrue();
         assertThat(paths).containsExactly("/shallow", "/deep");
         assertThat(store.queuedOriginsAfter("", 2)).containsExactly("http://a.test", "http://a.test.x");
         assertThat(store.queuedOriginsAfter("http://a.test.x", 2)).containsExactly("http://a.test:81");

@@ -35,7 +35,8 @@ public final class Child implements AutoCloseable {
         err = Files.createTempFile(home, "err", null);
         ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
         builder.environment().remove("JAVA_TOOL_OPTIONS");
-        process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+        process =
+                builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
     }
 
     public static Child run(Path home, int expectedStatus, String... words) throws Exception {

@@ -14,7 +14,9 @@ import tools.jackson.databind.json.JsonMapper;
 public record Pages(List<JsonNode> lines) {
     public static Pages in(Path directory) {
         try {
-            return new Pages(Files.readAllLines(directory.resolve("pages.jsonl")).stream().map(JsonMapper.shared()::readTree).toList());
+            return new Pages(Files.readAllLines(directory.resolve("pages.jsonl")).stream()
+                    .map(JsonMapper.shared()::readTree)
+                    .toList());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -39,6 +41,10 @@ public record Pages(List<JsonNode> lines) {
     /** Returns some fields of one line, joined by spaces, with "-" for those left out. */
     public String fields(String url, String... names) {
         JsonNode line = of(url);
-        return String.join(" ", List.of(names).stream().map(name -> line.has(name) ? line.get(name).asString() : "-").toList());
+        return String.join(
+                " ",
+                List.of(names).stream()
+                        .map(name -> line.has(name) ? line.get(name).asString() : "-")
+                        .toList());
     }
 }

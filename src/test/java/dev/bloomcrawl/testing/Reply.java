@@ -39,7 +39,9 @@ public final class Reply implements Site.Handler {
     }
 
     public static Reply links(String... hrefs) {
-        return html(Arrays.stream(hrefs).map(href -> "<a href=\"" + href + "\">x</a>").collect(Collectors.joining("", "<title>t</title>", "")));
+        return html(Arrays.stream(hrefs)
+                .map(href -> "<a href=\"" + href + "\">x</a>")
+                .collect(Collectors.joining("", "<title>t</title>", "")));
     }
 
     public static Reply status(int status) {

@@ -60,7 +60,9 @@ public final class Site implements AutoCloseable {
     /** Answers a target, or "*", with the handlers in turn; the last one is repeated. */
     public Site on(String target, Handler... handlers) {
         AtomicInteger turn = new AtomicInteger();
-        routes.put(target, (request, out) -> handlers[Math.min(turn.getAndIncrement(), handlers.length - 1)].handle(request, out));
+        routes.put(
+                target,
+                (request, out) -> handlers[Math.min(turn.getAndIncrement(), handlers.length - 1)].handle(request, out));
         return this;
     }
 
@@ -71,7 +73,9 @@ public final class Site implements AutoCloseable {
     /** Serves pages / and /1 to /(count - 1), each with links to three children, its parent and the root. */
     public Site tree(int count, int latencyMillis) {
         return on("*", (request, out) -> {
-            int page = request.target().equals("/") ? 0 : Integer.parseInt(request.target().substring(1));
+            int page = request.target().equals("/")
+                    ? 0
+                    : Integer.parseInt(request.target().substring(1));
             List<String> links = new ArrayList<>(List.of("/", page < 4 ? "/" : "/" + (page - 1) / 3));
             for (int child = 3 * page + 1; child <= 3 * page + 3 && child < count; child++) {
                 links.add("/" + child);
@@ -96,12 +100,17 @@ public final class Site implements AutoCloseable {
     }
 
     public List<Request> requests(String target) {
-        return requests().stream().filter(request -> request.target().equals(target)).toList();
+        return requests().stream()
+                .filter(request -> request.target().equals(target))
+                .toList();
     }
 
     /** Returns every target but robots.txt, in order. */
     public List<String> asked() {
-        return requests().stream().map(Request::target).filter(target -> !target.equals("/robots.txt")).toList();
+        return requests().stream()
+                .map(Request::target)
+                .filter(target -> !target.equals("/robots.txt"))
+                .toList();
     }
 
     public int connections() {
@@ -138,7 +147,9 @@ public final class Site implements AutoCloseable {
             for (String line; (line = in.readLine()) != null && line.startsWith("GET "); ) {
                 Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
                 for (String header; (header = in.readLine()) != null && !header.isEmpty(); ) {
-                    headers.put(header.substring(0, header.indexOf(':')), header.substring(header.indexOf(':') + 1).strip());
+                    headers.put(
+                            header.substring(0, header.indexOf(':')),
+                            header.substring(header.indexOf(':') + 1).strip());
                 }
                 Request request = new Request(line.split(" ", -1)[1], headers, System.nanoTime());
                 synchronized (log) {

@@ -16,8 +16,46 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CanonicalizerTest {
     static final List<String> PIECES = List.of(
-            "/", "/", "//", ".", "..", "./", "../", "a", "Z", "9", "%", "%2", "%2e", "%2F", "%7e", "%34", "%25", "?", "&", "=", ";", "#",
-            ":", "@", "\\", " ", "\t", "|", "'", "é", "[", "+", "~", "utm_x=1", ";jsessionid=7", "http:", "https://", "http://b.test", ":80", "0x");
+            "/",
+            "/",
+            "//",
+            ".",
+            "..",
+            "./",
+            "../",
+            "a",
+            "Z",
+            "9",
+            "%",
+            "%2",
+            "%2e",
+            "%2F",
+            "%7e",
+            "%34",
+            "%25",
+            "?",
+            "&",
+            "=",
+            ";",
+            "#",
+            ":",
+            "@",
+            "\\",
+            " ",
+            "\t",
+            "|",
+            "'",
+            "é",
+            "[",
+            "+",
+            "~",
+            "utm_x=1",
+            ";jsessionid=7",
+            "http:",
+            "https://",
+            "http://b.test",
+            ":80",
+            "0x");
 
     private final Canonicalizer canonicalizer = new Canonicalizer(List.of("utm_*", "jsessionid"));
 
@@ -69,26 +107,35 @@ class CanonicalizerTest {
                     .distinct()
                     .toList();
             assertThat(forms).hasSize(1);
-            assertThat(resources.computeIfAbsent(forms.get(0), form -> resource)).isEqualTo(resource);
+            assertThat(resources.computeIfAbsent(forms.get(0), form -> resource))
+                    .isEqualTo(resource);
         }
     }
 
     static String soup(Random random) {
-        return random.ints(random.nextInt(8), 0, PIECES.size()).mapToObj(PIECES::get).collect(Collectors.joining());
+        return random.ints(random.nextInt(8), 0, PIECES.size())
+                .mapToObj(PIECES::get)
+                .collect(Collectors.joining());
     }
 
     private static List<String> words(Random random, int least) {
         List<String> words = List.of("", "a", "A", "a/a", "a&a", "a%2Fa", "~", "a a", "a+a", "a?", "b-1");
-        return random.ints(least + random.nextInt(3), 0, words.size()).mapToObj(words::get).toList();
+        return random.ints(least + random.nextInt(3), 0, words.size())
+                .mapToObj(words::get)
+                .toList();
     }
 
-    private static String spell(String scheme, String host, List<String> segments, List<String> parameters, Random random) {
+    private static String spell(
+            String scheme, String host, List<String> segments, List<String> parameters, Random random) {
         String origin = scheme + "://" + host + (random.nextBoolean() ? "." : "");
         StringBuilder url = new StringBuilder(random.nextBoolean() ? origin : origin.toUpperCase(Locale.ROOT));
         url.append(random.nextBoolean() ? "" : scheme.equals("http") ? ":80" : ":443");
-        segments.forEach(segment -> url.append(List.of("/", "/", "/./", "/x/../").get(random.nextInt(4))).append(escape(segment, random)));
+        segments.forEach(
+                segment -> url.append(List.of("/", "/", "/./", "/x/../").get(random.nextInt(4)))
+                        .append(escape(segment, random)));
         Stream<String> tracking = random.nextBoolean() ? Stream.of("utm_id=" + random.nextInt()) : Stream.empty();
-        List<String> query = Stream.concat(tracking, parameters.stream().map(word -> escape(word, random))).toList();
+        List<String> query = Stream.concat(tracking, parameters.stream().map(word -> escape(word, random)))
+                .toList();
         return url + (query.isEmpty() ? "" : "?" + String.join("&", query)) + (random.nextBoolean() ? "#part" : "");
     }
 

@@ -37,14 +37,21 @@ class ScopeTest {
         "ANY, https://a.test/, https://a.test/a/b/a/b/a/b/a/c, "
     })
     void modesAndTraps(ScopeMode mode, String seed, String link, SkipReason expected) {
-        assertThat(scope(mode, seed, List.of(), List.of(), true).refusalOfLink(WebUrl.parse(link))).isEqualTo(expected);
+        assertThat(scope(mode, seed, List.of(), List.of(), true).refusalOfLink(WebUrl.parse(link)))
+                .isEqualTo(expected);
     }
 
     @Test
     void excludeBeatsIncludeAndOnlyLinksMustBeIncluded() {
-        Scope scope = scope(ScopeMode.HOST, "http://a.test/", List.of(Pattern.compile("/docs/")), List.of(Pattern.compile("\\.pdf$")), true);
+        Scope scope = scope(
+                ScopeMode.HOST,
+                "http://a.test/",
+                List.of(Pattern.compile("/docs/")),
+                List.of(Pattern.compile("\\.pdf$")),
+                true);
         assertThat(scope.refusalOfLink(WebUrl.parse("http://a.test/docs/a"))).isNull();
-        assertThat(scope.refusalOfLink(WebUrl.parse("http://a.test/docs/a.pdf"))).isEqualTo(SkipReason.EXCLUDED);
+        assertThat(scope.refusalOfLink(WebUrl.parse("http://a.test/docs/a.pdf")))
+                .isEqualTo(SkipReason.EXCLUDED);
         assertThat(scope.refusalOfLink(WebUrl.parse("http://a.test/"))).isEqualTo(SkipReason.NOT_INCLUDED);
         assertThat(scope.refusalOfStart(WebUrl.parse("http://a.test/"))).isNull();
     }
@@ -53,10 +60,13 @@ class ScopeTest {
     @CsvSource({"true, 4096, ", "true, 4097, TOO_LONG", "false, 65536, ", "false, 65537, TOO_LONG"})
     void lengthIsLimited(boolean traps, int length, SkipReason expected) {
         WebUrl url = WebUrl.parse("http://a.test/" + "x".repeat(length - 14));
-        assertThat(scope(ScopeMode.HOST, "http://a.test/", List.of(), List.of(), traps).refusalOfLink(url)).isEqualTo(expected);
+        assertThat(scope(ScopeMode.HOST, "http://a.test/", List.of(), List.of(), traps)
+                        .refusalOfLink(url))
+                .isEqualTo(expected);
     }
 
-    private static Scope scope(ScopeMode mode, String seed, List<Pattern> include, List<Pattern> exclude, boolean traps) {
+    private static Scope scope(
+            ScopeMode mode, String seed, List<Pattern> include, List<Pattern> exclude, boolean traps) {
         Set<String> roots = new HashSet<>();
         Scope scope = new Scope(new Settings.Scope(mode, include, exclude, false, List.of(), traps), roots::contains);
         roots.addAll(scope.rootsOf(WebUrl.parse(seed)));

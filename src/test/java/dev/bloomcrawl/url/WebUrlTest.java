@@ -1,13 +1,12 @@
 package dev.bloomcrawl.url;
 
-import java.util.List;
-import java.util.Random;
-import java.util.stream.Collectors;
-import java.nio.charset.StandardCharsets;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,10 +49,28 @@ class WebUrlTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "mailto:a@b.test", "java\nscript:go()", "ftp://b.test/", "//", "https://", "//a b/", "//a<b/", "//a%2Fb/", "//a..b/",
-        "//b.test:65536", "//b.test:0", "//b.test:8o", "//9.8.7.6.5", "//300.1.1.1", "//b.9", "//1.08", "//[::g]", "//[::1", "//[::1]x"
-    })
+    @ValueSource(
+            strings = {
+                "mailto:a@b.test",
+                "java\nscript:go()",
+                "ftp://b.test/",
+                "//",
+                "https://",
+                "//a b/",
+                "//a<b/",
+                "//a%2Fb/",
+                "//a..b/",
+                "//b.test:65536",
+                "//b.test:0",
+                "//b.test:8o",
+                "//9.8.7.6.5",
+                "//300.1.1.1",
+                "//b.9",
+                "//1.08",
+                "//[::g]",
+                "//[::1",
+                "//[::1]x"
+            })
     void whatNoBrowserWouldRequestIsNull(String reference) {
         assertThat(BASE.resolve(reference)).isNull();
     }
@@ -73,12 +90,18 @@ class WebUrlTest {
     @ValueSource(strings = {"http://shop.test/", "https://shop.test:81/a/b/c?d/e", "http://10.0.0.1//a//"})
     void theShortCutGivesTheSameAnswerOrNone(String baseText) {
         WebUrl base = WebUrl.parse(baseText);
-        List<String> hosts = List.of("a", "b-", "0", "1", "09", "255", "256", "0x1", "A", ".", ".", "1.2.", ":", ":443", ":80", "8", "@", "?");
+        List<String> hosts = List.of(
+                "a", "b-", "0", "1", "09", "255", "256", "0x1", "A", ".", ".", "1.2.", ":", ":443", ":80", "8", "@",
+                "?");
         Random random = new Random(baseText.length());
         int taken = 0;
         for (int i = 0; i < 100_000; i++) {
-            String authority = random.ints(1 + random.nextInt(5), 0, hosts.size()).mapToObj(hosts::get).collect(Collectors.joining());
-            String reference = List.of("", "", "http://" + authority + "/", "https://" + authority).get(i % 4) + CanonicalizerTest.soup(random);
+            String authority = random.ints(1 + random.nextInt(5), 0, hosts.size())
+                    .mapToObj(hosts::get)
+                    .collect(Collectors.joining());
+            String reference = List.of("", "", "http://" + authority + "/", "https://" + authority)
+                            .get(i % 4)
+                    + CanonicalizerTest.soup(random);
             WebUrl quick = PlainResolver.resolve(base, reference);
             if (quick != null) {
                 WebUrl full = WhatwgResolver.resolve(base, reference, StandardCharsets.UTF_8);
