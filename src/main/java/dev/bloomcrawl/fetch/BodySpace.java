@@ -40,7 +40,7 @@ public final class BodySpace {
     }
 
     int shareFor(long length) {
-        return (int) Math.min(parsingKilobytes, (length * PARSING_FACTOR >> 10) + 1);
+        return (int) Math.min(parsingKilobytes, length * PARSING_FACTOR / 1024 + 1);
     }
 
     void awaitParsing(int share) {

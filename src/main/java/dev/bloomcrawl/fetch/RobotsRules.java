@@ -36,7 +36,7 @@ public final class RobotsRules {
     /** Returns a body with one character for each byte. One that was cut loses its last, partial line. */
     public static String textOf(Body body) {
         ByteBuffer bytes = body.load(MAX_BYTES);
-        String text = new String(bytes.array(), 0, bytes.limit(), StandardCharsets.ISO_8859_1);
+        String text = new String(bytes.array(), bytes.arrayOffset(), bytes.limit(), StandardCharsets.ISO_8859_1);
         return body.isCut() ? text.substring(0, Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1) : text;
     }
 

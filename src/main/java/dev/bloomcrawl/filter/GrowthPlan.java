@@ -36,7 +36,7 @@ final class GrowthPlan {
     Layer newLayer(int index) {
         Geometry geometry = geometry(index);
         long largest = (long) ((Layer.MAX_BLOCKS - 1) * geometry.load() / geometry.blocksPerKey());
-        long keys = (long) Math.min(largest, Math.scalb(firstCapacity(), index));
+        long keys = (long) Math.min((double) largest, Math.scalb(firstCapacity(), index));
         long blocks = geometry.blocksFor(keys);
         long capacity =
                 Math.round(Geometry.takenForNew((double) keys, blocks, geometry.blocksPerKey(), geometry.probes()));

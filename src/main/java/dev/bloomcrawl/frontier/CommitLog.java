@@ -8,6 +8,7 @@ import dev.bloomcrawl.url.Fingerprint;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -39,7 +40,7 @@ public final class CommitLog {
     private boolean changed;
     private boolean hurried;
     private boolean closed;
-    private volatile long openNumber = 1;
+    private final AtomicLong openNumber = new AtomicLong(1);
 
     public CommitLog(Store store) {
         this.store = store;
@@ -131,7 +132,7 @@ public final class CommitLog {
 
     /** Returns the number of a commit that will hold all that was appended so far. */
     long openNumber() {
-        return openNumber;
+        return openNumber.get();
     }
 
     /** Returns whether everything appended has been sealed. */
@@ -179,7 +180,7 @@ public final class CommitLog {
                 throw new CancellationException("the crawl has ended");
             }
             hurried = false;
-            openNumber = openNumber + 1;
+            openNumber.incrementAndGet();
             if (!changed) {
                 return null;
             }

@@ -90,6 +90,7 @@ public final class SeenSet {
     }
 
     /** Returns an admission number up to which every URL has its bits set. */
+    @SuppressWarnings("LockNotBeforeTry") // Nothing happens under the lock.
     public long settledAdmissions() {
         long number = log.totals().get(Count.ADMITTED);
         // An admission that has its number but not yet its bits still holds its stripe's lock.

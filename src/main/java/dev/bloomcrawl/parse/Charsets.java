@@ -40,7 +40,8 @@ final class Charsets {
         if (first != 0x3c3f786d) {
             return null;
         }
-        String start = new String(body.array(), 0, Math.min(body.limit(), 256), StandardCharsets.ISO_8859_1);
+        String start =
+                new String(body.array(), body.arrayOffset(), Math.min(body.limit(), 256), StandardCharsets.ISO_8859_1);
         Matcher declaration = XML_DECLARATION.matcher(start);
         Encoding declared = declaration.lookingAt() ? Encoding.forLabel(declaration.group(1)) : null;
         return declared == null ? null : declared.asDeclaredInside();

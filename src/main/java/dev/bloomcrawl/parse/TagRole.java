@@ -50,7 +50,7 @@ enum TagRole {
     }
 
     private static int slotOf(long key) {
-        int slot = (int) (key * 0x9e3779b97f4a7c15L >>> 55);
+        int slot = (int) ((key * 0x9e3779b97f4a7c15L) >>> 55);
         for (Tag tag; (tag = TABLE_OF_TAGS[slot]) != null && tag.key() != key; ) {
             slot = (slot + 1) % TABLE_OF_TAGS.length;
         }

@@ -53,6 +53,7 @@ final class Tokenizer implements Markup.Attributes {
     boolean isEndTag;
     boolean isSelfClosing;
 
+    @SuppressWarnings("ByteBufferBackingArray") // A body starts at the start of its array.
     Tokenizer(ByteBuffer body, Charset charset) {
         this.bytes = body.array();
         this.at = body.position();

@@ -31,7 +31,8 @@ final class TreeReader {
         Parser parser = xml ? Parser.xmlParser() : Parser.htmlParser();
         parser.setMaxDepth(512);
         Reader text = new InputStreamReader(
-                new ByteArrayInputStream(body.array(), body.position(), length), encoding.charset());
+                new ByteArrayInputStream(body.array(), body.arrayOffset() + body.position(), length),
+                encoding.charset());
         TREES.acquireUninterruptibly();
         try {
             if (length <= LARGEST_WHOLE_TREE) {

@@ -16,6 +16,7 @@ import dev.bloomcrawl.testing.Race;
 import dev.bloomcrawl.url.Fingerprint;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -48,14 +49,16 @@ class SeenSetTest {
     @CsvSource({"EXACT, false", "EXACT, true", "BLOOM, false"})
     void racingAdmissionsHaveExactlyOneWinnerWhileCommitsGoOn(DedupMode mode, boolean saturated) {
         SeenSet seen = seenSet(saturated ? SaturatedFilter.create() : BloomFilter.create(100, 1e-9), mode);
-        long winners = Race.sum(4, () -> IntStream.range(0, 20_000)
-                .filter(i -> {
-                    if (i % 500 == 0) {
-                        commit();
-                    }
-                    return seen.admit(Fingerprint.of("http://a.test/" + i), commit -> {});
-                })
-                .count());
+        long winners = Race.sum(
+                4,
+                () -> IntStream.range(0, 20_000)
+                        .filter(i -> {
+                            if (i % 500 == 0) {
+                                commit();
+                            }
+                            return seen.admit(Fingerprint.of("http://a.test/" + i), commit -> {});
+                        })
+                        .count());
         commit();
         assertThat(winners).isEqualTo(20_000);
         assertThat(store.totals().get(Count.ADMITTED)).isEqualTo(20_000);
@@ -65,9 +68,9 @@ class SeenSetTest {
     void aUrlIsKnownWhileOpenWhileSealedAndWhenStored() {
         assertThat(forgetful().admit(URL, commit -> {})).isTrue();
         assertThat(forgetful().confirm(URL)).isTrue();
-        Commit sealed = log.seal(commit -> {});
+        Commit cut = log.seal(commit -> {});
         assertThat(forgetful().confirm(URL)).isTrue();
-        store.write(sealed);
+        store.write(cut);
         log.written();
         assertThat(forgetful().confirm(URL)).isTrue();
         assertThat(forgetful().confirm(Fingerprint.of("other"))).isFalse();
@@ -76,22 +79,27 @@ class SeenSetTest {
     @Test
     void nobodyCanLearnOfAUrlBeforeItIsInTheLog() {
         BloomFilter filter = BloomFilter.create(100, 0.001);
-        seenSet(filter, DedupMode.BLOOM).admit(URL, commit -> assertThat(filter.keys()).isZero());
+        seenSet(filter, DedupMode.BLOOM)
+                .admit(URL, commit -> assertThat(filter.keys()).isZero());
         assertThat(filter.mightContain("http://a.test/")).isTrue();
     }
 
     @Test
     void bloomModeBelievesTheFilter() {
-        assertThat(seenSet(SaturatedFilter.create(), DedupMode.BLOOM).admit(URL, commit -> {})).isFalse();
+        assertThat(seenSet(SaturatedFilter.create(), DedupMode.BLOOM).admit(URL, commit -> {}))
+                .isFalse();
     }
 
     @Test
     void workersWaitOnceTheBacklogIsFull() throws InterruptedException {
         QueuedUrl entry = QueuedUrl.of(WebUrl.parse("http://a.test/"), QueuedUrl.Kind.PAGE, 0, null);
-        Thread worker = new Thread(() -> IntStream.range(0, 300).forEach(i -> log.appendAndAwaitRoom(commit -> commit.finish(entry, List.of()))));
+        Thread worker = new Thread(() -> IntStream.range(0, 300)
+                .forEach(i -> log.appendAndAwaitRoom(commit -> commit.finish(entry, List.of()))));
         worker.start();
         Await.until(() -> worker.getState() == Thread.State.WAITING);
-        assertThat(log.totals().get(Count.DEQUEUED)).as("the backlog, and one in flight").isEqualTo(256 + 1);
+        assertThat(log.totals().get(Count.DEQUEUED))
+                .as("the backlog, and one in flight")
+                .isEqualTo(256 + 1);
         commit();
         worker.join();
         assertThat(log.totals().get(Count.DEQUEUED)).isEqualTo(300);
@@ -107,7 +115,7 @@ class SeenSetTest {
     }
 
     private synchronized void commit() {
-        Commit commit = log.seal(sealed -> {});
+        Commit commit = log.seal(cut -> {});
         if (commit != null) {
             store.write(commit);
             log.written();
