@@ -30,7 +30,8 @@ class ArchitectureTest {
             Map.entry("parse", "model url"),
             Map.entry("output", "model"),
             Map.entry("engine", "model filter config url store frontier fetch parse output"),
-            Map.entry("cli", "model config url store output engine"));
+            Map.entry("lists", "model filter config url store output"),
+            Map.entry("cli", "model filter config url store output engine lists"));
 
     @Test
     void packagesUseOnlyThoseBelowThem() {

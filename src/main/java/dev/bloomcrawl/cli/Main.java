@@ -3,8 +3,12 @@ package dev.bloomcrawl.cli;
 import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.Version;
 import dev.bloomcrawl.engine.CrawlException;
+import dev.bloomcrawl.store.StoreException;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -24,6 +28,8 @@ import picocli.CommandLine.ScopeType;
             CrawlCommand.class,
             ResumeCommand.class,
             StatusCommand.class,
+            FilterCommand.class,
+            ListCommand.class,
             CommandLine.HelpCommand.class
         },
         exitCodeListHeading = "%nExit status:%n",
@@ -36,6 +42,9 @@ import picocli.CommandLine.ScopeType;
 public final class Main {
     static final int FAILED = 1;
     static final int BAD_USAGE = 2;
+
+    /** What a shell reports for a program that SIGPIPE ended. */
+    private static final int CLOSED_PIPE = 141;
 
     private Main() {}
 
@@ -61,7 +70,13 @@ public final class Main {
             commands.usage(new PrintWriter(System.err, true, Charset.defaultCharset()));
             return BAD_USAGE;
         }
-        return commands.execute(args);
+        try {
+            return commands.execute(args);
+        } catch (OutOfMemoryError e) {
+            terminal.line("bloomcrawl: out of memory; give it a larger heap, as in JAVA_OPTS=-Xmx"
+                    + (Runtime.getRuntime().maxMemory() >> 19) + "m");
+            return FAILED;
+        }
     }
 
     private static int badUsage(Terminal terminal, ParameterException error) {
@@ -81,8 +96,18 @@ public final class Main {
     }
 
     private static int failed(Terminal terminal, Exception error) {
-        boolean expected = error instanceof ConfigException || error instanceof CrawlException;
-        terminal.line("bloomcrawl: " + (expected ? error.getMessage() : error.toString()));
+        if (error instanceof StandardOutput.ClosedPipe) {
+            return CLOSED_PIPE;
+        }
+        boolean expected = error instanceof ConfigException
+                || error instanceof CrawlException
+                || error instanceof IOException
+                || error instanceof StoreException;
+        terminal.line("bloomcrawl: "
+                + (error instanceof AccessDeniedException
+                        ? "permission denied on "
+                        : error instanceof NoSuchFileException ? "no such file: " : "")
+                + (expected ? error.getMessage() : error.toString()));
         return error instanceof ConfigException ? BAD_USAGE : FAILED;
     }
 

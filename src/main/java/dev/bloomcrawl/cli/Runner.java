@@ -14,7 +14,7 @@ final class Runner {
         CrawlStatus status;
         Signals signals;
         try (crawl;
-                Progress ignored = new Progress(terminal, crawl::totals)) {
+                Ticker ignored = Progress.show(terminal, crawl::totals)) {
             signals = Signals.handle(terminal, crawl::stop);
             Logging.toFile(crawl.directory().log());
             status = crawl.run();

@@ -2,8 +2,9 @@ package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.engine.CrawlDirectory;
 import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.output.PlainText;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -21,15 +22,10 @@ final class StatusCommand extends Subcommand {
     }
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         CrawlDirectory directory = new CrawlDirectory(root);
         CrawlStatus status = CrawlStatus.read(directory);
-        if (json) {
-            System.out.println(StatusJson.of(status));
-        } else {
-            new Summary(status, directory)
-                    .lines().stream().map(PlainText::oneLine).forEach(System.out::println);
-        }
+        StandardOutput.printAll(json ? List.of(StatusJson.of(status)) : new Summary(status, directory).lines());
         return 0;
     }
 }

@@ -3,6 +3,7 @@ package dev.bloomcrawl.config;
 import dev.bloomcrawl.config.Value.Field;
 import dev.bloomcrawl.config.Value.Place;
 import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.url.Canonicalizer;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -34,6 +35,11 @@ public final class Configuration {
         for (Key key : Key.values()) {
             values.put(key, Value.of(key.initial));
         }
+    }
+
+    /** Returns how a crawl with the default settings compares URLs. */
+    public static Canonicalizer defaultComparison() {
+        return new Canonicalizer(new Configuration(Map.of()).settings().scope().ignoreParams());
     }
 
     public Configuration read(Path file) {

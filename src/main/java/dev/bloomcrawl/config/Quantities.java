@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Numbers, durations and sizes in their usual spellings. Each method throws an exception that says what it expects. */
-final class Quantities {
+public final class Quantities {
     private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2}([,_ '\u00a0\u202f])\\d{3}(\\1\\d{3})*");
     private static final Pattern DOTTED_THOUSANDS = Pattern.compile("[1-9]\\d{0,2}(\\.\\d{3})+");
     private static final Pattern DECIMAL =
@@ -21,7 +21,7 @@ final class Quantities {
 
     private Quantities() {}
 
-    static long count(String text, long least, long most) {
+    public static long count(String text, long least, long most) {
         if (DOTTED_THOUSANDS.matcher(text).matches()) {
             throw new IllegalArgumentException("the dot is ambiguous; write " + text.replace(".", ""));
         }
@@ -38,7 +38,7 @@ final class Quantities {
                 + (most >= Integer.MAX_VALUE ? "of " + least + " or more" : "from " + least + " to " + most));
     }
 
-    static double rate(String text) {
+    public static double rate(String text) {
         boolean percent = text.endsWith("%");
         String number = (percent ? text.substring(0, text.length() - 1) : text).strip();
         double rate = DECIMAL.matcher(number).matches()
@@ -50,7 +50,7 @@ final class Quantities {
         return rate;
     }
 
-    static Duration duration(String text) {
+    public static Duration duration(String text) {
         if (DECIMAL.matcher(text).matches()) {
             if (new BigDecimal(text).signum() == 0) {
                 return Duration.ZERO;

@@ -49,7 +49,7 @@ final class SettingsReader {
                         list(Key.INCLUDE, SettingsReader::pattern),
                         list(Key.EXCLUDE, SettingsReader::pattern),
                         flag(Key.ALLOW_PRIVATE),
-                        list(Key.IGNORE_PARAMS, SettingsReader::parameterName),
+                        ignoredParameters(),
                         flag(Key.TRAPS)),
                 new Settings.Limits(
                         count(Key.MAX_PAGES, 1, Long.MAX_VALUE),
@@ -80,6 +80,17 @@ final class SettingsReader {
 
     Path outputDir() {
         return Objects.requireNonNull(path(Key.OUTPUT_DIR));
+    }
+
+    private List<String> ignoredParameters() {
+        List<String> names = list(Key.IGNORE_PARAMS, SettingsReader::parameterName);
+        // They must fit in the checkpoint's label.
+        if (String.join(",", names).length() > 60_000) {
+            throw valueOf(Key.IGNORE_PARAMS)
+                    .place()
+                    .error("scope.ignore_params: over 60,000 characters; use * to shorten the list");
+        }
+        return names;
     }
 
     private boolean flag(Key key) {

@@ -8,7 +8,7 @@ import java.nio.file.NoSuchFileException;
 import org.apache.commons.io.input.XmlStreamReader;
 
 /** The files that users write. */
-final class TextFiles {
+public final class TextFiles {
     static final String NOT_UTF_8 = "is not UTF-8 text; save the file as UTF-8";
 
     private TextFiles() {}
@@ -18,7 +18,7 @@ final class TextFiles {
         return XmlStreamReader.builder().setInputStream(bytes).get();
     }
 
-    static ConfigException unreadable(String name, IOException cause) {
+    public static ConfigException unreadable(String name, IOException cause) {
         String reason = cause instanceof NoSuchFileException
                 ? "no such file"
                 : cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage();

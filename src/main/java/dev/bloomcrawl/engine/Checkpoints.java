@@ -9,6 +9,7 @@ import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.url.Canonicalizer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -25,7 +26,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Checkpoints {
     private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
-    private static final Pattern LABEL = Pattern.compile("crawl=(\\S+) plan=(\\S+) covers=(\\d{1,18})");
+    private static final Pattern LABEL = Pattern.compile("crawl=(\\S+) plan=(\\S+) covers=(\\d{1,18}).*");
 
     /** Bounds the replay after a crash, however fast URLs come. */
     private static final long MOST_UNCOVERED = 1_000_000;
@@ -36,13 +37,15 @@ final class Checkpoints {
     private final Disk disk;
     private final String id;
     private final String plan;
+    private final String comparison;
 
     /** What the file on disk covers, or -1 if it is of no use. */
     private volatile long covered = -1;
 
-    Checkpoints(Path file, Settings.Dedup settings, Store store, Disk disk) {
+    Checkpoints(Path file, Settings all, Store store, Disk disk) {
         this.file = file;
-        this.settings = settings;
+        this.settings = all.dedup();
+        this.comparison = new Canonicalizer(all.scope().ignoreParams()).label();
         this.store = store;
         this.disk = disk;
         this.id = String.valueOf(store.note(Facts.ID));
@@ -86,8 +89,8 @@ final class Checkpoints {
         if (covers == covered) {
             return;
         }
-        FilterFile checkpoint =
-                new FilterFile(shard.seen.filter(), "crawl=" + id + " plan=" + plan + " covers=" + covers);
+        FilterFile checkpoint = new FilterFile(
+                shard.seen.filter(), "crawl=" + id + " plan=" + plan + " covers=" + covers + " " + comparison);
         disk.replace(file, out -> {
             checkpoint.writeTo(out);
             // The copy has caught bits of later admissions, which must be in the store before it is published.
@@ -112,7 +115,7 @@ final class Checkpoints {
             return unusable(String.valueOf(e.getMessage()));
         }
         Matcher label = LABEL.matcher(checkpoint.label());
-        if (!label.matches() || !label.group(1).equals(id)) {
+        if (!label.matches() || !label.group(1).equals(id) || !(checkpoint.filter() instanceof BloomFilter filter)) {
             return unusable("it is not this crawl's");
         }
         long covers = Long.parseLong(label.group(3));
@@ -124,7 +127,7 @@ final class Checkpoints {
             return null;
         }
         covered = covers;
-        return checkpoint.filter();
+        return filter;
     }
 
     private @Nullable BloomFilter unusable(String reason) {

@@ -56,6 +56,13 @@ public record CrawlDirectory(Path root) {
         return state().resolve("format");
     }
 
+    /** Returns whether a file is the checkpoint in some crawl's directory. */
+    public static boolean isCheckpoint(Path file) throws IOException {
+        Path real = Files.exists(file) ? file.toRealPath() : file;
+        CrawlDirectory around = new CrawlDirectory(real.resolveSibling(""));
+        return around.holdsCrawl() && around.checkpoint().equals(real);
+    }
+
     public boolean holdsCrawl() {
         return Files.exists(settings()) && Files.isDirectory(state());
     }

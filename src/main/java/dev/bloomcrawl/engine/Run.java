@@ -34,6 +34,7 @@ final class Run implements AutoCloseable {
     final Committer committer;
     final Checkpoints checkpoints;
     final Visits visits;
+    final LinkIntake intake;
 
     private final CrawlDirectory directory;
     private final Settings settings;
@@ -50,12 +51,12 @@ final class Run implements AutoCloseable {
     Run(CrawlDirectory directory, Settings settings, Store store, Environment environment) throws IOException {
         this.directory = directory;
         this.settings = settings;
-        checkpoints = new Checkpoints(directory.checkpoint(), settings.dedup(), store, environment.disk());
+        checkpoints = new Checkpoints(directory.checkpoint(), settings, store, environment.disk());
         shard = new Shard(settings, store, checkpoints.recover(), environment);
         pages = new PagesFile(environment.disk(), directory.pages(), Committer.markOf(store.totals()));
         committer = new Committer(shard, pages, settings.dedup().mode(), environment.clock());
         Rules rules = new Rules(settings, shard.log);
-        LinkIntake intake = new LinkIntake(rules, shard);
+        intake = new LinkIntake(rules, shard);
         Cookies cookies = new Cookies(
                 domain -> shard.log.note(Topic.COOKIES.of(domain)),
                 (domain, jar) -> shard.log.put(Topic.COOKIES.of(domain), jar));
@@ -119,7 +120,7 @@ final class Run implements AutoCloseable {
         }
     }
 
-    private void writeCheckpoints() throws InterruptedException, IOException {
+    void writeCheckpoints() throws InterruptedException, IOException {
         long interval = settings.checkpointInterval().toNanos();
         long last = System.nanoTime();
         while (!ended.await(Math.min(interval, 250_000_000), TimeUnit.NANOSECONDS)) {

@@ -14,7 +14,7 @@ public final class AtomicBitmap {
     private final AtomicLongArray words;
     private final long size;
 
-    /** Creates a bitmap of {@code size} bits, which takes {@code size / 8} bytes of heap. */
+    /** Creates a bitmap of {@code size} bits, which takes {@code size / 8} bytes of heap: 512 MiB for 2<sup>32</sup>. */
     public AtomicBitmap(long size) {
         if (size < 0 || size > MAX_BITS) {
             throw new IllegalArgumentException("a bitmap holds 0 to " + MAX_BITS + " bits, not " + size);
@@ -50,6 +50,18 @@ public final class AtomicBitmap {
             count += Long.bitCount(words.get(i));
         }
         return count;
+    }
+
+    /** Returns the lowest set bit that is not below {@code from}, which may be the size, or -1 if there is none. */
+    public long nextSet(long from) {
+        long mask = -1L << Objects.checkIndex(from, size + 1);
+        for (int i = (int) (from >>> 6); i < words.length(); i++, mask = -1L) {
+            long word = words.get(i) & mask;
+            if (word != 0) {
+                return (long) i * Long.SIZE + Long.numberOfTrailingZeros(word);
+            }
+        }
+        return -1;
     }
 
     int wordCount() {

@@ -29,10 +29,11 @@ import java.util.zip.CheckedOutputStream;
  *
  * @param label at most 65,535 bytes
  */
-public record FilterFile(BloomFilter filter, String label) {
+public record FilterFile(Filter filter, String label) {
     private static final byte[] MAGIC = "BLOOMCRF".getBytes(StandardCharsets.US_ASCII);
     private static final int VERSION = 1;
     private static final int PLAIN = 1;
+    private static final int COUNTING = 2;
     private static final int XXH3_128 = 1;
     private static final int CHUNK_BYTES = 1 << 16;
 
@@ -49,7 +50,7 @@ public record FilterFile(BloomFilter filter, String label) {
         out.write(MAGIC);
         out.writeInt(VERSION);
         out.writeChecksum();
-        out.writeByte(PLAIN);
+        out.writeByte(filter instanceof BloomFilter ? PLAIN : COUNTING);
         out.writeByte(XXH3_128);
         out.writeInt(filter.plan.stripes);
         out.writeLong(filter.plan.expectedKeys);
@@ -95,18 +96,19 @@ public record FilterFile(BloomFilter filter, String label) {
         double rate = in.readDouble();
         String label = new String(in.readNBytes(in.readUnsignedShort()), StandardCharsets.UTF_8);
         in.verify("header");
-        if (kind != PLAIN || hash != XXH3_128) {
+        if ((kind != PLAIN && kind != COUNTING) || hash != XXH3_128) {
             throw newer("filter kind " + kind + " with hash " + hash);
         }
-        GrowthPlan plan = new GrowthPlan(expectedKeys, rate, stripeCount);
+        GrowthPlan plan = new GrowthPlan(expectedKeys, rate, stripeCount, kind == PLAIN ? 1 : Counters.BITS);
         Stripe[] stripes = new Stripe[stripeCount];
         for (int i = 0; i < stripeCount; i++) {
-            stripes[i] = new Stripe(plan, readLayers(in, "stripe " + i));
+            stripes[i] = new Stripe(plan, readLayers(in, plan.cellBits, "stripe " + i));
         }
         if (in.read() >= 0) {
             throw damaged("bytes follow its end");
         }
-        return new FilterFile(new BloomFilter(plan, stripes), label);
+        return new FilterFile(
+                kind == PLAIN ? new BloomFilter(plan, stripes) : new CountingBloomFilter(plan, stripes), label);
     }
 
     private static void writeStripe(Stripe stripe, Writer out) throws IOException {
@@ -131,7 +133,7 @@ public record FilterFile(BloomFilter filter, String label) {
         out.writeChecksum();
     }
 
-    private static Layer[] readLayers(Reader in, String place) throws IOException {
+    private static Layer[] readLayers(Reader in, int cellBits, String place) throws IOException {
         Layer[] layers = new Layer[in.readUnsignedByte()];
         ByteBuffer shapes = ByteBuffer.wrap(in.readNBytes(layers.length * (8 + 8 + 4 + 1 + 1)));
         in.verify(place);
@@ -147,7 +149,7 @@ public record FilterFile(BloomFilter filter, String label) {
             if (blocks < 1 || blocksPerKey < 1 || probes < 1 || probes > Geometry.MAX_PROBES) {
                 throw damaged(place + " has an impossible shape");
             }
-            layers[i] = new Layer(capacity, blocks, blocksPerKey, probes);
+            layers[i] = new Layer(capacity, blocks, blocksPerKey, probes, cellBits);
             layers[i].keys = keys;
             in.readBits(layers[i].bits);
         }

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.filter;
 
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -16,9 +17,10 @@ final class GrowthPlan {
     final long expectedKeys;
     final double rate;
     final int stripes;
+    final int cellBits;
     private final Map<Integer, Geometry> geometries = new ConcurrentHashMap<>();
 
-    GrowthPlan(long expectedKeys, double rate, int stripes) {
+    GrowthPlan(long expectedKeys, double rate, int stripes, int cellBits) {
         if (expectedKeys < 1) {
             throw new IllegalArgumentException("the expected number of keys must be at least 1, not " + expectedKeys);
         }
@@ -31,6 +33,13 @@ final class GrowthPlan {
         this.expectedKeys = expectedKeys;
         this.rate = rate;
         this.stripes = stripes;
+        this.cellBits = cellBits;
+    }
+
+    Stripe[] emptyStripes() {
+        Stripe[] empty = new Stripe[stripes];
+        Arrays.setAll(empty, i -> new Stripe(this, newLayer(0)));
+        return empty;
     }
 
     Layer newLayer(int index) {
@@ -40,11 +49,15 @@ final class GrowthPlan {
         long blocks = geometry.blocksFor(keys);
         long capacity =
                 Math.round(Geometry.takenForNew((double) keys, blocks, geometry.blocksPerKey(), geometry.probes()));
-        return new Layer(capacity, blocks, geometry.blocksPerKey(), geometry.probes());
+        return new Layer(capacity, blocks, geometry.blocksPerKey(), geometry.probes(), cellBits);
     }
 
     long initialBytes() {
-        return (long) ((double) geometry(0).blocksFor((long) firstCapacity()) * stripes * Geometry.BLOCK_CELLS / 8);
+        return (long) ((double) geometry(0).blocksFor((long) firstCapacity())
+                * stripes
+                * Geometry.BLOCK_CELLS
+                * cellBits
+                / 8);
     }
 
     /** Keys spread unevenly; four standard deviations of slack keep every stripe from growing early. */

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.filter;
 
-/** One blocked Bloom filter of fixed size. Any thread may read it; writers hold the lock of its stripe. */
+/** One blocked Bloom filter of fixed size. Any thread may read it; writers hold the lock of its stripe. Its methods take a cell for one bit; {@link Counters} has those for four. */
 final class Layer {
     private static final int BLOCK_WORDS = Geometry.BLOCK_CELLS / Long.SIZE;
     static final long MAX_BLOCKS = AtomicBitmap.MAX_BITS / Geometry.BLOCK_CELLS;
@@ -14,8 +14,8 @@ final class Layer {
     /** Read and written under the stripe's lock. */
     long keys;
 
-    Layer(long capacity, long blocks, int blocksPerKey, int probes) {
-        this.bits = new AtomicBitmap(blocks * Geometry.BLOCK_CELLS);
+    Layer(long capacity, long blocks, int blocksPerKey, int probes, int cellBits) {
+        this.bits = new AtomicBitmap(blocks * Geometry.BLOCK_CELLS * cellBits);
         this.capacity = capacity;
         this.blocks = (int) blocks;
         this.blocksPerKey = blocksPerKey;

@@ -56,6 +56,7 @@ public class Disk {
         Path draft = file.resolveSibling(file.getFileName() + ".tmp");
         try {
             try (DurableFile out = new DurableFile(this, draft, 0)) {
+                keepPermissions(file, draft);
                 content.writeTo(out);
                 out.sync();
             }
@@ -64,5 +65,12 @@ public class Disk {
             Files.deleteIfExists(draft);
         }
         syncDirectory(file.toAbsolutePath().resolve("..").normalize());
+    }
+
+    private static void keepPermissions(Path file, Path draft) throws IOException {
+        if (Files.exists(file)
+                && file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));
+        }
     }
 }

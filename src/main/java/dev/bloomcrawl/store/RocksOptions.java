@@ -10,6 +10,7 @@ import org.rocksdb.BloomFilter;
 import org.rocksdb.Cache;
 import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
 import org.rocksdb.IndexType;
@@ -54,6 +55,16 @@ final class RocksOptions implements AutoCloseable {
                             .setOptimizeFiltersForHits(true)),
             family("admissions", options(4 * MB, false).setCompressionType(CompressionType.NO_COMPRESSION)),
             family("queue", options(16 * MB, false)));
+
+    /** The one family of a {@link ScratchTable}. */
+    List<ColumnFamilyDescriptor> scratchFamily() {
+        return List.of(family(
+                "default",
+                options(16 * MB, true)
+                        .setMemtablePrefixBloomSizeRatio(0.05)
+                        .setMemtableWholeKeyFiltering(true)
+                        .setCompactionStyle(CompactionStyle.UNIVERSAL)));
+    }
 
     @Override
     public void close() {

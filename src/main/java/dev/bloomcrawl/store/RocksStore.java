@@ -59,7 +59,7 @@ public final class RocksStore implements Store {
                     : RocksDB.open(options.database, directory.toString(), options.families, handles);
         } catch (RocksDBException e) {
             options.close();
-            throw failure(e);
+            throw StoreException.of(e);
         }
         general = handles.get(0);
         seen = handles.get(1);
@@ -276,7 +276,7 @@ public final class RocksStore implements Store {
             }
             return query.run();
         } catch (RocksDBException e) {
-            throw failure(e);
+            throw StoreException.of(e);
         } finally {
             inUse.unlockRead(stamp);
         }
@@ -290,10 +290,6 @@ public final class RocksStore implements Store {
 
     private static ByteBuffer littleEndian(byte[] bytes) {
         return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    }
-
-    private static StoreException failure(RocksDBException cause) {
-        return new StoreException(String.valueOf(cause.getMessage()), cause);
     }
 
     private interface Action {

@@ -1,6 +1,7 @@
 package dev.bloomcrawl.store;
 
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.RocksDBException;
 
 /** The store could not be read or written. The crawl cannot go on, whichever page was at hand. */
 public final class StoreException extends RuntimeException {
@@ -8,5 +9,9 @@ public final class StoreException extends RuntimeException {
 
     public StoreException(String message, @Nullable Throwable cause) {
         super(message, cause);
+    }
+
+    static StoreException of(RocksDBException cause) {
+        return new StoreException(String.valueOf(cause.getMessage()), cause);
     }
 }

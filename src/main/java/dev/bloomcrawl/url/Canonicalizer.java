@@ -1,7 +1,9 @@
 package dev.bloomcrawl.url;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -17,14 +19,33 @@ public final class Canonicalizer {
 
     private static final Canonicalizer IGNORING_NONE = new Canonicalizer(List.of());
 
+    private static final Pattern LABEL = Pattern.compile("(?:^| )ignore=(\\S*)");
+
     private final Pattern ignored;
+    private final String label;
 
     /** Takes the names of parameters to leave out, in any case; {@code *} stands for any run of characters. */
     public Canonicalizer(List<String> ignoredParameters) {
+        label = "ignore=" + String.join(",", ignoredParameters);
         String names = ignoredParameters.stream()
                 .map(name -> Pattern.quote(normalizeEscapes(name)).replace("*", "\\E[^=]*\\Q"))
                 .collect(Collectors.joining("|"));
         ignored = Pattern.compile(names.isEmpty() ? "(?!)" : "(?:" + names + ")(?:=|$)", Pattern.CASE_INSENSITIVE);
+    }
+
+    /** Returns the one whose {@link #label} is a word of a text, or null if the text has no such word. */
+    public static @Nullable Canonicalizer fromLabel(String text) {
+        Matcher word = LABEL.matcher(text);
+        return word.find()
+                ? new Canonicalizer(Arrays.stream(word.group(1).split(",", -1))
+                        .filter(name -> !name.isEmpty())
+                        .toList())
+                : null;
+    }
+
+    /** Returns one word by which a filter file can say how its URLs are compared. */
+    public String label() {
+        return label;
     }
 
     public Fingerprint fingerprint(WebUrl url) {

@@ -29,7 +29,7 @@ class AddressGuardCrawlTest extends CrawlTestBase {
         site.on("/robots.txt", Reply.text("Sitemap: http://" + host + ":81/map"))
                 .on("/", links("http://" + host + "/link", "/go"))
                 .on("/go", redirect("https://" + host + "/hop"));
-        assertThat(crawl("scope.mode=any").targets()).containsExactly("/", "/go");
+        assertThat(crawl("scope.mode=any").targets()).containsExactlyInAnyOrder("/", "/go");
         assertThat(fake.allowed).containsOnly("203.0.113.7");
         assertThat(status.parkedCauses().values()).hasSize(3).allMatch(cause -> cause.contains("scope.allow_private"));
     }
@@ -47,7 +47,7 @@ class AddressGuardCrawlTest extends CrawlTestBase {
             fake.name("b.test", "127.0.0.2");
             return links("/2").with("Connection", "close");
         });
-        assertThat(crawl("scope.mode=any").targets()).containsExactly("/", "/1");
+        assertThat(crawl("scope.mode=any").targets()).containsExactlyInAnyOrder("/", "/1");
         assertThat(fake.allowed).containsOnly("203.0.113.7");
     }
 

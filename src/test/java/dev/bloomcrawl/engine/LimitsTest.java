@@ -74,7 +74,7 @@ class LimitsTest extends CrawlTestBase {
         clock = Clock.system();
         assertThat(resume("limits.max_pages=1").targets()).containsExactly("/");
         assertThat(status.ending()).isEqualTo(Ending.MAX_PAGES);
-        assertThat(resume("limits.max_pages=").targets()).containsExactly("/", "/1", "/2");
+        assertThat(resume("limits.max_pages=").targets()).containsExactlyInAnyOrder("/", "/1", "/2");
     }
 
     @Test

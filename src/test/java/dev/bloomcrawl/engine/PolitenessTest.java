@@ -87,7 +87,7 @@ class PolitenessTest extends CrawlTestBase {
     void anUnreachableRobotsTxtParksOnlyItsOrigin(int code) {
         site.on("/", links("http://a.test:81/x", "/y"))
                 .answer("/robots.txt", request -> Reply.status(request.host().endsWith(":81") ? code : 404));
-        assertThat(crawl("fetch.retries=1").targets()).containsExactly("/", "/y");
+        assertThat(crawl("fetch.retries=1").targets()).containsExactlyInAnyOrder("/", "/y");
         assertThat(site.requests("/robots.txt")).hasSize(3);
         assertThat(status.parkedCauses().get("http://a.test:81")).contains("robots.txt", "HTTP " + code);
     }
@@ -97,7 +97,7 @@ class PolitenessTest extends CrawlTestBase {
         site.on("/robots.txt", redirect("http://cdn.test/r"))
                 .on("/r", text("User-agent: *\nDisallow: /\nUser-agent: MYBOT\nDisallow: /no"))
                 .on("/", links("/no?a=b|c", "/%6Eo", "/yes"));
-        assertThat(crawl("user_agent=MyBot/2 (+http://b.test)").targets()).containsExactly("/", "/yes");
+        assertThat(crawl("user_agent=MyBot/2 (+http://b.test)").targets()).containsExactlyInAnyOrder("/", "/yes");
     }
 
     @Test
@@ -116,7 +116,7 @@ class PolitenessTest extends CrawlTestBase {
                 .on("/a", Reply.status(503).with("Retry-After", 3600))
                 .on("/b", links("/c"));
         crawl("politeness.per_host=1");
-        assertThat(resume().targets()).containsExactly("/", "/b", "/c");
+        assertThat(resume().targets()).containsExactlyInAnyOrder("/", "/b", "/c");
         assertThat(status.totals().queued()).isEqualTo(1);
     }
 
@@ -132,7 +132,7 @@ class PolitenessTest extends CrawlTestBase {
         String rules = "\nDisallow: /early\nDisallow: /";
         site.on("/robots.txt", text(head + "#".repeat((512 << 10) - head.length() - rules.length()) + rules + "late\n"))
                 .on("/", links("/early", "/late"));
-        assertThat(crawl("limits.max_body=1KB").targets()).containsExactly("/", "/late");
+        assertThat(crawl("limits.max_body=1KB").targets()).containsExactlyInAnyOrder("/", "/late");
     }
 
     @Test

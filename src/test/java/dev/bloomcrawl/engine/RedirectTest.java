@@ -42,7 +42,7 @@ class RedirectTest extends CrawlTestBase {
                                 ? redirect("http://sso.a.test/in")
                                 : links("/inside"))
                 .on("/in", redirect("http://a.test/").with("Set-Cookie", "s=1; Domain=a.test"));
-        assertThat(crawl("scope.mode=domain").targets()).containsExactly("/", "/in", "/inside");
+        assertThat(crawl("scope.mode=domain").targets()).containsExactlyInAnyOrder("/", "/in", "/inside");
     }
 
     @Test
@@ -77,9 +77,9 @@ class RedirectTest extends CrawlTestBase {
     @Test
     void aSeedIsFollowedToWwwButAnotherSiteIsReportedWithTheSetting() {
         site.on("/", redirect("http://www.a.test/1")).on("/1", redirect("http://docs.a.test/2"));
-        assertThat(crawl().targets()).containsExactly("/", "/1");
+        assertThat(crawl().targets()).containsExactlyInAnyOrder("/", "/1");
         assertThat(warnings.text()).contains("http://docs.a.test/2", "scope.mode=domain");
-        assertThat(resume("scope.mode=domain").targets()).containsExactly("/", "/1", "/2");
+        assertThat(resume("scope.mode=domain").targets()).containsExactlyInAnyOrder("/", "/1", "/2");
     }
 
     @Test

@@ -117,9 +117,9 @@ class ResumeTest extends CrawlTestBase {
     void changedRulesApplyToWhatIsQueuedAndReleaseWhatWasHeld() {
         site.on("/robots.txt", Reply.text("User-agent: *\nDisallow: /no")).on("/", links("/a", "/b", "/no"));
         crawl("limits.max_pages=1");
-        assertThat(resume("limits.max_pages=", "scope.exclude=/b").targets()).containsExactly("/", "/a");
-        assertThat(resume("scope.exclude=[]").targets()).containsExactly("/", "/a", "/b");
-        assertThat(resume("politeness.robots=false").targets()).containsExactly("/", "/a", "/b", "/no");
+        assertThat(resume("limits.max_pages=", "scope.exclude=/b").targets()).containsExactlyInAnyOrder("/", "/a");
+        assertThat(resume("scope.exclude=[]").targets()).containsExactlyInAnyOrder("/", "/a", "/b");
+        assertThat(resume("politeness.robots=false").targets()).containsExactlyInAnyOrder("/", "/a", "/b", "/no");
     }
 
     @Test

@@ -69,7 +69,7 @@ class FilterFileTest {
                 }));
         do {
             int before = added.get();
-            BloomFilter copy = read(bytesOf(new FilterFile(filter, ""))).filter();
+            Filter copy = read(bytesOf(new FilterFile(filter, ""))).filter();
             assertThat(IntStream.range(0, before).filter(i -> !copy.mightContain(url(i))))
                     .isEmpty();
         } while (!adding.isDone());

@@ -18,6 +18,15 @@ public final class Child implements AutoCloseable {
     private final Path err;
 
     public Child(Path home, String... words) throws IOException {
+        out = Files.createTempFile(home, "out", null);
+        err = Files.createTempFile(home, "err", null);
+        process = builder(home, words)
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile())
+                .start();
+    }
+
+    public static ProcessBuilder builder(Path home, String... words) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
@@ -31,12 +40,10 @@ public final class Child implements AutoCloseable {
             (word.startsWith("-X") || word.startsWith("-D") ? command : arguments).add(word);
         }
         command.addAll(arguments);
-        out = Files.createTempFile(home, "out", null);
-        err = Files.createTempFile(home, "err", null);
         ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
         builder.environment().remove("JAVA_TOOL_OPTIONS");
-        process =
-                builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+        builder.environment().remove("TMPDIR");
+        return builder;
     }
 
     public static Child run(Path home, int expectedStatus, String... words) throws Exception {

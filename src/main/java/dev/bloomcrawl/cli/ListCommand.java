@@ -1,0 +1,71 @@
+package dev.bloomcrawl.cli;
+
+import dev.bloomcrawl.config.ConfigException;
+import dev.bloomcrawl.lists.Headway;
+import dev.bloomcrawl.lists.Input;
+import dev.bloomcrawl.lists.IntegerLists;
+import dev.bloomcrawl.lists.Question;
+import dev.bloomcrawl.lists.TextLists;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "list",
+        description = {
+            "Exact answers on lists larger than memory.",
+            "URLs are compared as a crawl compares them, and other lines as they are. Temporary files go to TMPDIR."
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {"  bloomcrawl list unique urls.txt", "  bloomcrawl list common --integers a.txt b.txt"})
+final class ListCommand extends Subcommand {
+    @Parameters(
+            index = "0",
+            paramLabel = "unique|once|common",
+            description = "Print each distinct line; those that stand exactly once; or those that are in every FILE.")
+    String question = "";
+
+    @Parameters(index = "1..*", paramLabel = "FILE", description = "One entry a line; - or none reads standard input.")
+    List<Path> files = new ArrayList<>();
+
+    @Option(names = "--integers", description = "The lines are integers from 0 to 4294967295. Prints them in order.")
+    boolean integers;
+
+    ListCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Question asked = Arrays.stream(Question.values())
+                .filter(each -> each.name().equalsIgnoreCase(question))
+                .findAny()
+                .orElseThrow(() -> new ConfigException("list takes unique, once or common first, not " + question));
+        List<Input> inputs = (files.isEmpty() ? List.of(Path.of("-")) : files)
+                .stream().map(Input::of).toList();
+        if (asked == Question.COMMON && inputs.size() < 2) {
+            throw new ConfigException("list common needs two files or more; one of them may be - for standard input");
+        }
+        if (inputs.stream().filter(Input::isStandard).count() > 1) {
+            throw new ConfigException("standard input can be read only once; give - once");
+        }
+        inputs.forEach(Input::requireReadable);
+        StandardOutput out = new StandardOutput();
+        Headway headway = new Headway();
+        try (Scratch scratch = new Scratch();
+                Ticker ignored = Ticker.of(terminal, headway)) {
+            if (integers) {
+                new IntegerLists(inputs, scratch.folder, out, headway).answer(asked);
+            } else {
+                new TextLists(inputs, scratch.folder, out, headway).answer(asked);
+            }
+            out.flush();
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.bloomcrawl.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomcrawl.lists.Printer;
+import dev.bloomcrawl.output.PlainText;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Lines of data. Unlike {@code System.out} it reports a failed write, and on a terminal it defuses control codes. */
+final class StandardOutput implements Printer {
+    /** The reader has gone, as {@code head} does when it has enough. */
+    static final class ClosedPipe extends IOException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private static final int FILE_TYPE = 0xf000;
+    private static final int FIFO = 0x1000;
+
+    private final OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
+    private final boolean terminal = isTerminal();
+
+    /** Java cannot tell, so the launcher does. */
+    static boolean isTerminal() {
+        return Boolean.getBoolean("bloomcrawl.terminal.out");
+    }
+
+    @Override
+    public void print(byte[] line) throws IOException {
+        try {
+            out.write(terminal ? PlainText.oneLine(new String(line, UTF_8)).getBytes(UTF_8) : line);
+            out.write('\n');
+        } catch (IOException e) {
+            throw explained(e);
+        }
+    }
+
+    @Override
+    public void flush() throws IOException {
+        try {
+            out.flush();
+        } catch (IOException e) {
+            throw explained(e);
+        }
+    }
+
+    /** Prints lines of text that may have come from the web. */
+    static void printAll(List<String> lines) throws IOException {
+        StandardOutput out = new StandardOutput();
+        for (String line : lines) {
+            out.print(PlainText.oneLine(line).getBytes(UTF_8));
+        }
+        out.flush();
+    }
+
+    private static IOException explained(IOException failure) {
+        boolean pipe;
+        try {
+            pipe = ((int) Files.getAttribute(Path.of("/dev/stdout"), "unix:mode") & FILE_TYPE) == FIFO;
+        } catch (IOException | UnsupportedOperationException unknown) {
+            pipe = false;
+        }
+        // The message alone would not do: it is in the user's language.
+        return pipe || String.valueOf(failure.getMessage()).contains("pipe")
+                ? new ClosedPipe()
+                : new IOException("cannot write to standard output: " + failure.getMessage(), failure);
+    }
+}
