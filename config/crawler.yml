@@ -11,6 +11,8 @@ scope:
   mode: host                 # prefix | host | domain | any
   include: []                # regular expressions; if there are any, a link must match one
   exclude: []                # for example ['\.pdf$', '/calendar/']
+  assets: false              # also images, scripts, style sheets and what CSS refers to, on any host
+  check_external: false      # ask once for each link that leaves the scope; never follow it
   allow_private: false       # otherwise only a seed's own host may be a loopback or private address
   ignore_params: [utm_*, gclid, fbclid, jsessionid, phpsessid]   # left out when URLs are compared
   traps: true                # refuse paths that repeat themselves, and URLs over 4 KB
@@ -32,7 +34,10 @@ fetch:
   timeout: 30s               # for the whole request
   retries: 3                 # after waits of 1s, 2s, 4s...
   headers: {}                # sent only to the seeds' hosts, as in {Authorization: "Bearer ${TOKEN}"}
+  proxy:                     # an HTTP proxy, as in http://HOST:3128
   ca_file:                   # more trusted certificates, in PEM
+  auth: []                   # as in [{origin: "https://example.org", basic: "ann:${PASSWORD}"}]
+  cookies_file:              # a Netscape cookies.txt
 
 dedup:
   mode: exact                # exact never loses a URL; bloom believes the filter and skips a disk read
@@ -46,3 +51,9 @@ checkpoint:
 output:
   # dir: crawl               # the default is in the working directory
   links: false               # add each page's links to its line
+  text: false                # add its main content as text
+  markdown: false            # and as Markdown, which also goes to one file a page under markdown/
+  content:                   # a CSS selector for those two; by default the main content
+  extract: {}                # field names and CSS selectors, as in {heading: h1}
+  warc: false                # an archive under warc/
+  files: false               # bodies under files/HOST/PATH

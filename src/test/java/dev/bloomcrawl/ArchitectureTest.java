@@ -22,16 +22,18 @@ class ArchitectureTest {
     private static final Map<String, String> MAY_USE = Map.ofEntries(
             Map.entry("model", ""),
             Map.entry("filter", ""),
-            Map.entry("url", "model"),
-            Map.entry("config", "model url"),
-            Map.entry("store", "model url"),
-            Map.entry("frontier", "model filter store url"),
-            Map.entry("fetch", "model url"),
-            Map.entry("parse", "model url"),
-            Map.entry("output", "model"),
-            Map.entry("engine", "model filter config url store frontier fetch parse output"),
-            Map.entry("lists", "model filter config url store output"),
-            Map.entry("cli", "model filter config url store output engine lists"));
+            Map.entry("settings", ""),
+            Map.entry("report", "model settings filter url store output engine"),
+            Map.entry("url", "model settings"),
+            Map.entry("config", "model settings url"),
+            Map.entry("store", "model settings url"),
+            Map.entry("frontier", "model settings filter store url"),
+            Map.entry("fetch", "model settings url"),
+            Map.entry("parse", "model settings url"),
+            Map.entry("output", "model settings"),
+            Map.entry("engine", "model settings filter config url store frontier fetch parse output"),
+            Map.entry("lists", "model settings filter config url store output"),
+            Map.entry("cli", "model settings filter config url store output engine lists report"));
 
     @Test
     void packagesUseOnlyThoseBelowThem() {
@@ -55,7 +57,17 @@ class ArchitectureTest {
 
     @Test
     void librariesStayBehindTheirPackages() {
-        Map.of("org.rocksdb..", "store", "picocli..", "cli", "ch.qos.logback..", "cli", "org.jsoup..", "parse")
+        Map.of(
+                        "org.rocksdb..",
+                        "store",
+                        "picocli..",
+                        "cli",
+                        "ch.qos.logback..",
+                        "cli",
+                        "org.jsoup.parser..",
+                        "parse",
+                        "org.netpreserve..",
+                        "output")
                 .forEach((library, owner) -> noClasses()
                         .that()
                         .resideOutsideOfPackage(ROOT + owner)

@@ -72,7 +72,7 @@ final class CrawlCommand extends Subcommand {
         CrawlDirectory directory = new CrawlDirectory(configuration.directory());
         boolean continuing = resume && directory.holdsCrawl();
         if (continuing) {
-            configuration = applyTo(ResumeCommand.saved(directory)).outputDir(directory.root());
+            configuration = applyTo(directory.savedSettings(System.getenv())).outputDir(directory.root());
         }
         Crawl crawl;
         try (Seeds seeds = Seeds.open(configuration.settings(), readsStandardInput() ? System.in : null)) {

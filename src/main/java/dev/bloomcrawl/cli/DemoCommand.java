@@ -63,9 +63,9 @@ final class DemoCommand extends Subcommand {
         if (status == 0) {
             terminal.line("");
             terminal.line("Try next:");
-            terminal.line("  head " + Figures.quoted(directory.pages().toString()));
-            terminal.line("  " + Figures.command("status", output));
-            terminal.line("  " + Figures.program() + " crawl https://YOUR-SITE/ --max-pages 100");
+            terminal.line("  head " + Shell.quoted(directory.pages().toString()));
+            terminal.line("  " + Shell.command("report", output));
+            terminal.line("  " + Shell.program() + " crawl https://YOUR-SITE/ --max-pages 100");
         }
         return status;
     }

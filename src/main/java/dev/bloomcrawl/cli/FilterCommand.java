@@ -8,6 +8,7 @@ import dev.bloomcrawl.filter.Filter;
 import dev.bloomcrawl.lists.Headway;
 import dev.bloomcrawl.lists.Input;
 import dev.bloomcrawl.lists.StoredFilter;
+import dev.bloomcrawl.output.Figures;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;

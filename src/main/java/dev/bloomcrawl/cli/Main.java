@@ -1,11 +1,14 @@
 package dev.bloomcrawl.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.Version;
 import dev.bloomcrawl.engine.CrawlException;
 import dev.bloomcrawl.store.StoreException;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -27,7 +30,10 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             CrawlCommand.class,
             ResumeCommand.class,
+            RecrawlCommand.class,
             StatusCommand.class,
+            WhyCommand.class,
+            ReportCommand.class,
             FilterCommand.class,
             ListCommand.class,
             CommandLine.HelpCommand.class
@@ -35,7 +41,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:finished, or reached a limit",
-            "1:failed: no page got a response, or the disk is full",
+            "1:failed: no page got a response, the disk is full, or --fail-on-broken found a link",
             "2:bad usage or configuration",
             "130, 143:stopped by Ctrl-C or SIGTERM; resume carries on"
         })
@@ -95,7 +101,9 @@ public final class Main {
         return BAD_USAGE;
     }
 
-    private static int failed(Terminal terminal, Exception error) {
+    private static int failed(Terminal terminal, Exception thrown) {
+        Throwable error =
+                thrown instanceof UncheckedIOException unchecked ? requireNonNull(unchecked.getCause()) : thrown;
         if (error instanceof StandardOutput.ClosedPipe) {
             return CLOSED_PIPE;
         }

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.store.Totals.Gauge;

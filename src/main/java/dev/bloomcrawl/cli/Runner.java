@@ -3,6 +3,7 @@ package dev.bloomcrawl.cli;
 import dev.bloomcrawl.engine.Crawl;
 import dev.bloomcrawl.engine.CrawlStatus;
 import dev.bloomcrawl.engine.Ending;
+import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 
 /** Runs an open crawl in front of a user: log, progress, signals, summary and exit status. */
@@ -24,7 +25,9 @@ final class Runner {
         if (status.ending() == Ending.STOPPED) {
             return signals.exitStatus();
         }
-        if (status.totals().get(Count.RESPONSES) == 0) {
+        Totals totals = status.totals();
+        boolean nothingWasDue = totals.get(Count.RECRAWLS) > 0 && totals.get(Count.PAGES) == 0 && totals.queued() == 0;
+        if (totals.get(Count.RESPONSES) == 0 && !nothingWasDue) {
             terminal.line("bloomcrawl: no page was fetched: " + summary.whyNothing());
             return Main.FAILED;
         }

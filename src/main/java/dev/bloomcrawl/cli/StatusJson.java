@@ -2,6 +2,7 @@ package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.engine.CrawlStatus;
 import dev.bloomcrawl.engine.Ending;
+import dev.bloomcrawl.store.Change;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.store.Totals.Gauge;
@@ -37,6 +38,7 @@ final class StatusJson {
             json.writeNumberProperty("bytes", totals.get(Count.BODY_BYTES));
             json.writeNumberProperty("elapsed_ms", totals.get(Count.CRAWL_MILLIS));
             json.writeNumberProperty("pages_per_second", Math.round(Summary.rateOf(totals) * 10) / 10.0);
+            json.writeNumberProperty("pass", totals.get(Count.RECRAWLS) + 1);
             writeBreakdowns(json, totals);
             json.writeNumberProperty("parked_hosts", status.parked());
             json.writeObjectPropertyStart("parked");
@@ -59,6 +61,11 @@ final class StatusJson {
         json.writeNumberProperty("3xx", totals.get(Count.STATUS_3XX));
         json.writeNumberProperty("4xx", totals.get(Count.STATUS_4XX));
         json.writeNumberProperty("5xx", totals.get(Count.STATUS_5XX));
+        json.writeEndObject();
+        json.writeObjectPropertyStart("changes");
+        for (Change change : Change.values()) {
+            json.writeNumberProperty(change.label(), totals.get(change.count));
+        }
         json.writeEndObject();
         json.writeObjectPropertyStart("skipped");
         for (SkipReason reason : SkipReason.values()) {

@@ -1,11 +1,14 @@
 package dev.bloomcrawl.cli;
 
-import static dev.bloomcrawl.cli.Figures.count;
+import static dev.bloomcrawl.output.Figures.count;
+import static java.util.stream.Collectors.joining;
 
 import dev.bloomcrawl.engine.CrawlDirectory;
 import dev.bloomcrawl.engine.CrawlStatus;
 import dev.bloomcrawl.engine.Ending;
-import dev.bloomcrawl.model.Settings.DedupMode;
+import dev.bloomcrawl.output.Figures;
+import dev.bloomcrawl.settings.Settings.DedupMode;
+import dev.bloomcrawl.store.Change;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.store.Totals.Gauge;
@@ -16,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** A crawl's status in words. */
 final class Summary {
@@ -45,6 +49,14 @@ final class Summary {
                 + (rate > 0 ? " (" + Figures.rate(rate) + " pages/s)" : "") + ", " + count(totals.queued())
                 + " queued");
         row(lines, "answers", answers());
+        if (totals.get(Count.RECRAWLS) > 0) {
+            row(
+                    lines,
+                    "pass " + (totals.get(Count.RECRAWLS) + 1),
+                    Stream.of(Change.values())
+                            .map(change -> count(totals.get(change.count)) + " " + change.label())
+                            .collect(joining(", ")));
+        }
         row(lines, "duplicates", count(totals.get(Count.DUPLICATES), "link") + " filtered");
         row(lines, "skipped", skipped());
         row(lines, "sitemaps", listed(List.of(Count.SITEMAPS, Count.SITEMAPS_REFUSED), "read", "not read in full"));
@@ -66,7 +78,7 @@ final class Summary {
                                 .toString());
         row(lines, "output", directory.pages().toString());
         if (!status.running() && status.ending() != Ending.FINISHED) {
-            lines.add("To carry on: " + Figures.command("resume", directory.root()) + advice());
+            lines.add("To carry on: " + Shell.command("resume", directory.root()) + advice());
         }
         return lines;
     }

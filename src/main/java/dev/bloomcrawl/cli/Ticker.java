@@ -1,6 +1,7 @@
 package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.lists.Headway;
+import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.output.PlainText;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;

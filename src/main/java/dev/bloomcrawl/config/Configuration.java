@@ -2,7 +2,7 @@ package dev.bloomcrawl.config;
 
 import dev.bloomcrawl.config.Value.Field;
 import dev.bloomcrawl.config.Value.Place;
-import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.url.Canonicalizer;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -12,19 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Settings as they were written, in layers: each file or flag overrides what came before. Not thread-safe. */
 public final class Configuration {
-    /** Saved in place of a secret that was given outright. */
-    static final String WITHHELD = "<secret, not saved>";
-
-    private static final Pattern SECRET_HEADER =
-            Pattern.compile("(?i)auth|cookie|token|secret|key|pass|session|credential|signature|jwt|csrf|xsrf");
-    private static final Pattern ONLY_VARIABLES = Pattern.compile("(\\w+[ =])?(\\$\\{\\w+}[:;]? ?)+");
-
     private final Map<Key, Value> values = new EnumMap<>(Key.class);
     private final Map<Key, Value> admitted = new EnumMap<>(Key.class);
     private final Map<String, String> environment;
@@ -66,7 +58,9 @@ public final class Configuration {
     public Configuration set(String path, String yaml, String source) {
         Place place = new Place(source, Path.of(""));
         Key key = Key.find(path);
-        boolean structured = key == null ? !path.startsWith(Key.HEADERS.path + ".") : key.isCollection();
+        boolean structured = key == null
+                ? Key.mappingOf(path) != Key.HEADERS && (Key.mappingOf(path) == null || yaml.matches("(?s)\\s*\\{.*"))
+                : key.isCollection();
         // Text typed at a shell should not need YAML's quotes as well.
         boolean literal =
                 structured ? !yaml.matches("(?s)\\s*([\\[{\"'].*|null|~)?") : !yaml.matches("([\"']).*\\1|null|~|");
@@ -95,6 +89,12 @@ public final class Configuration {
         for (Key key : List.of(Key.SEEDS, Key.SEEDS_FILE)) {
             admitted.put(key, values.put(key, Value.of(null)));
         }
+        return this;
+    }
+
+    /** Forgets how requests are made, so that a crawl can be read without its secrets. */
+    public Configuration withoutRequests() {
+        Key.inSection("fetch").forEach(key -> values.put(key, Value.of(key.initial)));
         return this;
     }
 
@@ -132,24 +132,12 @@ public final class Configuration {
             return new Value.Text(
                     path.place().folder().resolve(path.text()).toAbsolutePath().toString(), path.place());
         }
-        if (key == Key.HEADERS && value instanceof Value.Fields headers) {
-            Map<String, Field> kept = new LinkedHashMap<>(headers.fields());
-            kept.replaceAll((name, field) -> isOutrightSecret(name, field.value())
-                    ? new Field(new Value.Text(WITHHELD, field.place()), field.place())
-                    : field);
-            return new Value.Fields(kept, headers.place());
-        }
-        return value;
-    }
-
-    private static boolean isOutrightSecret(String header, Value value) {
-        return value instanceof Value.Text text
-                && (SECRET_HEADER.matcher(header).find() || text.text().matches("(?i)(bearer|basic) .*"))
-                && !ONLY_VARIABLES.matcher(text.text()).matches();
+        return Secrets.withheld(key, value);
     }
 
     private void assign(String path, Field field, Set<Key> given) {
         Key key = Key.find(path);
+        Key mapping = Key.mappingOf(path);
         Value value = field.value();
         List<Key> section = path.isEmpty() ? List.of() : Key.inSection(path);
         if (key != null) {
@@ -158,8 +146,8 @@ public final class Configuration {
             }
             // With nothing after the colon, a list is emptied and anything else is back at its default.
             values.put(key, value instanceof Value.Empty && !key.isCollection() ? Value.of(key.initial) : value);
-        } else if (path.startsWith(Key.HEADERS.path + ".")) {
-            setHeader(path.substring(Key.HEADERS.path.length() + 1), field);
+        } else if (mapping != null) {
+            setEntry(mapping, path.substring(mapping.path.length() + 1), field);
         } else if (section.isEmpty()) {
             throw field.place().error(unknown(path));
         } else if (value instanceof Value.Fields inside) {
@@ -181,14 +169,14 @@ public final class Configuration {
         return "unknown key " + shown + "; did you mean " + Key.nearest(path) + "?";
     }
 
-    private void setHeader(String name, Field field) {
-        Map<String, Field> headers = new LinkedHashMap<>();
-        if (values.get(Key.HEADERS) instanceof Value.Fields earlier) {
-            headers.putAll(earlier.fields());
+    private void setEntry(Key mapping, String name, Field field) {
+        Map<String, Field> entries = new LinkedHashMap<>();
+        if (values.get(mapping) instanceof Value.Fields earlier) {
+            entries.putAll(earlier.fields());
         }
-        headers.keySet().removeIf(name::equalsIgnoreCase);
-        headers.put(name, field);
-        values.put(Key.HEADERS, new Value.Fields(headers, field.place()));
+        entries.keySet().removeIf(mapping == Key.HEADERS ? name::equalsIgnoreCase : name::equals);
+        entries.put(name, field);
+        values.put(mapping, new Value.Fields(entries, field.place()));
     }
 
     /** The shell has had its turn at this text, so nothing in it is a variable. */

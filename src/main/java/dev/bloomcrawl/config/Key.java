@@ -17,6 +17,8 @@ enum Key {
     SCOPE_MODE("scope.mode", "host"),
     INCLUDE("scope.include", List.of()),
     EXCLUDE("scope.exclude", List.of()),
+    ASSETS("scope.assets", "false"),
+    CHECK_EXTERNAL("scope.check_external", "false"),
     ALLOW_PRIVATE("scope.allow_private", "false"),
     IGNORE_PARAMS("scope.ignore_params", List.of("utm_*", "gclid", "fbclid", "jsessionid", "phpsessid")),
     TRAPS("scope.traps", "true"),
@@ -32,14 +34,23 @@ enum Key {
     TIMEOUT("fetch.timeout", "30s"),
     RETRIES("fetch.retries", "3"),
     HEADERS("fetch.headers", Map.of()),
+    PROXY("fetch.proxy", null),
     CA_FILE("fetch.ca_file", null),
+    AUTH("fetch.auth", List.of()),
+    COOKIES_FILE("fetch.cookies_file", null),
     DEDUP_MODE("dedup.mode", "exact"),
     EXPECTED_URLS("dedup.expected_urls", "1000000"),
     FALSE_POSITIVE_RATE("dedup.false_positive_rate", null),
     STRIPES("dedup.stripes", "64"),
     CHECKPOINT_INTERVAL("checkpoint.interval", "30s"),
     OUTPUT_DIR("output.dir", "crawl"),
-    LINKS("output.links", "false");
+    LINKS("output.links", "false"),
+    TEXT("output.text", "false"),
+    MARKDOWN("output.markdown", "false"),
+    CONTENT("output.content", null),
+    EXTRACT("output.extract", Map.of()),
+    WARC("output.warc", "false"),
+    FILES("output.files", "false");
 
     final String path;
 
@@ -52,7 +63,7 @@ enum Key {
     }
 
     boolean isPath() {
-        return this == SEEDS_FILE || this == CA_FILE || this == OUTPUT_DIR;
+        return this == SEEDS_FILE || this == CA_FILE || this == COOKIES_FILE || this == OUTPUT_DIR;
     }
 
     boolean isCollection() {
@@ -71,6 +82,14 @@ enum Key {
     static @Nullable Key find(String path) {
         return Arrays.stream(values())
                 .filter(key -> key.path.equals(path))
+                .findAny()
+                .orElse(null);
+    }
+
+    /** Returns the mapping of which a path names one entry, as {@code fetch.headers.Accept} does. */
+    static @Nullable Key mappingOf(String path) {
+        return Arrays.stream(values())
+                .filter(key -> key.initial instanceof Map && path.startsWith(key.path + "."))
                 .findAny()
                 .orElse(null);
     }

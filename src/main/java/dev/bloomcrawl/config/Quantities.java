@@ -6,8 +6,9 @@ import java.time.format.DateTimeParseException;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
-/** Numbers, durations and sizes in their usual spellings. Each method throws an exception that says what it expects. */
+/** Numbers, durations, sizes and regular expressions in their usual spellings. Each method throws an exception that says what it expects. */
 public final class Quantities {
     private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2}([,_ '\u00a0\u202f])\\d{3}(\\1\\d{3})*");
     private static final Pattern DOTTED_THOUSANDS = Pattern.compile("[1-9]\\d{0,2}(\\.\\d{3})+");
@@ -63,6 +64,14 @@ public final class Quantities {
             throw new IllegalArgumentException("expected a duration from zero to ten years");
         }
         return Duration.ofNanos(nanos.longValue());
+    }
+
+    public static Pattern pattern(String text) {
+        try {
+            return Pattern.compile(text);
+        } catch (PatternSyntaxException e) {
+            throw new IllegalArgumentException("not a regular expression, such as \\.pdf$: " + e.getDescription(), e);
+        }
     }
 
     static long size(String text, long most) {

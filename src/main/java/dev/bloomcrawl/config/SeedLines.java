@@ -106,7 +106,7 @@ final class SeedLines {
         }
         if (text.indexOf('@') >= 0 && CREDENTIALS.matcher(text).matches()) {
             throw new IllegalArgumentException(
-                    "a seed cannot hold a user name, password or mail address; send credentials with fetch.headers");
+                    "a seed cannot hold a user name, password or mail address; send credentials with fetch.auth");
         }
         if (text.lastIndexOf("://") > "https".length()
                 && SECOND_URL.matcher(text).matches()) {

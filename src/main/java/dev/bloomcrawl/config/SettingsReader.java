@@ -1,8 +1,8 @@
 package dev.bloomcrawl.config;
 
-import dev.bloomcrawl.model.Settings;
-import dev.bloomcrawl.model.Settings.DedupMode;
-import dev.bloomcrawl.model.Settings.ScopeMode;
+import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.settings.Settings.DedupMode;
+import dev.bloomcrawl.settings.Settings.ScopeMode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -11,34 +11,26 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** Checks written values and gives them their types. */
 final class SettingsReader {
-    private static final Pattern VARIABLE = Pattern.compile("\\$(\\$)?\\{(\\w+)}");
-    private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
-    private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
-
     private final Map<Key, Value> values;
-    private final Map<String, String> environment;
+    private final Converter converter;
 
     SettingsReader(Map<Key, Value> values, Map<String, String> environment) {
         this.values = values;
-        this.environment = environment;
+        this.converter = new Converter(environment);
     }
 
     Settings read() {
         DedupMode dedupMode = choice(Key.DEDUP_MODE, DedupMode.values());
+        Logins logins = new Logins(converter);
         return new Settings(
                 list(Key.SEEDS, SeedLines::checked),
                 path(Key.SEEDS_FILE),
@@ -46,8 +38,10 @@ final class SettingsReader {
                 (int) count(Key.THREADS, 1, 10_000),
                 new Settings.Scope(
                         choice(Key.SCOPE_MODE, ScopeMode.values()),
-                        list(Key.INCLUDE, SettingsReader::pattern),
-                        list(Key.EXCLUDE, SettingsReader::pattern),
+                        list(Key.INCLUDE, Quantities::pattern),
+                        list(Key.EXCLUDE, Quantities::pattern),
+                        flag(Key.ASSETS),
+                        flag(Key.CHECK_EXTERNAL),
                         flag(Key.ALLOW_PRIVATE),
                         ignoredParameters(),
                         flag(Key.TRAPS)),
@@ -65,8 +59,9 @@ final class SettingsReader {
                 new Settings.Fetch(
                         required(Key.TIMEOUT, SettingsReader::timeout),
                         (int) count(Key.RETRIES, 0, 100),
-                        headers(),
-                        caFile()),
+                        logins.headers(Key.HEADERS.path, valueOf(Key.HEADERS)),
+                        caFile(),
+                        logins.read(valueOf(Key.PROXY), valueOf(Key.AUTH), path(Key.COOKIES_FILE))),
                 new Settings.Dedup(
                         dedupMode,
                         count(Key.EXPECTED_URLS, 1, Long.MAX_VALUE),
@@ -75,7 +70,15 @@ final class SettingsReader {
                                 dedupMode == DedupMode.EXACT ? 0.001 : 0.000001),
                         required(Key.STRIPES, SettingsReader::stripes)),
                 required(Key.CHECKPOINT_INTERVAL, SettingsReader::period),
-                new Settings.Output(outputDir(), flag(Key.LINKS)));
+                new Settings.Output(
+                        outputDir(),
+                        flag(Key.LINKS),
+                        flag(Key.TEXT),
+                        flag(Key.MARKDOWN),
+                        optional(Key.CONTENT, Extracts::selector),
+                        Extracts.read(valueOf(Key.EXTRACT), converter),
+                        flag(Key.WARC),
+                        flag(Key.FILES)));
     }
 
     Path outputDir() {
@@ -94,11 +97,7 @@ final class SettingsReader {
     }
 
     private boolean flag(Key key) {
-        return required(key, text -> switch (text.toLowerCase(Locale.ROOT)) {
-            case "true", "yes", "on" -> true;
-            case "false", "no", "off" -> false;
-            default -> throw new IllegalArgumentException("expected true or false");
-        });
+        return required(key, Converter::flag);
     }
 
     /** A count that is not given is as large as it can be. */
@@ -149,88 +148,22 @@ final class SettingsReader {
         }
     }
 
-    private Map<String, String> headers() {
-        Value value = valueOf(Key.HEADERS);
-        Map<String, String> headers = new LinkedHashMap<>();
-        if (value instanceof Value.Fields given) {
-            given.fields().forEach((name, field) -> {
-                if (!HEADER_NAME.matcher(name).matches()) {
-                    throw field.place()
-                            .error("fetch.headers: a name is not valid; write \"Name: value\", with the space");
-                }
-                if (!(field.value() instanceof Value.Empty)) {
-                    headers.put(
-                            name, convert("fetch.headers." + name, field.value(), false, text -> header(name, text)));
-                }
-            });
-        } else if (!(value instanceof Value.Empty)) {
-            throw value.place().error("fetch.headers: expected names and values, as in {Accept-Language: en}");
-        }
-        return Collections.unmodifiableMap(headers);
-    }
-
     private <T> List<T> list(Key key, Function<String, T> type) {
-        Value value = valueOf(key);
-        List<Value> items = value instanceof Value.Items list ? list.items() : List.of(value);
-        return items.stream()
-                .filter(item -> !(item instanceof Value.Empty))
-                .map(item -> convert(key.path, item, key != Key.SEEDS, type))
+        return Converter.itemsOf(valueOf(key)).stream()
+                .map(item -> converter.convert(key.path, item, key != Key.SEEDS, type))
                 .toList();
     }
 
     private <T> T required(Key key, Function<String, T> type) {
-        return convert(key.path, valueOf(key), true, type);
+        return converter.convert(key.path, valueOf(key), true, type);
     }
 
     private <T> @Nullable T optional(Key key, Function<String, T> type) {
         return valueOf(key) instanceof Value.Empty ? null : required(key, type);
     }
 
-    /** An error quotes the value only if it is {@code harmless} and none of it came from the environment. */
-    private <T> T convert(String name, Value value, boolean harmless, Function<String, T> type) {
-        if (!(value instanceof Value.Text written)) {
-            throw value.place()
-                    .error(name + ": expected a single value; quote one that holds \": \" or starts with [ or {");
-        }
-        String text = written.text();
-        try {
-            if (text.indexOf('\ufffd') >= 0) {
-                throw new IllegalArgumentException("it " + TextFiles.NOT_UTF_8);
-            }
-            if (text.matches("[\u201c\u201d\u2018\u2019].*") && !name.equals(Key.SEEDS.path)) {
-                throw new IllegalArgumentException("it has curly quotes; type straight ones");
-            }
-            return type.apply(expand(text).replaceAll("^[\\h\\v]+|(?<![\\h\\v])[\\h\\v]+$", ""));
-        } catch (IllegalArgumentException e) {
-            String shown = harmless && text.length() <= 80 ? " \"" + text + "\"" : "";
-            throw value.place().error(name + shown + ": " + e.getMessage());
-        }
-    }
-
-    private String expand(String text) {
-        return VARIABLE.matcher(text).replaceAll(variable -> {
-            String found =
-                    variable.group(1) != null ? variable.group().substring(1) : environment.get(variable.group(2));
-            if (found == null) {
-                throw new IllegalArgumentException("the environment variable " + variable.group(2) + " is not set");
-            }
-            return Matcher.quoteReplacement(found);
-        });
-    }
-
     private Value valueOf(Key key) {
         return Objects.requireNonNull(values.get(key));
-    }
-
-    private static String header(String name, String value) {
-        if (value.equals(Configuration.WITHHELD)) {
-            throw new IllegalArgumentException(
-                    "this secret was not saved; give it again with --set 'fetch.headers." + name + "=${VARIABLE}'");
-        }
-        if (!HEADER_VALUE.matcher(value).matches()) {
-            throw new IllegalArgumentException("a header's value must be one line of ASCII");
-        }
-        return value;
     }
 
     private static String userAgent(String text) {
@@ -245,14 +178,6 @@ final class SettingsReader {
             throw new IllegalArgumentException("expected a parameter's name as URLs spell it; write several as [a, b]");
         }
         return text;
-    }
-
-    private static Pattern pattern(String text) {
-        try {
-            return Pattern.compile(text);
-        } catch (PatternSyntaxException e) {
-            throw new IllegalArgumentException("not a regular expression, such as \\.pdf$: " + e.getDescription(), e);
-        }
     }
 
     private static Duration period(String text) {

@@ -2,10 +2,6 @@ package dev.bloomcrawl.config;
 
 import dev.bloomcrawl.config.Value.Field;
 import dev.bloomcrawl.config.Value.Place;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.Reader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,9 +11,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.BoundedReader;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.Mark;
@@ -31,7 +27,9 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** Turns YAML into values that know their line, and back. No message quotes the input, which may hold a secret. */
 final class Yaml {
-    private static final int MAX_CHARACTERS = 16 << 20;
+    /** YAML takes this selector for a comment, and the setting would silently be empty. */
+    private static final Pattern BARE_ID = Pattern.compile("(?m)^ *(output\\.)?content: +#[\\w-]");
+
     private static final int MAX_NESTING = 5;
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
@@ -39,18 +37,12 @@ final class Yaml {
 
     static Value read(Path file) {
         Path folder = Objects.requireNonNullElse(file.toAbsolutePath().getParent(), file);
-        String text;
-        try (InputStream bytes = Files.newInputStream(file);
-                Reader reader = TextFiles.open(bytes)) {
-            text = IOUtils.toString(new BoundedReader(reader, MAX_CHARACTERS + 1));
-        } catch (IOException e) {
-            throw TextFiles.unreadable(file.toString(), e);
-        }
-        if (text.length() > MAX_CHARACTERS) {
-            throw new ConfigException(file + " is over 16 MB; put a long list of seeds in seeds_file");
-        }
-        if (text.indexOf('\0') >= 0) {
-            throw new ConfigException(file + " " + TextFiles.NOT_UTF_8);
+        String text = TextFiles.readAll(file);
+        Matcher bareId = BARE_ID.matcher(text);
+        if (bareId.find()) {
+            throw new ConfigException(
+                    file + ":" + text.substring(0, bareId.end()).lines().count()
+                            + ": output.content: put a selector that starts with # in quotes");
         }
         return parse(
                 text,
@@ -61,7 +53,7 @@ final class Yaml {
     static Value parse(String text, Function<Optional<Mark>, Place> places) {
         Value result = new Value.Empty(places.apply(Optional.empty()));
         LoadSettings limits = LoadSettings.builder()
-                .setCodePointLimit(MAX_CHARACTERS)
+                .setCodePointLimit(TextFiles.MAX_CHARACTERS)
                 .setBufferSize(text.length() + 1)
                 .setMaxAliasesForCollections(10)
                 .build();

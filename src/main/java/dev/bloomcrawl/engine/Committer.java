@@ -2,16 +2,13 @@ package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.frontier.Clock;
-import dev.bloomcrawl.model.Settings.DedupMode;
-import dev.bloomcrawl.output.PagesFile;
+import dev.bloomcrawl.settings.Settings.DedupMode;
 import dev.bloomcrawl.store.Commit;
-import dev.bloomcrawl.store.Line;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.store.Totals.Gauge;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
@@ -20,7 +17,7 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 final class Committer {
     private final Shard shard;
-    private final PagesFile pages;
+    private final Outputs outputs;
     private final boolean believesFilter;
     private final Clock clock;
     private final long runStart;
@@ -28,18 +25,13 @@ final class Committer {
     private final ReentrantLock turn = new ReentrantLock(true);
     private long gaugedAt = -1;
 
-    Committer(Shard shard, PagesFile pages, DedupMode mode, Clock clock) {
+    Committer(Shard shard, Outputs outputs, DedupMode mode, Clock clock) {
         this.shard = shard;
-        this.pages = pages;
+        this.outputs = outputs;
         this.believesFilter = mode == DedupMode.BLOOM;
         this.clock = clock;
         this.runStart = clock.now();
         this.earlierRunsMillis = shard.log.totals().get(Count.CRAWL_MILLIS);
-    }
-
-    static PagesFile.Mark markOf(Totals totals) {
-        return new PagesFile.Mark(
-                totals.get(Count.OUTPUT_LENGTH), totals.get(Count.LAST_LINE_LENGTH), totals.get(Count.LAST_LINE_CRC));
     }
 
     /** Commits all that was appended before the call. */
@@ -48,9 +40,10 @@ final class Committer {
         try {
             Commit commit = shard.log.seal(this::stamp);
             if (commit != null) {
-                pages.append(bytesOf(commit));
+                outputs.beforeStore(commit);
                 shard.store.write(commit);
                 shard.log.written();
+                outputs.afterStore(commit);
             }
             shard.frontier.committed(commit);
         } catch (IOException e) {
@@ -76,12 +69,20 @@ final class Committer {
         }
     }
 
+    /** Commits, and closes the outputs' open files. */
+    void finishOutputs() throws IOException {
+        turn.lock();
+        try {
+            commit();
+            outputs.finish();
+        } finally {
+            turn.unlock();
+        }
+    }
+
     private void stamp(Commit commit) {
         Totals totals = commit.totals();
-        PagesFile.Mark mark = markOf(totals).after(bytesOf(commit));
-        totals.set(Count.OUTPUT_LENGTH, mark.length());
-        totals.set(Count.LAST_LINE_LENGTH, mark.lastLineLength());
-        totals.set(Count.LAST_LINE_CRC, mark.lastLineCrc());
+        outputs.stamp(commit);
         long runMillis = (clock.now() - runStart) / 1_000_000;
         totals.set(Count.RUN_MILLIS, runMillis);
         totals.set(Count.CRAWL_MILLIS, earlierRunsMillis + runMillis);
@@ -104,9 +105,5 @@ final class Committer {
             double rate = (rateBefore + totals.get(Gauge.FILTER_RATE)) / 2;
             totals.set(Gauge.EXPECTED_LOST, totals.get(Gauge.EXPECTED_LOST) + admissions * rate / (1 - rate));
         }
-    }
-
-    private static List<byte[]> bytesOf(Commit commit) {
-        return commit.lines().stream().map(Line::bytes).toList();
     }
 }

@@ -1,8 +1,6 @@
 package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.frontier.Lease;
-import dev.bloomcrawl.model.FetchError;
-import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.Line;
 import dev.bloomcrawl.store.QueuedUrl.Hop;
@@ -37,10 +35,5 @@ final class Completions {
             more.accept(commit);
         });
         shard.frontier.done(lease, lines.size());
-    }
-
-    static Line lineOf(PageRecord page) {
-        FetchError error = page.error;
-        return new Line(page.toLine(), page.status, error != null);
     }
 }

@@ -4,7 +4,7 @@ import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Seeds;
 import dev.bloomcrawl.filter.BloomFilter;
-import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.RocksLibrary;
 import dev.bloomcrawl.store.RocksStore;
 import dev.bloomcrawl.store.RocksStore.Access;
@@ -14,6 +14,7 @@ import dev.bloomcrawl.store.Totals;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,7 +39,7 @@ public final class Crawl implements AutoCloseable {
                 BloomFilter.bytesNeeded(dedup.expectedUrls(), dedup.falsePositiveRate(), dedup.stripes()));
         new CrawlDirectory(settings.output().dir()).requireVacant();
         seeds.requireOne();
-        return new Crawl(configuration, settings, Access.CREATE, seeds, environment);
+        return new Crawl(configuration, settings, Access.CREATE, seeds, null, environment);
     }
 
     /**
@@ -48,12 +49,29 @@ public final class Crawl implements AutoCloseable {
      * @param moreSeeds those that are new to the crawl are added
      */
     public static Crawl resume(Configuration configuration, Seeds moreSeeds, Environment environment) {
-        Settings settings = configuration.settings();
-        new CrawlDirectory(settings.output().dir()).requireCrawl();
-        return new Crawl(configuration, settings, Access.WRITE, moreSeeds, environment);
+        return reopen(configuration, moreSeeds, null, environment);
     }
 
-    private Crawl(Configuration configuration, Settings settings, Access access, Seeds seeds, Environment environment) {
+    /** Opens the crawl as {@link #resume} does, and begins its next pass. */
+    public static Crawl recrawl(
+            Configuration configuration, Seeds moreSeeds, Selection selection, Environment environment) {
+        return reopen(configuration, moreSeeds, selection, environment);
+    }
+
+    private static Crawl reopen(
+            Configuration configuration, Seeds moreSeeds, @Nullable Selection nextPass, Environment environment) {
+        Settings settings = configuration.settings();
+        new CrawlDirectory(settings.output().dir()).requireCrawl();
+        return new Crawl(configuration, settings, Access.WRITE, moreSeeds, nextPass, environment);
+    }
+
+    private Crawl(
+            Configuration configuration,
+            Settings settings,
+            Access access,
+            Seeds seeds,
+            @Nullable Selection nextPass,
+            Environment environment) {
         directory = new CrawlDirectory(settings.output().dir());
         boolean opened = false;
         try {
@@ -70,10 +88,15 @@ public final class Crawl implements AutoCloseable {
             Setup setup = new Setup(directory, settings, store, environment.disk());
             if (access == Access.CREATE) {
                 setup.initialize(seeds);
+                setup.adoptCookies();
                 setup.saveSettings(configuration);
                 run = own(new Run(directory, settings, store, environment));
             } else {
                 setup.requireSameFingerprints();
+                if (nextPass != null) {
+                    setup.beginPass(nextPass);
+                }
+                setup.adoptCookies();
                 // First whatever can still refuse the new settings.
                 run = own(new Run(directory, settings, store, environment));
                 if (!seeds.isEmpty()) {

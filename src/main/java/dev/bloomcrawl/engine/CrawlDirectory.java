@@ -3,12 +3,19 @@ package dev.bloomcrawl.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.config.ConfigException;
+import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.output.Disk;
+import dev.bloomcrawl.store.RocksLibrary;
+import dev.bloomcrawl.store.RocksStore;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.store.StoreException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
 
 /** Where a crawl keeps what. A directory holds a crawl from the moment that its {@code crawl.yml} exists. */
@@ -46,6 +53,14 @@ public record CrawlDirectory(Path root) {
 
     Path scratch() {
         return state().resolve("scratch");
+    }
+
+    Path staging() {
+        return state().resolve("staging");
+    }
+
+    Path warc() {
+        return root.resolve("warc");
     }
 
     Path lock() {
@@ -93,6 +108,15 @@ public record CrawlDirectory(Path root) {
         }
     }
 
+    /** Returns its saved settings. Its seeds are in its state, so their sources need not exist any more. */
+    public Configuration savedSettings(Map<String, String> environment) {
+        requireCrawl();
+        return new Configuration(environment)
+                .read(settings())
+                .seedsAreAdmitted()
+                .outputDir(root);
+    }
+
     /** Refuses a directory in which a new crawl would overwrite something. */
     void requireVacant() {
         if (holdsCrawl()) {
@@ -103,7 +127,17 @@ public record CrawlDirectory(Path root) {
             throw new ConfigException(root + " is a file; choose a directory with -o");
         }
         boolean stateIsOurs = Files.exists(lock());
-        for (Path file : List.of(settings(), pages(), checkpoint(), database(), seeds(), scratch())) {
+        for (Path file : List.of(
+                settings(),
+                pages(),
+                checkpoint(),
+                warc(),
+                root.resolve("files"),
+                root.resolve("markdown"),
+                database(),
+                seeds(),
+                scratch(),
+                staging())) {
             if (Files.exists(file) && !(stateIsOurs && file.startsWith(state()))) {
                 throw new ConfigException(file + " would be overwritten; move it, or choose another directory with -o");
             }
@@ -137,8 +171,27 @@ public record CrawlDirectory(Path root) {
             for (Path file : List.of(pages(), checkpoint(), log(), settings())) {
                 Files.deleteIfExists(file);
             }
+            for (Path folder : List.of(warc(), root.resolve("files"), root.resolve("markdown"))) {
+                FileUtils.deleteDirectory(folder.toFile());
+            }
         }
         PathUtils.deleteDirectory(state());
+    }
+
+    /** Opens the store as of its latest commit, even while another process writes it. */
+    Store readStore() throws IOException {
+        requireCrawl();
+        RocksLibrary.load(Files.isWritable(scratch()) ? scratch() : Path.of(System.getProperty("java.io.tmpdir")));
+        for (int tried = 1; ; tried++) {
+            try {
+                return new RocksStore(database(), RocksStore.Access.READ);
+            } catch (StoreException e) {
+                // A writer may remove a file between our reading its name and opening it.
+                if (tried == 5) {
+                    throw e;
+                }
+            }
+        }
     }
 
     void clearScratch() throws IOException {

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.output.PagesFile;
+import dev.bloomcrawl.output.Altered;
 import dev.bloomcrawl.store.StoreException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,7 +23,7 @@ public final class CrawlException extends RuntimeException {
 
     private static String explain(@Nullable Throwable cause, Path directory) {
         String message = cause == null ? "" : String.valueOf(cause.getMessage());
-        if (cause instanceof PagesFile.Altered) {
+        if (cause instanceof Altered) {
             return message;
         }
         if (cause instanceof OutOfMemoryError) {

@@ -1,15 +1,11 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.model.Settings.DedupMode;
+import dev.bloomcrawl.settings.Settings.DedupMode;
 import dev.bloomcrawl.store.Note.Topic;
-import dev.bloomcrawl.store.RocksLibrary;
-import dev.bloomcrawl.store.RocksStore;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.StoreException;
 import dev.bloomcrawl.store.Totals;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -31,25 +27,11 @@ public record CrawlStatus(
         @Nullable String lastProblem) {
 
     private static final int PARKED_SHOWN = 20;
-    private static final int TRIES = 5;
 
     /** Reads a directory without changing it, even while another process crawls into it. */
     public static CrawlStatus read(CrawlDirectory directory) {
-        directory.requireCrawl();
-        try {
-            Path scratch = directory.scratch();
-            RocksLibrary.load(Files.isWritable(scratch) ? scratch : Path.of(System.getProperty("java.io.tmpdir")));
-            for (int tried = 1; ; tried++) {
-                boolean running = WriterLock.isHeld(directory);
-                try (Store store = new RocksStore(directory.database(), RocksStore.Access.READ)) {
-                    return of(store, running);
-                } catch (StoreException e) {
-                    // A writer may remove a file between our reading its name and opening it.
-                    if (tried == TRIES) {
-                        throw e;
-                    }
-                }
-            }
+        try (Store store = directory.readStore()) {
+            return of(store, WriterLock.isHeld(directory));
         } catch (IOException | StoreException e) {
             throw CrawlException.of(e, directory.root());
         }

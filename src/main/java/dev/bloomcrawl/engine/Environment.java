@@ -8,11 +8,12 @@ import java.time.Duration;
 import java.util.function.UnaryOperator;
 
 /**
- * All that a crawl takes from the world, and the two figures that tests must shrink. It is the seam through which a
+ * All that a crawl takes from the world, and the figures that tests must shrink. It is the seam through which a
  * test cuts the power, fakes a resolver or moves the clock.
  *
  * @param stores wraps the store once it is open
  * @param originsInMemory at least this many; more with many threads
+ * @param warcBytes the size at which a WARC file is rolled
  */
 public record Environment(
         Disk disk,
@@ -20,9 +21,11 @@ public record Environment(
         Network network,
         Clock clock,
         Duration firstRetryWait,
-        int originsInMemory) {
+        int originsInMemory,
+        long warcBytes) {
 
     public static Environment real() {
-        return new Environment(new Disk(), store -> store, new Network(), Clock.system(), Duration.ofSeconds(1), 4096);
+        return new Environment(
+                new Disk(), store -> store, new Network(), Clock.system(), Duration.ofSeconds(1), 4096, 1_000_000_000);
     }
 }

@@ -21,6 +21,15 @@ final class Facts {
     /** How the latest run ended; empty while it runs, and so after a crash. */
     static final Note ENDING = Topic.CRAWL.of("ending");
 
+    /** The staged files of the latest commit that had any, and where they go. */
+    static final Note MOVES = Topic.CRAWL.of("moves");
+
+    /** The {@link Selection} of the present pass, until all of it is queued. */
+    static final Note SELECTION = Topic.CRAWL.of("selection");
+
+    /** A hash of the cookies file that the stored cookies build on. */
+    static final Note GIVEN_COOKIES = Topic.CRAWL.of("given_cookies");
+
     static final Note LAST_PROBLEM = Topic.CRAWL.of("last_problem");
 
     private Facts() {}

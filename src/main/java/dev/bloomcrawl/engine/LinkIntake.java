@@ -20,6 +20,7 @@ final class LinkIntake {
 
     private final Rules rules;
     private final Shard shard;
+    private final ListedUrls listed;
 
     /** Spares the store a write each time that a page links to a URL that is held already. */
     private final RecentFingerprints held = new RecentFingerprints(1 << 14);
@@ -27,11 +28,17 @@ final class LinkIntake {
     LinkIntake(Rules rules, Shard shard) {
         this.rules = rules;
         this.shard = shard;
+        this.listed = new ListedUrls(shard.log);
     }
 
     /** Starts on the links of one document. */
     Links linksOf(WebUrl referrer, Kind kind, int depth) {
-        return new Links(referrer.toString(), kind, depth);
+        return new Links(referrer, kind, depth, false);
+    }
+
+    /** Starts on the pages of a sitemap. */
+    Links listedIn(WebUrl sitemap) {
+        return new Links(sitemap, Kind.PAGE, 1, true);
     }
 
     /** Offers a single URL, and returns the rule that kept it out, if one did. */
@@ -40,7 +47,10 @@ final class LinkIntake {
         Fingerprint fingerprint = rules.fingerprint(entry.url(), entry.kind());
         SkipReason refusal = rules.refusal(entry);
         if (refusal == null) {
-            shard.admit(fingerprint, entry);
+            String referrer = entry.referrer();
+            if (!shard.admit(fingerprint, entry) && referrer != null && listed.mayCare(fingerprint)) {
+                listed.linked(fingerprint, referrer);
+            }
         } else if (!shard.seen.contains(fingerprint)) {
             hold(fingerprint, entry, refusal);
             shard.log.append(commit -> commit.totals().skip(refusal, 1));
@@ -63,7 +73,8 @@ final class LinkIntake {
 
     /** The links of one document, offered in batches by one thread. All are in the log once {@link #flush} returns. */
     final class Links implements Consumer<WebUrl> {
-        private final String referrer;
+        private final WebUrl referrer;
+        private final boolean inSitemap;
         private final Kind kind;
         private final int depth;
         private final KeyBatch keys = new KeyBatch(BATCH);
@@ -72,7 +83,8 @@ final class LinkIntake {
         private final Map<SkipReason, Integer> skipped = new EnumMap<>(SkipReason.class);
         private int duplicates;
 
-        private Links(String referrer, Kind kind, int depth) {
+        private Links(WebUrl referrer, Kind kind, int depth, boolean inSitemap) {
+            this.inSitemap = inSitemap;
             this.referrer = referrer;
             this.kind = kind;
             this.depth = depth;
@@ -94,19 +106,37 @@ final class LinkIntake {
             shard.seen.screen(keys);
             for (int i = 0; i < keys.size(); i++) {
                 if (keys.answer(i) && shard.seen.confirm(fingerprints[i])) {
-                    duplicates++;
+                    duplicate(fingerprints[i]);
                     continue;
                 }
-                QueuedUrl entry = QueuedUrl.of(urls[i], kind, depth, referrer);
-                SkipReason refusal = rules.refusal(entry);
+                QueuedUrl entry = QueuedUrl.of(urls[i], kind, depth, referrer.toString());
+                SkipReason refusal = inSitemap ? rules.refusalAsPage(entry) : rules.refusal(entry);
                 if (refusal != null) {
                     hold(fingerprints[i], entry, refusal);
                     skipped.merge(refusal, 1, Integer::sum);
-                } else if (!shard.admit(fingerprints[i], entry)) {
-                    duplicates++;
+                } else if (!admit(fingerprints[i], entry)) {
+                    duplicate(fingerprints[i]);
                 }
             }
             keys.clear();
+        }
+
+        private boolean admit(Fingerprint fingerprint, QueuedUrl entry) {
+            return !inSitemap
+                    ? shard.admit(fingerprint, entry)
+                    : shard.seen.admit(fingerprint, commit -> {
+                        shard.enqueue(commit, entry);
+                        listed.listed(commit, fingerprint);
+                    });
+        }
+
+        private void duplicate(Fingerprint fingerprint) {
+            duplicates++;
+            if (!inSitemap
+                    && listed.mayCare(fingerprint)
+                    && !fingerprint.equals(rules.fingerprint(referrer, Kind.PAGE))) {
+                listed.linked(fingerprint, referrer.toString());
+            }
         }
 
         /** Counts what was not admitted. This goes with the document's own end, so that it is counted once. */

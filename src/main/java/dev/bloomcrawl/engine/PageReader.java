@@ -1,15 +1,20 @@
 package dev.bloomcrawl.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.bloomcrawl.fetch.Answer;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.parse.ContentKind;
+import dev.bloomcrawl.parse.CssLinks;
+import dev.bloomcrawl.parse.Extractor;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.parse.Refresh;
 import dev.bloomcrawl.parse.RobotsTags;
 import dev.bloomcrawl.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,57 +24,100 @@ final class PageReader {
     private static final Logger LOG = LoggerFactory.getLogger(PageReader.class);
 
     private final Rules rules;
+    private final @Nullable Extractor extractor;
 
     PageReader(Rules rules) {
         this.rules = rules;
+        this.extractor = Extractor.of(rules.settings.output());
     }
 
-    void read(WebUrl url, Answer answer, PageRecord page, Consumer<WebUrl> follow) {
-        HtmlPage html = parse(url, answer, page);
+    /**
+     * Reads it.
+     *
+     * @param own it is one of the crawl's own pages, and not just embedded or checked
+     * @param assets null if they are not wanted; flushed here, so that what is both is admitted as an asset
+     */
+    void read(PageResult result, boolean own, Consumer<WebUrl> follow, LinkIntake.@Nullable Links assets) {
+        Answer answer = result.answer;
+        PageRecord page = result.page;
+        WebUrl url = result.entry.url();
+        HtmlPage html = parse(url, answer, page, own && assets != null);
         RobotsTags tags = html == null ? new RobotsTags(rules.agent) : html.robots();
         answer.headers("X-Robots-Tag").forEach(tags::addHeader);
         page.noindex = tags.noindex();
+        Consumer<WebUrl> listed =
+                html != null && own && rules.settings.output().links() ? new LinkList(page, answer.body()) : link -> {};
         // An error page is not the resource, and its relative links lead to more errors without end.
-        boolean followed = answer.status() < 400
-                && !(tags.nofollow() && rules.settings.politeness().robots());
-        Consumer<WebUrl> sink = followed ? follow : link -> {};
-        if (html != null && rules.settings.output().links()) {
-            sink = sink.andThen(new LinkList(page, answer.body()));
+        boolean good = answer.status() < 400;
+        boolean whole = true;
+        if (assets != null && good) {
+            whole = html != null
+                    ? html.forEachAsset(assets)
+                    : !PageBodies.isCss(answer.contentType())
+                            || CssLinks.read(
+                                    answer.body().load(rules.settings.limits().maxBody()),
+                                    answer.contentType(),
+                                    url,
+                                    assets);
+            assets.flush();
         }
+        boolean followed =
+                own && good && !(tags.nofollow() && rules.settings.politeness().robots());
+        Consumer<WebUrl> sink = followed ? follow.andThen(listed) : listed;
         String refresh = Refresh.target(answer.header("Refresh"));
         WebUrl refreshed = refresh == null ? null : url.resolve(refresh);
         if (refreshed != null) {
             sink.accept(refreshed);
         }
         if (html != null) {
-            WebUrl canonical = html.canonical();
-            page.canonical = canonical == null ? null : canonical.toString();
-            page.charset = html.encoding().name();
-            page.title = html.title();
-            if (!html.forEachLink(sink)) {
-                page.truncated = true;
-                LOG.warn(
-                        "{} has more links than the limit for one page, or is too large to parse in this heap; the rest is left out",
-                        url);
-            }
+            whole &= html.forEachLink(sink);
+            whole &= html.forEachAsset(listed);
+            describe(html, page);
+            whole &= !own || answer.status() / 100 != 2 || extract(html, page, url);
+        }
+        if (!whole) {
+            page.truncated = true;
+            LOG.warn(
+                    "{} has more links than the limit for one page, or is too large to parse in this heap; the rest is left out",
+                    url);
         }
     }
 
-    private @Nullable HtmlPage parse(WebUrl url, Answer answer, PageRecord page) {
-        ContentKind kind = ContentKind.of(answer.contentType());
-        kind = kind.isInDoubt() ? kind.refine(answer.body().start()) : kind;
+    private static void describe(HtmlPage html, PageRecord page) {
+        WebUrl canonical = html.canonical();
+        page.canonical = canonical == null ? null : canonical.toString();
+        page.charset = html.encoding().name();
+        page.title = html.title();
+    }
+
+    /** Returns false if a limit left some out. */
+    private boolean extract(HtmlPage html, PageRecord page, WebUrl url) {
+        Extractor.Content content = extractor == null
+                ? null
+                : guarded(url, page, () -> requireNonNull(extractor).read(html));
+        if (content != null) {
+            page.text = content.text();
+            page.markdown = content.markdown();
+            page.fields = content.fields();
+        }
+        return content == null || !content.cut();
+    }
+
+    private @Nullable HtmlPage parse(WebUrl url, Answer answer, PageRecord page, boolean withAssets) {
+        ContentKind named = ContentKind.of(answer.contentType());
+        ContentKind kind = named.isInDoubt() ? named.refine(answer.body().start()) : named;
         if (!kind.isPage() || answer.body().length() == 0) {
             return null;
         }
         ByteBuffer body = answer.body().load(rules.settings.limits().maxBody());
-        if (body.limit() < answer.body().length()) {
-            page.length = body.limit();
-            page.truncated = true;
-        }
+        return guarded(url, page, () -> HtmlPage.read(body, kind, answer.contentType(), url, rules.agent, withAssets));
+    }
+
+    /** Parsing touches nothing shared, so one page's fault need not end the crawl. */
+    private static <T> @Nullable T guarded(WebUrl url, PageRecord page, Supplier<T> parsing) {
         try {
-            return HtmlPage.read(body, kind, answer.contentType(), url, rules.agent);
+            return parsing.get();
         } catch (RuntimeException | StackOverflowError e) {
-            // Parsing touches nothing shared, so one page's fault need not end the crawl.
             LOG.warn("{} could not be parsed", url, e);
             page.fail(
                     FetchError.DECODE, "the parser failed with " + e.getClass().getSimpleName());

@@ -7,6 +7,7 @@ import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Hop;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.store.Visit;
 import dev.bloomcrawl.url.Fingerprint;
 import dev.bloomcrawl.url.Scope;
 import dev.bloomcrawl.url.SkipReason;
@@ -38,7 +39,8 @@ final class Redirects {
     }
 
     /** Ends a lease that was answered with a redirect. */
-    void follow(Lease lease, PageRecord page, WebUrl target) {
+    void follow(Lease lease, PageResult result, WebUrl target) {
+        PageRecord page = result.page;
         QueuedUrl entry = lease.entry();
         Fingerprint fingerprint = rules.fingerprint(target, entry.kind());
         List<Hop> chain = new ArrayList<>(entry.chain());
@@ -53,15 +55,13 @@ final class Redirects {
             page.fail(FetchError.REDIRECT_LOOP, "more than " + Frontier.MAX_REDIRECTS + " redirects in a row");
         }
         int earlier = visits.isEmpty() ? -1 : chain.indexOf(visits.get(0));
-        if (entry.kind() == Kind.PAGE) {
-            chain.set(chain.size() - 1, new Hop(entry.url(), entry.referrer(), Completions.lineOf(page)));
-        }
+        chain.set(chain.size() - 1, new Hop(entry.url(), entry.referrer(), result.line()));
         if (page.error != null) {
-            Completions.finish(shard, lease, chain, null, commit -> {});
+            Completions.finish(shard, lease, chain, null, result::attachTo);
         } else if (earlier >= 0) {
-            goBack(lease, chain, earlier, target);
+            goBack(lease, result, chain, earlier, target);
         } else {
-            goOn(lease, chain, target, fingerprint);
+            goOn(lease, result, chain, target, fingerprint);
         }
     }
 
@@ -79,36 +79,47 @@ final class Redirects {
         Completions.finish(shard, lease, written, null, commit -> shard.enqueue(commit, later));
     }
 
-    private void goBack(Lease lease, List<Hop> chain, int earlier, WebUrl target) {
+    private void goBack(Lease lease, PageResult result, List<Hop> chain, int earlier, WebUrl target) {
         QueuedUrl entry = lease.entry();
         Hop visit = chain.get(earlier);
-        Kind kind = entry.kind() == Kind.SITEMAP ? Kind.SITEMAP : visit.line() == null ? Kind.REVISIT : Kind.PAGE;
+        Kind kind = entry.kind() != Kind.SITEMAP && visit.line() == null ? Kind.REVISIT : kindOfTarget(entry);
         if (target.hasOriginOf(entry.url())
                 && robots.refusal(lease, QueuedUrl.of(target, kind, entry.depth(), null)) != null) {
             // No later answer will come, so the redirect's own line stands.
-            Completions.finish(shard, lease, chain, null, commit -> {});
+            Completions.finish(shard, lease, chain, null, result::attachTo);
             return;
         }
         chain.set(earlier, visit.withoutLine());
         if (target.hasOriginOf(entry.url())) {
-            QueuedUrl next = entry.redirectedTo(target, kind, visit.referrer(), chain);
-            shard.log.appendAndAwaitRoom(commit -> commit.rewrite(next));
-            shard.frontier.again(lease, next);
+            stay(lease, result, entry.redirectedTo(target, kind, visit.referrer(), chain));
         } else {
             QueuedUrl next = entry.redirectedTo(target, kind, visit.referrer(), withoutLines(chain));
-            Completions.finish(shard, lease, chain, null, commit -> shard.enqueue(commit, next));
+            Completions.finish(shard, lease, chain, null, commit -> {
+                result.attachTo(commit);
+                shard.enqueue(commit, next);
+            });
         }
     }
 
-    private void goOn(Lease lease, List<Hop> chain, WebUrl target, Fingerprint fingerprint) {
+    private void goOn(Lease lease, PageResult result, List<Hop> chain, WebUrl target, Fingerprint fingerprint) {
         QueuedUrl entry = lease.entry();
-        Kind kind = entry.kind() == Kind.SITEMAP ? Kind.SITEMAP : Kind.PAGE;
+        Kind kind = kindOfTarget(entry);
+        if (target.hasOriginOf(entry.url()) && mayLeadBack(result, fingerprint)) {
+            stay(
+                    lease,
+                    result,
+                    entry.redirectedTo(target, Kind.REVISIT, entry.url().toString(), chain));
+            return;
+        }
         String referrer = entry.url().toString();
         QueuedUrl next = entry.redirectedTo(target, kind, referrer, chain);
         if (target.hasOriginOf(entry.url())
                 && rules.refusal(next) == null
                 && (kind == Kind.SITEMAP || shard.frontier.reserveLine(lease))) {
-            if (shard.seen.admit(fingerprint, commit -> commit.rewrite(next))) {
+            if (shard.seen.admit(fingerprint, commit -> {
+                result.attachTo(commit);
+                commit.rewrite(next);
+            })) {
                 shard.log.awaitRoom();
                 shard.frontier.again(lease, next);
                 return;
@@ -123,7 +134,25 @@ final class Redirects {
                     target,
                     Scope.modeThatReaches(seed, target).name().toLowerCase(Locale.ROOT));
         }
-        Completions.finish(shard, lease, chain, null, commit -> {});
+        Completions.finish(shard, lease, chain, null, result::attachTo);
+    }
+
+    /** In a later pass the page that sets a cookie is known already, so it would not be admitted to this chain. */
+    private boolean mayLeadBack(PageResult result, Fingerprint target) {
+        Visit known = result.before != null && result.before.status() / 100 == 2 ? shard.store.visit(target) : null;
+        return known != null && known.status() / 100 == 3;
+    }
+
+    private void stay(Lease lease, PageResult result, QueuedUrl next) {
+        shard.log.appendAndAwaitRoom(commit -> {
+            result.attachTo(commit);
+            commit.rewrite(next);
+        });
+        shard.frontier.again(lease, next);
+    }
+
+    private static Kind kindOfTarget(QueuedUrl entry) {
+        return entry.kind() == Kind.REVISIT ? Kind.PAGE : entry.kind();
     }
 
     private static List<Hop> withoutLines(List<Hop> chain) {

@@ -10,6 +10,7 @@ import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.Totals.Count;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,10 +34,11 @@ final class Requests {
 
     /** Returns the last answer that there will be, for the caller to close, or null if the lease has been ended. */
     @Nullable
-    Answer ask(Lease lease, BodyRule rule) {
+    Answer ask(Lease lease, Map<String, String> conditions, BodyRule rule) {
         // The connection that failed may still be in the pool.
         boolean newConnection = lease.needsNewConnection() || lease.attempts() > 0;
-        Answer answer = fetcher.fetch(lease.url(), rule, newConnection, () -> shard.frontier.sending(lease));
+        Answer answer =
+                fetcher.fetch(lease.url(), conditions, rule, newConnection, () -> shard.frontier.sending(lease));
         lease.asked(answer.failure() == null && !answer.isOverloaded());
         if (putOff(lease, answer)) {
             answer.close();

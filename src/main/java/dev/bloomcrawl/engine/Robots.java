@@ -11,11 +11,14 @@ import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Gets each origin's robots.txt and answers from it. The store has the texts; memory has a bounded cache. */
 final class Robots {
+    static final String UNREACHABLE = "robots.txt cannot be had";
+
     /** RFC 9309 asks for five, after which the file counts as missing. */
     private static final int MAX_REDIRECTS = 10;
 
@@ -54,14 +57,14 @@ final class Robots {
 
     /** Serves a lease for robots.txt, and ends it. */
     void fetch(Lease lease) {
-        try (Answer answer = requests.ask(lease, BODY)) {
+        try (Answer answer = requests.ask(lease, Map.of(), BODY)) {
             if (answer == null) {
                 return;
             }
             String location = answer.redirect();
             WebUrl target = location == null ? null : lease.url().resolve(location);
             if (answer.failure() != null || answer.status() == 429 || answer.status() >= 500) {
-                requests.park(lease, "robots.txt cannot be had (" + Requests.describe(answer) + ")");
+                requests.park(lease, UNREACHABLE + " (" + Requests.describe(answer) + ")");
             } else if (target != null && lease.redirects() < MAX_REDIRECTS) {
                 shard.frontier.robotsMoved(lease, target);
             } else {

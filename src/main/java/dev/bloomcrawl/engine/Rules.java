@@ -1,9 +1,10 @@
 package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.frontier.CommitLog;
-import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.Canonicalizer;
 import dev.bloomcrawl.url.Fingerprint;
 import dev.bloomcrawl.url.Scope;
@@ -29,6 +30,12 @@ final class Rules {
     /** The name by which robots.txt and robots tags address this crawler. */
     final String agent;
 
+    /** From 1. */
+    final long pass;
+
+    /** A hash of the settings that decide what is taken from a page. While they stay, a 304 can stand for it. */
+    final int reading;
+
     private final Canonicalizer canonicalizer;
     private final CommitLog log;
     private final Map<String, Boolean> roots = new ConcurrentHashMap<>();
@@ -37,6 +44,21 @@ final class Rules {
     Rules(Settings settings, CommitLog log) {
         this.settings = settings;
         this.log = log;
+        this.pass = log.totals().get(Count.RECRAWLS) + 1;
+        Settings.Output output = settings.output();
+        this.reading = (signature()
+                        + List.of(
+                                output.links(),
+                                output.text(),
+                                output.markdown(),
+                                String.valueOf(output.content()),
+                                output.warc(),
+                                output.files(),
+                                settings.limits().maxBody(),
+                                output.extract().stream()
+                                        .map(field -> field.name() + field.selector() + field.attribute() + field.all())
+                                        .toList()))
+                .hashCode();
         this.scope = new Scope(settings.scope(), this::isRoot);
         this.agent = settings.userAgent().split("[^\\w.-]", 2)[0].toLowerCase(Locale.ROOT);
         this.canonicalizer = new Canonicalizer(settings.scope().ignoreParams());
@@ -44,11 +66,11 @@ final class Rules {
 
     /**
      * A URL is remembered apart as a page and as a sitemap, so that neither use can hide the other. A seed is read as
-     * whichever it turns out to be, so once is enough for it.
+     * whichever it turns out to be, so once is enough for it. Each pass reads the sitemaps anew.
      */
     Fingerprint fingerprint(WebUrl url, QueuedUrl.Kind kind) {
-        return kind == QueuedUrl.Kind.SITEMAP && !isRoot(url.toString())
-                ? Fingerprint.of("sitemap " + canonicalizer.canonical(url))
+        return kind == QueuedUrl.Kind.SITEMAP && (pass > 1 || !isRoot(url.toString()))
+                ? Fingerprint.of("sitemap " + pass + " " + canonicalizer.canonical(url))
                 : canonicalizer.fingerprint(url);
     }
 
@@ -77,6 +99,20 @@ final class Rules {
         if (entry.kind() == QueuedUrl.Kind.SITEMAP) {
             return scope.refusalAnywhere(entry.url());
         }
+        if (entry.kind() == QueuedUrl.Kind.ASSET && settings.scope().assets()) {
+            return scope.refusalAnywhere(entry.url());
+        }
+        SkipReason reason = refusalAsPage(entry);
+        return reason == SkipReason.SCOPE && settings.scope().checkExternal() && entry.depth() > 0 ? null : reason;
+    }
+
+    /** Returns whether an entry that was let in is one of the crawl's own pages, and not just embedded or checked. */
+    boolean isOwn(QueuedUrl entry) {
+        return !(settings.scope().assets() || settings.scope().checkExternal()) || refusalAsPage(entry) == null;
+    }
+
+    @Nullable
+    SkipReason refusalAsPage(QueuedUrl entry) {
         SkipReason reason = entry.depth() == 0 ? scope.refusalOfStart(entry.url()) : scope.refusalOfLink(entry.url());
         return reason == null && entry.depth() > settings.limits().maxDepth() ? SkipReason.DEPTH : reason;
     }
@@ -89,6 +125,8 @@ final class Rules {
                         rules.include(),
                         rules.exclude(),
                         rules.traps(),
+                        rules.assets(),
+                        rules.checkExternal(),
                         settings.limits().maxDepth(),
                         settings.politeness().robots())
                 .toString();

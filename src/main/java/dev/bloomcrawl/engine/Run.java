@@ -4,8 +4,7 @@ import dev.bloomcrawl.fetch.BodySpace;
 import dev.bloomcrawl.fetch.Cookies;
 import dev.bloomcrawl.fetch.Fetcher;
 import dev.bloomcrawl.frontier.Lease;
-import dev.bloomcrawl.model.Settings;
-import dev.bloomcrawl.output.PagesFile;
+import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals;
@@ -35,10 +34,11 @@ final class Run implements AutoCloseable {
     final Checkpoints checkpoints;
     final Visits visits;
     final LinkIntake intake;
+    final Rules rules;
 
     private final CrawlDirectory directory;
     private final Settings settings;
-    private final PagesFile pages;
+    private final Outputs outputs;
     private final Fetcher fetcher;
     private final Seeding seeding;
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
@@ -53,17 +53,24 @@ final class Run implements AutoCloseable {
         this.settings = settings;
         checkpoints = new Checkpoints(directory.checkpoint(), settings, store, environment.disk());
         shard = new Shard(settings, store, checkpoints.recover(), environment);
-        pages = new PagesFile(environment.disk(), directory.pages(), Committer.markOf(store.totals()));
-        committer = new Committer(shard, pages, settings.dedup().mode(), environment.clock());
-        Rules rules = new Rules(settings, shard.log);
+        outputs = new Outputs(directory, settings.output(), store, environment);
+        committer = new Committer(shard, outputs, settings.dedup().mode(), environment.clock());
+        rules = new Rules(settings, shard.log);
         intake = new LinkIntake(rules, shard);
         Cookies cookies = new Cookies(
+                settings.fetch().login().cookies(),
                 domain -> shard.log.note(Topic.COOKIES.of(domain)),
                 (domain, jar) -> shard.log.put(Topic.COOKIES.of(domain), jar));
         BodySpace space =
                 new BodySpace(directory.scratch(), Runtime.getRuntime().maxMemory());
         fetcher = new Fetcher(settings, rules.scope, cookies, space, environment.network());
-        visits = new Visits(rules, shard, intake, fetcher, environment);
+        visits = new Visits(
+                rules,
+                shard,
+                intake,
+                fetcher,
+                new Keeper(settings.output(), shard.log, outputs.files, directory.scratch()),
+                environment);
         seeding = new Seeding(rules, shard, intake, committer);
     }
 
@@ -90,7 +97,7 @@ final class Run implements AutoCloseable {
         });
         Totals totals = shard.log.totals();
         LOG.info("starting with {} pages done and {} queued", totals.get(Count.PAGES), totals.queued());
-        return seeding.run(directory.seeds(), () -> stopped);
+        return seeding.run(directory, () -> stopped);
     }
 
     /** Returns why it left off early, or null if nothing is left to do. */
@@ -144,6 +151,7 @@ final class Run implements AutoCloseable {
     /** Writes the last checkpoint and records how the run ended. */
     void finish(@Nullable Ending early) throws IOException {
         checkpoints.write(shard, committer);
+        committer.finishOutputs();
         Totals totals = shard.log.totals();
         Ending ending = early != null
                 ? early
@@ -196,6 +204,6 @@ final class Run implements AutoCloseable {
     @Override
     public void close() throws IOException {
         awaitThreads();
-        pages.close();
+        outputs.close();
     }
 }

@@ -2,8 +2,14 @@ package dev.bloomcrawl.engine;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.store.HeldUrl;
+import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.store.Visit;
+import dev.bloomcrawl.url.Fingerprint;
 import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.BufferedReader;
@@ -15,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What comes before the first request: admitting the seeds, and releasing the held URLs that new settings let in. Both
- * can be done twice without harm, and each is noted as done only when it is complete, so a crash just repeats it.
+ * What comes before the first request: admitting the seeds, queueing the known URLs of a new pass, and releasing the held URLs that new settings let in. Each
+ * can be done twice without harm, and is noted as done only when it is complete, so a crash just repeats it.
  */
 final class Seeding {
     private static final Logger LOG = LoggerFactory.getLogger(Seeding.class);
@@ -34,7 +40,8 @@ final class Seeding {
     }
 
     /** Returns false if it was stopped first. */
-    boolean run(Path seeds, BooleanSupplier stopped) throws IOException {
+    boolean run(CrawlDirectory directory, BooleanSupplier stopped) throws IOException {
+        Path seeds = directory.seeds();
         // The file only ever grows, and other modes need other roots.
         String seeded = rules.settings.scope().mode() + " " + Files.size(seeds);
         if (!seeded.equals(shard.log.note(Facts.SEEDED))) {
@@ -48,9 +55,13 @@ final class Seeding {
             }
             shard.log.put(Facts.SEEDED, seeded);
         }
+        String selection = shard.log.note(Facts.SELECTION);
+        if (selection != null && !selection.isEmpty()) {
+            select(Selection.parse(selection), directory.pages());
+        }
         String judged = seeded + " " + rules.signature();
         if (!judged.equals(shard.log.note(Facts.JUDGED))) {
-            shard.store.forEachHeld(this::reconsider);
+            shard.store.forEachHeld(held -> reconsider(held, false));
             shard.log.put(Facts.JUDGED, judged);
         }
         committer.commit();
@@ -66,8 +77,30 @@ final class Seeding {
         commitIfDue();
     }
 
-    private void reconsider(HeldUrl held) {
-        boolean stillDisallowed = held.reason() == SkipReason.ROBOTS
+    private void select(Selection selection, Path pages) throws IOException {
+        PageLine.forEach(pages, 0, shard.store.totals().get(Count.OUTPUT_LENGTH), line -> {
+            WebUrl url = WebUrl.restore(line.url());
+            Fingerprint fingerprint = rules.fingerprint(url, Kind.PAGE);
+            Visit last = selection.includes(line) ? shard.store.visit(fingerprint) : null;
+            if (last != null && last.line() == line.offset() && !last.due()) {
+                QueuedUrl entry =
+                        QueuedUrl.of(url, last.asset() ? Kind.ASSET : Kind.PAGE, line.depth(), line.referrer());
+                shard.log.append(commit -> commit.enqueueAgain(entry, shard.levelOf(entry), fingerprint, last));
+                commitIfDue();
+            }
+        });
+        shard.store.forEachHeld(held -> reconsider(held, true));
+        shard.store.forEachNote(Topic.SEED_SITEMAP, (url, nothing) -> {
+            intake.offer(QueuedUrl.of(WebUrl.restore(url), Kind.SITEMAP, 0, null));
+            commitIfDue();
+        });
+        shard.log.put(Facts.SELECTION, "");
+        committer.commit();
+    }
+
+    private void reconsider(HeldUrl held, boolean robotsMayHaveChanged) {
+        boolean stillDisallowed = !robotsMayHaveChanged
+                && held.reason() == SkipReason.ROBOTS
                 && rules.settings.politeness().robots();
         if (stillDisallowed || rules.refusal(held.entry()) != null) {
             return;

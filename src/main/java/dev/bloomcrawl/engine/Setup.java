@@ -5,22 +5,26 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Seeds;
-import dev.bloomcrawl.model.Settings;
 import dev.bloomcrawl.output.Disk;
+import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.Note;
 import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.url.Canonicalizer;
+import dev.bloomcrawl.url.Fingerprint;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import okhttp3.Cookie;
 
 /** Makes a crawl's identity, seeds and settings durable, and holds a resumed crawl to those that cannot change. */
 record Setup(CrawlDirectory directory, Settings settings, Store store, Disk disk) {
@@ -51,6 +55,36 @@ record Setup(CrawlDirectory directory, Settings settings, Store store, Disk disk
             Files.copy(directory.seeds(), out);
             copy(seeds, seed -> !store.isAdmitted(canonicalizer.fingerprint(seed)), out);
         });
+    }
+
+    /** Begins the next pass. The run that follows queues its URLs. */
+    void beginPass(Selection selection) {
+        CrawlStatus last = CrawlStatus.of(store, false);
+        boolean selecting =
+                !Objects.requireNonNullElse(store.note(Facts.SELECTION), "").isEmpty();
+        if (selecting || (last.totals().queued() > 0 && (last.ending() == null || last.ending() == Ending.STOPPED))) {
+            throw new ConfigException(
+                    "the last pass was stopped before its end; finish it first, with \"bloomcrawl resume "
+                            + directory.root() + "\"");
+        }
+        Commit first = new Commit(last.totals());
+        first.beginPass();
+        first.put(Facts.SELECTION, selection.save());
+        first.put(Facts.ENDING, "");
+        store.write(first);
+    }
+
+    /** A cookies file that was exported anew beats the cookies that were stored since the last one. */
+    void adoptCookies() {
+        List<Cookie> cookies = settings.fetch().login().cookies();
+        String given =
+                cookies.isEmpty() ? null : Fingerprint.of(cookies.toString()).hex();
+        if (given != null && !given.equals(store.note(Facts.GIVEN_COOKIES))) {
+            store.forget(Topic.COOKIES);
+            Commit commit = new Commit(store.totals());
+            commit.put(Facts.GIVEN_COOKIES, given);
+            store.write(commit);
+        }
     }
 
     void saveSettings(Configuration configuration) throws IOException {

@@ -4,7 +4,7 @@ import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.frontier.CommitLog;
 import dev.bloomcrawl.frontier.Frontier;
 import dev.bloomcrawl.frontier.SeenSet;
-import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.Store;
@@ -37,6 +37,10 @@ final class Shard {
 
     /** Queues a URL, seen or not. */
     void enqueue(Commit commit, QueuedUrl entry) {
-        commit.enqueue(entry, levelByLevel && entry.kind() != QueuedUrl.Kind.SITEMAP ? entry.depth() : 0);
+        commit.enqueue(entry, levelOf(entry));
+    }
+
+    int levelOf(QueuedUrl entry) {
+        return levelByLevel && entry.kind() != QueuedUrl.Kind.SITEMAP ? entry.depth() : 0;
     }
 }

@@ -5,6 +5,7 @@ import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.parse.SitemapKind;
 import dev.bloomcrawl.parse.SitemapReader;
 import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.store.Totals.Count;
@@ -44,7 +45,7 @@ final class Sitemaps {
         }
         LinkIntake.Links links = kind == SitemapKind.INDEX
                 ? intake.linksOf(entry.url(), Kind.SITEMAP, entry.depth() + 1)
-                : intake.linksOf(entry.url(), Kind.PAGE, 1);
+                : intake.listedIn(entry.url());
         String fault;
         parsers.acquireUninterruptibly();
         try (InputStream body = answer.body().open()) {
@@ -76,6 +77,9 @@ final class Sitemaps {
             commit.totals().add(problem == null ? Count.SITEMAPS : Count.SITEMAPS_REFUSED, 1);
             if (problem != null) {
                 commit.put(Facts.LAST_PROBLEM, problem);
+            }
+            if (lease.entry().kind() != Kind.SITEMAP) {
+                commit.put(Topic.SEED_SITEMAP.of(lease.url().toString()), "");
             }
             more.accept(commit);
         });

@@ -2,18 +2,17 @@ package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.fetch.Answer;
 import dev.bloomcrawl.fetch.BodyRule;
-import dev.bloomcrawl.fetch.Failure;
 import dev.bloomcrawl.fetch.Fetcher;
 import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.output.PageRecord;
-import dev.bloomcrawl.parse.ContentKind;
 import dev.bloomcrawl.parse.SitemapKind;
 import dev.bloomcrawl.parse.SitemapReader;
 import dev.bloomcrawl.store.HeldUrl;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.store.Visit;
 import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
 import org.slf4j.Logger;
@@ -32,8 +31,10 @@ final class Visits {
     private final Redirects redirects;
     private final Sitemaps sitemaps;
     private final PageReader pages;
+    private final Keeper keeper;
 
-    Visits(Rules rules, Shard shard, LinkIntake intake, Fetcher fetcher, Environment environment) {
+    Visits(Rules rules, Shard shard, LinkIntake intake, Fetcher fetcher, Keeper keeper, Environment environment) {
+        this.keeper = keeper;
         this.rules = rules;
         this.shard = shard;
         this.intake = intake;
@@ -61,12 +62,19 @@ final class Visits {
             refuse(lease, refusal);
             return;
         }
-        BodyRule bodies = entry.kind() == Kind.SITEMAP
-                ? SITEMAP_BODIES
-                : new PageBodies(rules.settings.limits().maxBody(), entry.depth() == 0);
-        try (Answer answer = requests.ask(lease, bodies)) {
-            if (answer != null) {
-                use(lease, answer);
+        Visit before = rules.pass > 1 && entry.kind().hasLine()
+                ? shard.store.visit(rules.fingerprint(entry.url(), entry.kind()))
+                : null;
+        boolean own = entry.kind() != Kind.SITEMAP && rules.isOwn(entry);
+        PageBodies bodies = new PageBodies(
+                rules.settings,
+                entry.depth() == 0,
+                own || entry.kind() == Kind.ASSET,
+                before != null && !before.hasValidator());
+        try (Answer answer = requests.ask(
+                lease, PageResult.conditions(rules, before), entry.kind() == Kind.SITEMAP ? SITEMAP_BODIES : bodies)) {
+            if (answer != null && !readAsSitemap(lease, answer)) {
+                use(lease, new PageResult(rules, entry, before, answer), own);
             }
         }
     }
@@ -90,70 +98,68 @@ final class Visits {
         });
     }
 
-    private void use(Lease lease, Answer answer) {
+    /** Returns whether it has ended the lease. */
+    private boolean readAsSitemap(Lease lease, Answer answer) {
         QueuedUrl entry = lease.entry();
-        PageRecord page = describe(entry, answer);
-        String location = answer.redirect();
-        WebUrl target = location == null ? null : entry.url().resolve(location);
+        if (entry.kind() != Kind.SITEMAP && entry.depth() > 0) {
+            return false;
+        }
+        if (answer.status() / 100 == 2) {
+            requests.fetcher.gunzip(
+                    answer, SitemapReader.MAX_BYTES, SitemapKind.PROLOGUE, start -> SitemapKind.of(start) != null);
+            SitemapKind kind = SitemapKind.of(answer.body().start(SitemapKind.PROLOGUE));
+            if (kind != null) {
+                sitemaps.read(lease, answer, kind);
+                return true;
+            }
+        }
+        // It was allowed a sitemap's length.
+        answer.body().cutTo(rules.settings.limits().maxBody());
+        return false;
+    }
+
+    private void use(Lease lease, PageResult result, boolean own) {
+        String location = result.answer.redirect();
+        WebUrl target = location == null ? null : lease.url().resolve(location);
         if (target != null) {
-            redirects.follow(lease, page, target);
+            keeper.keep(result, rules.pass);
+            redirects.follow(lease, result, target);
             return;
         }
         if (location != null) {
-            page.fail(FetchError.PROTOCOL, "the redirect's Location is not an http(s) URL");
+            result.page.fail(FetchError.PROTOCOL, "the redirect's Location is not an http(s) URL");
         }
-        if (entry.kind() == Kind.SITEMAP || entry.depth() == 0) {
-            requests.fetcher.gunzip(answer, SitemapReader.MAX_BYTES);
-            SitemapKind kind =
-                    answer.status() / 100 == 2 ? SitemapKind.of(answer.body().start(SitemapKind.PROLOGUE)) : null;
-            if (kind != null) {
-                sitemaps.read(lease, answer, kind);
-                return;
-            }
-        }
-        if (entry.kind() == Kind.SITEMAP) {
-            sitemaps.refuse(lease, answer);
+        if (result.entry.kind() == Kind.SITEMAP) {
+            sitemaps.refuse(lease, result.answer);
         } else {
-            finishPage(lease, answer, page);
+            finishPage(lease, result, own);
         }
     }
 
-    private void finishPage(Lease lease, Answer answer, PageRecord page) {
-        QueuedUrl entry = lease.entry();
+    private void finishPage(Lease lease, PageResult result, boolean own) {
+        QueuedUrl entry = result.entry;
+        PageRecord page = result.page;
         LinkIntake.Links links = intake.linksOf(entry.url(), Kind.PAGE, entry.depth() + 1);
-        pages.read(entry.url(), answer, page, links);
+        LinkIntake.Links assets =
+                rules.settings.scope().assets() ? intake.linksOf(entry.url(), Kind.ASSET, entry.depth() + 1) : null;
+        pages.read(result, own, links, assets);
         links.flush();
+        keeper.keep(result, rules.pass);
         String problem = page.error == null ? null : entry.url() + ": " + page.error.label() + ": " + page.errorDetail;
         if (problem != null) {
             LOG.info("failed: {}", problem);
         }
-        Completions.finish(
-                shard, lease, entry.chain(), entry.kind() == Kind.PAGE ? Completions.lineOf(page) : null, commit -> {
-                    links.addTo(commit.totals());
-                    commit.totals().add(Count.BODY_BYTES, Math.max(0, page.length));
-                    commit.totals().add(Count.TRUNCATED, page.truncated ? 1 : 0);
-                    if (problem != null) {
-                        commit.put(Facts.LAST_PROBLEM, problem);
-                    }
-                });
-    }
-
-    private static PageRecord describe(QueuedUrl entry, Answer answer) {
-        PageRecord page = new PageRecord(
-                entry.url().toString(),
-                entry.depth(),
-                entry.referrer(),
-                answer.startedAt(),
-                answer.elapsedMillis(),
-                entry.attempts() + 1);
-        page.status = answer.status();
-        page.contentType = ContentKind.essence(answer.contentType());
-        page.length = answer.length();
-        page.truncated = answer.isTruncated();
-        Failure failure = answer.failure();
-        if (failure != null) {
-            page.fail(failure.error(), failure.detail());
-        }
-        return page;
+        Completions.finish(shard, lease, entry.chain(), result.line(), commit -> {
+            result.attachTo(commit);
+            links.addTo(commit.totals());
+            if (assets != null) {
+                assets.addTo(commit.totals());
+            }
+            commit.totals().add(Count.BODY_BYTES, Math.max(0, page.length));
+            commit.totals().add(Count.TRUNCATED, page.truncated ? 1 : 0);
+            if (problem != null) {
+                commit.put(Facts.LAST_PROBLEM, problem);
+            }
+        });
     }
 }

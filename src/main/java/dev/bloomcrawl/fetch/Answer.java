@@ -2,6 +2,7 @@ package dev.bloomcrawl.fetch;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import okhttp3.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -15,12 +16,17 @@ public final class Answer implements AutoCloseable {
     private int status;
     private Headers headers = NO_HEADERS;
     private Body body;
+    private @Nullable Body encoded;
+    private final boolean keepsEncoded;
+    private @Nullable Exchange exchange;
+    private long skippedDigest;
     private boolean downloaded;
     private long skippedLength = -1;
     private @Nullable Failure failure;
 
-    Answer(BodySpace space) {
-        body = new Body(space);
+    Answer(BodySpace space, boolean keepsEncoded) {
+        this.body = new Body(space);
+        this.keepsEncoded = keepsEncoded;
     }
 
     /** Returns zero if no response came. */
@@ -61,6 +67,25 @@ public final class Answer implements AutoCloseable {
         return body;
     }
 
+    /** Returns the body before decoding, if the rule kept that. */
+    public Body encodedBody() {
+        return encoded == null ? body : encoded;
+    }
+
+    public boolean isDownloaded() {
+        return downloaded;
+    }
+
+    /** Returns a hash of the decoded body, or zero if it was not read. */
+    public long digest() {
+        return downloaded ? body.digest() : skippedDigest;
+    }
+
+    /** Returns the request and the response's head. Only if a response came. */
+    public Exchange exchange() {
+        return Objects.requireNonNull(exchange);
+    }
+
     /** Returns the decoded length, or a negative number if that is unknown. */
     public long length() {
         return downloaded ? body.length() : skippedLength;
@@ -83,13 +108,14 @@ public final class Answer implements AutoCloseable {
         return elapsedMillis;
     }
 
-    Headers allHeaders() {
+    public Headers allHeaders() {
         return headers;
     }
 
-    void respond(int code, Headers received) {
-        status = code;
-        headers = received;
+    void respond(Exchange heads) {
+        exchange = heads;
+        status = heads.status();
+        headers = heads.response().headers();
     }
 
     Body startDownload() {
@@ -97,12 +123,17 @@ public final class Answer implements AutoCloseable {
         return body;
     }
 
-    void skipBody(long length) {
+    void skipBody(long length, long digest) {
+        skippedDigest = digest;
         skippedLength = length;
     }
 
     void replaceBody(Body decoded) {
-        body.close();
+        if (keepsEncoded && encoded == null) {
+            encoded = body;
+        } else {
+            body.close();
+        }
         body = decoded;
     }
 
@@ -117,5 +148,8 @@ public final class Answer implements AutoCloseable {
     @Override
     public void close() {
         body.close();
+        if (encoded != null) {
+            encoded.close();
+        }
     }
 }

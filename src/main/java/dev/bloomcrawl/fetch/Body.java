@@ -1,5 +1,8 @@
 package dev.bloomcrawl.fetch;
 
+import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
@@ -12,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * UncheckedIOException}, so that nobody takes it for the server's fault.
  */
 public final class Body implements AutoCloseable {
+    static final Hasher64 XXH3 = Hashing.xxh3_64();
+
     private static final byte[] EMPTY = {};
     private static final int CHUNK = 16 << 10;
 
@@ -55,11 +61,37 @@ public final class Body implements AutoCloseable {
         }
     }
 
+    /** Returns its XXH3 hash. */
+    public long digest() {
+        if (file == null) {
+            return XXH3.hashBytesToLong(memory, 0, length);
+        }
+        HashStream64 hash = XXH3.hashStream();
+        try (InputStream in = open()) {
+            byte[] chunk = new byte[CHUNK];
+            for (int count; (count = in.read(chunk)) >= 0; ) {
+                hash.putBytes(chunk, 0, count);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return hash.getAsLong();
+    }
+
+    /** Forgets what lies past a limit. */
+    public void cutTo(int limit) {
+        cut |= length > limit;
+        length = Math.min(length, limit);
+    }
+
     public InputStream open() {
         try {
             return file == null
                     ? new ByteArrayInputStream(memory, 0, length)
-                    : new BufferedInputStream(new FileInputStream(file.toFile()));
+                    : new BufferedInputStream(BoundedInputStream.builder()
+                            .setInputStream(new FileInputStream(file.toFile()))
+                            .setMaxCount(length)
+                            .get());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

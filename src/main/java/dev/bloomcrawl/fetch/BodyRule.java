@@ -18,6 +18,11 @@ public interface BodyRule {
     /** Returns the most bytes to keep, both before and after decoding. */
     int limit(@Nullable String contentType);
 
+    /** Returns whether the body is wanted as it was sent, too. */
+    default boolean keepsEncoded() {
+        return false;
+    }
+
     /** Settles {@link Need#DEPENDS_ON_START} from the first bytes. */
     default boolean needs(@Nullable String contentType, byte[] start) {
         return true;

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.url.Hosts;
 import dev.bloomcrawl.url.Scope;
 import dev.bloomcrawl.url.WebUrl;
@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.Proxy;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.TimeUnit;
@@ -153,15 +154,18 @@ final class Clients implements AutoCloseable {
         AddressGuard guard = settings.scope().allowPrivate()
                 ? AddressGuard.ANY
                 : scope.isSeedHost(host) ? AddressGuard.PRIVATE_TOO : AddressGuard.PUBLIC_ONLY;
-        OkHttpClient http = (url.isHttps() ? secure() : plain)
+        OkHttpClient.Builder http = (url.isHttps() ? secure() : plain)
                 .newBuilder()
                 .socketFactory(new GuardedSockets(guard, network))
                 .connectionPool(QuietPools.create(settings.politeness().perHost(), KEEP_ALIVE))
                 // A shared dispatcher lists all running calls under one lock.
                 .dispatcher(new Dispatcher())
                 // Racing IPv6 against IPv4 takes a thread, which one address does not need.
-                .fastFallback(!Hosts.isAddress(host))
-                .build();
+                .fastFallback(!Hosts.isAddress(host));
+        Settings.Login login = settings.fetch().login();
+        if (login.proxy() != null) {
+            new ProxyRoute(login, guard, dns).configure(http, network);
+        }
         Headers.Builder headers = new Headers.Builder()
                 .set("User-Agent", settings.userAgent())
                 .set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
@@ -169,7 +173,8 @@ final class Clients implements AutoCloseable {
         if (scope.isSeedSite(host)) {
             settings.fetch().headers().forEach(headers::set);
         }
-        return new Client(url, http, headers.build());
+        login.auth().getOrDefault(url.origin(), Map.of()).forEach(headers::set);
+        return new Client(url, http.build(), headers.build());
     }
 
     /** Made on first use: reading the trusted certificates is slow. */

@@ -2,6 +2,7 @@ package dev.bloomcrawl.fetch;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.bloomcrawl.model.FetchError;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import okhttp3.Headers;
+import org.apache.commons.io.IOUtils;
 import org.brotli.dec.BrotliInputStream;
 
 /**
@@ -98,6 +100,18 @@ final class ContentDecoder {
             case "zstd" -> new ZstdInputStreamNoFinalizer(raw).setLongMax(ZSTD_WINDOW_LOG);
             default -> new LenientDeflate(raw, start);
         };
+    }
+
+    /** Returns as many of a gzip file's first bytes as can be unpacked. */
+    static byte[] gunzippedStart(Body body, int count) {
+        ByteArrayOutputStream start = new ByteArrayOutputStream();
+        try (InputStream raw = body.open();
+                InputStream in = new LenientGzip(raw)) {
+            IOUtils.copyLarge(in, start, 0, count);
+        } catch (IOException broken) {
+            // What came before the fault decides.
+        }
+        return start.toByteArray();
     }
 
     static boolean isGzip(byte[] start) {

@@ -1,11 +1,14 @@
 package dev.bloomcrawl.fetch;
 
+import dev.bloomcrawl.url.Hosts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import okhttp3.Cookie;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
@@ -22,10 +25,16 @@ public final class Cookies {
 
     private final Function<String, @Nullable String> load;
     private final BiConsumer<String, String> save;
+    private final Map<String, List<Cookie>> given;
     private final LruCache<List<Cookie>> jars = new LruCache<>(4 << 20);
 
-    /** Takes the functions that load and save the cookies of one domain, as text. */
-    public Cookies(Function<String, @Nullable String> load, BiConsumer<String, String> save) {
+    /**
+     * Takes the functions that load and save the cookies of one domain, as text.
+     *
+     * @param given the user's own, which are never saved, and which yield to those that a site sets
+     */
+    public Cookies(List<Cookie> given, Function<String, @Nullable String> load, BiConsumer<String, String> save) {
+        this.given = given.stream().collect(Collectors.groupingBy(cookie -> Hosts.registrableDomain(cookie.domain())));
         this.load = load;
         this.save = save;
     }
@@ -34,11 +43,14 @@ public final class Cookies {
     @Nullable
     String header(String domain, HttpUrl url) {
         List<Cookie> jar = jarOf(domain);
-        if (jar.isEmpty()) {
+        List<Cookie> own = given.getOrDefault(domain, List.of());
+        if (jar.isEmpty() && own.isEmpty()) {
             return null;
         }
         long now = System.currentTimeMillis();
-        String header = jar.stream()
+        String header = Stream.concat(
+                        own.stream().filter(cookie -> jar.stream().noneMatch(set -> replaces(set, cookie))),
+                        jar.stream())
                 .filter(cookie -> cookie.expiresAt() > now && cookie.matches(url))
                 .sorted(Comparator.comparingInt(cookie -> -cookie.path().length()))
                 .map(cookie -> cookie.name() + "=" + cookie.value())
@@ -57,9 +69,7 @@ public final class Cookies {
         List<Cookie> jar = new ArrayList<>(before);
         for (Cookie cookie : received) {
             if (length(cookie) <= MAX_COOKIE_LENGTH && cookie.path().chars().allMatch(c -> c >= ' ')) {
-                jar.removeIf(old -> old.name().equals(cookie.name())
-                        && old.domain().equals(cookie.domain())
-                        && old.path().equals(cookie.path()));
+                jar.removeIf(old -> replaces(cookie, old));
                 jar.add(cookie);
             }
         }
@@ -93,6 +103,12 @@ public final class Cookies {
                 domain,
                 jar,
                 200 + jar.stream().mapToLong(cookie -> 250 + length(cookie)).sum());
+    }
+
+    private static boolean replaces(Cookie one, Cookie other) {
+        return one.name().equals(other.name())
+                && one.domain().equals(other.domain())
+                && one.path().equals(other.path());
     }
 
     private static int length(Cookie cookie) {

@@ -4,19 +4,24 @@ import dev.bloomcrawl.fetch.BodyRule.Need;
 import dev.bloomcrawl.fetch.Clients.Client;
 import dev.bloomcrawl.fetch.Failure.Stage;
 import dev.bloomcrawl.model.FetchError;
-import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.url.Scope;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import okhttp3.Call;
+import okhttp3.Connection;
 import okhttp3.EventListener;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
@@ -48,22 +53,24 @@ public final class Fetcher implements AutoCloseable {
     /**
      * Asks for a URL. Whatever the server or the network does wrong is in the answer, which the caller closes.
      *
+     * @param more headers for this request alone
      * @param sending told when the request goes out
      * @throws CancellationException if the fetcher was closed first
      */
-    public Answer fetch(WebUrl url, BodyRule rule, boolean newConnection, Runnable sending) {
-        Answer answer = new Answer(space);
+    public Answer fetch(WebUrl url, Map<String, String> more, BodyRule rule, boolean newConnection, Runnable sending) {
+        Answer answer = new Answer(space, rule.keepsEncoded());
         HttpUrl target = HttpUrl.parse(url.toString());
         if (target == null) {
             answer.fail(Failure.lasting(FetchError.DNS, "DNS cannot hold the name " + url.host()));
             return answer;
         }
         Client client = clients.of(url);
-        Request request = new Request.Builder()
+        Request.Builder request = new Request.Builder()
                 .url(target)
-                .headers(withCookies(client.headers, cookies.header(client.cookieDomain, target)))
-                .build();
-        Call call = (newConnection || client.closesConnections ? client.withoutPool() : client.http).newCall(request);
+                .headers(withCookies(client.headers, cookies.header(client.cookieDomain, target)));
+        more.forEach(request::header);
+        Call call = (newConnection || client.closesConnections ? client.withoutPool() : client.http)
+                .newCall(request.build());
         Progress progress = new Progress(sending);
         call.addEventListener(progress);
         calls.add(call);
@@ -85,9 +92,10 @@ public final class Fetcher implements AutoCloseable {
         return answer;
     }
 
-    /** Unpacks a body that is itself a gzip file, as {@code sitemap.xml.gz} is. Any other is left alone. */
-    public void gunzip(Answer answer, int limit) {
-        if (ContentDecoder.isGzip(answer.body().start())) {
+    /** Unpacks a body that is itself a gzip file, as {@code sitemap.xml.gz} is, if its first bytes then pass a test. */
+    public void gunzip(Answer answer, int limit, int startLength, Predicate<byte[]> wanted) {
+        if (ContentDecoder.isGzip(answer.body().start())
+                && wanted.test(ContentDecoder.gunzippedStart(answer.body(), startLength))) {
             decoder.decode(answer, List.of("gzip"), limit);
         }
     }
@@ -103,7 +111,11 @@ public final class Fetcher implements AutoCloseable {
     private static void exchange(Call call, Client client, BodyRule rule, Progress progress, Answer answer) {
         try (Response response = call.execute()) {
             progress.stage = Stage.READING_BODY;
-            answer.respond(Clients.statusOf(call, response), response.headers());
+            answer.respond(new Exchange(
+                    Objects.requireNonNullElse(progress.sent, call.request()),
+                    response,
+                    Clients.statusOf(call, response),
+                    progress.address));
             if (response.protocol() == Protocol.HTTP_1_0
                     && !"keep-alive".equalsIgnoreCase(response.header("Connection"))) {
                 client.closesConnections = true;
@@ -133,7 +145,12 @@ public final class Fetcher implements AutoCloseable {
             return !body.isCut();
         }
         boolean drained = announced <= WORTH_DRAINING && drain(source);
-        answer.skipBody(encoded ? -1 : drained ? source.getBuffer().size() : announced);
+        if (drained && !encoded) {
+            byte[] bytes = source.getBuffer().readByteArray();
+            answer.skipBody(bytes.length, Body.XXH3.hashBytesToLong(bytes));
+        } else {
+            answer.skipBody(encoded ? -1 : announced, 0);
+        }
         return drained;
     }
 
@@ -174,6 +191,12 @@ public final class Fetcher implements AutoCloseable {
         volatile boolean connected;
         Stage stage = Stage.CONNECTING;
 
+        @Nullable
+        Request sent;
+
+        @Nullable
+        InetAddress address;
+
         Progress(Runnable sending) {
             this.sending = sending;
         }
@@ -181,6 +204,18 @@ public final class Fetcher implements AutoCloseable {
         @Override
         public void connectStart(Call call, InetSocketAddress address, Proxy proxy) {
             connected = true;
+        }
+
+        @Override
+        public void connectionAcquired(Call call, Connection connection) {
+            address = connection.route().proxy().type() == Proxy.Type.DIRECT
+                    ? connection.route().socketAddress().getAddress()
+                    : null;
+        }
+
+        @Override
+        public void requestHeadersEnd(Call call, Request request) {
+            sent = request;
         }
 
         @Override

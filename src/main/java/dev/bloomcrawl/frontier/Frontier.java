@@ -1,6 +1,6 @@
 package dev.bloomcrawl.frontier;
 
-import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.QueuedUrl;

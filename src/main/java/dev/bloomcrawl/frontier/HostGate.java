@@ -1,6 +1,6 @@
 package dev.bloomcrawl.frontier;
 
-import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.settings.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

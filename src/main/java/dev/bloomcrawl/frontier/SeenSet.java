@@ -2,8 +2,8 @@ package dev.bloomcrawl.frontier;
 
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.filter.KeyBatch;
-import dev.bloomcrawl.model.Settings;
-import dev.bloomcrawl.model.Settings.DedupMode;
+import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.settings.Settings.DedupMode;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals.Count;

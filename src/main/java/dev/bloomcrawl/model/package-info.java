@@ -1,4 +1,4 @@
-/** The settings of a crawl and the record of a page. Public API. */
+/** The values that a program gets from a crawl. This package is API. */
 @NullMarked
 package dev.bloomcrawl.model;
 

@@ -4,6 +4,8 @@ import dev.bloomcrawl.model.FetchError;
 import java.io.ByteArrayOutputStream;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
@@ -36,6 +38,19 @@ public final class PageRecord {
     public @Nullable String canonical;
     public boolean noindex;
     public @Nullable Collection<String> links;
+
+    /** Zero in the first pass. */
+    public long pass;
+
+    public @Nullable String change;
+    public @Nullable String text;
+    public @Nullable String markdown;
+
+    /** Each a string, or a list of them. */
+    public @Nullable Map<String, Object> fields;
+
+    public @Nullable String file;
+    public @Nullable String markdownFile;
 
     public PageRecord(
             String url, int depth, @Nullable String referrer, long fetchedAt, long elapsedMillis, int attempts) {
@@ -76,6 +91,10 @@ public final class PageRecord {
                     "fetched_at", Instant.ofEpochMilli(fetchedAt).toString());
             json.writeNumberProperty("elapsed_ms", elapsedMillis);
             json.writeNumberProperty("attempts", attempts);
+            if (pass != 0) {
+                json.writeNumberProperty("pass", pass);
+            }
+            optional(json, "change", change);
             optional(json, "title", title);
             optional(json, "canonical", canonical);
             flag(json, "noindex", noindex);
@@ -84,10 +103,31 @@ public final class PageRecord {
                 links.forEach(json::writeString);
                 json.writeEndArray();
             }
+            optional(json, "file", file);
+            optional(json, "markdown_file", markdownFile);
+            optional(json, "text", text);
+            optional(json, "markdown", markdown);
+            if (fields != null) {
+                writeFields(json, fields);
+            }
             json.writeEndObject();
             json.writeRaw('\n');
         }
         return line.toByteArray();
+    }
+
+    private static void writeFields(JsonGenerator json, Map<String, Object> fields) {
+        json.writeObjectPropertyStart("fields");
+        fields.forEach((name, value) -> {
+            if (value instanceof List<?> all) {
+                json.writeArrayPropertyStart(name);
+                all.forEach(each -> json.writeString(PlainText.forJson(each.toString())));
+                json.writeEndArray();
+            } else {
+                optional(json, name, value.toString());
+            }
+        });
+        json.writeEndObject();
     }
 
     private static void optional(JsonGenerator json, String name, @Nullable String value) {

@@ -11,28 +11,7 @@ import java.util.zip.CRC32C;
 /** {@code pages.jsonl}. It is cut back to its committed length on opening, and never padded or patched. */
 public final class PagesFile implements Closeable {
     /** The file's state after a commit: its length, and enough of its last line to notice an edit. */
-    public record Mark(long length, long lastLineLength, long lastLineCrc) {
-        public Mark after(List<byte[]> lines) {
-            if (lines.isEmpty()) {
-                return this;
-            }
-            long added = 0;
-            for (byte[] line : lines) {
-                added += line.length;
-            }
-            byte[] last = lines.get(lines.size() - 1);
-            return new Mark(length + added, last.length, crcOf(last));
-        }
-    }
-
-    /** Someone else changed the file. */
-    public static final class Altered extends IOException {
-        private static final long serialVersionUID = 1L;
-
-        Altered(Path file, String how) {
-            super(file + " " + how + "; put it back as it was, or start a new crawl in another directory");
-        }
-    }
+    public record Mark(long length, long lastLineLength, long lastLineCrc) {}
 
     private final Path path;
     private final DurableFile file;
@@ -41,7 +20,7 @@ public final class PagesFile implements Closeable {
         this.path = path;
         boolean existed = Files.exists(path);
         if (committed.length() > 0) {
-            requireLength(committed.length());
+            Altered.requireLength(path, committed.length());
             requireLastLine(committed);
         }
         this.file = new DurableFile(disk, path, committed.length());
@@ -56,7 +35,7 @@ public final class PagesFile implements Closeable {
             return;
         }
         // Writing past the end of a file that was cut meanwhile would fill the gap with zeros.
-        requireLength(file.length());
+        Altered.requireLength(path, file.length());
         for (byte[] line : lines) {
             file.write(line);
         }
@@ -66,16 +45,6 @@ public final class PagesFile implements Closeable {
     @Override
     public void close() throws IOException {
         file.close();
-    }
-
-    private void requireLength(long written) throws IOException {
-        if (!Files.exists(path)) {
-            throw new Altered(path, "is missing, and it held " + written + " bytes of pages");
-        }
-        long size = Files.size(path);
-        if (size < written) {
-            throw new Altered(path, "was shortened to " + size + " of the " + written + " bytes that the crawl wrote");
-        }
     }
 
     private void requireLastLine(Mark committed) throws IOException {
@@ -89,7 +58,7 @@ public final class PagesFile implements Closeable {
         }
     }
 
-    private static long crcOf(byte[] bytes) {
+    public static long crcOf(byte[] bytes) {
         CRC32C crc = new CRC32C();
         crc.update(bytes);
         return crc.getValue();

@@ -3,8 +3,11 @@ package dev.bloomcrawl.parse;
 import dev.bloomcrawl.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jsoup.nodes.Document;
 import org.jspecify.annotations.Nullable;
 
 /** A page as a browser reads it: its encoding, its title and where its links lead. */
@@ -16,7 +19,14 @@ public final class HtmlPage {
     private final Encoding encoding;
     private final WebUrl base;
 
-    private HtmlPage(Markup markup, Encoding encoding, WebUrl url) {
+    private final WebUrl url;
+    private final ByteBuffer text;
+    private final boolean xml;
+
+    private HtmlPage(Markup markup, Encoding encoding, WebUrl url, ByteBuffer text, boolean xml) {
+        this.url = url;
+        this.text = text;
+        this.xml = xml;
         this.markup = markup;
         this.encoding = encoding;
         WebUrl declared = markup.base == null ? null : url.resolve(markup.base, encoding.queryCharset());
@@ -31,7 +41,12 @@ public final class HtmlPage {
      * @param agent the crawler's name, for meta elements that address it
      */
     public static HtmlPage read(
-            ByteBuffer body, ContentKind kind, @Nullable String contentType, WebUrl url, String agent) {
+            ByteBuffer body,
+            ContentKind kind,
+            @Nullable String contentType,
+            WebUrl url,
+            String agent,
+            boolean withAssets) {
         boolean xml = kind == ContentKind.XHTML;
         Encoding marked = Charsets.fromBom(body);
         Encoding certain = marked != null ? marked : Charsets.fromContentType(contentType);
@@ -41,21 +56,25 @@ public final class HtmlPage {
         }
         if (certain != null) {
             int bom = marked == null ? 0 : marked == Encoding.UTF_8 ? 3 : 2;
-            return new HtmlPage(parse(body.duplicate().position(bom), certain, xml, agent), certain, url);
+            ByteBuffer text = body.duplicate().position(bom);
+            return new HtmlPage(parse(text, certain, xml, agent, withAssets), certain, url, text, xml);
         }
         // As a browser does: start in a likely encoding, and start over if the page names another.
         Encoding tentative = Objects.requireNonNullElse(prolog, Encoding.UTF_8);
-        Markup markup = parse(body, tentative, xml, agent);
+        Markup markup = parse(body, tentative, xml, agent, withAssets);
         Encoding actual = markup.declaredEncoding;
         if (actual == null) {
             actual = prolog != null || xml ? tentative : Charsets.guess(body);
         }
-        return new HtmlPage(actual == tentative ? markup : parse(body, actual, xml, agent), actual, url);
+        return new HtmlPage(
+                actual == tentative ? markup : parse(body, actual, xml, agent, withAssets), actual, url, body, xml);
     }
 
-    private static Markup parse(ByteBuffer body, Encoding encoding, boolean xml, String agent) {
+    private static Markup parse(ByteBuffer body, Encoding encoding, boolean xml, String agent, boolean withAssets) {
         try {
-            return xml ? TreeReader.read(body, encoding, true, agent) : Scanner.read(body, encoding, agent);
+            return xml || withAssets
+                    ? TreeReader.read(body, encoding, xml, agent, withAssets)
+                    : Scanner.read(body, encoding, agent);
         } catch (Tokenizer.Unsure unsure) {
             return TreeReader.read(body, encoding, false, agent);
         }
@@ -79,9 +98,37 @@ public final class HtmlPage {
 
     /** Passes on the http(s) links in order, with repeats, and returns false if a limit left some out. */
     public boolean forEachLink(Consumer<WebUrl> sink) {
+        return resolveAll(markup.references, base, encoding, sink) && !markup.incomplete;
+    }
+
+    /** The same for what it embeds, if that was asked for. */
+    public boolean forEachAsset(Consumer<WebUrl> sink) {
+        return resolveAll(markup.assets, base, encoding, sink);
+    }
+
+    /** Builds its tree, and works on it. A page that is very large for the heap is cut. */
+    public <T> T withDocument(Function<Document, T> work) {
+        return TreeReader.withDocument(text, encoding, xml, url, work);
+    }
+
+    boolean isCutAsDocument() {
+        return text.remaining() > TreeReader.LARGEST_DOCUMENT;
+    }
+
+    /** Returns a reference in full and with its fragment, or null unless that is an http(s) URL. */
+    @Nullable
+    String absolute(String reference) {
+        WebUrl link = base.resolve(reference, encoding.queryCharset());
+        int hash = reference.indexOf('#');
+        return link == null
+                ? null
+                : link + (hash < 0 ? "" : reference.substring(hash).strip());
+    }
+
+    static boolean resolveAll(List<String> references, WebUrl base, Encoding encoding, Consumer<WebUrl> sink) {
         Charset charset = encoding.queryCharset();
         long characters = 0;
-        for (String reference : markup.references) {
+        for (String reference : references) {
             WebUrl link = base.resolve(reference, charset);
             characters += Math.max(
                     base.toString().length(), link == null ? 0 : link.toString().length());
@@ -92,6 +139,6 @@ public final class HtmlPage {
                 sink.accept(link);
             }
         }
-        return !markup.incomplete;
+        return true;
     }
 }

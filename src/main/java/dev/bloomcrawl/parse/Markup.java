@@ -17,6 +17,7 @@ final class Markup {
     }
 
     final List<String> references = new ArrayList<>();
+    final List<String> assets = new ArrayList<>();
     final RobotsTags robots;
 
     /** A limit was reached before the end of the page. */
@@ -83,6 +84,18 @@ final class Markup {
             incomplete = true;
         } else if (reference != null) {
             references.add(reference);
+        }
+    }
+
+    /** One that is empty or only a fragment names the document itself. */
+    void asset(String reference) {
+        if (reference.isBlank() || reference.startsWith("#") || reference.startsWith("data:")) {
+            return;
+        }
+        if (assets.size() == MAX_LINKS) {
+            incomplete = true;
+        } else {
+            assets.add(reference);
         }
     }
 

@@ -1,10 +1,14 @@
 package dev.bloomcrawl.parse;
 
+import dev.bloomcrawl.url.WebUrl;
 import java.io.ByteArrayInputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.parser.Parser;
@@ -21,24 +25,32 @@ final class TreeReader {
     /** Even then, jsoup holds one run of text several times over. */
     private static final long LARGEST_PAGE = Runtime.getRuntime().maxMemory() / 24;
 
+    /** All whole trees together stay within half of the heap. */
+    static final long LARGEST_DOCUMENT = Runtime.getRuntime().maxMemory() / 80 / TREES.availablePermits();
+
     private TreeReader() {}
 
     /** Reads from the buffer's position to its limit. */
     static Markup read(ByteBuffer body, Encoding encoding, boolean xml, String agent) {
+        return read(body, encoding, xml, agent, false);
+    }
+
+    static Markup read(ByteBuffer body, Encoding encoding, boolean xml, String agent, boolean withAssets) {
         Markup markup = new Markup(agent);
-        int length = (int) Math.min(body.remaining(), LARGEST_PAGE);
-        markup.incomplete = length < body.remaining();
-        Parser parser = xml ? Parser.xmlParser() : Parser.htmlParser();
-        parser.setMaxDepth(512);
-        Reader text = new InputStreamReader(
-                new ByteArrayInputStream(body.array(), body.arrayOffset() + body.position(), length),
-                encoding.charset());
+        Consumer<Element> visitor = element -> {
+            visit(element, markup);
+            if (withAssets) {
+                Assets.collect(element, markup::asset);
+            }
+        };
+        markup.incomplete = body.remaining() > LARGEST_PAGE;
+        Reader text = textOf(body, encoding, LARGEST_PAGE);
         TREES.acquireUninterruptibly();
         try {
-            if (length <= LARGEST_WHOLE_TREE) {
-                parser.parseInput(text, "").forEach(element -> visit(element, markup));
+            if (body.remaining() <= LARGEST_WHOLE_TREE) {
+                parser(xml).parseInput(text, "").forEach(visitor);
             } else {
-                readPruning(new StreamParser(parser).parse(text, ""), markup);
+                readPruning(new StreamParser(parser(xml)).parse(text, ""), visitor);
             }
         } finally {
             TREES.release();
@@ -46,10 +58,31 @@ final class TreeReader {
         return markup;
     }
 
-    private static void readPruning(StreamParser parser, Markup markup) {
+    /** Builds the tree of the first {@link #LARGEST_DOCUMENT} bytes, and works on it within the bound on trees. */
+    static <T> T withDocument(ByteBuffer body, Encoding encoding, boolean xml, WebUrl url, Function<Document, T> work) {
+        TREES.acquireUninterruptibly();
+        try {
+            return work.apply(parser(xml).parseInput(textOf(body, encoding, LARGEST_DOCUMENT), url.toString()));
+        } finally {
+            TREES.release();
+        }
+    }
+
+    private static Parser parser(boolean xml) {
+        return (xml ? Parser.xmlParser() : Parser.htmlParser()).setMaxDepth(512);
+    }
+
+    private static Reader textOf(ByteBuffer body, Encoding encoding, long limit) {
+        return new InputStreamReader(
+                new ByteArrayInputStream(
+                        body.array(), body.arrayOffset() + body.position(), (int) Math.min(body.remaining(), limit)),
+                encoding.charset());
+    }
+
+    private static void readPruning(StreamParser parser, Consumer<Element> visitor) {
         try (parser) {
             parser.iterator().forEachRemaining(closed -> {
-                visit(closed, markup);
+                visitor.accept(closed);
                 for (Node before; (before = closed.previousSibling()) != null && !(before instanceof Element); ) {
                     before.remove();
                 }

@@ -7,10 +7,11 @@ import dev.bloomcrawl.url.Fingerprint;
 import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -23,18 +24,21 @@ import org.jspecify.annotations.Nullable;
  * seen        fingerprint:16                    -> nothing
  * admissions  last number:8                     -> fingerprint:16...
  * queue       origin 0x00 position:8            -> entry, its URL without the origin
+ * visits      fingerprint:16                    -> visit
  * default     't'                               -> three tables of v (name:bytes value:8)...
  *             'n' topic:1 name                  -> text
  *             'p' host                          -> pages:8, little-endian
  *             'h' depth:4 fingerprint:16        -> reason:bytes admitted:1 entry
  *
  * entry = url:bytes kind:1 depth:v referrer:bytes attempts:v notBefore:v hops:v hop...
- * hop   = url:bytes referrer:bytes line:bytes [status:v failed:1]
+ * hop   = url:bytes referrer:bytes line:bytes [status:v failed:1 change:bytes fingerprint:16 visit]
+ * visit = line:v content+1:v status:v asset:1 due:1 reading:v digest:8 length+1:v etag:bytes modified:bytes
  * </pre>
  */
 final class Codec {
     static final byte[] TOTALS_KEY = {'t'};
     static final byte[] HELD_PREFIX = {'h'};
+    static final byte[] PAGES_PREFIX = {'p'};
 
     private static final List<QueuedUrl.Kind> KINDS = List.of(QueuedUrl.Kind.values());
 
@@ -91,7 +95,20 @@ final class Codec {
     }
 
     static byte[] pagesKey(String host) {
-        return new Packer().octet('p').raw(host).toArray();
+        return new Packer().octet(PAGES_PREFIX[0]).raw(host).toArray();
+    }
+
+    static byte[] counterValue(long count) {
+        return ByteBuffer.allocate(Long.BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(count)
+                .array();
+    }
+
+    static long readCounter(byte @Nullable [] value) {
+        return value == null
+                ? 0
+                : ByteBuffer.wrap(value).order(ByteOrder.LITTLE_ENDIAN).getLong();
     }
 
     static byte[] heldKey(HeldUrl held) {
@@ -114,6 +131,31 @@ final class Codec {
                 readFingerprint(ByteBuffer.wrap(key, 1 + 4, 16)),
                 in.flag(),
                 readEntry(in, "", 0));
+    }
+
+    static byte[] visitValue(Visit visit) {
+        return writeVisit(new Packer(), visit).toArray();
+    }
+
+    static Visit readVisit(Unpacker in) {
+        return new Visit(
+                in.number(),
+                in.number() - 1,
+                (int) in.number(),
+                in.flag(),
+                in.flag(),
+                (int) in.number(),
+                in.fixed(),
+                in.number() - 1,
+                in.optionalText(),
+                in.optionalText());
+    }
+
+    /** Returns a key after all that start with a prefix. */
+    static byte[] endOf(byte[] prefix) {
+        byte[] end = Arrays.copyOf(prefix, prefix.length);
+        end[end.length - 1]++;
+        return end;
     }
 
     static byte[] totalsValue(Totals totals) {
@@ -154,7 +196,12 @@ final class Codec {
             out.text(hop.url().toString()).text(hop.referrer());
             out.bytes(line == null ? null : line.bytes());
             if (line != null) {
-                out.number(line.status()).flag(line.failed());
+                Change change = line.change();
+                out.number(line.status()).flag(line.failed()).text(change == null ? null : change.name());
+                writeVisit(
+                        out.fixed(line.fingerprint().high())
+                                .fixed(line.fingerprint().low()),
+                        line.visit());
             }
         }
         return out;
@@ -172,113 +219,35 @@ final class Codec {
             WebUrl hopUrl = WebUrl.restore(in.text());
             String hopReferrer = in.optionalText();
             byte[] bytes = in.bytes();
-            Line line = bytes == null ? null : new Line(bytes, (int) in.number(), in.flag());
+            Line line = bytes == null ? null : readLine(bytes, in);
             chain.add(new Hop(hopUrl, hopReferrer, line));
         }
         return new QueuedUrl(position, url, kind, depth, referrer, attempts, notBefore, List.copyOf(chain));
     }
 
-    private static final class Packer {
-        private ByteBuffer buffer = ByteBuffer.allocate(128);
-
-        Packer octet(int value) {
-            room(1).put((byte) value);
-            return this;
-        }
-
-        Packer flag(boolean value) {
-            return octet(value ? 1 : 0);
-        }
-
-        Packer fixed(long value) {
-            room(Long.BYTES).putLong(value);
-            return this;
-        }
-
-        Packer number(long value) {
-            long rest = value;
-            for (; (rest & ~0x7fL) != 0; rest >>>= 7) {
-                octet((int) rest | 0x80);
-            }
-            return octet((int) rest);
-        }
-
-        Packer raw(String text) {
-            byte[] bytes = text.getBytes(UTF_8);
-            room(bytes.length).put(bytes);
-            return this;
-        }
-
-        Packer bytes(byte @Nullable [] bytes) {
-            if (bytes == null) {
-                return number(0);
-            }
-            number(bytes.length + 1L).room(bytes.length).put(bytes);
-            return this;
-        }
-
-        Packer text(@Nullable String text) {
-            return bytes(text == null ? null : text.getBytes(UTF_8));
-        }
-
-        byte[] toArray() {
-            byte[] bytes = new byte[buffer.position()];
-            buffer.get(0, bytes);
-            return bytes;
-        }
-
-        private ByteBuffer room(int more) {
-            if (buffer.remaining() < more) {
-                buffer = ByteBuffer.allocate(2 * buffer.capacity() + more).put(buffer.flip());
-            }
-            return buffer;
-        }
+    private static Packer writeVisit(Packer out, Visit visit) {
+        return out.number(visit.line())
+                .number(visit.content() + 1)
+                .number(visit.status())
+                .flag(visit.asset())
+                .flag(visit.due())
+                .number(Integer.toUnsignedLong(visit.reading()))
+                .fixed(visit.digest())
+                .number(visit.length() + 1)
+                .text(visit.etag())
+                .text(visit.modified());
     }
 
-    private static final class Unpacker {
-        private final ByteBuffer buffer;
-
-        Unpacker(byte[] bytes) {
-            buffer = ByteBuffer.wrap(bytes);
-        }
-
-        boolean flag() {
-            return buffer.get() != 0;
-        }
-
-        long fixed() {
-            return buffer.getLong();
-        }
-
-        long number() {
-            long value = 0;
-            for (int shift = 0; ; shift += 7) {
-                byte next = buffer.get();
-                value |= (next & 0x7fL) << shift;
-                if (next >= 0) {
-                    return value;
-                }
-            }
-        }
-
-        byte @Nullable [] bytes() {
-            int length = (int) number() - 1;
-            if (length < 0) {
-                return null;
-            }
-            byte[] bytes = new byte[length];
-            buffer.get(bytes);
-            return bytes;
-        }
-
-        @Nullable
-        String optionalText() {
-            byte[] bytes = bytes();
-            return bytes == null ? null : new String(bytes, UTF_8);
-        }
-
-        String text() {
-            return Objects.requireNonNull(optionalText());
-        }
+    private static Line readLine(byte[] bytes, Unpacker in) {
+        int status = (int) in.number();
+        boolean failed = in.flag();
+        String change = in.optionalText();
+        return new Line(
+                bytes,
+                status,
+                failed,
+                change == null ? null : Change.valueOf(change),
+                new Fingerprint(in.fixed(), in.fixed()),
+                readVisit(in));
     }
 }

@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
  * thread-safe.
  */
 public final class Commit {
+    /** Something for an output besides {@code pages.jsonl}, which stands or falls with the commit. */
+    public interface Attachment {
+        long weight();
+    }
+
     final Set<Fingerprint> admitted = new LinkedHashSet<>();
     final List<QueuedUrl> enqueued = new ArrayList<>();
     final List<QueuedUrl> rewritten = new ArrayList<>();
@@ -24,7 +29,11 @@ public final class Commit {
     final List<HeldUrl> released = new ArrayList<>();
     final Map<String, Long> pagesByHost = new HashMap<>();
     final Map<Note, String> notes = new HashMap<>();
+    final Map<Fingerprint, Visit> visits = new HashMap<>();
     long checkpointCovers = -1;
+    boolean beginsPass;
+
+    private final List<Attachment> attachments = new ArrayList<>();
 
     private final List<Line> lines = new ArrayList<>();
     private final Totals totals;
@@ -43,8 +52,28 @@ public final class Commit {
 
     /** Puts an entry at the end of a level of its origin's queue. */
     public void enqueue(QueuedUrl entry, int level) {
-        enqueued.add(entry.placed(level, totals.add(Count.ENQUEUED, 1)));
-        weight += entry.weight();
+        enqueue(entry, level, false);
+    }
+
+    /** Queues a URL of an earlier pass, ahead of those on its level that were never fetched. */
+    public void enqueueAgain(QueuedUrl entry, int level, Fingerprint fingerprint, Visit last) {
+        visits.put(fingerprint, last.queuedAgain());
+        enqueue(entry, level, true);
+    }
+
+    /** Starts the counts of pages anew. Only in a commit that has no lines. */
+    public void beginPass() {
+        beginsPass = true;
+        totals.beginPass();
+    }
+
+    public void attach(Attachment attachment) {
+        attachments.add(attachment);
+        weight += attachment.weight();
+    }
+
+    public <T extends Attachment> List<T> attachments(Class<T> type) {
+        return attachments.stream().filter(type::isInstance).map(type::cast).toList();
     }
 
     /** Replaces the entry that has the same origin and position. */
@@ -130,7 +159,17 @@ public final class Commit {
         return weight;
     }
 
+    private void enqueue(QueuedUrl entry, int level, boolean ahead) {
+        enqueued.add(entry.placed(level, ahead, totals.add(Count.ENQUEUED, 1)));
+        weight += entry.weight();
+    }
+
     private void addLine(Line line) {
+        visits.put(line.fingerprint(), line.visit().writtenAt(totals.get(Count.OUTPUT_LENGTH)));
+        totals.add(Count.OUTPUT_LENGTH, line.bytes().length);
+        if (line.change() != null) {
+            totals.add(line.change().count, 1);
+        }
         lines.add(line);
         weight += line.bytes().length;
         totals.add(Count.PAGES, 1);

@@ -17,7 +17,13 @@ public record Note(Topic topic, String name) {
         /** By origin: its state while it is out of memory. Kept for one run. */
         DORMANT,
         /** By origin: why it is parked. Kept for one run. */
-        PARKED;
+        PARKED,
+        /** By the fingerprint of a URL that a sitemap brought: a page that links to it, or nothing while none does. */
+        LISTED,
+        /** By URL: a seed that turned out to be a sitemap. */
+        SEED_SITEMAP,
+        /** By a saved file's path in lower case: whose it is. */
+        FILE_NAME;
 
         public Note of(String name) {
             return new Note(this, name);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A URL that is still to be done. Its origin and position are its key in the store.
  *
- * @param position its place in its origin's queue: a level in the high bits, then the order of arrival
+ * @param position its place in its origin's queue: a level in the high bits, a bit that is clear if a later pass queued it again, then the order of arrival
  * @param depth links from a seed; for a sitemap, indexes above it
  * @param attempts requests that were made for it and failed
  * @param notBefore nanoseconds since 1970
@@ -31,7 +31,13 @@ public record QueuedUrl(
         PAGE,
         SITEMAP,
         /** A page that has its line already, fetched once more because a redirect led back to it. */
-        REVISIT
+        REVISIT,
+        /** What a page embeds: an image, a script, a style sheet. */
+        ASSET;
+
+        public boolean hasLine() {
+            return this == PAGE || this == ASSET;
+        }
     }
 
     /**
@@ -55,8 +61,9 @@ public record QueuedUrl(
         return (int) (position >>> ARRIVAL_BITS);
     }
 
-    QueuedUrl placed(int level, long arrival) {
-        long place = ((long) Math.min(level, MAX_LEVEL) << ARRIVAL_BITS) | arrival;
+    QueuedUrl placed(int level, boolean ahead, long arrival) {
+        long place =
+                ((long) Math.min(level, MAX_LEVEL) << ARRIVAL_BITS) | (ahead ? 0 : 1L << (ARRIVAL_BITS - 1)) | arrival;
         return new QueuedUrl(place, url, kind, depth, referrer, attempts, notBefore, chain);
     }
 
@@ -70,7 +77,7 @@ public record QueuedUrl(
 
     /** Returns how many lines will be written when it is done. */
     public int linesOwed() {
-        int lines = kind == Kind.PAGE ? 1 : 0;
+        int lines = kind.hasLine() ? 1 : 0;
         for (int i = 0; i < chain.size(); i++) {
             lines += chain.get(i).line() == null ? 0 : 1;
         }

@@ -45,7 +45,7 @@ final class RocksOptions implements AutoCloseable {
             .setMaxLogFileSize(MB)
             .setKeepLogFileNum(2));
 
-    /** In the order default, seen, admissions, queue. */
+    /** In the order of {@link Family}. */
     final List<ColumnFamilyDescriptor> families = List.of(
             family("default", options(4 * MB, true).setMergeOperatorName("uint64add")),
             family(
@@ -54,7 +54,8 @@ final class RocksOptions implements AutoCloseable {
                             .setCompressionType(CompressionType.NO_COMPRESSION)
                             .setOptimizeFiltersForHits(true)),
             family("admissions", options(4 * MB, false).setCompressionType(CompressionType.NO_COMPRESSION)),
-            family("queue", options(16 * MB, false)));
+            family("queue", options(16 * MB, false)),
+            family("visits", options(4 * MB, true).setCompactionStyle(CompactionStyle.UNIVERSAL)));
 
     /** The one family of a {@link ScratchTable}. */
     List<ColumnFamilyDescriptor> scratchFamily() {

@@ -19,6 +19,10 @@ public interface Store extends AutoCloseable {
 
     boolean isAdmitted(Fingerprint fingerprint);
 
+    /** Returns null for a URL that has no line. */
+    @Nullable
+    Visit visit(Fingerprint fingerprint);
+
     /** Visits every URL ever admitted. */
     void forEachAdmitted(Consumer<Fingerprint> visitor);
 

@@ -2,7 +2,10 @@ package dev.bloomcrawl.store;
 
 import dev.bloomcrawl.url.SkipReason;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The crawl's counters as they stand after some commit. Not thread-safe. */
 @SuppressWarnings("EnumOrdinal")
@@ -13,6 +16,7 @@ public final class Totals {
         ADMITTED,
         ENQUEUED,
         DEQUEUED,
+        /** From here to {@link #DUPLICATES} they are of the present pass. */
         PAGES,
         STATUS_2XX,
         STATUS_3XX,
@@ -37,7 +41,18 @@ public final class Totals {
         CRAWL_MILLIS,
         RUN_MILLIS,
         PAGES_BEFORE_RUN,
-        FILTER_BYTES
+        FILTER_BYTES,
+        /** The passes before this one. */
+        RECRAWLS,
+        PAGES_NEW,
+        PAGES_CHANGED,
+        PAGES_SAME,
+        PAGES_GONE,
+        /** URLs that a sitemap brought. */
+        LISTED,
+        /** The latest WARC file, and its length while it is open. */
+        WARC_NUMBER,
+        WARC_LENGTH
     }
 
     /** The store keeps these by name. */
@@ -47,6 +62,7 @@ public final class Totals {
         EXPECTED_LOST
     }
 
+    private static final Set<Count> OF_ONE_PASS = EnumSet.range(Count.PAGES, Count.DUPLICATES);
     private static final int COUNTS = Count.values().length;
 
     /** By ordinal: these change for every page, under the commit log's lock. */
@@ -89,6 +105,14 @@ public final class Totals {
 
     public void skip(SkipReason reason, long links) {
         skipped.put(reason, skipped(reason) + links);
+    }
+
+    void beginPass() {
+        OF_ONE_PASS.forEach(count -> set(count, 0));
+        Stream.of(Change.values()).forEach(change -> set(change.count, 0));
+        Stream.of(Count.CRAWL_MILLIS, Count.RUN_MILLIS, Count.PAGES_BEFORE_RUN).forEach(count -> set(count, 0));
+        skipped.clear();
+        add(Count.RECRAWLS, 1);
     }
 
     public Totals copy() {

@@ -4,6 +4,7 @@ import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hasher128;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 
 /** The XXH3-128 hash of a URL's canonical form. It is part of the store's format and of the filter's. */
 public record Fingerprint(long high, long low) {
@@ -12,6 +13,10 @@ public record Fingerprint(long high, long low) {
     public static Fingerprint of(String canonical) {
         HashValue128 hash = XXH3.hashBytesTo128Bits(canonical.getBytes(StandardCharsets.UTF_8));
         return new Fingerprint(hash.getMostSignificantBits(), hash.getLeastSignificantBits());
+    }
+
+    public String hex() {
+        return HexFormat.of().toHexDigits(high) + HexFormat.of().toHexDigits(low);
     }
 
     @Override

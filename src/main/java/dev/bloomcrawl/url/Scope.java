@@ -1,7 +1,7 @@
 package dev.bloomcrawl.url;
 
-import dev.bloomcrawl.model.Settings;
-import dev.bloomcrawl.model.Settings.ScopeMode;
+import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.settings.Settings.ScopeMode;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;

@@ -143,4 +143,23 @@ class CommandLineTest {
         assertThat(err.lines()).hasSizeLessThan(3);
         assertThat(home.resolve("crawl")).doesNotExist();
     }
+
+    @Test
+    void aCrawlCanBeAuditedAskedAndCrawledAgain() throws Exception {
+        site.on("/", Reply.links("/gone")).on("/gone", Reply.status(404), Reply.links());
+        run(
+                home,
+                0,
+                "crawl",
+                site.url("/"),
+                "--delay=0",
+                "-c",
+                Path.of("config/examples/audit.yml").toAbsolutePath().toString(),
+                "-o",
+                "audit");
+        assertThat(run(home, 1, "report", "audit", "--fail-on-broken").err()).contains("1 broken link");
+        assertThat(run(home, 0, "why", "audit", site.url("/gone")).out()).startsWith("fetched: HTTP 404");
+        assertThat(run(home, 0, "recrawl", "audit", "--failed").err()).contains("0 new, 1 changed");
+        run(home, 0, "report", "audit", "--fail-on-broken");
+    }
 }

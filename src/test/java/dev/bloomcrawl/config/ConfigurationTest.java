@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bloomcrawl.model.Settings;
+import dev.bloomcrawl.settings.Settings;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -188,5 +188,13 @@ class ConfigurationTest {
 
     private Configuration read(String yaml) throws IOException {
         return fresh().read(Files.writeString(folder.resolve("c.yml"), yaml));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"data", "archive", "audit", "changes"})
+    void eachExampleIsValidAndHasItsRecipe(String name) throws IOException {
+        String file = "config/examples/" + name + ".yml";
+        assertThat(fresh().read(Path.of(file)).settings()).isNotEqualTo(fresh().settings());
+        assertThat(Path.of("docs/recipes.md")).content().contains(file);
     }
 }

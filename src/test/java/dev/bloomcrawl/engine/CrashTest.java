@@ -1,18 +1,24 @@
 package dev.bloomcrawl.engine;
 
+import static dev.bloomcrawl.testing.Reply.links;
+import static dev.bloomcrawl.testing.Reply.redirect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.engine.CrashRecorder.Wreck;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.testing.Archive;
 import dev.bloomcrawl.testing.Pages;
+import dev.bloomcrawl.testing.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -90,5 +96,67 @@ class CrashTest extends CrawlTestBase {
             stepper.finish();
             return crawl.totals();
         }
+    }
+
+    @Test
+    void noCrashLosesOrDoublesAPageInAnyOutput() throws IOException {
+        site.on("/", links("/old", "/a/b"))
+                .on("/old", redirect("/a"))
+                .answer("*", request -> Reply.html("<p>" + request.target()));
+        warcBytes = 2000;
+        settings = new String[] {
+            "output.warc=true", "output.files=true", "output.markdown=true", "dedup.stripes=1", "dedup.expected_urls=10"
+        };
+        List<String> urls = Stream.of("/", "/a", "/a/b", "/old")
+                .map(target -> "http://a.test" + target)
+                .toList();
+        atEveryPoint(() -> {
+            Pages pages = Pages.in(dir);
+            assertThat(pages.urls()).containsExactlyInAnyOrderElementsOf(urls);
+            assertThat(Archive.in(dir).urls("response")).isEqualTo(urls);
+            assertThat(dir.resolve(pages.fields("/a/b", "file"))).hasContent("<p>/a/b");
+            assertThat(dir.resolve(pages.fields("/a", "markdown_file"))).hasContent("/a");
+            for (String folder : List.of("files", "markdown")) {
+                assertThat(FileUtils.listFiles(dir.resolve(folder).toFile(), null, true))
+                        .hasSize(3)
+                        .allMatch(file -> file.length() > 0);
+            }
+        });
+    }
+
+    @Test
+    void noCrashLosesOrDoublesALineOfALaterPass() throws IOException {
+        site.on("/", links("/1", "/old")).on("/old", redirect("/2"));
+        crawl("dedup.stripes=1", "dedup.expected_urls=10");
+        site.on("/1", links("/new"));
+        nextPass = Selection.all();
+        open().close();
+        atEveryPoint(() -> assertThat(Pages.in(dir).lines().stream()
+                        .skip(4)
+                        .map(line -> line.get("change").asString()))
+                .containsExactlyInAnyOrder("same", "same", "same", "changed", "new"));
+    }
+
+    private interface Check {
+        void run() throws IOException;
+    }
+
+    private void atEveryPoint(Check check) throws IOException {
+        CrashRecorder first = record();
+        finish(new Stepper(3, START), () -> {});
+        first.crashPoint("exit");
+        check.run();
+        for (Wreck wreck : first.wrecks) {
+            PathUtils.deleteDirectory(dir);
+            wreck.restoreTo(dir);
+            record().recording = false;
+            try {
+                finish(new Stepper(4, START), () -> {});
+                check.run();
+            } catch (AssertionError | IOException | RuntimeException e) {
+                throw new AssertionError("after a " + wreck.cause() + ": " + e.getMessage(), e);
+            }
+        }
+        System.out.printf("%d crash points, %d distinct directories recovered%n", first.points, first.wrecks.size());
     }
 }

@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** Whole crawls in this process. Every host name leads to {@link #site}; the seed is http://a.test/ unless one is given. */
 @Timeout(value = 200, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -40,6 +42,9 @@ abstract class CrawlTestBase {
     Clock clock = Clock.system();
     Duration firstRetryWait = Duration.ofMillis(10);
     int originsInMemory = 4096;
+    long warcBytes = Long.MAX_VALUE;
+    Selection nextPass;
+    final Map<String, String> variables = new HashMap<>();
     CrawlStatus status;
 
     @BeforeEach
@@ -62,6 +67,14 @@ abstract class CrawlTestBase {
         return run(open(words));
     }
 
+    /** Returns the lines of the new pass. */
+    Pages recrawl(Selection selection, String... words) {
+        int earlier = Pages.in(dir).lines().size();
+        nextPass = selection;
+        List<JsonNode> lines = resume(words).lines();
+        return new Pages(lines.subList(earlier, lines.size()));
+    }
+
     Pages run(Crawl crawl) {
         try (crawl) {
             status = crawl.run();
@@ -70,7 +83,7 @@ abstract class CrawlTestBase {
     }
 
     Crawl create(String... words) {
-        Configuration configuration = new Configuration(Map.of())
+        Configuration configuration = new Configuration(variables)
                 .set("politeness.delay=0s")
                 .set("threads=8")
                 .set("dedup.expected_urls=1000")
@@ -79,7 +92,7 @@ abstract class CrawlTestBase {
     }
 
     Crawl open(String... words) {
-        return start(new Configuration(Map.of()).read(dir.resolve("crawl.yml")).seedsAreAdmitted(), false, words);
+        return start(new Configuration(variables).read(dir.resolve("crawl.yml")).seedsAreAdmitted(), false, words);
     }
 
     private Crawl start(Configuration configuration, boolean fresh, String... words) {
@@ -89,11 +102,16 @@ abstract class CrawlTestBase {
             configuration.seeds(urls, null);
         }
         Arrays.stream(words).filter(word -> !word.startsWith("http")).forEach(configuration::set);
-        Environment environment = new Environment(disk, stores, network, clock, firstRetryWait, originsInMemory);
+        Environment environment =
+                new Environment(disk, stores, network, clock, firstRetryWait, originsInMemory, warcBytes);
         try (Seeds seeds = Seeds.open(configuration.outputDir(dir).settings(), null)) {
+            Selection selection = nextPass;
+            nextPass = null;
             return fresh
                     ? Crawl.create(configuration, seeds, environment)
-                    : Crawl.resume(configuration, seeds, environment);
+                    : selection != null
+                            ? Crawl.recrawl(configuration, seeds, selection, environment)
+                            : Crawl.resume(configuration, seeds, environment);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -56,13 +56,15 @@ class BoundsTest {
     @Test
     void aDomainKeepsItsNewestCookiesAndTheyOutliveTheCache() {
         Map<String, String> saved = new HashMap<>();
-        Cookies cookies = new Cookies(saved::get, saved::put);
+        Cookies cookies = new Cookies(List.of(), saved::get, saved::put);
         HttpUrl url = HttpUrl.get("http://a.test/");
         for (int i = 0; i < 1000; i++) {
             cookies.remember(
                     "a.test", url, Headers.of("Set-Cookie", "c" + i + "=1", "Set-Cookie", "big=" + "x".repeat(5000)));
         }
-        assertThat(new Cookies(saved::get, saved::put).header("a.test", url).split("; ", -1))
+        assertThat(new Cookies(List.of(), saved::get, saved::put)
+                        .header("a.test", url)
+                        .split("; ", -1))
                 .hasSize(180)
                 .startsWith("c820=1")
                 .endsWith("c999=1");

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.filter.SaturatedFilter;
-import dev.bloomcrawl.model.Settings;
-import dev.bloomcrawl.model.Settings.DedupMode;
+import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.settings.Settings.DedupMode;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.RocksLibrary;

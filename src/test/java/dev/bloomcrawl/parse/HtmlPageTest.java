@@ -162,7 +162,12 @@ class HtmlPageTest {
 
     private static HtmlPage read(byte[] body, String type) {
         return HtmlPage.read(
-                ByteBuffer.wrap(body), ContentKind.of(type), type, WebUrl.parse("http://a.test/d/page"), "mybot");
+                ByteBuffer.wrap(body),
+                ContentKind.of(type),
+                type,
+                WebUrl.parse("http://a.test/d/page"),
+                "mybot",
+                false);
     }
 
     private static String targets(HtmlPage page) {

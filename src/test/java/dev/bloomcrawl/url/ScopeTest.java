@@ -2,8 +2,8 @@ package dev.bloomcrawl.url;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomcrawl.model.Settings;
-import dev.bloomcrawl.model.Settings.ScopeMode;
+import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.settings.Settings.ScopeMode;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -68,7 +68,8 @@ class ScopeTest {
     private static Scope scope(
             ScopeMode mode, String seed, List<Pattern> include, List<Pattern> exclude, boolean traps) {
         Set<String> roots = new HashSet<>();
-        Scope scope = new Scope(new Settings.Scope(mode, include, exclude, false, List.of(), traps), roots::contains);
+        Scope scope = new Scope(
+                new Settings.Scope(mode, include, exclude, false, false, false, List.of(), traps), roots::contains);
         roots.addAll(scope.rootsOf(WebUrl.parse(seed)));
         return scope;
     }

@@ -1,10 +1,12 @@
-package dev.bloomcrawl.model;
+package dev.bloomcrawl.settings;
 
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import okhttp3.Cookie;
 import org.jspecify.annotations.Nullable;
 
 /** The checked settings of a crawl. Each has the meaning of the YAML key of the same name. */
@@ -40,6 +42,8 @@ public record Settings(
             ScopeMode mode,
             List<Pattern> include,
             List<Pattern> exclude,
+            boolean assets,
+            boolean checkExternal,
             boolean allowPrivate,
             List<String> ignoreParams,
             boolean traps) {}
@@ -60,7 +64,8 @@ public record Settings(
             Duration timeout,
             int retries,
             Map<String, String> headers,
-            @Nullable Path caFile) {
+            @Nullable Path caFile,
+            Login login) {
         /** Leaves out the headers' values, which may be secrets. */
         @Override
         public String toString() {
@@ -69,9 +74,44 @@ public record Settings(
         }
     }
 
+    /**
+     * What lets the crawl in.
+     *
+     * @param proxy not resolved yet
+     * @param proxyAuthorization the value of that header
+     * @param auth by origin, the headers that only it is sent
+     */
+    public record Login(
+            @Nullable InetSocketAddress proxy,
+            @Nullable String proxyAuthorization,
+            Map<String, Map<String, String>> auth,
+            List<Cookie> cookies) {
+        /** Leaves out the secrets. */
+        @Override
+        public String toString() {
+            return "Login[proxy=%s, auth=%s]".formatted(proxy, auth.keySet());
+        }
+    }
+
     /** How seen URLs are remembered. */
     public record Dedup(DedupMode mode, long expectedUrls, double falsePositiveRate, int stripes) {}
 
     /** What is written, and where. */
-    public record Output(Path dir, boolean links) {}
+    public record Output(
+            Path dir,
+            boolean links,
+            boolean text,
+            boolean markdown,
+            @Nullable String content,
+            List<Extract> extract,
+            boolean warc,
+            boolean files) {
+        public boolean keepsBodies() {
+            return warc || files;
+        }
+    }
+
+    /** One field of {@code output.extract}. Without an attribute it takes the text. */
+    public record Extract(
+            String name, String selector, @Nullable String attribute, boolean all) {}
 }

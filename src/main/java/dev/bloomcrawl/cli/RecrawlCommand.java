@@ -1,0 +1,59 @@
+package dev.bloomcrawl.cli;
+
+import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.config.Quantities;
+import dev.bloomcrawl.config.Seeds;
+import dev.bloomcrawl.engine.Crawl;
+import dev.bloomcrawl.engine.Environment;
+import dev.bloomcrawl.engine.Selection;
+import java.io.IOException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "recrawl",
+        description = {
+            "Begin a new pass: ask for known URLs again, conditionally, and crawl what is new.",
+            "Its lines are added to pages.jsonl, each marked new, changed, same or gone. If it stops, resume carries on."
+        })
+final class RecrawlCommand extends OnCrawl {
+    @Option(names = "--match", paramLabel = "REGEX", description = "Only the known URLs in which this is found.")
+    String match = "";
+
+    @Option(
+            names = "--older-than",
+            paramLabel = "TIME",
+            description = "Only those last fetched longer ago, such as 7d.")
+    @Nullable
+    String olderThan;
+
+    @Option(names = "--failed", description = "Only those with an error, or a status of 400 or more.")
+    boolean failed;
+
+    @Mixin
+    SettingFlags flags = new SettingFlags();
+
+    RecrawlCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Selection selection = new Selection(
+                parse("--match", match, Quantities::pattern),
+                olderThan == null
+                        ? Instant.MAX
+                        : Instant.now().minus(parse("--older-than", olderThan, Quantities::duration)),
+                failed);
+        Configuration configuration =
+                flags.applyTo(directory().savedSettings(System.getenv())).outputDir(root);
+        Crawl crawl;
+        try (Seeds seeds = Seeds.open(configuration.settings(), null)) {
+            crawl = Crawl.recrawl(configuration, seeds, selection, Environment.real());
+        }
+        return Runner.run(crawl, terminal);
+    }
+}

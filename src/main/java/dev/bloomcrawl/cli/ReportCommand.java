@@ -1,0 +1,35 @@
+package dev.bloomcrawl.cli;
+
+import dev.bloomcrawl.engine.CrawlRecords;
+import dev.bloomcrawl.output.Figures;
+import dev.bloomcrawl.report.Report;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "report", description = "Audit a crawl: write report.html and broken-links.csv in its directory.")
+final class ReportCommand extends OnCrawl {
+    @Option(names = "--fail-on-broken", description = "Exit with status 1 if any link is broken.")
+    boolean failOnBroken;
+
+    ReportCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv());
+                Scratch scratch = new Scratch()) {
+            Report report = Report.write(records, scratch.folder);
+            terminal.line(Figures.count(report.urls(), "URL") + ", "
+                    + Figures.count(report.brokenLinks(), "broken link")
+                    + (report.places() > report.brokenLinks() ? " in " + Figures.count(report.places(), "place") : ""));
+            long queued = records.status().totals().queued();
+            if (queued > 0) {
+                terminal.warning("the crawl is not complete, with " + Figures.count(queued, "URL") + " still queued");
+            }
+            terminal.line("Wrote " + report.page() + " and " + report.csv());
+            return failOnBroken && report.brokenLinks() > 0 ? Main.FAILED : 0;
+        }
+    }
+}

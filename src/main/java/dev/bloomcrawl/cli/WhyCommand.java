@@ -1,0 +1,24 @@
+package dev.bloomcrawl.cli;
+
+import dev.bloomcrawl.engine.CrawlRecords;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "why", description = "Say what became of a URL: fetched, queued, parked, or kept out by which rule.")
+final class WhyCommand extends OnCrawl {
+    @Parameters(index = "1", paramLabel = "URL", description = "Any URL.")
+    String url = "";
+
+    WhyCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv())) {
+            StandardOutput.printAll(records.why(url));
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,171 @@
+package dev.bloomcrawl.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bloomcrawl.config.ConfigException;
+import dev.bloomcrawl.fetch.RobotsRules;
+import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.settings.Settings.DedupMode;
+import dev.bloomcrawl.store.HeldUrl;
+import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.store.Visit;
+import dev.bloomcrawl.url.Fingerprint;
+import dev.bloomcrawl.url.SkipReason;
+import dev.bloomcrawl.url.WebUrl;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What became of one URL. Its first line starts with one of a few fixed phrases, for scripts. */
+final class Explanation {
+    private static final int LONGEST_CHAIN = 100;
+
+    private final CrawlRecords records;
+    private final Rules rules;
+    private final WebUrl url;
+    private final Fingerprint fingerprint;
+    private final List<String> lines = new ArrayList<>();
+
+    Explanation(CrawlRecords records, String typed) {
+        this.records = records;
+        this.rules = records.rules;
+        WebUrl parsed = WebUrl.parse(typed.contains("://") ? typed : "https://" + typed.strip());
+        if (parsed == null || typed.strip().startsWith("/")) {
+            throw new ConfigException("expected a whole http(s) URL, such as https://example.org/page");
+        }
+        this.url = parsed;
+        this.fingerprint = rules.fingerprint(url, Kind.PAGE);
+    }
+
+    List<String> lines() {
+        Visit visit = records.store.visit(fingerprint);
+        boolean admitted = records.store.isAdmitted(fingerprint);
+        boolean sitemap = records.store.isAdmitted(rules.fingerprint(url, Kind.SITEMAP));
+        boolean settled = visit != null && !visit.due();
+        boolean waits = !settled && (((admitted || sitemap) && explainQueued()) || explainHeld());
+        if (visit != null) {
+            explainFetched(records.lineAt(visit.line()), !waits);
+        } else if (!waits && (admitted || sitemap)) {
+            // A hop keeps its line back until its chain ends.
+            lines.add(
+                    sitemap || records.store.note(Topic.SEED_SITEMAP.of(url.toString())) != null
+                            ? "fetched: as a sitemap, which gets no line"
+                            : "queued: under another spelling, or as part of a redirect that is not finished");
+        } else if (!waits) {
+            explainUnknown();
+        }
+        return lines;
+    }
+
+    private void explainFetched(PageLine line, boolean withChain) {
+        lines.add("fetched: " + line.outcome() + " at " + line.fetchedAt()
+                + (line.change() == null ? "" : " (" + line.change() + ")"));
+        if (!line.url().equals(url.toString())) {
+            lines.add("  as " + line.url() + ", which counts as the same URL");
+        }
+        if (line.location() != null) {
+            lines.add("  redirects to " + line.location());
+        }
+        if (withChain) {
+            addChain(line.url(), line.referrer());
+        }
+    }
+
+    private boolean explainQueued() {
+        return !records.store.readQueue(url.origin(), 0, entry -> {
+            if (!rules.fingerprint(entry.url(), Kind.PAGE).equals(fingerprint)) {
+                return true;
+            }
+            String parked = records.store.note(Topic.PARKED.of(url.origin()));
+            lines.add(parked != null ? "parked: " + url.origin() + ": " + parked : "queued: " + whyWaiting(entry));
+            addChain(entry.url().toString(), entry.referrer());
+            return false;
+        });
+    }
+
+    private String whyWaiting(QueuedUrl entry) {
+        Settings.Limits limits = rules.settings.limits();
+        if (records.status().totals().get(Count.PAGES) >= limits.maxPages()) {
+            return "the crawl has reached limits.max_pages";
+        }
+        if (records.store.pagesOf(url.host()) >= limits.maxPagesPerHost()) {
+            return "its host has reached limits.max_pages_per_host";
+        }
+        return (entry.attempts() > 0 ? "it waits for try " + (entry.attempts() + 1) : "it waits for its turn")
+                + (records.status().running() ? "" : "; resume the crawl");
+    }
+
+    private boolean explainHeld() {
+        List<HeldUrl> found = new ArrayList<>();
+        records.store.forEachHeld(held -> {
+            if (held.fingerprint().equals(fingerprint)) {
+                found.add(held);
+            }
+        });
+        // One that was too deep may have come in by a shorter way since.
+        found.removeIf(held -> !held.admitted() && records.store.isAdmitted(fingerprint));
+        if (!found.isEmpty()) {
+            keptOut(found.get(0).reason());
+            addChain(url.toString(), found.get(0).entry().referrer());
+        }
+        return !found.isEmpty();
+    }
+
+    private void explainUnknown() {
+        SkipReason refusal = rules.refusal(QueuedUrl.of(url, Kind.PAGE, 1, null));
+        String robots = records.store.note(Topic.ROBOTS.of(url.origin()));
+        if (refusal != null && refusal != SkipReason.DEPTH) {
+            keptOut(refusal);
+        } else if (robots != null && !new RobotsRules(url.origin(), robots, rules.agent).allows(url)) {
+            keptOut(SkipReason.ROBOTS);
+        } else {
+            lines.add("not seen: no link that was followed leads to it"
+                    + (records.status().totals().queued() > 0 ? " so far" : ""));
+            lines.add(
+                    "  links are not followed from nofollow pages, error pages or scripts; http and https, and www, make different URLs");
+            if (rules.settings.dedup().mode() == DedupMode.BLOOM) {
+                lines.add("  in bloom mode, the filter may also have taken it for seen");
+            }
+        }
+    }
+
+    private void keptOut(SkipReason reason) {
+        String detail = switch (reason) {
+            case EXCLUDED ->
+                rules.settings.scope().exclude().stream()
+                        .filter(rule -> rule.matcher(url.toString()).find())
+                        .map(Pattern::pattern)
+                        .collect(joining(" and "));
+            case NOT_INCLUDED -> rules.settings.scope().include().toString();
+            case SCOPE -> "the mode is " + rules.settings.scope().mode().name().toLowerCase(Locale.ROOT);
+            case DEPTH -> "the limit is " + rules.settings.limits().maxDepth();
+            case ROBOTS -> url.origin() + "/robots.txt";
+            case TRAP, TOO_LONG -> "";
+        };
+        lines.add("kept out: " + reason.description() + (detail.isEmpty() ? "" : ": " + detail));
+    }
+
+    private void addChain(String last, @Nullable String referrer) {
+        Deque<String> chain = new ArrayDeque<>(List.of(last));
+        String start = "a seed";
+        for (String above = referrer; above != null && !chain.contains(above); ) {
+            chain.push(above);
+            PageLine line = records.page(above);
+            start = line == null ? "a sitemap, or a page that has no line yet" : start;
+            start = chain.size() > LONGEST_CHAIN ? "a page far from the seeds" : start;
+            above = line == null || chain.size() > LONGEST_CHAIN ? null : line.referrer();
+        }
+        lines.add(chain.size() == 1 ? "  it is a seed" : "  found by way of these links, from " + start + ":");
+        if (chain.size() > 1) {
+            chain.forEach(step -> lines.add("    " + step));
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package dev.bloomcrawl.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bloomcrawl.config.Version;
+import dev.bloomcrawl.output.Disk;
+import dev.bloomcrawl.output.PageFiles;
+import dev.bloomcrawl.output.PageFiles.Move;
+import dev.bloomcrawl.output.PagesFile;
+import dev.bloomcrawl.output.WarcFiles;
+import dev.bloomcrawl.output.WarcRecords;
+import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.Line;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.store.Totals.Count;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+
+/** All that the user gets, kept in step with the store. The committer calls it around each write to the store. */
+final class Outputs implements Closeable {
+    record Archived(WarcRecords records) implements Commit.Attachment {
+        /** It counts even when it waits on disk, which bounds that too. */
+        @Override
+        public long weight() {
+            return records.length();
+        }
+    }
+
+    record Staged(Move move) implements Commit.Attachment {
+        @Override
+        public long weight() {
+            return 200L + move.target().length();
+        }
+    }
+
+    final PageFiles files;
+    private final PagesFile pages;
+    private final WarcFiles warc;
+
+    /** Brings each output to where the store says that it is. */
+    Outputs(CrawlDirectory directory, Settings.Output settings, Store store, Environment environment)
+            throws IOException {
+        Totals totals = store.totals();
+        Disk disk = environment.disk();
+        files = new PageFiles(disk, directory.root(), directory.staging());
+        files.recover(Objects.requireNonNullElse(store.note(Facts.MOVES), "")
+                .lines()
+                .map(Move::parse)
+                .toList());
+        if (settings.files() || settings.markdown()) {
+            files.prepare();
+        }
+        pages = new PagesFile(
+                disk,
+                directory.pages(),
+                new PagesFile.Mark(
+                        totals.get(Count.OUTPUT_LENGTH),
+                        totals.get(Count.LAST_LINE_LENGTH),
+                        totals.get(Count.LAST_LINE_CRC)));
+        try {
+            warc = new WarcFiles(
+                    disk,
+                    directory.warc(),
+                    directory.scratch(),
+                    "bloomcrawl/" + Version.NUMBER,
+                    environment.warcBytes(),
+                    totals.get(Count.WARC_NUMBER),
+                    totals.get(Count.WARC_LENGTH));
+        } catch (IOException e) {
+            pages.close();
+            throw e;
+        }
+    }
+
+    /** Notes in a commit what the outputs will be after it. */
+    void stamp(Commit commit) {
+        Totals totals = commit.totals();
+        if (!commit.lines().isEmpty()) {
+            byte[] last = commit.lines().get(commit.lines().size() - 1).bytes();
+            totals.set(Count.LAST_LINE_LENGTH, last.length);
+            totals.set(Count.LAST_LINE_CRC, PagesFile.crcOf(last));
+        }
+        try {
+            warc.plan(commit.attachments(Archived.class).stream()
+                    .map(Archived::records)
+                    .toList());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        totals.set(Count.WARC_NUMBER, warc.number());
+        totals.set(Count.WARC_LENGTH, warc.length());
+        List<Move> moves = movesOf(commit);
+        if (!moves.isEmpty()) {
+            commit.put(Facts.MOVES, moves.stream().map(Move::toString).collect(joining("\n")));
+        }
+    }
+
+    void beforeStore(Commit commit) throws IOException {
+        pages.append(commit.lines().stream().map(Line::bytes).toList());
+        warc.write();
+        files.beforeCommit(movesOf(commit));
+    }
+
+    void afterStore(Commit commit) throws IOException {
+        files.place(movesOf(commit));
+    }
+
+    /** Between commits, at the end of a run. */
+    void finish() throws IOException {
+        warc.finish();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (warc) {
+            pages.close();
+        }
+    }
+
+    private static List<Move> movesOf(Commit commit) {
+        return commit.attachments(Staged.class).stream().map(Staged::move).toList();
+    }
+}

@@ -1,0 +1,152 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.fetch.Answer;
+import dev.bloomcrawl.fetch.Failure;
+import dev.bloomcrawl.output.PageRecord;
+import dev.bloomcrawl.parse.ContentKind;
+import dev.bloomcrawl.store.Change;
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.Line;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.store.Visit;
+import dev.bloomcrawl.url.Fingerprint;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The last answer to one request, and all that is made of it. For one thread. */
+final class PageResult {
+    private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
+
+    final QueuedUrl entry;
+    final Answer answer;
+    final PageRecord page;
+    final Fingerprint fingerprint;
+
+    /** Null in the first pass, and for a URL that is new in this one. */
+    final @Nullable Visit before;
+
+    final List<Commit.Attachment> attachments = new ArrayList<>(0);
+    private final Rules rules;
+
+    PageResult(Rules rules, QueuedUrl entry, @Nullable Visit before, Answer answer) {
+        this.rules = rules;
+        this.entry = entry;
+        this.before = before;
+        this.answer = answer;
+        fingerprint = rules.fingerprint(entry.url(), entry.kind());
+        page = new PageRecord(
+                entry.url().toString(),
+                entry.depth(),
+                entry.referrer(),
+                answer.startedAt(),
+                answer.elapsedMillis(),
+                entry.attempts() + 1);
+        page.status = answer.status();
+        page.contentType = ContentKind.essence(answer.contentType());
+        page.length = answer.length();
+        page.truncated = answer.isTruncated();
+        Failure failure = answer.failure();
+        if (failure != null) {
+            page.fail(failure.error(), failure.detail());
+        }
+    }
+
+    /** Returns the headers that ask for a URL only if it has changed. */
+    static Map<String, String> conditions(Rules rules, @Nullable Visit before) {
+        if (before == null || before.reading() != rules.reading) {
+            return Map.of();
+        }
+        Map<String, String> conditions = new HashMap<>();
+        if (before.etag() != null) {
+            conditions.put("If-None-Match", before.etag());
+        }
+        if (before.modified() != null) {
+            conditions.put("If-Modified-Since", before.modified());
+        }
+        return conditions;
+    }
+
+    /** Goes into the commit that ends the request. */
+    void attachTo(Commit commit) {
+        attachments.forEach(commit::attach);
+    }
+
+    /** Returns its line, once the record is filled in, or null if it is not to have one. */
+    @Nullable
+    Line line() {
+        if (!entry.kind().hasLine()) {
+            return null;
+        }
+        boolean asset = entry.kind() == Kind.ASSET;
+        Visit visit;
+        Change change;
+        if (before != null && page.status == 304) {
+            visit = new Visit(
+                    0,
+                    before.content(),
+                    before.status(),
+                    asset,
+                    false,
+                    before.reading(),
+                    before.digest(),
+                    before.length(),
+                    before.etag(),
+                    before.modified());
+            change = Change.SAME;
+        } else {
+            int status = page.error == null ? page.status : 0;
+            long digest = page.location != null
+                    ? Fingerprint.of(page.location).low()
+                    : status / 100 == 2 ? answer.digest() : 0;
+            visit = new Visit(
+                    0,
+                    -1,
+                    status,
+                    asset,
+                    false,
+                    rules.reading,
+                    digest,
+                    page.length,
+                    validator("ETag", status),
+                    validator("Last-Modified", status));
+            change = rules.pass == 1 ? null : before == null ? Change.NEW : compare(before, visit);
+        }
+        page.pass = change == null ? 0 : rules.pass;
+        page.change = change == null ? null : change.label();
+        return new Line(page.toLine(), page.status, page.error != null, change, fingerprint, visit);
+    }
+
+    private static Change compare(Visit before, Visit now) {
+        if (isGone(now)) {
+            return isGone(before) ? Change.SAME : Change.GONE;
+        }
+        boolean same;
+        if (now.status() != before.status() || now.status() == 0 || now.status() >= 400) {
+            same = now.status() == before.status();
+        } else if (now.digest() != 0 && before.digest() != 0) {
+            same = now.digest() == before.digest();
+        } else {
+            // One of the bodies was not downloaded, and its length may be unknown too.
+            same = Objects.equals(now.etag(), before.etag())
+                    && Objects.equals(now.modified(), before.modified())
+                    && (now.length() == before.length() || Math.min(now.length(), before.length()) < 0);
+        }
+        return same ? Change.SAME : Change.CHANGED;
+    }
+
+    private static boolean isGone(Visit visit) {
+        return visit.status() == 404 || visit.status() == 410;
+    }
+
+    /** One that is not ASCII could not be sent back as it came. */
+    private @Nullable String validator(String header, int status) {
+        String value = status / 100 == 2 ? answer.header(header) : null;
+        return value != null && VALIDATOR.matcher(value).matches() ? value : null;
+    }
+}

@@ -1,0 +1,89 @@
+package dev.bloomcrawl.fetch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.InetAddress;
+import java.util.regex.Pattern;
+import okhttp3.Headers;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
+
+/** The heads of a request and its response, written as HTTP/1.1 for an archive, and without credentials. */
+public final class Exchange {
+    /** Any other header of a request may be a secret. */
+    private static final Pattern HARMLESS = Pattern.compile(
+            "(?i)host|user-agent|connection|accept(-(encoding|language))?|if-(none-match|modified-since)");
+
+    private static final Pattern SECRET =
+            Pattern.compile("(?i)set-cookie2?|(proxy-)?(authorization|authentication-info)");
+
+    private final Response response;
+    private final int status;
+    private final Request request;
+    private final @Nullable InetAddress address;
+
+    Exchange(Request request, Response response, int status, @Nullable InetAddress address) {
+        this.request = request;
+        this.response = response;
+        this.status = status;
+        this.address = address;
+    }
+
+    /** Returns the server's address, or null behind a proxy. */
+    public @Nullable InetAddress address() {
+        return address;
+    }
+
+    public byte[] requestHead() {
+        String query = request.url().encodedQuery();
+        StringBuilder head = new StringBuilder(
+                "GET " + request.url().encodedPath() + (query == null ? "" : "?" + query) + " HTTP/1.1\r\n");
+        Headers headers = request.headers();
+        for (int i = 0; i < headers.size(); i++) {
+            if (HARMLESS.matcher(headers.name(i)).matches()) {
+                append(head, headers.name(i), headers.value(i));
+            }
+        }
+        return head.append("\r\n").toString().getBytes(UTF_8);
+    }
+
+    /** The stored body has no chunks and may be cut, so a header that says otherwise is renamed. */
+    public byte[] responseHead(long bodyLength) {
+        StringBuilder head = new StringBuilder(response.protocol() == Protocol.HTTP_1_0 ? "HTTP/1.0 " : "HTTP/1.1 ");
+        head.append(status).append(' ').append(oneLine(response.message())).append("\r\n");
+        Headers headers = response.headers();
+        boolean framed = false;
+        for (int i = 0; i < headers.size(); i++) {
+            String name = headers.name(i);
+            boolean length = name.equalsIgnoreCase("Content-Length");
+            boolean untrue = name.equalsIgnoreCase("Transfer-Encoding")
+                    || (length && (framed || !headers.value(i).equals(Long.toString(bodyLength))));
+            framed |= length && !untrue;
+            if (name.matches("[!-9;-~]+") && !SECRET.matcher(name).matches()) {
+                append(head, untrue ? "X-Crawler-" + name : name, headers.value(i));
+            }
+        }
+        if (!framed) {
+            append(head, "Content-Length", Long.toString(bodyLength));
+        }
+        return head.append("\r\n").toString().getBytes(UTF_8);
+    }
+
+    Response response() {
+        return response;
+    }
+
+    int status() {
+        return status;
+    }
+
+    private static void append(StringBuilder head, String name, String value) {
+        head.append(name).append(": ").append(oneLine(value)).append("\r\n");
+    }
+
+    private static String oneLine(String text) {
+        return text.replaceAll("\\p{Cntrl}", " ");
+    }
+}

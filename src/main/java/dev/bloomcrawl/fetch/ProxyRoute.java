@@ -1,0 +1,74 @@
+package dev.bloomcrawl.fetch;
+
+import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.url.Hosts;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Proxy;
+import java.net.UnknownHostException;
+import java.util.List;
+import java.util.Objects;
+import okhttp3.Dns;
+import okhttp3.Interceptor;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way to one origin through {@code fetch.proxy}. The socket sees only the proxy, so the guard judges what the
+ * origin's name resolves to here. A name that only the proxy knows is left to it.
+ */
+final class ProxyRoute implements Interceptor {
+    private static final String AUTHORIZATION = "Proxy-Authorization";
+
+    private final Settings.Login login;
+    private final AddressGuard guard;
+    private final Dns dns;
+    private volatile boolean judged;
+
+    ProxyRoute(Settings.Login login, AddressGuard guard, Dns dns) {
+        this.login = login;
+        this.guard = guard;
+        this.dns = dns;
+    }
+
+    void configure(OkHttpClient.Builder client, Network network) {
+        client.proxy(new Proxy(Proxy.Type.HTTP, login.proxy()))
+                .socketFactory(new GuardedSockets(AddressGuard.ANY, network))
+                .addInterceptor(this)
+                // OkHttp asks before it opens a tunnel, and again if that is refused.
+                .proxyAuthenticator((route, response) ->
+                        response.request().header(AUTHORIZATION) == null ? authorized(response.request()) : null);
+    }
+
+    @Override
+    public Response intercept(Chain chain) throws IOException {
+        Request request = chain.request();
+        if (!judged && guard != AddressGuard.ANY) {
+            for (InetAddress address : addressesOf(request.url().host())) {
+                guard.check(address);
+            }
+            judged = true;
+        }
+        // Inside a tunnel the header would reach the site.
+        return chain.proceed(request.isHttps() ? request : Objects.requireNonNullElse(authorized(request), request));
+    }
+
+    private @Nullable Request authorized(Request request) {
+        String value = login.proxyAuthorization();
+        return value == null
+                ? null
+                : request.newBuilder().header(AUTHORIZATION, value).build();
+    }
+
+    private List<InetAddress> addressesOf(String host) {
+        try {
+            return host.contains(":") || Hosts.isAddress(host)
+                    ? List.of(InetAddress.getAllByName(host))
+                    : dns.lookup(host);
+        } catch (UnknownHostException e) {
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.bloomcrawl.output;
+
+import java.util.Locale;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives URLs paths that are safe on Linux, macOS and Windows. The first to want a path gets it for good; any other,
+ * whether it differs in case, in what was replaced or cut, or in needing a folder there, gets a suffix.
+ */
+public final class FileNames {
+    private static final String FOLDER = "/";
+    private static final int LONGEST_NAME = 120;
+    private static final int LONGEST_FOLDERS = 400;
+    private static final Pattern UNSAFE = Pattern.compile("[^\\w.%+,=@~-]|^[.-]|\\.$");
+    private static final Pattern DEVICE = Pattern.compile("(?i)(con|prn|aux|nul|com\\d|lpt\\d)(\\..*)?");
+    private static final Pattern EXTENSION = Pattern.compile("\\.[a-zA-Z]\\w{0,7}$");
+    private static final Pattern HTML = Pattern.compile("(?i)\\.x?html?");
+
+    /** What a file holds, which decides its folder and extension. */
+    public enum Kind {
+        HTML,
+        OTHER,
+        MARKDOWN
+    }
+
+    private final Function<String, @Nullable String> ownerOf;
+    private final BiConsumer<String, String> claim;
+
+    /** Takes the functions that load and save who owns a path. */
+    public FileNames(Function<String, @Nullable String> ownerOf, BiConsumer<String, String> claim) {
+        this.ownerOf = ownerOf;
+        this.claim = claim;
+    }
+
+    /** Returns the path of a URL, whose {@code owner} is a hash of it in hex. */
+    public synchronized String of(String url, String owner, Kind kind) {
+        String[] pathAndQuery = url.substring(url.indexOf("//") + 2).split("\\?", 2);
+        String[] segments = pathAndQuery[0].split("/", -1);
+        String path = kind == Kind.MARKDOWN ? "markdown" : "files";
+        for (int i = 0; i < segments.length - 1 && path.length() < LONGEST_FOLDERS; i++) {
+            path = take(path + "/" + safe(segments[i]), "", FOLDER, "dir");
+        }
+        String name = segments[segments.length - 1];
+        Matcher found = EXTENSION.matcher(name);
+        String extension = found.find() ? found.group() : "";
+        if (kind != Kind.OTHER && !HTML.matcher(extension).matches()) {
+            extension = "";
+        }
+        String stem = name.isEmpty() ? "index" : name.substring(0, name.length() - extension.length());
+        extension = kind == Kind.MARKDOWN ? ".md" : kind == Kind.HTML && extension.isEmpty() ? ".html" : extension;
+        return take(
+                path + "/" + safe(pathAndQuery.length > 1 ? stem + "@" + pathAndQuery[1] : stem),
+                extension,
+                owner,
+                owner.substring(0, 8));
+    }
+
+    private String take(String stem, String extension, String owner, String suffix) {
+        for (int tried = 0; ; tried++) {
+            String path = stem + (tried == 0 ? "" : "~" + suffix) + (tried > 1 ? tried : "") + extension;
+            String key = path.toLowerCase(Locale.ROOT);
+            String present = ownerOf.apply(key);
+            if (present == null) {
+                claim.accept(key, owner);
+            }
+            if (present == null || present.equals(owner)) {
+                return path;
+            }
+        }
+    }
+
+    private static String safe(String segment) {
+        String name = UNSAFE.matcher(segment.substring(0, Math.min(segment.length(), LONGEST_NAME)))
+                .replaceAll("_");
+        return name.isEmpty() || DEVICE.matcher(name).matches() ? "_" + name : name;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.bloomcrawl.output;
+
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
+
+/**
+ * A line of {@code pages.jsonl}, read back without its bulky content.
+ *
+ * @param offset where it starts in the file
+ * @param status zero when no response came
+ * @param length or -1
+ */
+public record PageLine(
+        long offset,
+        String url,
+        int depth,
+        @Nullable String referrer,
+        int status,
+        @Nullable String error,
+        @Nullable String errorDetail,
+        @Nullable String location,
+        boolean isHtml,
+        long length,
+        boolean truncated,
+        Instant fetchedAt,
+        long elapsedMillis,
+        @Nullable String change,
+        @Nullable String title,
+        @Nullable List<String> links) {
+    private static final JsonFactory JSON = new JsonFactory();
+    private static final Set<String> BULKY = Set.of("text", "markdown", "fields");
+
+    /** Visits the lines that start in a range of the file. */
+    public static void forEach(Path file, long from, long to, Consumer<PageLine> visitor) throws IOException {
+        if (from >= to) {
+            return;
+        }
+        Altered.requireLength(file, to);
+        try (FileChannel channel = FileChannel.open(file);
+                JsonParser json =
+                        JSON.createParser(ObjectReadContext.empty(), Channels.newInputStream(channel.position(from)))) {
+            // What follows the last line feed may be torn.
+            do {
+                json.nextToken();
+                visitor.accept(
+                        read(file, json, from + json.currentTokenLocation().getByteOffset()));
+            } while (from + json.currentLocation().getByteOffset() + 1 < to);
+        } catch (JacksonException | DateTimeParseException | NumberFormatException e) {
+            throw edited(file);
+        }
+    }
+
+    public static PageLine at(Path file, long offset) throws IOException {
+        List<PageLine> found = new ArrayList<>();
+        forEach(file, offset, offset + 1, found::add);
+        return found.get(0);
+    }
+
+    public boolean isBroken() {
+        return error != null || status >= 400;
+    }
+
+    /** Returns its status or error, in a few words. */
+    public String outcome() {
+        return error != null ? error + ": " + errorDetail : "HTTP " + status;
+    }
+
+    private static PageLine read(Path file, JsonParser json, long offset) throws Altered {
+        Map<String, String> fields = new HashMap<>();
+        List<String> links = null;
+        for (String name; (name = json.nextName()) != null; ) {
+            json.nextToken();
+            if (name.equals("links")) {
+                links = new ArrayList<>();
+                while (json.nextToken() == JsonToken.VALUE_STRING) {
+                    links.add(json.getString());
+                }
+            } else if (!BULKY.contains(name)) {
+                fields.put(name, json.getString());
+            }
+            json.skipChildren();
+        }
+        String url = fields.get("url");
+        if (url == null) {
+            throw edited(file);
+        }
+        return new PageLine(
+                offset,
+                url,
+                Integer.parseInt(fields.getOrDefault("depth", "")),
+                fields.get("referrer"),
+                Integer.parseInt(fields.getOrDefault("status", "0")),
+                fields.get("error"),
+                fields.get("error_detail"),
+                fields.get("location"),
+                fields.containsKey("charset"),
+                Long.parseLong(fields.getOrDefault("length", "-1")),
+                fields.containsKey("truncated"),
+                Instant.parse(fields.getOrDefault("fetched_at", "")),
+                Long.parseLong(fields.getOrDefault("elapsed_ms", "")),
+                fields.get("change"),
+                fields.get("title"),
+                links);
+    }
+
+    private static Altered edited(Path file) {
+        return new Altered(file, "was edited: a line is not as the crawl wrote it");
+    }
+}

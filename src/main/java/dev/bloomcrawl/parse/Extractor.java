@@ -1,0 +1,94 @@
+package dev.bloomcrawl.parse;
+
+import dev.bloomcrawl.settings.Settings;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jsoup.select.Evaluator;
+import org.jsoup.select.Selector;
+import org.jspecify.annotations.Nullable;
+
+/** Takes from pages the text, Markdown and fields that the settings ask for. Thread-safe. */
+public final class Extractor {
+    private static final Set<String> URL_ATTRIBUTES = Set.of("href", "src", "action", "poster", "cite");
+
+    /**
+     * What one page gave. What was not asked for is null.
+     *
+     * @param fields each a string, or a list of them
+     * @param cut a limit left some out
+     */
+    public record Content(
+            @Nullable String text,
+            @Nullable String markdown,
+            @Nullable Map<String, Object> fields,
+            boolean cut) {}
+
+    private final Settings.Output settings;
+    private final @Nullable Evaluator chosen;
+    private final List<Evaluator> selectors;
+
+    private Extractor(Settings.Output settings) {
+        this.settings = settings;
+        String content = settings.content();
+        this.chosen = content == null ? null : Selector.evaluatorOf(content);
+        this.selectors = settings.extract().stream()
+                .map(field -> Selector.evaluatorOf(field.selector()))
+                .toList();
+    }
+
+    /** Returns null if nothing is asked for. */
+    public static @Nullable Extractor of(Settings.Output settings) {
+        return settings.text() || settings.markdown() || !settings.extract().isEmpty() ? new Extractor(settings) : null;
+    }
+
+    public Content read(HtmlPage page) {
+        return page.withDocument(document -> {
+            Allowance allowance = new Allowance(4 * TreeReader.LARGEST_DOCUMENT);
+            Map<String, Object> fields = selectors.isEmpty() ? null : fieldsOf(page, document, allowance);
+            MainContent main = settings.text() || settings.markdown() ? MainContent.of(document, chosen) : null;
+            String text = main != null && settings.text() ? Blocks.write(page, main, false, allowance) : null;
+            String markdown =
+                    main != null && settings.markdown() ? Blocks.write(page, main, true, allowance) + "\n" : null;
+            return new Content(text, markdown, fields, allowance.isSpent() || page.isCutAsDocument());
+        });
+    }
+
+    private Map<String, Object> fieldsOf(HtmlPage page, Document document, Allowance allowance) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        for (int i = 0; i < selectors.size(); i++) {
+            Settings.Extract field = settings.extract().get(i);
+            String attribute = field.attribute();
+            List<String> values = new ArrayList<>();
+            for (Element match : document.select(selectors.get(i))) {
+                if (allowance.isSpent() || (!field.all() && !values.isEmpty())) {
+                    break;
+                }
+                if (attribute == null || match.hasAttr(attribute)) {
+                    String value = valueOf(page, match, attribute);
+                    allowance.spend(value.length() + 3L);
+                    values.add(value);
+                }
+            }
+            if (field.all() || !values.isEmpty()) {
+                fields.put(field.name(), field.all() ? values : values.get(0));
+            }
+        }
+        return fields;
+    }
+
+    private static String valueOf(HtmlPage page, Element match, @Nullable String attribute) {
+        if (attribute == null) {
+            return match.nameIs("script") || match.nameIs("style")
+                    ? (match.data() + match.wholeOwnText()).strip()
+                    : match.text();
+        }
+        String value = match.attr(attribute);
+        return URL_ATTRIBUTES.contains(attribute) ? Objects.requireNonNullElse(page.absolute(value), value) : value;
+    }
+}
