@@ -57,3 +57,6 @@ output:
   extract: {}                # field names and CSS selectors, as in {heading: h1}
   warc: false                # an archive under warc/
   files: false               # bodies under files/HOST/PATH
+
+monitor:
+  port:                      # a live page and /metrics, on loopback; 0 takes any free port

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
@@ -33,17 +35,20 @@ class ArchitectureTest {
             Map.entry("output", "model settings"),
             Map.entry("engine", "model settings filter config url store frontier fetch parse output"),
             Map.entry("lists", "model settings filter config url store output"),
-            Map.entry("cli", "model settings filter config url store output engine lists report"));
+            Map.entry("monitor", "model url store output engine settings"),
+            Map.entry("runner", "model settings config engine monitor"),
+            Map.entry("root", "model config url store engine runner"),
+            Map.entry("cli", "model settings filter config url store output engine lists report monitor runner"));
 
     @Test
     void packagesUseOnlyThoseBelowThem() {
         for (JavaClass type : CLASSES) {
-            String own = type.getPackageName().substring(ROOT.length());
+            String own = shortName(type.getPackageName());
             assertThat(MAY_USE).containsKey(own);
             List<String> used = type.getDirectDependenciesFromSelf().stream()
                     .map(dependency -> dependency.getTargetClass().getPackageName())
-                    .filter(name -> name.startsWith(ROOT))
-                    .map(name -> name.substring(ROOT.length()))
+                    .filter(name -> (name + ".").startsWith(ROOT))
+                    .map(ArchitectureTest::shortName)
                     .toList();
             assertThat(used).as(type.getName()).isSubsetOf((own + " " + MAY_USE.get(own)).split(" ", -1));
         }
@@ -67,7 +72,9 @@ class ArchitectureTest {
                         "org.jsoup.parser..",
                         "parse",
                         "org.netpreserve..",
-                        "output")
+                        "output",
+                        "io.micrometer..",
+                        "monitor")
                 .forEach((library, owner) -> noClasses()
                         .that()
                         .resideOutsideOfPackage(ROOT + owner)
@@ -75,5 +82,38 @@ class ArchitectureTest {
                         .dependOnClassesThat()
                         .resideInAPackage(library)
                         .check(CLASSES));
+    }
+
+    @Test
+    void onlyTheCommandLineTouchesTheProcess() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROOT + "cli")
+                .should()
+                .callMethod(Runtime.class, "addShutdownHook", Thread.class)
+                .orShould()
+                .callMethod(System.class, "exit", int.class)
+                .orShould()
+                .callMethod(System.class, "setProperty", String.class, String.class)
+                .check(CLASSES);
+    }
+
+    @Test
+    void theApiNamesNoTypeThatIsNotApi() {
+        Set<String> api = Set.of("root", "model", "filter");
+        assertThat(CLASSES.stream()
+                        .filter(type -> api.contains(shortName(type.getPackageName()))
+                                && type.getModifiers().contains(JavaModifier.PUBLIC))
+                        .flatMap(type -> type.getMembers().stream())
+                        .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                        .flatMap(member -> member.getAllInvolvedRawTypes().stream())
+                        .map(JavaClass::getPackageName)
+                        .filter(name -> (name + ".").startsWith(ROOT))
+                        .map(ArchitectureTest::shortName))
+                .hasSameElementsAs(api);
+    }
+
+    private static String shortName(String packageName) {
+        return packageName.startsWith(ROOT) ? packageName.substring(ROOT.length()) : "root";
     }
 }

@@ -1,13 +1,10 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.Configuration;
-import dev.bloomcrawl.config.Seeds;
-import dev.bloomcrawl.engine.Crawl;
-import dev.bloomcrawl.engine.CrawlDirectory;
-import dev.bloomcrawl.engine.Environment;
+import dev.bloomcrawl.engine.Hooks;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.runner.OpenCrawl;
 import java.io.File;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,25 +59,14 @@ final class CrawlCommand extends Subcommand {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() {
         for (String url : urls) {
             if (url.matches("(?i)[^:]*\\.(txt|csv|tsv|ya?ml)") && new File(url).isFile()) {
                 throw new ConfigException(url + " is a file; give a list of seeds with -s, and settings with -c");
             }
         }
-        Configuration configuration = applyTo(new Configuration(System.getenv()));
-        CrawlDirectory directory = new CrawlDirectory(configuration.directory());
-        boolean continuing = resume && directory.holdsCrawl();
-        if (continuing) {
-            configuration = applyTo(directory.savedSettings(System.getenv())).outputDir(directory.root());
-        }
-        Crawl crawl;
-        try (Seeds seeds = Seeds.open(configuration.settings(), readsStandardInput() ? System.in : null)) {
-            crawl = continuing
-                    ? Crawl.resume(configuration, seeds, Environment.real())
-                    : Crawl.create(configuration, seeds, Environment.real());
-        }
-        return Runner.run(crawl, terminal);
+        return Runner.run(
+                OpenCrawl.start(this::applyTo, resume, readsStandardInput() ? System.in : null, Hooks.NONE), terminal);
     }
 
     private Configuration applyTo(Configuration configuration) {

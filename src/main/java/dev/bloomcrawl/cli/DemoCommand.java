@@ -1,11 +1,11 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Seeds;
-import dev.bloomcrawl.engine.Crawl;
 import dev.bloomcrawl.engine.CrawlDirectory;
-import dev.bloomcrawl.engine.Environment;
+import dev.bloomcrawl.engine.Hooks;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.runner.OpenCrawl;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,10 +53,7 @@ final class DemoCommand extends Subcommand {
                 throw new ConfigException(output + " holds a crawl of your own; choose another directory with -o");
             }
             terminal.line("Crawling a small site at " + site.origin() + "/ with " + shipped);
-            Crawl crawl;
-            try (Seeds seeds = Seeds.open(configuration.settings(), null)) {
-                crawl = Crawl.create(configuration, seeds, Environment.real());
-            }
+            OpenCrawl crawl = OpenCrawl.start(defaults -> configuration, false, null, Hooks.NONE);
             Files.writeString(marker, "The next demo replaces this crawl.\n");
             status = Runner.run(crawl, terminal);
         }
@@ -65,13 +62,15 @@ final class DemoCommand extends Subcommand {
             terminal.line("Try next:");
             terminal.line("  head " + Shell.quoted(directory.pages().toString()));
             terminal.line("  " + Shell.command("report", output));
+            terminal.line("  " + Shell.program()
+                    + " demo --delay 5s --set monitor.port=8080   # slowly; watch it at http://127.0.0.1:8080/");
             terminal.line("  " + Shell.program() + " crawl https://YOUR-SITE/ --max-pages 100");
         }
         return status;
     }
 
     /** Takes only the seeds that name the demo's site, whatever has been added to the shipped list. */
-    private static List<String> seedsOn(DemoSite site, Configuration configuration) throws IOException {
+    private static List<String> seedsOn(DemoSite site, Configuration configuration) {
         List<String> urls = new ArrayList<>();
         try (Seeds seeds = Seeds.open(configuration.settings(), null)) {
             for (WebUrl seed; (seed = seeds.next()) != null; ) {

@@ -1,6 +1,5 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.Quantities;
 import dev.bloomcrawl.engine.CrawlDirectory;
 import dev.bloomcrawl.filter.CountingBloomFilter;
@@ -8,6 +7,7 @@ import dev.bloomcrawl.filter.Filter;
 import dev.bloomcrawl.lists.Headway;
 import dev.bloomcrawl.lists.Input;
 import dev.bloomcrawl.lists.StoredFilter;
+import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.Figures;
 import java.io.IOException;
 import java.math.BigDecimal;

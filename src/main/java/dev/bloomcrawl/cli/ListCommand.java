@@ -1,11 +1,11 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.lists.Headway;
 import dev.bloomcrawl.lists.Input;
 import dev.bloomcrawl.lists.IntegerLists;
 import dev.bloomcrawl.lists.Question;
 import dev.bloomcrawl.lists.TextLists;
+import dev.bloomcrawl.model.ConfigException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.bloomcrawl.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.Version;
-import dev.bloomcrawl.engine.CrawlException;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.store.StoreException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -61,17 +61,7 @@ public final class Main {
     }
 
     static int run(Terminal terminal, String... args) {
-        CommandLine commands = new CommandLine(new Main(), new CommandLine.IFactory() {
-                    @Override
-                    public <T> T create(Class<T> type) throws Exception {
-                        return Subcommand.class.isAssignableFrom(type)
-                                ? type.getDeclaredConstructor(Terminal.class).newInstance(terminal)
-                                : CommandLine.defaultFactory().create(type);
-                    }
-                })
-                .setExpandAtFiles(false)
-                .setParameterExceptionHandler((error, words) -> badUsage(terminal, error))
-                .setExecutionExceptionHandler((error, command, parsed) -> failed(terminal, error));
+        CommandLine commands = commands(terminal);
         if (args.length == 0) {
             commands.usage(new PrintWriter(System.err, true, Charset.defaultCharset()));
             return BAD_USAGE;
@@ -83,6 +73,20 @@ public final class Main {
                     + (Runtime.getRuntime().maxMemory() >> 19) + "m");
             return FAILED;
         }
+    }
+
+    static CommandLine commands(Terminal terminal) {
+        return new CommandLine(new Main(), new CommandLine.IFactory() {
+                    @Override
+                    public <T> T create(Class<T> type) throws Exception {
+                        return Subcommand.class.isAssignableFrom(type)
+                                ? type.getDeclaredConstructor(Terminal.class).newInstance(terminal)
+                                : CommandLine.defaultFactory().create(type);
+                    }
+                })
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((error, words) -> badUsage(terminal, error))
+                .setExecutionExceptionHandler((error, command, parsed) -> failed(terminal, error));
     }
 
     private static int badUsage(Terminal terminal, ParameterException error) {

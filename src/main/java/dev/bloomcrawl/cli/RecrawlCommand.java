@@ -1,12 +1,8 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Quantities;
-import dev.bloomcrawl.config.Seeds;
-import dev.bloomcrawl.engine.Crawl;
-import dev.bloomcrawl.engine.Environment;
 import dev.bloomcrawl.engine.Selection;
-import java.io.IOException;
+import dev.bloomcrawl.runner.OpenCrawl;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -41,19 +37,13 @@ final class RecrawlCommand extends OnCrawl {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() {
         Selection selection = new Selection(
                 parse("--match", match, Quantities::pattern),
                 olderThan == null
                         ? Instant.MAX
                         : Instant.now().minus(parse("--older-than", olderThan, Quantities::duration)),
                 failed);
-        Configuration configuration =
-                flags.applyTo(directory().savedSettings(System.getenv())).outputDir(root);
-        Crawl crawl;
-        try (Seeds seeds = Seeds.open(configuration.settings(), null)) {
-            crawl = Crawl.recrawl(configuration, seeds, selection, Environment.real());
-        }
-        return Runner.run(crawl, terminal);
+        return Runner.run(OpenCrawl.recrawl(directory(), flags::applyTo, selection), terminal);
     }
 }

@@ -1,10 +1,6 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.config.Configuration;
-import dev.bloomcrawl.config.Seeds;
-import dev.bloomcrawl.engine.Crawl;
-import dev.bloomcrawl.engine.Environment;
-import java.io.IOException;
+import dev.bloomcrawl.runner.OpenCrawl;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -25,13 +21,7 @@ final class ResumeCommand extends OnCrawl {
     }
 
     @Override
-    public Integer call() throws IOException {
-        Configuration configuration =
-                flags.applyTo(directory().savedSettings(System.getenv())).outputDir(root);
-        Crawl crawl;
-        try (Seeds seeds = Seeds.open(configuration.settings(), null)) {
-            crawl = Crawl.resume(configuration, seeds, Environment.real());
-        }
-        return Runner.run(crawl, terminal);
+    public Integer call() {
+        return Runner.run(OpenCrawl.resume(directory(), flags::applyTo), terminal);
     }
 }

@@ -3,6 +3,8 @@ package dev.bloomcrawl.cli;
 import dev.bloomcrawl.engine.Crawl;
 import dev.bloomcrawl.engine.CrawlStatus;
 import dev.bloomcrawl.engine.Ending;
+import dev.bloomcrawl.monitor.Monitor;
+import dev.bloomcrawl.runner.OpenCrawl;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 
@@ -11,13 +13,18 @@ final class Runner {
     private Runner() {}
 
     /** Closes the crawl, and returns the exit status. */
-    static int run(Crawl crawl, Terminal terminal) {
+    static int run(OpenCrawl open, Terminal terminal) {
+        Crawl crawl = open.crawl();
         CrawlStatus status;
         Signals signals;
-        try (crawl;
+        try (open;
                 Ticker ignored = Progress.show(terminal, crawl::totals)) {
             signals = Signals.handle(terminal, crawl::stop);
             Logging.toFile(crawl.directory().log());
+            Monitor monitor = open.monitor();
+            if (monitor != null) {
+                terminal.line("Watch it at " + monitor.address());
+            }
             status = crawl.run();
         }
         Summary summary = new Summary(status, crawl.directory());

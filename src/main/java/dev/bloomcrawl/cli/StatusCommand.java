@@ -2,6 +2,7 @@ package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.engine.CrawlDirectory;
 import dev.bloomcrawl.engine.CrawlStatus;
+import dev.bloomcrawl.monitor.StatusJson;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.config.ConfigException;
+import dev.bloomcrawl.model.ConfigException;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 

@@ -35,15 +35,9 @@ final class Summary {
         this.directory = directory;
     }
 
-    /** Returns the pages a second of the latest run. */
-    static double rateOf(Totals totals) {
-        long pages = totals.get(Count.PAGES) - totals.get(Count.PAGES_BEFORE_RUN);
-        return pages * 1000.0 / Math.max(1, totals.get(Count.RUN_MILLIS));
-    }
-
     List<String> lines() {
         List<String> lines = new ArrayList<>();
-        double rate = rateOf(totals);
+        double rate = status.rate();
         lines.add(headline() + ": " + count(totals.get(Count.PAGES), "page") + " in "
                 + Figures.time(totals.get(Count.CRAWL_MILLIS))
                 + (rate > 0 ? " (" + Figures.rate(rate) + " pages/s)" : "") + ", " + count(totals.queued())

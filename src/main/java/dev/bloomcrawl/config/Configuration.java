@@ -2,8 +2,10 @@ package dev.bloomcrawl.config;
 
 import dev.bloomcrawl.config.Value.Field;
 import dev.bloomcrawl.config.Value.Place;
+import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.url.Canonicalizer;
+import dev.bloomcrawl.url.WebUrl;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -76,12 +78,23 @@ public final class Configuration {
 
     /** Replaces the seeds that were configured. The list may be empty, and the file null. */
     public Configuration seeds(List<String> urls, @Nullable Path file) {
-        Place place = new Place("command line", Path.of(""));
+        return seeds(urls, file, "command line");
+    }
+
+    /** The same, naming {@code source} in any error. */
+    public Configuration seeds(List<String> urls, @Nullable Path file, String source) {
+        Place place = new Place(source, Path.of(""));
         values.put(
                 Key.SEEDS,
                 new Value.Items(urls.stream().map(url -> literal(url, place)).toList(), place));
         values.put(Key.SEEDS_FILE, file == null ? new Value.Empty(place) : literal(file.toString(), place));
         return this;
+    }
+
+    /** Returns the URL that a seed stands for, and names {@code source} if there is none. */
+    public static WebUrl seed(String text, String source) {
+        return WebUrl.restore(new Converter(Map.of())
+                .convert(Key.SEEDS.path, literal(text, new Place(source, Path.of(""))), false, SeedLines::checked));
     }
 
     /** Says that the seeds given so far are in the crawl. They are still saved, but not read again. */

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.config;
 
+import dev.bloomcrawl.model.ConfigException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

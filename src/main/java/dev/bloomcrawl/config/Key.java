@@ -50,7 +50,8 @@ enum Key {
     CONTENT("output.content", null),
     EXTRACT("output.extract", Map.of()),
     WARC("output.warc", "false"),
-    FILES("output.files", "false");
+    FILES("output.files", "false"),
+    MONITOR_PORT("monitor.port", null);
 
     final String path;
 

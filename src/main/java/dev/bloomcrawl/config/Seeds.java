@@ -1,5 +1,6 @@
 package dev.bloomcrawl.config;
 
+import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -114,7 +116,7 @@ public final class Seeds implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
-        list.close();
+    public void close() {
+        IOUtils.closeQuietly(list);
     }
 }

@@ -78,7 +78,8 @@ final class SettingsReader {
                         optional(Key.CONTENT, Extracts::selector),
                         Extracts.read(valueOf(Key.EXTRACT), converter),
                         flag(Key.WARC),
-                        flag(Key.FILES)));
+                        flag(Key.FILES)),
+                optional(Key.MONITOR_PORT, text -> (int) Quantities.count(text, 0, 65_535)));
     }
 
     Path outputDir() {

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.config;
 
+import dev.bloomcrawl.model.ConfigException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;

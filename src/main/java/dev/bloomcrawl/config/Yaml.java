@@ -2,6 +2,7 @@ package dev.bloomcrawl.config;
 
 import dev.bloomcrawl.config.Value.Field;
 import dev.bloomcrawl.config.Value.Place;
+import dev.bloomcrawl.model.ConfigException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

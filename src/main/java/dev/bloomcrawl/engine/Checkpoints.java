@@ -1,9 +1,10 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.filter.FilterFile;
 import dev.bloomcrawl.filter.FilterFormatException;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Store;

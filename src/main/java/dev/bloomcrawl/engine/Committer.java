@@ -25,6 +25,9 @@ final class Committer {
     private final ReentrantLock turn = new ReentrantLock(true);
     private long gaugedAt = -1;
 
+    /** No more work may come from outside. Guarded by the turn. */
+    private boolean over;
+
     Committer(Shard shard, Outputs outputs, DedupMode mode, Clock clock) {
         this.shard = shard;
         this.outputs = outputs;
@@ -63,7 +66,22 @@ final class Committer {
         turn.lock();
         try {
             commit();
-            return shard.frontier.isFinished();
+            over = shard.frontier.isFinished();
+            return over;
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** Adds work from outside and commits it, or returns false if the run has found its end first. */
+    boolean commitUnlessOver(Runnable work) {
+        turn.lock();
+        try {
+            if (!over) {
+                work.run();
+                commit();
+            }
+            return !over;
         } finally {
             turn.unlock();
         }
@@ -73,6 +91,7 @@ final class Committer {
     void finishOutputs() throws IOException {
         turn.lock();
         try {
+            over = true;
             commit();
             outputs.finish();
         } finally {

@@ -1,9 +1,10 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Seeds;
 import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.RocksLibrary;
 import dev.bloomcrawl.store.RocksStore;
@@ -11,9 +12,11 @@ import dev.bloomcrawl.store.RocksStore.Access;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.StoreException;
 import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -107,7 +110,7 @@ public final class Crawl implements AutoCloseable {
             }
             opened = true;
         } catch (IOException | StoreException | OutOfMemoryError e) {
-            throw CrawlException.of(e, directory.root());
+            throw Failures.explained(e, directory.root());
         } finally {
             if (!opened) {
                 closeAll(resources);
@@ -125,7 +128,7 @@ public final class Crawl implements AutoCloseable {
             run.toEnd();
             return CrawlStatus.of(store, false);
         } catch (IOException | RuntimeException | Error e) {
-            CrawlException failure = CrawlException.of(run.firstFailure(e), directory.root());
+            CrawlException failure = Failures.explained(run.firstFailure(e), directory.root());
             LOG.info("the crawl failed", failure);
             throw failure;
         }
@@ -134,6 +137,26 @@ public final class Crawl implements AutoCloseable {
     /** Makes {@link #run} finish what is in flight, for a few seconds at most, and return. For any thread. */
     public void stop() {
         run.stop();
+    }
+
+    /** Adds seeds and makes them durable, or returns false if the run is over. For any thread. */
+    public boolean add(List<WebUrl> seeds) {
+        return run.add(seeds);
+    }
+
+    /** Returns whether this thread is inside one of the {@link Hooks}, and so must not wait for the run. */
+    public boolean isCallingBack() {
+        return run.callbacks.isInCall();
+    }
+
+    /** Returns it as of its latest commit. For any thread, while it is open. */
+    public CrawlStatus status() {
+        return CrawlStatus.of(store, true);
+    }
+
+    /** Says what became of a URL. For any thread, while it is open. */
+    public List<String> why(String url) {
+        return new CrawlRecords(directory, store, run.rules, true).why(url);
     }
 
     /** Returns the counters, with what is not committed yet. For any thread. */

@@ -2,8 +2,9 @@ package dev.bloomcrawl.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.store.RocksLibrary;
 import dev.bloomcrawl.store.RocksStore;
@@ -94,7 +95,7 @@ public record CrawlDirectory(Path root) {
         try {
             format = Files.exists(format()) ? new String(Files.readAllBytes(format()), UTF_8).strip() : "";
         } catch (IOException e) {
-            throw CrawlException.of(e, root);
+            throw Failures.explained(e, root);
         }
         if (!format.matches(FORMAT + "\\d{1,9}")) {
             throw new CrawlException(format() + " is missing or damaged; restore it, or start a new crawl", null);

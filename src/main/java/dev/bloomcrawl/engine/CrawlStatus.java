@@ -5,6 +5,7 @@ import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.StoreException;
 import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.store.Totals.Count;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -33,8 +34,14 @@ public record CrawlStatus(
         try (Store store = directory.readStore()) {
             return of(store, WriterLock.isHeld(directory));
         } catch (IOException | StoreException e) {
-            throw CrawlException.of(e, directory.root());
+            throw Failures.explained(e, directory.root());
         }
+    }
+
+    /** Returns the pages a second of the latest run. */
+    public double rate() {
+        long pages = totals.get(Count.PAGES) - totals.get(Count.PAGES_BEFORE_RUN);
+        return pages * 1000.0 / Math.max(1, totals.get(Count.RUN_MILLIS));
     }
 
     static CrawlStatus of(Store store, boolean running) {

@@ -22,10 +22,17 @@ public record Environment(
         Clock clock,
         Duration firstRetryWait,
         int originsInMemory,
-        long warcBytes) {
-
-    public static Environment real() {
+        long warcBytes,
+        Hooks hooks) {
+    public static Environment real(Hooks hooks) {
         return new Environment(
-                new Disk(), store -> store, new Network(), Clock.system(), Duration.ofSeconds(1), 4096, 1_000_000_000);
+                new Disk(),
+                store -> store,
+                new Network(),
+                Clock.system(),
+                Duration.ofSeconds(1),
+                4096,
+                1_000_000_000,
+                hooks);
     }
 }

@@ -2,8 +2,8 @@ package dev.bloomcrawl.engine;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.fetch.RobotsRules;
+import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.settings.Settings.DedupMode;
@@ -148,7 +148,7 @@ final class Explanation {
             case SCOPE -> "the mode is " + rules.settings.scope().mode().name().toLowerCase(Locale.ROOT);
             case DEPTH -> "the limit is " + rules.settings.limits().maxDepth();
             case ROBOTS -> url.origin() + "/robots.txt";
-            case TRAP, TOO_LONG -> "";
+            case TRAP, TOO_LONG, PREDICATE -> "";
         };
         lines.add("kept out: " + reason.description() + (detail.isEmpty() ? "" : ": " + detail));
     }

@@ -20,12 +20,14 @@ final class LinkIntake {
 
     private final Rules rules;
     private final Shard shard;
+    private final Callbacks callbacks;
     private final ListedUrls listed;
 
     /** Spares the store a write each time that a page links to a URL that is held already. */
     private final RecentFingerprints held = new RecentFingerprints(1 << 14);
 
-    LinkIntake(Rules rules, Shard shard) {
+    LinkIntake(Rules rules, Shard shard, Callbacks callbacks) {
+        this.callbacks = callbacks;
         this.rules = rules;
         this.shard = shard;
         this.listed = new ListedUrls(shard.log);
@@ -45,7 +47,7 @@ final class LinkIntake {
     @Nullable
     SkipReason offer(QueuedUrl entry) {
         Fingerprint fingerprint = rules.fingerprint(entry.url(), entry.kind());
-        SkipReason refusal = rules.refusal(entry);
+        SkipReason refusal = refusal(entry);
         if (refusal == null) {
             String referrer = entry.referrer();
             if (!shard.admit(fingerprint, entry) && referrer != null && listed.mayCare(fingerprint)) {
@@ -58,6 +60,16 @@ final class LinkIntake {
         return refusal;
     }
 
+    /** Returns what keeps a URL from being admitted, or null if nothing does. */
+    @Nullable
+    SkipReason refusal(QueuedUrl entry) {
+        return orPredicate(rules.refusal(entry), entry);
+    }
+
+    private @Nullable SkipReason orPredicate(@Nullable SkipReason refusal, QueuedUrl entry) {
+        return refusal != null || callbacks.accepts(entry) ? refusal : SkipReason.PREDICATE;
+    }
+
     private void hold(Fingerprint fingerprint, QueuedUrl entry, SkipReason refusal) {
         if (isWorthHolding(entry, refusal) && !held.contains(fingerprint)) {
             shard.log.append(commit -> commit.hold(new HeldUrl(refusal, fingerprint, false, entry)));
@@ -68,7 +80,9 @@ final class LinkIntake {
 
     /** The rest of the web is not kept, but a seed, or where it redirects to, is. */
     private static boolean isWorthHolding(QueuedUrl entry, SkipReason refusal) {
-        return refusal == SkipReason.DEPTH || (entry.depth() == 0 && refusal != SkipReason.TOO_LONG);
+        return refusal == SkipReason.DEPTH
+                || refusal == SkipReason.PREDICATE
+                || (entry.depth() == 0 && refusal != SkipReason.TOO_LONG);
     }
 
     /** The links of one document, offered in batches by one thread. All are in the log once {@link #flush} returns. */
@@ -110,7 +124,7 @@ final class LinkIntake {
                     continue;
                 }
                 QueuedUrl entry = QueuedUrl.of(urls[i], kind, depth, referrer.toString());
-                SkipReason refusal = inSitemap ? rules.refusalAsPage(entry) : rules.refusal(entry);
+                SkipReason refusal = inSitemap ? orPredicate(rules.refusalAsPage(entry), entry) : refusal(entry);
                 if (refusal != null) {
                     hold(fingerprints[i], entry, refusal);
                     skipped.merge(refusal, 1, Integer::sum);

@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param seed a seed may turn out to be a sitemap
  * @param wanted the URL is one of the crawl's own, or an asset; any other is only checked
  * @param compared its digest is the only way to tell whether it changed
+ * @param kept an output or a program takes every body
  */
-record PageBodies(Settings settings, boolean seed, boolean wanted, boolean compared) implements BodyRule {
+record PageBodies(Settings settings, boolean seed, boolean wanted, boolean compared, boolean kept) implements BodyRule {
     static boolean isCss(@Nullable String contentType) {
         return "text/css".equals(ContentKind.essence(contentType));
     }
@@ -35,7 +36,7 @@ record PageBodies(Settings settings, boolean seed, boolean wanted, boolean compa
         if (!wants(contentType)) {
             return Need.NO;
         }
-        if (settings.output().keepsBodies()) {
+        if (kept) {
             return Need.YES;
         }
         if (status / 100 == 3) {

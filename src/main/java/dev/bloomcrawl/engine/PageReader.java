@@ -42,6 +42,7 @@ final class PageReader {
         PageRecord page = result.page;
         WebUrl url = result.entry.url();
         HtmlPage html = parse(url, answer, page, own && assets != null);
+        result.html = html;
         RobotsTags tags = html == null ? new RobotsTags(rules.agent) : html.robots();
         answer.headers("X-Robots-Tag").forEach(tags::addHeader);
         page.noindex = tags.noindex();

@@ -4,6 +4,7 @@ import dev.bloomcrawl.fetch.Answer;
 import dev.bloomcrawl.fetch.Failure;
 import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.parse.ContentKind;
+import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.store.Change;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.Line;
@@ -32,6 +33,10 @@ final class PageResult {
     final @Nullable Visit before;
 
     final List<Commit.Attachment> attachments = new ArrayList<>(0);
+    /** Null until it is read, and if it is not HTML. */
+    @Nullable
+    HtmlPage html;
+
     private final Rules rules;
 
     PageResult(Rules rules, QueuedUrl entry, @Nullable Visit before, Answer answer) {

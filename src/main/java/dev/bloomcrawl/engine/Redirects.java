@@ -30,8 +30,10 @@ final class Redirects {
     private final Shard shard;
     private final LinkIntake intake;
     private final Robots robots;
+    private final Callbacks callbacks;
 
-    Redirects(Rules rules, Shard shard, LinkIntake intake, Robots robots) {
+    Redirects(Rules rules, Shard shard, LinkIntake intake, Robots robots, Callbacks callbacks) {
+        this.callbacks = callbacks;
         this.robots = robots;
         this.rules = rules;
         this.shard = shard;
@@ -54,6 +56,7 @@ final class Redirects {
         } else if (chain.size() > Frontier.MAX_REDIRECTS) {
             page.fail(FetchError.REDIRECT_LOOP, "more than " + Frontier.MAX_REDIRECTS + " redirects in a row");
         }
+        callbacks.page(result, intake);
         int earlier = visits.isEmpty() ? -1 : chain.indexOf(visits.get(0));
         chain.set(chain.size() - 1, new Hop(entry.url(), entry.referrer(), result.line()));
         if (page.error != null) {
@@ -114,7 +117,7 @@ final class Redirects {
         String referrer = entry.url().toString();
         QueuedUrl next = entry.redirectedTo(target, kind, referrer, chain);
         if (target.hasOriginOf(entry.url())
-                && rules.refusal(next) == null
+                && intake.refusal(next) == null
                 && (kind == Kind.SITEMAP || shard.frontier.reserveLine(lease))) {
             if (shard.seen.admit(fingerprint, commit -> {
                 result.attachTo(commit);

@@ -11,6 +11,7 @@ import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.Totals.Count;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +41,7 @@ final class Requests {
         Answer answer =
                 fetcher.fetch(lease.url(), conditions, rule, newConnection, () -> shard.frontier.sending(lease));
         lease.asked(answer.failure() == null && !answer.isOverloaded());
+        report(lease, answer);
         if (putOff(lease, answer)) {
             answer.close();
             return null;
@@ -55,6 +57,17 @@ final class Requests {
     static String describe(Answer answer) {
         Failure failure = answer.failure();
         return failure == null ? "HTTP " + answer.status() : failure.error().label() + ": " + failure.detail();
+    }
+
+    private void report(Lease lease, Answer answer) {
+        Consumer<Hooks.Attempt> watcher = environment.hooks().attempts();
+        Failure failure = answer.failure();
+        if (watcher != null && (failure == null || failure.outlook() != Outlook.STALE_CONNECTION)) {
+            // It is no fault to have no robots.txt.
+            boolean failed =
+                    failure != null || answer.isOverloaded() || answer.status() >= (lease.isForRobots() ? 500 : 400);
+            watcher.accept(new Hooks.Attempt(lease.url(), answer.elapsedMillis(), failed ? describe(answer) : null));
+        }
     }
 
     private boolean putOff(Lease lease, Answer answer) {

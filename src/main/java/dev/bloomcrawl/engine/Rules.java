@@ -2,7 +2,6 @@ package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.frontier.CommitLog;
 import dev.bloomcrawl.settings.Settings;
-import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.Canonicalizer;
@@ -12,14 +11,11 @@ import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** What the settings and seeds say about a URL: which URL it is, and whether it belongs. Thread-safe. */
 final class Rules {
-    private static final int CACHED_ROOTS = 16_384;
-    private static final int LONGEST_CACHED_ROOT = 300;
 
     /** A later seed that robots.txt also names as a sitemap is merely read twice. */
     private static final int SEEDS_KNOWN_BY_URL = 10_000;
@@ -37,14 +33,17 @@ final class Rules {
     final int reading;
 
     private final Canonicalizer canonicalizer;
-    private final CommitLog log;
-    private final Map<String, Boolean> roots = new ConcurrentHashMap<>();
-    private long seeds;
+    private final Roots roots;
+    private final AtomicLong seeds = new AtomicLong();
 
     Rules(Settings settings, CommitLog log) {
+        this(settings, Roots.in(log), log.totals().get(Count.RECRAWLS) + 1);
+    }
+
+    Rules(Settings settings, Roots roots, long pass) {
         this.settings = settings;
-        this.log = log;
-        this.pass = log.totals().get(Count.RECRAWLS) + 1;
+        this.roots = roots;
+        this.pass = pass;
         Settings.Output output = settings.output();
         this.reading = (signature()
                         + List.of(
@@ -59,7 +58,7 @@ final class Rules {
                                         .map(field -> field.name() + field.selector() + field.attribute() + field.all())
                                         .toList()))
                 .hashCode();
-        this.scope = new Scope(settings.scope(), this::isRoot);
+        this.scope = new Scope(settings.scope(), roots::contains);
         this.agent = settings.userAgent().split("[^\\w.-]", 2)[0].toLowerCase(Locale.ROOT);
         this.canonicalizer = new Canonicalizer(settings.scope().ignoreParams());
     }
@@ -69,7 +68,7 @@ final class Rules {
      * whichever it turns out to be, so once is enough for it. Each pass reads the sitemaps anew.
      */
     Fingerprint fingerprint(WebUrl url, QueuedUrl.Kind kind) {
-        return kind == QueuedUrl.Kind.SITEMAP && (pass > 1 || !isRoot(url.toString()))
+        return kind == QueuedUrl.Kind.SITEMAP && (pass > 1 || !roots.contains(url.toString()))
                 ? Fingerprint.of("sitemap " + pass + " " + canonicalizer.canonical(url))
                 : canonicalizer.fingerprint(url);
     }
@@ -80,17 +79,12 @@ final class Rules {
         return canonicalizer.withoutIgnoredParameters(url);
     }
 
-    /** Widens the scope to a seed. Only before the workers start. */
+    /** Widens the scope to a seed. */
     void addSeed(WebUrl seed) {
-        if (++seeds <= SEEDS_KNOWN_BY_URL) {
-            log.put(Topic.ROOT.of(seed.toString()), "");
+        if (seeds.incrementAndGet() <= SEEDS_KNOWN_BY_URL) {
+            roots.add(seed.toString());
         }
-        for (String root : scope.rootsOf(seed)) {
-            if (!Boolean.TRUE.equals(roots.get(root))) {
-                log.put(Topic.ROOT.of(root), "");
-                cache(root, true);
-            }
-        }
+        scope.rootsOf(seed).forEach(roots::add);
     }
 
     /** Returns the rule that keeps an entry out, robots.txt aside, or null if none does. */
@@ -130,23 +124,5 @@ final class Rules {
                         settings.limits().maxDepth(),
                         settings.politeness().robots())
                 .toString();
-    }
-
-    private boolean isRoot(String root) {
-        Boolean known = roots.get(root);
-        if (known == null) {
-            known = log.note(Topic.ROOT.of(root)) != null;
-            cache(root, known);
-        }
-        return known;
-    }
-
-    private void cache(String root, boolean isRoot) {
-        if (roots.size() >= CACHED_ROOTS) {
-            roots.clear();
-        }
-        if (root.length() <= LONGEST_CACHED_ROOT) {
-            roots.put(root, isRoot);
-        }
     }
 }

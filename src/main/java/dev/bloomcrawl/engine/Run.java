@@ -1,16 +1,17 @@
 package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.fetch.BodySpace;
-import dev.bloomcrawl.fetch.Cookies;
 import dev.bloomcrawl.fetch.Fetcher;
 import dev.bloomcrawl.frontier.Lease;
+import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.settings.Settings;
-import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
@@ -35,6 +36,7 @@ final class Run implements AutoCloseable {
     final Visits visits;
     final LinkIntake intake;
     final Rules rules;
+    final Callbacks callbacks;
 
     private final CrawlDirectory directory;
     private final Settings settings;
@@ -56,21 +58,14 @@ final class Run implements AutoCloseable {
         outputs = new Outputs(directory, settings.output(), store, environment);
         committer = new Committer(shard, outputs, settings.dedup().mode(), environment.clock());
         rules = new Rules(settings, shard.log);
-        intake = new LinkIntake(rules, shard);
-        Cookies cookies = new Cookies(
-                settings.fetch().login().cookies(),
-                domain -> shard.log.note(Topic.COOKIES.of(domain)),
-                (domain, jar) -> shard.log.put(Topic.COOKIES.of(domain), jar));
+        callbacks = new Callbacks(environment.hooks());
+        intake = new LinkIntake(rules, shard, callbacks);
         BodySpace space =
                 new BodySpace(directory.scratch(), Runtime.getRuntime().maxMemory());
-        fetcher = new Fetcher(settings, rules.scope, cookies, space, environment.network());
+        fetcher = new Fetcher(settings, rules.scope, shard.cookies(settings), space, environment.network());
+        Keeper keeper = new Keeper(settings.output(), shard.log, outputs.files, directory.scratch());
         visits = new Visits(
-                rules,
-                shard,
-                intake,
-                fetcher,
-                new Keeper(settings.output(), shard.log, outputs.files, directory.scratch()),
-                environment);
+                rules, shard, intake, fetcher, result -> keeper.keep(result, rules.pass), callbacks, environment);
         seeding = new Seeding(rules, shard, intake, committer);
     }
 
@@ -146,6 +141,7 @@ final class Run implements AutoCloseable {
             committer.commit();
         }
         fetcher.close();
+        callbacks.close();
     }
 
     /** Writes the last checkpoint and records how the run ended. */
@@ -163,6 +159,24 @@ final class Run implements AutoCloseable {
         shard.log.put(Facts.ENDING, ending.name());
         committer.commit();
         LOG.info("ended ({}) with {} pages done and {} queued", ending, totals.get(Count.PAGES), totals.queued());
+    }
+
+    /** Admits more seeds and commits them, or returns false if the run is over. For any thread. */
+    boolean add(List<WebUrl> seeds) {
+        // An interrupt would close the outputs under the other threads.
+        boolean interrupted = Thread.interrupted();
+        try {
+            return committer.commitUnlessOver(() -> seeds.forEach(seeding::add));
+        } catch (CancellationException over) {
+            return false;
+        } catch (RuntimeException e) {
+            fail(e);
+            throw Failures.explained(e, directory.root());
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     void stop() {
@@ -193,6 +207,7 @@ final class Run implements AutoCloseable {
         shard.log.close();
         shard.frontier.close();
         fetcher.close();
+        callbacks.close();
         try {
             workers.awaitEnd(Duration.ofMillis(500));
             checkpointer.awaitEnd(Duration.ofMinutes(1));

@@ -53,6 +53,7 @@ final class Seeding {
                     admit(WebUrl.restore(line));
                 }
             }
+            shard.store.forEachNote(Topic.ADDED_SEED, (url, nothing) -> admit(WebUrl.restore(url)));
             shard.log.put(Facts.SEEDED, seeded);
         }
         String selection = shard.log.note(Facts.SELECTION);
@@ -66,6 +67,12 @@ final class Seeding {
         }
         committer.commit();
         return true;
+    }
+
+    /** Admits a seed that is not in the file. */
+    void add(WebUrl seed) {
+        shard.log.put(Topic.ADDED_SEED.of(seed.toString()), "");
+        admit(seed);
     }
 
     private void admit(WebUrl seed) {
@@ -102,7 +109,7 @@ final class Seeding {
         boolean stillDisallowed = !robotsMayHaveChanged
                 && held.reason() == SkipReason.ROBOTS
                 && rules.settings.politeness().robots();
-        if (stillDisallowed || rules.refusal(held.entry()) != null) {
+        if (stillDisallowed || (held.admitted() ? rules.refusal(held.entry()) : intake.refusal(held.entry())) != null) {
             return;
         }
         if (!held.admitted()) {

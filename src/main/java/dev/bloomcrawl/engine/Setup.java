@@ -2,9 +2,10 @@ package dev.bloomcrawl.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Seeds;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Commit;

@@ -1,11 +1,13 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.fetch.Cookies;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.frontier.CommitLog;
 import dev.bloomcrawl.frontier.Frontier;
 import dev.bloomcrawl.frontier.SeenSet;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.url.Fingerprint;
@@ -38,6 +40,14 @@ final class Shard {
     /** Queues a URL, seen or not. */
     void enqueue(Commit commit, QueuedUrl entry) {
         commit.enqueue(entry, levelOf(entry));
+    }
+
+    /** Returns a jar that keeps its cookies in this shard. */
+    Cookies cookies(Settings settings) {
+        return new Cookies(
+                settings.fetch().login().cookies(),
+                domain -> log.note(Topic.COOKIES.of(domain)),
+                (domain, jar) -> log.put(Topic.COOKIES.of(domain), jar));
     }
 
     int levelOf(QueuedUrl entry) {

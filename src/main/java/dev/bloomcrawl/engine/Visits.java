@@ -15,6 +15,7 @@ import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.store.Visit;
 import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,16 +32,26 @@ final class Visits {
     private final Redirects redirects;
     private final Sitemaps sitemaps;
     private final PageReader pages;
-    private final Keeper keeper;
+    private final Consumer<PageResult> keeper;
+    private final Callbacks callbacks;
 
-    Visits(Rules rules, Shard shard, LinkIntake intake, Fetcher fetcher, Keeper keeper, Environment environment) {
+    /** The keeper has the last word on a page's record, before it becomes a line. */
+    Visits(
+            Rules rules,
+            Shard shard,
+            LinkIntake intake,
+            Fetcher fetcher,
+            Consumer<PageResult> keeper,
+            Callbacks callbacks,
+            Environment environment) {
+        this.callbacks = callbacks;
         this.keeper = keeper;
         this.rules = rules;
         this.shard = shard;
         this.intake = intake;
         this.requests = new Requests(fetcher, shard, rules.settings.fetch().retries(), environment);
         this.robots = new Robots(rules, shard, requests, intake);
-        this.redirects = new Redirects(rules, shard, intake, robots);
+        this.redirects = new Redirects(rules, shard, intake, robots, callbacks);
         this.sitemaps = new Sitemaps(shard, intake);
         this.pages = new PageReader(rules);
     }
@@ -70,7 +81,8 @@ final class Visits {
                 rules.settings,
                 entry.depth() == 0,
                 own || entry.kind() == Kind.ASSET,
-                before != null && !before.hasValidator());
+                before != null && !before.hasValidator(),
+                rules.settings.output().keepsBodies() || callbacks.wantsPages());
         try (Answer answer = requests.ask(
                 lease, PageResult.conditions(rules, before), entry.kind() == Kind.SITEMAP ? SITEMAP_BODIES : bodies)) {
             if (answer != null && !readAsSitemap(lease, answer)) {
@@ -122,7 +134,7 @@ final class Visits {
         String location = result.answer.redirect();
         WebUrl target = location == null ? null : lease.url().resolve(location);
         if (target != null) {
-            keeper.keep(result, rules.pass);
+            keeper.accept(result);
             redirects.follow(lease, result, target);
             return;
         }
@@ -144,7 +156,8 @@ final class Visits {
                 rules.settings.scope().assets() ? intake.linksOf(entry.url(), Kind.ASSET, entry.depth() + 1) : null;
         pages.read(result, own, links, assets);
         links.flush();
-        keeper.keep(result, rules.pass);
+        callbacks.page(result, intake);
+        keeper.accept(result);
         String problem = page.error == null ? null : entry.url() + ": " + page.error.label() + ": " + page.errorDetail;
         if (problem != null) {
             LOG.info("failed: {}", problem);

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.config.ConfigException;
+import dev.bloomcrawl.model.ConfigException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

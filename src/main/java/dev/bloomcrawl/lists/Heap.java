@@ -1,6 +1,6 @@
 package dev.bloomcrawl.lists;
 
-import dev.bloomcrawl.config.ConfigException;
+import dev.bloomcrawl.model.ConfigException;
 
 /** Refuses work that cannot fit, and says what heap it needs. */
 final class Heap {

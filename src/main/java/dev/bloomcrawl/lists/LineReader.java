@@ -2,8 +2,8 @@ package dev.bloomcrawl.lists;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.TextFiles;
+import dev.bloomcrawl.model.ConfigException;
 import java.io.Closeable;
 import java.io.Flushable;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package dev.bloomcrawl.lists;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.TextFiles;
 import dev.bloomcrawl.filter.BloomFilter;
@@ -8,6 +7,7 @@ import dev.bloomcrawl.filter.CountingBloomFilter;
 import dev.bloomcrawl.filter.Filter;
 import dev.bloomcrawl.filter.FilterFile;
 import dev.bloomcrawl.filter.KeyBatch;
+import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.url.Canonicalizer;
 import java.io.Closeable;

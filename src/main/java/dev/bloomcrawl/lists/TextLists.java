@@ -1,8 +1,8 @@
 package dev.bloomcrawl.lists;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.store.RocksLibrary;
 import dev.bloomcrawl.store.ScratchTable;
 import dev.bloomcrawl.url.Canonicalizer;

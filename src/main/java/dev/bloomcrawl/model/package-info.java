@@ -1,4 +1,4 @@
-/** The values that a program gets from a crawl. This package is API. */
+/** What a program gets from a crawl: pages, links, counts and failures. This package is API. */
 @NullMarked
 package dev.bloomcrawl.model;
 

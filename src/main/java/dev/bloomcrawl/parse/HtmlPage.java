@@ -111,6 +111,11 @@ public final class HtmlPage {
         return TreeReader.withDocument(text, encoding, xml, url, work);
     }
 
+    /** Builds its tree for a caller that bounds the memory itself. */
+    public Document wholeDocument() {
+        return TreeReader.document(text, encoding, xml, url, Long.MAX_VALUE);
+    }
+
     boolean isCutAsDocument() {
         return text.remaining() > TreeReader.LARGEST_DOCUMENT;
     }

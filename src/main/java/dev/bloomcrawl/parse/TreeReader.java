@@ -62,10 +62,14 @@ final class TreeReader {
     static <T> T withDocument(ByteBuffer body, Encoding encoding, boolean xml, WebUrl url, Function<Document, T> work) {
         TREES.acquireUninterruptibly();
         try {
-            return work.apply(parser(xml).parseInput(textOf(body, encoding, LARGEST_DOCUMENT), url.toString()));
+            return work.apply(document(body, encoding, xml, url, LARGEST_DOCUMENT));
         } finally {
             TREES.release();
         }
+    }
+
+    static Document document(ByteBuffer body, Encoding encoding, boolean xml, WebUrl url, long limit) {
+        return parser(xml).parseInput(textOf(body, encoding, limit), url.toString());
     }
 
     private static Parser parser(boolean xml) {

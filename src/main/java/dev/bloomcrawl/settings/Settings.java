@@ -21,7 +21,8 @@ public record Settings(
         Fetch fetch,
         Dedup dedup,
         Duration checkpointInterval,
-        Output output) {
+        Output output,
+        @Nullable Integer monitorPort) {
 
     /** How far from the seeds a crawl may go. */
     public enum ScopeMode {

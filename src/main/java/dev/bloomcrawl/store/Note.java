@@ -23,7 +23,9 @@ public record Note(Topic topic, String name) {
         /** By URL: a seed that turned out to be a sitemap. */
         SEED_SITEMAP,
         /** By a saved file's path in lower case: whose it is. */
-        FILE_NAME;
+        FILE_NAME,
+        /** By URL: a seed that a program added to the open crawl. */
+        ADDED_SEED;
 
         public Note of(String name) {
             return new Note(this, name);

@@ -52,9 +52,13 @@ final class RocksOptions implements AutoCloseable {
                     "seen",
                     options(16 * MB, true)
                             .setCompressionType(CompressionType.NO_COMPRESSION)
-                            .setOptimizeFiltersForHits(true)),
+                            .setOptimizeFiltersForHits(true)
+                            // Its keys are random and never deleted, so levels would be rewritten again and again.
+                            .setCompactionStyle(CompactionStyle.UNIVERSAL)),
             family("admissions", options(4 * MB, false).setCompressionType(CompressionType.NO_COMPRESSION)),
-            family("queue", options(16 * MB, false)),
+            family(
+                    "queue",
+                    options(16 * MB, false).setMaxBytesForLevelBase(64 * MB).setTargetFileSizeBase(16 * MB)),
             family("visits", options(4 * MB, true).setCompactionStyle(CompactionStyle.UNIVERSAL)));
 
     /** The one family of a {@link ScratchTable}. */

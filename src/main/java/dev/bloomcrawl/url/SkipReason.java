@@ -8,7 +8,8 @@ public enum SkipReason {
     TRAP("taken for a trap (scope.traps)"),
     TOO_LONG("too long (scope.traps)"),
     DEPTH("deeper than limits.max_depth"),
-    ROBOTS("disallowed by robots.txt");
+    ROBOTS("disallowed by robots.txt"),
+    PREDICATE("refused by the program's link predicate");
 
     private final String description;
 

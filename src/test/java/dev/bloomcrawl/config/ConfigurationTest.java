@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.settings.Settings;
 import java.io.IOException;
 import java.nio.charset.Charset;

@@ -31,7 +31,7 @@ public final class AdmissionBench {
                 .seeds(List.of("http://127.0.0.1/"), null)
                 .outputDir(directory);
         try (Seeds seeds = Seeds.open(configuration.settings(), null);
-                Crawl crawl = Crawl.create(configuration, seeds, Environment.real())) {
+                Crawl crawl = Crawl.create(configuration, seeds, Environment.real(Hooks.NONE))) {
             Run run = crawl.run;
             run.begin();
             Crew crew = new Crew(failure -> {

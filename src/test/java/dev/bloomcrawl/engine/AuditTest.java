@@ -5,7 +5,7 @@ import static dev.bloomcrawl.testing.Reply.redirect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bloomcrawl.config.ConfigException;
+import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.report.Report;
 import dev.bloomcrawl.testing.Reply;
 import java.io.IOException;

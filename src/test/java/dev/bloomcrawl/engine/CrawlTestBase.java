@@ -11,7 +11,6 @@ import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Site;
 import dev.bloomcrawl.testing.Warnings;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -44,6 +43,7 @@ abstract class CrawlTestBase {
     int originsInMemory = 4096;
     long warcBytes = Long.MAX_VALUE;
     Selection nextPass;
+    Hooks hooks = Hooks.NONE;
     final Map<String, String> variables = new HashMap<>();
     CrawlStatus status;
 
@@ -103,7 +103,7 @@ abstract class CrawlTestBase {
         }
         Arrays.stream(words).filter(word -> !word.startsWith("http")).forEach(configuration::set);
         Environment environment =
-                new Environment(disk, stores, network, clock, firstRetryWait, originsInMemory, warcBytes);
+                new Environment(disk, stores, network, clock, firstRetryWait, originsInMemory, warcBytes, hooks);
         try (Seeds seeds = Seeds.open(configuration.outputDir(dir).settings(), null)) {
             Selection selection = nextPass;
             nextPass = null;
@@ -112,8 +112,6 @@ abstract class CrawlTestBase {
                     : selection != null
                             ? Crawl.recrawl(configuration, seeds, selection, environment)
                             : Crawl.resume(configuration, seeds, environment);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

@@ -3,7 +3,8 @@ package dev.bloomcrawl.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bloomcrawl.config.ConfigException;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.store.StoreException;
 import dev.bloomcrawl.testing.FakeNetwork;

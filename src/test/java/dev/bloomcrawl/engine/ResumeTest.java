@@ -4,9 +4,10 @@ import static dev.bloomcrawl.testing.Reply.links;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.filter.FilterFile;
 import dev.bloomcrawl.filter.SaturatedFilter;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.store.Totals.Gauge;
 import dev.bloomcrawl.testing.Await;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.bloomcrawl.config.ConfigException;
 import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.output.Altered;
 import dev.bloomcrawl.store.StoreException;
 import java.io.IOException;
@@ -8,15 +9,11 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The crawl cannot go on. The message names the cause and the remedy; what was committed is safe. */
-public final class CrawlException extends RuntimeException {
-    private static final long serialVersionUID = 1L;
+/** Words whatever ended a crawl, with its remedy. */
+public final class Failures {
+    private Failures() {}
 
-    CrawlException(String message, @Nullable Throwable cause) {
-        super(message, cause);
-    }
-
-    static CrawlException of(Throwable thrown, Path directory) {
+    public static CrawlException explained(Throwable thrown, Path directory) {
         Throwable cause = thrown instanceof UncheckedIOException unchecked ? unchecked.getCause() : thrown;
         return thrown instanceof CrawlException known ? known : new CrawlException(explain(cause, directory), thrown);
     }

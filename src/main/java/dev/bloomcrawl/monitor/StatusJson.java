@@ -1,58 +1,51 @@
-package dev.bloomcrawl.cli;
+package dev.bloomcrawl.monitor;
 
 import dev.bloomcrawl.engine.CrawlStatus;
 import dev.bloomcrawl.engine.Ending;
+import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.store.Change;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.store.Totals.Gauge;
 import dev.bloomcrawl.url.SkipReason;
-import java.io.StringWriter;
 import java.time.Instant;
 import java.util.Locale;
 import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.json.JsonWriteFeature;
 
 /** A crawl's status for programs. Every name here is a promise. */
-final class StatusJson {
+public final class StatusJson {
     private StatusJson() {}
 
-    static String of(CrawlStatus status) {
+    public static String of(CrawlStatus status) {
+        return Json.object(json -> write(json, status));
+    }
+
+    static void write(JsonGenerator json, CrawlStatus status) {
         Totals totals = status.totals();
-        StringWriter text = new StringWriter();
-        JsonFactory ascii =
-                JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
-        try (JsonGenerator json = ascii.createGenerator(ObjectWriteContext.empty(), text)) {
-            json.writeStartObject();
-            Ending ending = status.ending();
+        Ending ending = status.ending();
+        json.writeStringProperty(
+                "state", status.running() ? "running" : ending == null ? "interrupted" : label(ending));
+        json.writeNumberProperty("pages", totals.get(Count.PAGES));
+        json.writeNumberProperty("queued", totals.queued());
+        json.writeNumberProperty("errors", totals.get(Count.ERRORS));
+        json.writeNumberProperty("truncated", totals.get(Count.TRUNCATED));
+        json.writeNumberProperty("retries", totals.get(Count.RETRIES));
+        json.writeNumberProperty("duplicates", totals.get(Count.DUPLICATES));
+        json.writeNumberProperty("bytes", totals.get(Count.BODY_BYTES));
+        json.writeNumberProperty("elapsed_ms", totals.get(Count.CRAWL_MILLIS));
+        json.writeNumberProperty("pages_per_second", Math.round(status.rate() * 10) / 10.0);
+        json.writeNumberProperty("pass", totals.get(Count.RECRAWLS) + 1);
+        writeBreakdowns(json, totals);
+        json.writeNumberProperty("parked_hosts", status.parked());
+        json.writeObjectPropertyStart("parked");
+        status.parkedCauses().forEach(json::writeStringProperty);
+        json.writeEndObject();
+        writeFilter(json, status);
+        long checkpoint = totals.get(Count.CHECKPOINT_EPOCH_MILLIS);
+        if (checkpoint != 0) {
             json.writeStringProperty(
-                    "state", status.running() ? "running" : ending == null ? "interrupted" : label(ending));
-            json.writeNumberProperty("pages", totals.get(Count.PAGES));
-            json.writeNumberProperty("queued", totals.queued());
-            json.writeNumberProperty("errors", totals.get(Count.ERRORS));
-            json.writeNumberProperty("truncated", totals.get(Count.TRUNCATED));
-            json.writeNumberProperty("retries", totals.get(Count.RETRIES));
-            json.writeNumberProperty("duplicates", totals.get(Count.DUPLICATES));
-            json.writeNumberProperty("bytes", totals.get(Count.BODY_BYTES));
-            json.writeNumberProperty("elapsed_ms", totals.get(Count.CRAWL_MILLIS));
-            json.writeNumberProperty("pages_per_second", Math.round(Summary.rateOf(totals) * 10) / 10.0);
-            json.writeNumberProperty("pass", totals.get(Count.RECRAWLS) + 1);
-            writeBreakdowns(json, totals);
-            json.writeNumberProperty("parked_hosts", status.parked());
-            json.writeObjectPropertyStart("parked");
-            status.parkedCauses().forEach(json::writeStringProperty);
-            json.writeEndObject();
-            writeFilter(json, status);
-            long checkpoint = totals.get(Count.CHECKPOINT_EPOCH_MILLIS);
-            if (checkpoint != 0) {
-                json.writeStringProperty(
-                        "last_checkpoint", Instant.ofEpochMilli(checkpoint).toString());
-            }
-            json.writeEndObject();
+                    "last_checkpoint", Instant.ofEpochMilli(checkpoint).toString());
         }
-        return text.toString();
     }
 
     private static void writeBreakdowns(JsonGenerator json, Totals totals) {

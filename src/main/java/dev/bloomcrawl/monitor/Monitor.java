@@ -1,0 +1,124 @@
+package dev.bloomcrawl.monitor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.bloomcrawl.engine.Crawl;
+import dev.bloomcrawl.engine.Hooks;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.store.Totals.Count;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Serves one crawl's live page on loopback. It changes nothing, whatever it is asked. */
+public final class Monitor implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
+
+    /** A page elsewhere can point a name of its own at loopback, but not send these. Any port: it may be a tunnel's. */
+    private static final Pattern OWN_HOST = Pattern.compile("(?i)(127\\.0\\.0\\.1|localhost|\\[::1])(:\\d{1,5})?");
+
+    private final HttpServer server;
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(4);
+    private final Activity activity = new Activity();
+    private volatile @Nullable Routes routes;
+
+    private Monitor(HttpServer server) {
+        this.server = server;
+    }
+
+    /** Takes a port, or any free one for zero. */
+    public static Monitor listen(int port) {
+        HttpServer server;
+        try {
+            server = HttpServer.create(
+                    new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
+        } catch (IOException e) {
+            throw new ConfigException("monitor.port: cannot listen on 127.0.0.1:" + port + " (" + e.getMessage()
+                    + "); choose another port, or 0 for any free one");
+        }
+        Monitor monitor = new Monitor(server);
+        server.createContext("/", monitor::serve);
+        server.setExecutor(monitor.threads);
+        server.start();
+        return monitor;
+    }
+
+    public String address() {
+        return "http://127.0.0.1:" + server.getAddress().getPort() + "/";
+    }
+
+    /** For any thread. */
+    public void record(Hooks.Attempt attempt) {
+        activity.record(attempt);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It ends with the threads.
+    public void show(Crawl crawl) {
+        Timeline timeline = new Timeline();
+        threads.scheduleAtFixedRate(
+                () -> timeline.sample(
+                        System.nanoTime() / 1_000_000, crawl.totals().get(Count.PAGES)),
+                0,
+                1,
+                TimeUnit.SECONDS);
+        routes = new Routes(crawl, activity, timeline);
+        LOG.info("the live page is at {}", address());
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+        threads.shutdownNow();
+    }
+
+    private void serve(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            Response response = answer(exchange);
+            byte[] body = response.body().getBytes(UTF_8);
+            Headers headers = exchange.getResponseHeaders();
+            headers.set("Content-Type", response.type() + "; charset=utf-8");
+            headers.set("Content-Security-Policy", Routes.POLICY);
+            headers.set("X-Content-Type-Options", "nosniff");
+            headers.set("Cache-Control", "no-store");
+            headers.set("Allow", "GET, HEAD");
+            boolean head = exchange.getRequestMethod().equals("HEAD");
+            exchange.sendResponseHeaders(response.status(), head ? -1 : body.length);
+            if (!head) {
+                exchange.getResponseBody().write(body);
+            }
+        }
+    }
+
+    private Response answer(HttpExchange exchange) {
+        List<String> hosts = exchange.getRequestHeaders().getOrDefault("Host", List.of());
+        if (hosts.size() != 1 || !OWN_HOST.matcher(hosts.get(0)).matches()) {
+            return Response.text(403, "Ask for this page as 127.0.0.1 or localhost.");
+        }
+        if (!Set.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
+            return Response.text(405, "This page is read-only.");
+        }
+        Routes present = routes;
+        try {
+            return present == null
+                    ? Response.text(503, "The crawl is starting.")
+                    : present.answer(exchange.getRequestURI());
+        } catch (ConfigException e) {
+            return Response.text(400, String.valueOf(e.getMessage()));
+        } catch (RuntimeException e) {
+            LOG.info("the live page could not answer", e);
+            return Response.text(500, "The crawl could not be read; crawl.log has the details.");
+        }
+    }
+}
