@@ -37,8 +37,10 @@ class ArchitectureTest {
             Map.entry("lists", "model settings filter config url store output"),
             Map.entry("monitor", "model url store output engine settings"),
             Map.entry("runner", "model settings config engine monitor"),
+            Map.entry("cluster", "model settings config url store output engine"),
             Map.entry("root", "model config url store engine runner"),
-            Map.entry("cli", "model settings filter config url store output engine lists report monitor runner"));
+            Map.entry(
+                    "cli", "model settings filter config url store output engine lists report monitor runner cluster"));
 
     @Test
     void packagesUseOnlyThoseBelowThem() {
@@ -74,7 +76,9 @@ class ArchitectureTest {
                         "org.netpreserve..",
                         "output",
                         "io.micrometer..",
-                        "monitor")
+                        "monitor",
+                        "org.apache.kafka..",
+                        "cluster")
                 .forEach((library, owner) -> noClasses()
                         .that()
                         .resideOutsideOfPackage(ROOT + owner)

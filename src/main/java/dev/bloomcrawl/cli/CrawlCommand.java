@@ -2,9 +2,7 @@ package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.engine.Hooks;
-import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.runner.OpenCrawl;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,20 +26,6 @@ final class CrawlCommand extends Subcommand {
     List<String> urls = new ArrayList<>();
 
     @Option(
-            names = {"-c", "--config"},
-            paramLabel = "FILE",
-            description = "Settings in YAML. Flags beat the file.")
-    @Nullable
-    Path file;
-
-    @Option(
-            names = {"-s", "--seeds"},
-            paramLabel = "FILE",
-            description = "Seeds, one a line; - reads standard input.")
-    @Nullable
-    Path seedList;
-
-    @Option(
             names = {"-o", "--output"},
             paramLabel = "DIR",
             description = "Where the crawl goes (default: crawl).")
@@ -52,7 +36,7 @@ final class CrawlCommand extends Subcommand {
     boolean resume;
 
     @Mixin
-    SettingFlags flags = new SettingFlags();
+    CrawlFlags flags = new CrawlFlags();
 
     CrawlCommand(Terminal terminal) {
         super(terminal);
@@ -60,27 +44,11 @@ final class CrawlCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        for (String url : urls) {
-            if (url.matches("(?i)[^:]*\\.(txt|csv|tsv|ya?ml)") && new File(url).isFile()) {
-                throw new ConfigException(url + " is a file; give a list of seeds with -s, and settings with -c");
-            }
-        }
-        return Runner.run(
-                OpenCrawl.start(this::applyTo, resume, readsStandardInput() ? System.in : null, Hooks.NONE), terminal);
+        return Runner.run(OpenCrawl.start(this::applyTo, resume, flags.seedStream(), Hooks.NONE), terminal);
     }
 
     private Configuration applyTo(Configuration configuration) {
-        if (file != null) {
-            configuration.read(file);
-        }
-        if (!urls.isEmpty() || seedList != null) {
-            configuration.seeds(urls, readsStandardInput() ? null : seedList);
-        }
-        flags.applyTo(configuration);
+        flags.applyTo(configuration, urls);
         return output == null ? configuration : configuration.outputDir(output);
-    }
-
-    private boolean readsStandardInput() {
-        return seedList != null && seedList.toString().equals("-");
     }
 }

@@ -36,6 +36,7 @@ import picocli.CommandLine.ScopeType;
             ReportCommand.class,
             FilterCommand.class,
             ListCommand.class,
+            ClusterCommand.class,
             CommandLine.HelpCommand.class
         },
         exitCodeListHeading = "%nExit status:%n",

@@ -27,7 +27,11 @@ final class Runner {
             }
             status = crawl.run();
         }
-        Summary summary = new Summary(status, crawl.directory());
+        return conclude(status, new Summary(status, crawl.directory()), signals, terminal);
+    }
+
+    /** Prints the summary, and returns the exit status. */
+    static int conclude(CrawlStatus status, Summary summary, Signals signals, Terminal terminal) {
         summary.lines().forEach(terminal::line);
         if (status.ending() == Ending.STOPPED) {
             return signals.exitStatus();

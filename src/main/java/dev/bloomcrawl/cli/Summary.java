@@ -27,12 +27,19 @@ final class Summary {
 
     private final CrawlStatus status;
     private final Totals totals;
-    private final CrawlDirectory directory;
+    private final String output;
+    private final String carryOn;
 
     Summary(CrawlStatus status, CrawlDirectory directory) {
+        this(status, directory.pages().toString(), Shell.command("resume", directory.root()) + advice(status));
+    }
+
+    /** Takes where the pages are, and the command that continues the crawl, which is empty if none can. */
+    Summary(CrawlStatus status, String output, String carryOn) {
         this.status = status;
         this.totals = status.totals();
-        this.directory = directory;
+        this.output = output;
+        this.carryOn = carryOn;
     }
 
     List<String> lines() {
@@ -70,9 +77,9 @@ final class Summary {
                         : Instant.ofEpochMilli(checkpoint)
                                 .truncatedTo(ChronoUnit.SECONDS)
                                 .toString());
-        row(lines, "output", directory.pages().toString());
-        if (!status.running() && status.ending() != Ending.FINISHED) {
-            lines.add("To carry on: " + Shell.command("resume", directory.root()) + advice());
+        row(lines, "output", output);
+        if (!status.running() && status.ending() != Ending.FINISHED && !carryOn.isEmpty()) {
+            lines.add("To carry on: " + carryOn);
         }
         return lines;
     }
@@ -111,9 +118,9 @@ final class Summary {
         };
     }
 
-    private String advice() {
+    private static String advice(CrawlStatus status) {
         if (status.ending() == Ending.MAX_PAGES) {
-            return " --set limits.max_pages=" + (totals.get(Count.PAGES) * 10);
+            return " --set limits.max_pages=" + (status.totals().get(Count.PAGES) * 10);
         }
         return status.ending() == Ending.HOSTS_BLOCKED && status.parked() == 0
                 ? " --set limits.max_pages_per_host="
@@ -167,7 +174,11 @@ final class Summary {
 
     private static void row(List<String> lines, String label, String text) {
         if (!text.isEmpty()) {
-            lines.add("  " + label + " ".repeat(12 - label.length()) + text);
+            lines.add(row(label, text));
         }
+    }
+
+    static String row(String label, String text) {
+        return "  " + label + " ".repeat(12 - label.length()) + text;
     }
 }

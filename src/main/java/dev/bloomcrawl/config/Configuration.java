@@ -111,6 +111,27 @@ public final class Configuration {
         return this;
     }
 
+    /** Returns the same, without the settings of requests that each machine fills in from its own environment or disk. */
+    public Configuration withoutLocalRequests() {
+        Configuration rest = new Configuration(environment);
+        values.forEach((key, value) -> {
+            if (!key.section().equals("fetch")
+                    || !(key.isPath() || Yaml.write(value).contains("${"))) {
+                rest.values.put(key, value);
+            }
+        });
+        return rest;
+    }
+
+    /** Returns the names of the settings that hold a secret outright, and so cannot be saved. */
+    public List<String> unsavable() {
+        return values.entrySet().stream()
+                .filter(entry -> !Yaml.write(Secrets.withheld(entry.getKey(), entry.getValue()))
+                        .equals(Yaml.write(entry.getValue())))
+                .map(entry -> entry.getKey().path)
+                .toList();
+    }
+
     /** Checks every value. */
     public Settings settings() {
         return new SettingsReader(values, environment).read();

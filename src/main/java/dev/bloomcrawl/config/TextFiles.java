@@ -21,7 +21,7 @@ public final class TextFiles {
     private TextFiles() {}
 
     /** Reads a file of settings. */
-    static String readAll(Path file) {
+    public static String readAll(Path file) {
         String text;
         try (InputStream bytes = Files.newInputStream(file);
                 Reader reader = open(bytes)) {

@@ -63,10 +63,10 @@ final class Checkpoints {
         }
     }
 
-    /** Returns a filter that holds exactly the store's URLs. */
-    BloomFilter recover() throws IOException {
+    /** Returns a filter that holds exactly the store's URLs. The file is expected if the store's checkpoints were all written here. */
+    BloomFilter recover(boolean expected) throws IOException {
         Totals totals = store.totals();
-        BloomFilter loaded = load(totals);
+        BloomFilter loaded = expected || Files.exists(file) ? load(totals) : null;
         if (loaded != null) {
             store.forEachAdmittedAfter(covered, url -> loaded.addHash(url.high(), url.low()));
             return loaded;

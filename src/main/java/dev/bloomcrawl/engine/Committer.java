@@ -11,13 +11,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.locks.ReentrantLock;
 
-/**
- * Makes the commit log durable, a group at a time: first the outputs, synced, and then one synced batch in the store
- * that names their new length. A crash between the two leaves lines that recovery cuts off.
- */
+/** Makes the commit log durable, a group at a time. */
 final class Committer {
     private final Shard shard;
-    private final Outputs outputs;
+    private final Destination destination;
     private final boolean believesFilter;
     private final Clock clock;
     private final long runStart;
@@ -28,9 +25,9 @@ final class Committer {
     /** No more work may come from outside. Guarded by the turn. */
     private boolean over;
 
-    Committer(Shard shard, Outputs outputs, DedupMode mode, Clock clock) {
+    Committer(Shard shard, Destination destination, DedupMode mode, Clock clock) {
         this.shard = shard;
-        this.outputs = outputs;
+        this.destination = destination;
         this.believesFilter = mode == DedupMode.BLOOM;
         this.clock = clock;
         this.runStart = clock.now();
@@ -43,10 +40,9 @@ final class Committer {
         try {
             Commit commit = shard.log.seal(this::stamp);
             if (commit != null) {
-                outputs.beforeStore(commit);
-                shard.store.write(commit);
+                destination.write(commit);
                 shard.log.written();
-                outputs.afterStore(commit);
+                destination.afterWrite(commit);
             }
             shard.frontier.committed(commit);
         } catch (IOException e) {
@@ -93,7 +89,7 @@ final class Committer {
         try {
             over = true;
             commit();
-            outputs.finish();
+            destination.finish();
         } finally {
             turn.unlock();
         }
@@ -101,7 +97,7 @@ final class Committer {
 
     private void stamp(Commit commit) {
         Totals totals = commit.totals();
-        outputs.stamp(commit);
+        destination.stamp(commit);
         long runMillis = (clock.now() - runStart) / 1_000_000;
         totals.set(Count.RUN_MILLIS, runMillis);
         totals.set(Count.CRAWL_MILLIS, earlierRunsMillis + runMillis);

@@ -27,7 +27,7 @@ public record CrawlStatus(
         Map<String, String> parkedCauses,
         @Nullable String lastProblem) {
 
-    private static final int PARKED_SHOWN = 20;
+    public static final int PARKED_SHOWN = 20;
 
     /** Reads a directory without changing it, even while another process crawls into it. */
     public static CrawlStatus read(CrawlDirectory directory) {
@@ -44,7 +44,7 @@ public record CrawlStatus(
         return pages * 1000.0 / Math.max(1, totals.get(Count.RUN_MILLIS));
     }
 
-    static CrawlStatus of(Store store, boolean running) {
+    public static CrawlStatus of(Store store, boolean running) {
         long[] parked = new long[1];
         Map<String, String> causes = new LinkedHashMap<>();
         store.forEachNote(Topic.PARKED, (origin, cause) -> {

@@ -22,18 +22,23 @@ final class Crew {
     }
 
     void start(String name, Work work) {
-        Thread thread = THREADS.newThread(() -> {
+        Thread thread = thread(name, () -> {
             try {
                 work.run();
             } catch (Exception | Error e) {
                 onFailure.accept(e);
             }
         });
+        threads.add(thread);
+        thread.start();
+    }
+
+    static Thread thread(String name, Runnable work) {
+        Thread thread = THREADS.newThread(work);
         thread.setName(name);
         // One that is stuck must not keep the process alive.
         thread.setDaemon(true);
-        threads.add(thread);
-        thread.start();
+        return thread;
     }
 
     /** Virtual threads, from the release on in which a monitor no longer pins one to its carrier. */

@@ -119,7 +119,7 @@ final class LinkIntake {
         void flush() {
             shard.seen.screen(keys);
             for (int i = 0; i < keys.size(); i++) {
-                if (keys.answer(i) && shard.seen.confirm(fingerprints[i])) {
+                if (keys.answer(i) && shard.owns(urls[i]) && shard.seen.confirm(fingerprints[i])) {
                     duplicate(fingerprints[i]);
                     continue;
                 }
@@ -136,7 +136,7 @@ final class LinkIntake {
         }
 
         private boolean admit(Fingerprint fingerprint, QueuedUrl entry) {
-            return !inSitemap
+            return (!inSitemap || !shard.owns(entry.url()))
                     ? shard.admit(fingerprint, entry)
                     : shard.seen.admit(fingerprint, commit -> {
                         shard.enqueue(commit, entry);

@@ -21,8 +21,11 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 
-/** All that the user gets, kept in step with the store. The committer calls it around each write to the store. */
-final class Outputs implements Closeable {
+/**
+ * All that the user gets, kept in step with the store: first the outputs, synced, and then one synced batch in the store
+ * that names their new length. A crash between the two leaves lines that recovery cuts off.
+ */
+final class Outputs implements Destination, Closeable {
     record Archived(WarcRecords records) implements Commit.Attachment {
         /** It counts even when it waits on disk, which bounds that too. */
         @Override
@@ -39,12 +42,14 @@ final class Outputs implements Closeable {
     }
 
     final PageFiles files;
+    private final Store store;
     private final PagesFile pages;
     private final WarcFiles warc;
 
     /** Brings each output to where the store says that it is. */
     Outputs(CrawlDirectory directory, Settings.Output settings, Store store, Environment environment)
             throws IOException {
+        this.store = store;
         Totals totals = store.totals();
         Disk disk = environment.disk();
         files = new PageFiles(disk, directory.root(), directory.staging());
@@ -78,7 +83,8 @@ final class Outputs implements Closeable {
     }
 
     /** Notes in a commit what the outputs will be after it. */
-    void stamp(Commit commit) {
+    @Override
+    public void stamp(Commit commit) {
         Totals totals = commit.totals();
         if (!commit.lines().isEmpty()) {
             byte[] last = commit.lines().get(commit.lines().size() - 1).bytes();
@@ -100,18 +106,21 @@ final class Outputs implements Closeable {
         }
     }
 
-    void beforeStore(Commit commit) throws IOException {
+    @Override
+    public void write(Commit commit) throws IOException {
         pages.append(commit.lines().stream().map(Line::bytes).toList());
         warc.write();
         files.beforeCommit(movesOf(commit));
+        store.write(commit);
     }
 
-    void afterStore(Commit commit) throws IOException {
+    @Override
+    public void afterWrite(Commit commit) throws IOException {
         files.place(movesOf(commit));
     }
 
-    /** Between commits, at the end of a run. */
-    void finish() throws IOException {
+    @Override
+    public void finish() throws IOException {
         warc.finish();
     }
 

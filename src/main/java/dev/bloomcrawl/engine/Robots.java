@@ -28,14 +28,15 @@ final class Robots {
     private final Shard shard;
     private final Requests requests;
     private final LinkIntake intake;
-    private final LruCache<RobotsRules> cache =
-            new LruCache<>(Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16));
+    private final LruCache<RobotsRules> cache;
 
     Robots(Rules rules, Shard shard, Requests requests, LinkIntake intake) {
         this.rules = rules;
         this.shard = shard;
         this.requests = requests;
         this.intake = intake;
+        this.cache =
+                new LruCache<>(Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16) / shard.territory.shards());
     }
 
     /**

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 final class Run implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Run.class);
     private static final Duration COMMIT_PERIOD = Duration.ofMillis(80);
-    private static final Duration GRACE = Duration.ofSeconds(4);
+    static final Duration GRACE = Duration.ofSeconds(4);
 
     final Shard shard;
     final Committer committer;
@@ -54,7 +54,7 @@ final class Run implements AutoCloseable {
         this.directory = directory;
         this.settings = settings;
         checkpoints = new Checkpoints(directory.checkpoint(), settings, store, environment.disk());
-        shard = new Shard(settings, store, checkpoints.recover(), environment);
+        shard = new Shard(settings, store, checkpoints.recover(true), Territory.WHOLE, environment);
         outputs = new Outputs(directory, settings.output(), store, environment);
         committer = new Committer(shard, outputs, settings.dedup().mode(), environment.clock());
         rules = new Rules(settings, shard.log);

@@ -4,13 +4,16 @@ import dev.bloomcrawl.fetch.Cookies;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.frontier.CommitLog;
 import dev.bloomcrawl.frontier.Frontier;
+import dev.bloomcrawl.frontier.RecentFingerprints;
 import dev.bloomcrawl.frontier.SeenSet;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.Forwarded;
 import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.url.Fingerprint;
+import dev.bloomcrawl.url.WebUrl;
 
 /**
  * The owner of a set of hosts: their filter, admission numbers, counters and queues. All hosts of one registrable
@@ -21,25 +24,48 @@ final class Shard {
     final CommitLog log;
     final SeenSet seen;
     final Frontier frontier;
+    final Territory territory;
     private final boolean levelByLevel;
 
-    Shard(Settings settings, Store store, BloomFilter filter, Environment environment) {
+    /** The URLs that went to other shards lately. */
+    private final RecentFingerprints forwarded;
+
+    Shard(Settings settings, Store store, BloomFilter filter, Territory territory, Environment environment) {
+        this.territory = territory;
+        this.forwarded = new RecentFingerprints(territory.shards() == 1 ? 0 : 1 << 16);
         this.store = store;
         this.log = new CommitLog(store);
-        this.seen = new SeenSet(filter, settings.dedup(), log, store);
+        this.seen = new SeenSet(filter, settings.dedup(), log, store, territory.shards());
         int origins = Math.max(environment.originsInMemory(), 2 * settings.threads());
         this.frontier = new Frontier(settings, origins, store, log, environment.clock());
         this.levelByLevel = settings.limits().maxDepth() != Integer.MAX_VALUE;
     }
 
-    /** Queues a URL unless it was seen, and returns whether it did. Doing it twice changes nothing. */
+    boolean owns(WebUrl url) {
+        return territory.owns().test(url);
+    }
+
+    /** Queues a URL, here or with its owner, unless it was seen, and returns whether it did. Doing it twice changes nothing. */
     boolean admit(Fingerprint fingerprint, QueuedUrl entry) {
-        return seen.admit(fingerprint, commit -> enqueue(commit, entry));
+        if (owns(entry.url())) {
+            return seen.admit(fingerprint, commit -> commit.enqueue(entry, levelOf(entry)));
+        }
+        if (forwarded.contains(fingerprint)) {
+            return false;
+        }
+        log.append(commit -> commit.forward(new Forwarded(entry, false)));
+        // Only now: another page that skips this link must be committed after it.
+        forwarded.add(fingerprint);
+        return true;
     }
 
     /** Queues a URL, seen or not. */
     void enqueue(Commit commit, QueuedUrl entry) {
-        commit.enqueue(entry, levelOf(entry));
+        if (owns(entry.url())) {
+            commit.enqueue(entry, levelOf(entry));
+        } else {
+            commit.forward(new Forwarded(entry, true));
+        }
     }
 
     /** Returns a jar that keeps its cookies in this shard. */

@@ -156,13 +156,14 @@ public final class CommitLog {
         }
     }
 
-    /** Waits until a commit is due, or for a time at most. */
-    public void awaitDue(Duration longest) throws InterruptedException {
+    /** Waits until a commit is due, or for a time at most, and returns whether it is. */
+    public boolean awaitDue(Duration longest) throws InterruptedException {
         lock.lock();
         try {
             for (long left = longest.toNanos(); left > 0 && !hurried && !closed; ) {
                 left = due.awaitNanos(left);
             }
+            return hurried || closed;
         } finally {
             lock.unlock();
         }

@@ -8,11 +8,7 @@ import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.WebUrl;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongConsumer;
@@ -32,19 +28,15 @@ public final class Frontier {
     public static final int MAX_REDIRECTS = 20;
 
     private static final Duration ROBOTS_LIFE = Duration.ofHours(24);
-    private static final long ALL_WINDOWS_WEIGHT = 16 << 20;
 
-    private final Store store;
     private final CommitLog log;
     private final Clock clock;
     private final PageBudget budget;
     private final Schedule schedule;
     private final Roster roster;
+    private final Windows windows;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition work = lock.newCondition();
-
-    /** The queues whose windows may be running low. */
-    private final Set<SiteQueue> stirred = new LinkedHashSet<>();
 
     /** When the one worker that watches the clock will wake. The other idle ones wait for a signal. */
     private long alarm = Clock.NEVER;
@@ -54,12 +46,13 @@ public final class Frontier {
 
     /** Keeps at most {@code origins} origins in memory. */
     public Frontier(Settings settings, int origins, Store store, CommitLog log, Clock clock) {
-        this.store = store;
+
         this.log = log;
         this.clock = clock;
         this.budget = new PageBudget(settings.limits(), log.totals().get(Count.PAGES));
         this.schedule = new Schedule(budget);
         this.roster = new Roster(settings.politeness(), origins, store, log, budget, schedule);
+        this.windows = new Windows(store, roster, schedule, this::change);
     }
 
     /** Waits for a turn, and returns null once the frontier is closed. */
@@ -71,18 +64,40 @@ public final class Frontier {
                 if (lease != null) {
                     return lease;
                 }
-                long dueAt = schedule.firstDueAt();
-                if (dueAt < alarm) {
-                    alarm = dueAt;
-                    work.awaitNanos(dueAt - clock.now());
-                    alarm = alarm == dueAt ? Clock.NEVER : alarm;
-                } else {
-                    work.await();
-                }
+                sleep();
             }
             return null;
         } finally {
             wakeAWorkerAndUnlock();
+        }
+    }
+
+    /** Waits until a turn is due without taking it, and returns false once the frontier is closed. */
+    public boolean awaitTurn() throws InterruptedException {
+        lock.lock();
+        try {
+            while (!closed && schedule.firstDueAt() > clock.now()) {
+                sleep();
+            }
+            return !closed;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** For a worker that has ended a lease and will not ask for the next turn itself. */
+    public void passOn() {
+        change(now -> {});
+    }
+
+    private void sleep() throws InterruptedException {
+        long dueAt = schedule.firstDueAt();
+        if (dueAt < alarm) {
+            alarm = dueAt;
+            work.awaitNanos(dueAt - clock.now());
+            alarm = alarm == dueAt ? Clock.NEVER : alarm;
+        } else {
+            work.await();
         }
     }
 
@@ -111,7 +126,7 @@ public final class Frontier {
         } else {
             site.window.take(job);
             budget.grant(site.gate, job);
-            stirred.add(site);
+            windows.takenFrom(site);
         }
         Lease lease = new Lease(site, job, now);
         inFlight++;
@@ -251,60 +266,7 @@ public final class Frontier {
 
     /** Brings memory up to date with the store, after the log was sealed and its commit, if any, written. */
     public void committed(@Nullable Commit commit) {
-        List<SiteQueue> changed = new ArrayList<>();
-        change(now -> {
-            if (commit != null) {
-                apply(commit, now);
-            }
-            changed.addAll(stirred);
-            stirred.clear();
-        });
-        // Before the sweep, which would take a queue with an empty window for an idle one.
-        changed.forEach(this::refill);
-        changed.clear();
-        change(now -> changed.addAll(roster.sweep(log.openNumber() - 1, now)));
-        changed.forEach(this::refill);
-    }
-
-    private void apply(Commit commit, long now) {
-        for (QueuedUrl entry : commit.dequeued()) {
-            SiteQueue site = Objects.requireNonNull(roster.find(entry.url().origin()));
-            site.window.dequeued(entry);
-            stirred.add(site);
-        }
-        for (QueuedUrl entry : commit.enqueued()) {
-            SiteQueue site = roster.findOrLoad(entry.url().origin(), now);
-            if (site != null && !site.parked) {
-                site.window.enqueued(entry, windowLimit());
-                stirred.add(site);
-            }
-        }
-        stirred.forEach(site -> schedule.update(site.gate, now));
-    }
-
-    /** Reads without the lock: workers only take from a window, and only this thread moves its end. */
-    private void refill(SiteQueue site) {
-        long[] wanted = new long[1];
-        change(now -> wanted[0] = site.parked ? 0 : site.window.wants(windowLimit()));
-        while (wanted[0] > 0) {
-            List<QueuedUrl> entries = new ArrayList<>();
-            boolean toTheEnd = store.readQueue(site.origin, site.window.unreadFrom(), entry -> {
-                entries.add(entry);
-                wanted[0] -= entry.weight();
-                return wanted[0] > 0;
-            });
-            change(now -> {
-                site.window.refill(entries, toTheEnd);
-                schedule.update(site.gate, now);
-                // All that was read may have been taken already.
-                wanted[0] = site.parked ? 0 : site.window.wants(windowLimit());
-            });
-        }
-    }
-
-    private long windowLimit() {
-        return Math.min(
-                256 << 10, ALL_WINDOWS_WEIGHT / Math.max(1, roster.sites().size()));
+        windows.committed(commit, log.openNumber() - 1);
     }
 
     /** Returns whether nothing is left that this run may do. */

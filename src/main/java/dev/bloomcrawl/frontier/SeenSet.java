@@ -29,13 +29,14 @@ public final class SeenSet {
     private final RecentFingerprints recent;
     private final ReentrantLock[] stripeLocks;
 
-    public SeenSet(BloomFilter filter, Settings.Dedup settings, CommitLog log, Store store) {
+    /** Takes its share of memory as one of so many shards. */
+    public SeenSet(BloomFilter filter, Settings.Dedup settings, CommitLog log, Store store, int shards) {
         this.filter = filter;
         this.exact = settings.mode() == DedupMode.EXACT;
         this.log = log;
         this.store = store;
         long affordable = Runtime.getRuntime().maxMemory() / 12 / 16;
-        this.recent = new RecentFingerprints(exact ? (int) Math.min(MAX_RECENT, affordable) : 0);
+        this.recent = new RecentFingerprints(exact ? (int) Math.min(MAX_RECENT, affordable) / shards : 0);
         this.stripeLocks = new ReentrantLock[settings.stripes()];
         Arrays.setAll(stripeLocks, i -> new ReentrantLock());
     }

@@ -20,7 +20,7 @@ public final class StatusJson {
         return Json.object(json -> write(json, status));
     }
 
-    static void write(JsonGenerator json, CrawlStatus status) {
+    public static void write(JsonGenerator json, CrawlStatus status) {
         Totals totals = status.totals();
         Ending ending = status.ending();
         json.writeStringProperty(

@@ -67,6 +67,17 @@ public final class PageRecord {
         errorDetail = detail;
     }
 
+    /** Leaves out what was taken from the page, and marks it as truncated, if its line would be longer than a limit. */
+    public void fitInto(int bytes) {
+        if ((links != null || text != null || markdown != null || fields != null) && toLine().length > bytes) {
+            links = null;
+            text = null;
+            markdown = null;
+            fields = null;
+            truncated = true;
+        }
+    }
+
     /** Returns the line in UTF-8, with its line feed. */
     public byte[] toLine() {
         ByteArrayOutputStream line = new ByteArrayOutputStream(384);

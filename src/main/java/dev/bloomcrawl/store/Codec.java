@@ -44,6 +44,8 @@ final class Codec {
 
     private static final List<Totals.Count> COUNTS = List.of(Totals.Count.values());
 
+    private static final List<Note.Topic> TOPICS = List.of(Note.Topic.values());
+
     private Codec() {}
 
     static byte[] fingerprints(Collection<Fingerprint> fingerprints) {
@@ -92,6 +94,10 @@ final class Codec {
                 .octet(note.topic().ordinal())
                 .raw(note.name())
                 .toArray();
+    }
+
+    static boolean isNoteOn(Set<Note.Topic> topics, byte[] key) {
+        return key[0] == 'n' && topics.contains(TOPICS.get(key[1]));
     }
 
     static byte[] pagesKey(String host) {
@@ -183,7 +189,7 @@ final class Codec {
         }
     }
 
-    private static Packer writeEntry(Packer out, String origin, QueuedUrl entry) {
+    static Packer writeEntry(Packer out, String origin, QueuedUrl entry) {
         out.text(entry.url().toString().substring(origin.length()))
                 .octet(KINDS.indexOf(entry.kind()))
                 .number(entry.depth())
@@ -207,7 +213,7 @@ final class Codec {
         return out;
     }
 
-    private static QueuedUrl readEntry(Unpacker in, String origin, long position) {
+    static QueuedUrl readEntry(Unpacker in, String origin, long position) {
         WebUrl url = WebUrl.restore(origin.concat(in.text()));
         QueuedUrl.Kind kind = KINDS.get((int) in.number());
         int depth = (int) in.number();

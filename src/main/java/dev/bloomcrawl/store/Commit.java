@@ -67,6 +67,12 @@ public final class Commit {
         totals.beginPass();
     }
 
+    /** Sends a URL to the shard that owns its host. */
+    public void forward(Forwarded link) {
+        attach(link);
+        totals.add(Count.LINKS_SENT, 1);
+    }
+
     public void attach(Attachment attachment) {
         attachments.add(attachment);
         weight += attachment.weight();

@@ -7,6 +7,10 @@ import org.rocksdb.WriteBatch;
 
 /** Edits that RocksDB applies as one. */
 final class RocksBatch implements Edits<RocksDBException>, AutoCloseable {
+    interface Filler {
+        void fill(RocksBatch batch) throws RocksDBException;
+    }
+
     final WriteBatch batch = new WriteBatch();
     private final Map<Family, ColumnFamilyHandle> families;
 

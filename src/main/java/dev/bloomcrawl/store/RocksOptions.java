@@ -30,6 +30,7 @@ final class RocksOptions implements AutoCloseable {
 
     final WriteOptions synced = own(new WriteOptions().setSync(true));
 
+    final WriteOptions unsynced = own(new WriteOptions());
     final DBOptions database = own(new DBOptions()
             // Bounds what a restart must read again.
             .setMaxTotalWalSize(32 * MB)

@@ -21,6 +21,7 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Slice;
+import org.rocksdb.WriteOptions;
 
 /** The store on RocksDB, laid out as {@link Codec} says. {@link RocksLibrary} must have been loaded. */
 public final class RocksStore implements Store {
@@ -67,10 +68,18 @@ public final class RocksStore implements Store {
 
     @Override
     public void write(Commit commit) {
+        write(options.synced, batch -> batch.applyAll(commit));
+    }
+
+    void writeUnsynced(RocksBatch.Filler filler) {
+        write(options.unsynced, filler);
+    }
+
+    private void write(WriteOptions how, RocksBatch.Filler filler) {
         run(() -> {
             try (RocksBatch edits = new RocksBatch(families)) {
-                edits.applyAll(commit);
-                db.write(options.synced, edits.batch);
+                filler.fill(edits);
+                db.write(how, edits.batch);
             }
         });
     }
@@ -194,7 +203,7 @@ public final class RocksStore implements Store {
         return call(() -> db.getProperty(name));
     }
 
-    private byte @Nullable [] get(Family family, byte[] key) {
+    byte @Nullable [] get(Family family, byte[] key) {
         return call(() -> db.get(families.get(family), key));
     }
 

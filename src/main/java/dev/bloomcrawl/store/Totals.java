@@ -1,6 +1,8 @@
 package dev.bloomcrawl.store;
 
 import dev.bloomcrawl.url.SkipReason;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Map;
@@ -52,7 +54,11 @@ public final class Totals {
         LISTED,
         /** The latest WARC file, and its length while it is open. */
         WARC_NUMBER,
-        WARC_LENGTH
+        WARC_LENGTH,
+        /** In a cluster: the links that went to and came from other shards, and the offset of the next to come. */
+        LINKS_SENT,
+        LINKS_RECEIVED,
+        INBOX_OFFSET
     }
 
     /** The store keeps these by name. */
@@ -121,5 +127,37 @@ public final class Totals {
         copy.gauges.putAll(gauges);
         copy.skipped.putAll(skipped);
         return copy;
+    }
+
+    /** Returns the totals of a crawl from those of its shards, which run side by side. */
+    public static Totals sum(Collection<Totals> shards) {
+        Totals sum = new Totals();
+        for (Totals shard : shards) {
+            Arrays.setAll(sum.counts, i -> sum.counts[i] + shard.counts[i]);
+            shard.skipped.forEach(sum::skip);
+            shard.gauges.forEach((gauge, value) ->
+                    sum.gauges.merge(gauge, gauge == Gauge.EXPECTED_LOST ? value : value / shards.size(), Double::sum));
+        }
+        long millis = shards.stream()
+                .mapToLong(shard -> shard.get(Count.CRAWL_MILLIS))
+                .max()
+                .orElse(0);
+        sum.set(Count.CRAWL_MILLIS, millis);
+        sum.set(Count.RUN_MILLIS, millis);
+        sum.set(
+                Count.CHECKPOINT_EPOCH_MILLIS,
+                shards.stream()
+                        .mapToLong(shard -> shard.get(Count.CHECKPOINT_EPOCH_MILLIS))
+                        .min()
+                        .orElse(0));
+        return sum;
+    }
+
+    public byte[] pack() {
+        return Codec.totalsValue(this);
+    }
+
+    public static Totals unpack(byte[] packed) {
+        return Codec.readTotals(packed);
     }
 }

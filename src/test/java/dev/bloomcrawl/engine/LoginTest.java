@@ -53,10 +53,14 @@ class LoginTest extends CrawlTestBase {
     void aCookiesFileIsSentWhereItBelongsUntilTheSiteReplacesIt() throws IOException {
         Path file = Files.writeString(
                 temp.resolve("cookies.txt"),
-                "\ufeff# Netscape HTTP Cookie File\r\n\r\n"
-                        + "#HttpOnly_a.test\tFALSE\t/\tFALSE\t0\ts\thunter2\r\n"
-                        + ".a.test\tTRUE\t/\tFALSE\t1\texpired\tx\r\n"
-                        + "a.test\tFALSE\t/\tTRUE\t0\tsecure\tx\r\n");
+                String.join(
+                        "\r\n",
+                        "\ufeff# Netscape HTTP Cookie File",
+                        "",
+                        "#HttpOnly_a.test\tFALSE\t/\tFALSE\t0\ts\thunter2",
+                        ".a.test\tTRUE\t/\tFALSE\t1\texpired\tx",
+                        "a.test\tFALSE\t/\tTRUE\t0\tsecure\tx",
+                        ""));
         site.on("/", links("/1", "http://b.test/2").with("Set-Cookie", "s=new"));
         crawl("fetch.cookies_file=" + file, "scope.mode=any");
         assertThat(Stream.of("/", "/1", "/2")

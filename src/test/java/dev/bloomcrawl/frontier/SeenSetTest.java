@@ -111,7 +111,7 @@ class SeenSetTest {
     }
 
     private SeenSet seenSet(BloomFilter filter, DedupMode mode) {
-        return new SeenSet(filter, new Settings.Dedup(mode, 100, 0.001, 4), log, store);
+        return new SeenSet(filter, new Settings.Dedup(mode, 100, 0.001, 4), log, store, 1);
     }
 
     private synchronized void commit() {

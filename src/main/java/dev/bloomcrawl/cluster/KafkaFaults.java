@@ -1,0 +1,67 @@
+package dev.bloomcrawl.cluster;
+
+import dev.bloomcrawl.model.CrawlException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+
+/** Tells the failures that pass from those that do not, and words them. */
+final class KafkaFaults {
+    private KafkaFaults() {}
+
+    /** An outage, or a shard that another node has taken, needs only patience. */
+    static boolean mayPass(KafkaException fault) {
+        return causesOf(fault)
+                .noneMatch(cause -> cause instanceof AuthenticationException
+                        || cause instanceof AuthorizationException
+                        || cause instanceof UnsupportedVersionException
+                        || cause instanceof RecordTooLargeException
+                        || cause instanceof OffsetOutOfRangeException
+                        || cause instanceof org.apache.kafka.common.config.ConfigException);
+    }
+
+    static CrawlException explained(KafkaException fault, Brokers brokers) {
+        String kafka = "Kafka at " + brokers.addresses();
+        String message;
+        if (has(fault, AuthenticationException.class)) {
+            message = "cannot log in to " + kafka + ": " + reason(fault) + "; check --kafka-config";
+        } else if (has(fault, TimeoutException.class)) {
+            message = "no answer from " + kafka
+                    + "; check that it runs, and whether it needs --kafka-config for TLS or SASL";
+        } else if (has(fault, OffsetOutOfRangeException.class)) {
+            message = kafka + " has lost records that this crawl needs (" + reason(fault)
+                    + "); its topics must not be trimmed or made anew";
+        } else {
+            message = kafka + " failed: " + reason(fault);
+        }
+        return new CrawlException(message, null);
+    }
+
+    /** Never quotes the parser of {@code sasl.jaas.config}, whose messages can hold part of a password. */
+    static String reason(KafkaException fault) {
+        if (causesOf(fault)
+                .flatMap(cause -> Stream.of(cause.getStackTrace()))
+                .anyMatch(frame -> frame.getClassName().contains(".Jaas"))) {
+            return "sasl.jaas.config is missing or malformed; it names a login module, then required, then key=\"value\" pairs, and ends with ;";
+        }
+        Throwable root = causesOf(fault).reduce(fault, (outer, inner) -> inner);
+        return root instanceof NoSuchFileException
+                ? "no such file: " + root.getMessage()
+                : String.valueOf(root.getMessage());
+    }
+
+    private static boolean has(Throwable fault, Class<?> type) {
+        return causesOf(fault).anyMatch(type::isInstance);
+    }
+
+    private static Stream<Throwable> causesOf(Throwable fault) {
+        return Stream.iterate(fault, Objects::nonNull, Throwable::getCause);
+    }
+}

@@ -1,0 +1,210 @@
+package dev.bloomcrawl.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomcrawl.engine.CrawlDirectory;
+import dev.bloomcrawl.engine.CrawlStatus;
+import dev.bloomcrawl.engine.Ending;
+import dev.bloomcrawl.engine.Failures;
+import dev.bloomcrawl.engine.ShardHost;
+import dev.bloomcrawl.model.CrawlException;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.url.WebUrl;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One process of a cluster: it runs the shards that the group gives it, until the crawl ends. */
+public final class Node implements AutoCloseable {
+    /** What all of a node's shards use. */
+    record Shared(Brokers brokers, Definition definition, Sharding sharding, Board board, ShardHost host) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+
+    /** Enough for a shard's requests in flight, its checkpoint and its last commit. */
+    private static final Duration HAND_OVER = Duration.ofSeconds(8);
+
+    private final Shared shared;
+    private final Map<Integer, Tenure> tenures = new HashMap<>();
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private volatile boolean stopped;
+
+    Node(Brokers brokers, Board board, ShardHost host) {
+        Definition definition = board.definition();
+        shared = new Shared(brokers, definition, new Sharding(definition.shards()), board, host);
+    }
+
+    public CrawlDirectory directory() {
+        return shared.host.directory();
+    }
+
+    /** Returns the whole crawl's counters. For any thread. */
+    public Totals totals() {
+        return shared.board.totals();
+    }
+
+    /** Makes {@link #run} hand over its shards and return. For any thread. */
+    public void stop() {
+        stopped = true;
+    }
+
+    /** Returns the whole crawl's status, with the reason why this node left. */
+    public CrawlStatus run() {
+        Board board = shared.board;
+        if (board.ending() == Ending.HOSTS_BLOCKED) {
+            board.beginRound();
+        }
+        Ending ending = board.ending();
+        try {
+            if (ending == null) {
+                readSeeds();
+                ending = takePart();
+                // Only for the last figures.
+                for (int i = 0; i < 3; i++) {
+                    board.readOn(Duration.ofMillis(30));
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
+        }
+        Throwable cause = failure.get();
+        if (cause != null) {
+            CrawlException explained = cause instanceof KafkaException fault
+                    ? KafkaFaults.explained(fault, shared.brokers)
+                    : Failures.explained(cause, directory().root());
+            LOG.info("the node failed", explained);
+            throw explained;
+        }
+        return board.status(ending);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (ShardHost ignored = shared.host) {
+            shared.board.close();
+        }
+    }
+
+    private void readSeeds() {
+        KafkaConsumer<byte[], byte[]> reader =
+                shared.brokers.reader(List.of(shared.brokers.partition(Topic.SEEDS, 0)), 100);
+        try {
+            // The definition can be readable a moment before the seeds of its transaction are.
+            for (long[] read = new long[1]; read[0] < shared.definition.seeds() && !stopped; ) {
+                Reading.toEnd(
+                        reader,
+                        record -> new String(record.value(), UTF_8)
+                                .lines()
+                                .map(WebUrl::restore)
+                                .forEach(seed -> {
+                                    shared.sharding.addSeed(seed);
+                                    shared.host.addSeed(seed);
+                                    read[0]++;
+                                }));
+            }
+        } finally {
+            Brokers.drop(reader);
+        }
+    }
+
+    private Ending takePart() {
+        Duration maxTime = shared.host.settings().limits().maxTime();
+        long start = System.nanoTime();
+        KafkaConsumer<byte[], byte[]> member = shared.brokers.member();
+        try {
+            member.subscribe(List.of(Topic.LINKS.of(shared.brokers.crawl)), new Assignments(member));
+            while (!stopped && failure.get() == null) {
+                Ending ending = listen(member);
+                if (ending != null) {
+                    return ending;
+                }
+                if (maxTime != null && System.nanoTime() - start >= maxTime.toNanos()) {
+                    return Ending.MAX_TIME;
+                }
+            }
+            return Ending.STOPPED;
+        } finally {
+            release(List.copyOf(tenures.keySet()), HAND_OVER);
+            member.close(CloseOptions.timeout(Duration.ofSeconds(2)));
+        }
+    }
+
+    private @Nullable Ending listen(KafkaConsumer<byte[], byte[]> member) {
+        try {
+            member.poll(Duration.ofMillis(50));
+            return shared.board.readOn(Duration.ofMillis(10)) ? shared.board.ending() : null;
+        } catch (KafkaException e) {
+            if (!KafkaFaults.mayPass(e) || e instanceof InterruptException) {
+                throw e;
+            }
+            LOG.info("waiting for Kafka: {}", KafkaFaults.reason(e));
+            LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
+            return null;
+        }
+    }
+
+    private void release(List<Integer> shards, Duration grace) {
+        List<Tenure> ending =
+                shards.stream().map(tenures::remove).filter(Objects::nonNull).toList();
+        ending.forEach(Tenure::leave);
+        long deadline = System.nanoTime() + grace.toNanos();
+        try {
+            for (Tenure tenure : ending) {
+                tenure.end(deadline);
+            }
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
+    }
+
+    /** Is called from within the member's polls. */
+    private final class Assignments implements ConsumerRebalanceListener {
+        private final KafkaConsumer<byte[], byte[]> member;
+
+        Assignments(KafkaConsumer<byte[], byte[]> member) {
+            this.member = member;
+        }
+
+        @Override
+        public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+            // Each shard reads its own inbox, from the offset in its state.
+            member.pause(partitions);
+            for (int shard : shardsOf(partitions)) {
+                if (shard < shared.definition.shards()) {
+                    tenures.computeIfAbsent(
+                            shard, number -> new Tenure(shared, number, cause -> failure.compareAndSet(null, cause)));
+                }
+            }
+        }
+
+        @Override
+        public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+            release(shardsOf(partitions), HAND_OVER);
+        }
+
+        @Override
+        public void onPartitionsLost(Collection<TopicPartition> partitions) {
+            LOG.warn("the other nodes took this one for dead, so it drops its shards and joins again; nothing is lost");
+            release(shardsOf(partitions), Duration.ZERO);
+        }
+
+        private static List<Integer> shardsOf(Collection<TopicPartition> partitions) {
+            return partitions.stream().map(TopicPartition::partition).toList();
+        }
+    }
+}

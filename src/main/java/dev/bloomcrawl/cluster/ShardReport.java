@@ -1,0 +1,60 @@
+package dev.bloomcrawl.cluster;
+
+import dev.bloomcrawl.store.Totals;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * What a shard tells the other nodes, in the transaction that makes it true.
+ *
+ * @param round raised by a node that joins an ended crawl, to give its parked hosts another try
+ * @param idle it will do nothing until a link comes
+ * @param parkedCauses the first few parked origins, each with its cause
+ * @param lastProblem or the empty string
+ */
+record ShardReport(
+        int round, boolean idle, Totals totals, long parked, Map<String, String> parkedCauses, String lastProblem) {
+    private static final int LONGEST_TEXT = 2000;
+
+    byte[] pack() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        out.writeInt(round);
+        out.writeBoolean(idle);
+        out.writeLong(parked);
+        out.writeInt(parkedCauses.size());
+        for (Map.Entry<String, String> origin : parkedCauses.entrySet()) {
+            out.writeUTF(cut(origin.getKey()));
+            out.writeUTF(cut(origin.getValue()));
+        }
+        out.writeUTF(cut(lastProblem));
+        out.write(totals.pack());
+        return bytes.toByteArray();
+    }
+
+    static ShardReport unpack(byte[] packed) {
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(packed))) {
+            int round = in.readInt();
+            boolean idle = in.readBoolean();
+            long parked = in.readLong();
+            Map<String, String> causes = new LinkedHashMap<>();
+            for (int left = in.readInt(); left > 0; left--) {
+                causes.put(in.readUTF(), in.readUTF());
+            }
+            String lastProblem = in.readUTF();
+            return new ShardReport(round, idle, Totals.unpack(in.readAllBytes()), parked, causes, lastProblem);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String cut(String text) {
+        return text.substring(0, Math.min(text.length(), LONGEST_TEXT));
+    }
+}

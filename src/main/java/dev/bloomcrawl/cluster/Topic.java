@@ -1,0 +1,57 @@
+package dev.bloomcrawl.cluster;
+
+import dev.bloomcrawl.engine.ShardRun;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.kafka.clients.admin.NewTopic;
+
+/** The topics of one crawl. Partition K of those that have one for each shard belongs to shard K. */
+enum Topic {
+    /** The {@link Definition}, and each shard's latest {@link ShardReport}. */
+    CRAWL,
+    /** Every seed, in order, as lines. */
+    SEEDS,
+    /** Each shard's inbox. What it has committed is deleted. */
+    LINKS,
+    /** Each shard's store, key by key. */
+    STATE,
+    /** The lines of {@code pages.jsonl}. */
+    PAGES;
+
+    static final int LARGEST_MESSAGE = ShardRun.LONGEST_LINE + 1_000_000;
+
+    /** How long a compacted topic remembers that a key was deleted. */
+    static final Duration DELETIONS_KEPT = Duration.ofHours(24);
+
+    String of(String crawl) {
+        return "bloomcrawl." + crawl + "." + name().toLowerCase(Locale.ROOT);
+    }
+
+    int partitions(int shards) {
+        return this == CRAWL || this == SEEDS ? 1 : shards;
+    }
+
+    /** Leaves nothing that could lose a record to the brokers' defaults. */
+    NewTopic describe(String crawl, int shards, int replication) {
+        return new NewTopic(of(crawl), partitions(shards), (short) replication)
+                .configs(Map.of(
+                        "cleanup.policy",
+                        this == CRAWL || this == STATE ? "compact" : "delete",
+                        "retention.ms",
+                        "-1",
+                        "retention.bytes",
+                        "-1",
+                        "delete.retention.ms",
+                        String.valueOf(DELETIONS_KEPT.toMillis()),
+                        // The open segment is never compacted or deleted.
+                        "segment.bytes",
+                        String.valueOf(this == CRAWL ? 24 << 20 : 128 << 20),
+                        "max.message.bytes",
+                        String.valueOf(LARGEST_MESSAGE),
+                        "min.insync.replicas",
+                        replication >= 3 ? "2" : "1",
+                        "unclean.leader.election.enable",
+                        "false"));
+    }
+}
