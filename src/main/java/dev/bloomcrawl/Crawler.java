@@ -81,7 +81,7 @@ public final class Crawler implements AutoCloseable {
      *
      * @return false if the run was over, and so nothing was added
      * @throws ConfigException if one is not a URL or a host name; then none is added
-     * @see Page#follow
+     * @see dev.bloomcrawl.model.Page#follow
      */
     public boolean add(String... urls) {
         return open.crawl()

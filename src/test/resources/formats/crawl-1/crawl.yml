@@ -7,6 +7,8 @@ scope:
   mode: host
   include: []
   exclude: []
+  assets: false
+  check_external: false
   allow_private: false
   ignore_params: ["utm_*", gclid, fbclid, jsessionid, phpsessid]
   traps: true
@@ -18,21 +20,32 @@ limits:
   max_body: 20MB
 politeness:
   delay: 0s
-  per_host: 2
+  per_host: 3
   robots: true
   sitemaps: true
 fetch:
   timeout: 30s
   retries: 2
   headers: {}
+  proxy: null
   ca_file: null
+  auth: []
+  cookies_file: null
 dedup:
   mode: exact
   expected_urls: 1
   false_positive_rate: 1e-9
   stripes: 1
 checkpoint:
-  interval: 30s
+  interval: 100ms
 output:
   dir: crawl
   links: false
+  text: false
+  markdown: false
+  content: null
+  extract: {}
+  warc: false
+  files: false
+monitor:
+  port: null

@@ -90,6 +90,7 @@ public final class Frontier {
         change(now -> {});
     }
 
+    @SuppressWarnings("WaitNotInLoop") // Its callers loop.
     private void sleep() throws InterruptedException {
         long dueAt = schedule.firstDueAt();
         if (dueAt < alarm) {

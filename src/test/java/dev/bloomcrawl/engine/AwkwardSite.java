@@ -12,18 +12,20 @@ import java.util.List;
  * A small site with every kind of unfinished business: a retry, redirect chains, a cookie, a sitemap and a second host.
  * It keeps no state, so a request that is repeated gets the same answer. The stored crawl directory was made from it.
  */
-final class AwkwardSite {
-    static final String[] SETTINGS = {
-        "http://a.test/",
-        "http://b.test/b",
-        "dedup.expected_urls=1",
-        "dedup.stripes=1",
-        "dedup.false_positive_rate=1e-9",
-        "fetch.retries=2"
-    };
+public final class AwkwardSite {
+    public static String[] settings() {
+        return new String[] {
+            "http://a.test/",
+            "http://b.test/b",
+            "dedup.expected_urls=1",
+            "dedup.stripes=1",
+            "dedup.false_positive_rate=1e-9",
+            "fetch.retries=2"
+        };
+    }
 
     /** URL, status, error and attempts. */
-    static final List<String> LINES = List.of(
+    public static final List<String> LINES = List.of(
             "http://a.test/ 200 - 1",
             "http://a.test/1 200 - 1",
             "http://a.test/2 200 - 1",
@@ -40,7 +42,7 @@ final class AwkwardSite {
 
     private AwkwardSite() {}
 
-    static void serve(Site site) {
+    public static void serve(Site site) {
         site.on("/robots.txt", Reply.text("User-agent: *\nDisallow: /private\nSitemap: http://a.test/map.txt\n"))
                 .on("/map.txt", Reply.text("http://a.test/listed\nhttp://a.test/1\n"))
                 .on("/", links("/down", "/older", "/private", "/gate", "/1"))
@@ -57,7 +59,7 @@ final class AwkwardSite {
                         request -> request.header("Cookie").equals("s=1") ? links("/inside") : redirect("/login"));
     }
 
-    static List<String> linesOf(Pages pages) {
+    public static List<String> linesOf(Pages pages) {
         return pages.urls().stream()
                 .sorted()
                 .map(url -> pages.fields(url, "url", "status", "error", "attempts"))

@@ -33,7 +33,7 @@ class CrashTest extends CrawlTestBase {
     void noCrashLosesAPageOrDoublesALine(String mode, long seed) throws IOException {
         AwkwardSite.serve(site);
         firstRetryWait = Duration.ofSeconds(1);
-        settings = Stream.concat(Stream.of(AwkwardSite.SETTINGS), Stream.of("dedup.mode=" + mode))
+        settings = Stream.concat(Stream.of(AwkwardSite.settings()), Stream.of("dedup.mode=" + mode))
                 .toArray(String[]::new);
 
         CrashRecorder first = record();

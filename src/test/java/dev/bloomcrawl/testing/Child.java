@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** The command line in a real process. Words that start with -X or -D go to its JVM. */
@@ -18,12 +19,16 @@ public final class Child implements AutoCloseable {
     private final Path err;
 
     public Child(Path home, String... words) throws IOException {
+        this(home, Map.of(), words);
+    }
+
+    public Child(Path home, Map<String, String> variables, String... words) throws IOException {
         out = Files.createTempFile(home, "out", null);
         err = Files.createTempFile(home, "err", null);
-        process = builder(home, words)
-                .redirectOutput(out.toFile())
-                .redirectError(err.toFile())
-                .start();
+        ProcessBuilder builder = builder(home, words);
+        builder.environment().putAll(variables);
+        process =
+                builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
     }
 
     public static ProcessBuilder builder(Path home, String... words) {

@@ -22,6 +22,10 @@ public record Pages(List<JsonNode> lines) {
         }
     }
 
+    public static Pages parse(String text) {
+        return new Pages(text.lines().map(JsonMapper.shared()::readTree).toList());
+    }
+
     public List<String> urls() {
         return lines.stream().map(line -> line.get("url").asString()).toList();
     }
