@@ -95,8 +95,9 @@ final class Board implements AutoCloseable {
         return round;
     }
 
+    @SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes it.
     void beginRound() {
-        round = round + 1;
+        round++;
     }
 
     /** Returns the sum of the reports. Links in transit count as queued. */

@@ -8,6 +8,8 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
+import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
@@ -25,6 +27,11 @@ final class KafkaFaults {
                         || cause instanceof RecordTooLargeException
                         || cause instanceof OffsetOutOfRangeException
                         || cause instanceof org.apache.kafka.common.config.ConfigException);
+    }
+
+    /** Returns whether a later producer has shut this one out. */
+    static boolean isFenced(KafkaException fault) {
+        return has(fault, ProducerFencedException.class) || has(fault, InvalidProducerEpochException.class);
     }
 
     static CrawlException explained(KafkaException fault, Brokers brokers) {

@@ -21,7 +21,6 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.event.Level;
 
 /**
  * A node's hold on one shard, on a thread of its own. The group only says who should run a shard; what keeps two nodes
@@ -43,6 +42,7 @@ final class Tenure {
     private final Thread thread;
     private volatile boolean leaving;
     private volatile boolean abandoned;
+    private boolean waiting;
 
     Tenure(Node.Shared node, int shard, Consumer<Throwable> onFailure) {
         this.node = node;
@@ -69,18 +69,14 @@ final class Tenure {
 
     private void hold() {
         try {
-            for (int failures = 0; !leaving; failures++) {
+            while (!leaving) {
                 try {
                     takeAndRun();
                 } catch (KafkaException e) {
                     if (abandoned || !KafkaFaults.mayPass(e)) {
                         throw e;
                     }
-                    LOG.atLevel(failures == 0 ? Level.WARN : Level.INFO)
-                            .log(
-                                    "shard {} could not commit, and waits for Kafka; nothing is lost: {}",
-                                    shard,
-                                    KafkaFaults.reason(e));
+                    warn(e);
                     // Long enough to hear that the shard has a new owner, who would be shut out in turn.
                     Thread.sleep(ThreadLocalRandom.current().nextLong(1000, 2000));
                 }
@@ -92,11 +88,23 @@ final class Tenure {
         }
     }
 
+    private void warn(KafkaException fault) {
+        if (KafkaFaults.isFenced(fault)) {
+            LOG.warn(
+                    "shard {} was given up for dead, so its latest work is dropped and done again; nothing is lost",
+                    shard);
+        } else if (!waiting) {
+            LOG.warn("shard {} waits for Kafka; nothing is lost ({})", shard, KafkaFaults.reason(fault));
+            waiting = true;
+        }
+    }
+
     private void takeAndRun() throws IOException, InterruptedException {
         KafkaProducer<byte[], byte[]> producer = node.brokers().writer("shard-" + shard, LONGEST_TRANSACTION);
         try (LocalCopy copy = new LocalCopy(node.host().folderOf(shard), node.definition())) {
             producer.initTransactions();
             copy.restore(node.brokers(), shard);
+            waiting = false;
             if (!leaving) {
                 run(copy, new Transactions(node, shard, producer, copy));
             }
