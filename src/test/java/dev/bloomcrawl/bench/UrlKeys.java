@@ -7,10 +7,20 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 public final class UrlKeys {
     private final byte[] key = "https://www.site000.example/articles/000000000000/index.html".getBytes(US_ASCII);
 
+    private long thousands;
+
     /** Returns an array that the next call overwrites. */
     byte[] bytes(long number) {
-        put(number % 1000, 19, 3);
-        put(number, 49, 12);
+        int last = (int) (number % 1000);
+        put(last, 16);
+        put(last, 46);
+        // Keys mostly come in order, and making them should cost little beside what is measured.
+        if (number / 1000 != thousands) {
+            thousands = number / 1000;
+            put((int) (thousands % 1000), 43);
+            put((int) (thousands / 1000 % 1000), 40);
+            put((int) (thousands / 1_000_000), 37);
+        }
         return key;
     }
 
@@ -18,10 +28,9 @@ public final class UrlKeys {
         return new String(bytes(number), ISO_8859_1);
     }
 
-    private void put(long number, int end, int digits) {
-        long rest = number;
-        for (int i = end - 1; i >= end - digits; i--, rest /= 10) {
-            key[i] = (byte) ('0' + rest % 10);
-        }
+    private void put(int threeDigits, int start) {
+        key[start] = (byte) ('0' + threeDigits / 100);
+        key[start + 1] = (byte) ('0' + threeDigits / 10 % 10);
+        key[start + 2] = (byte) ('0' + threeDigits % 10);
     }
 }
