@@ -157,6 +157,9 @@ final class ClusterCommand {
                 Logging.toFile(node.directory().log());
                 status = node.run();
             }
+            if (status.ending() == Ending.STOPPED || status.ending() == Ending.MAX_TIME) {
+                terminal.line("This node has left; any others take over its shards.");
+            }
             return Runner.conclude(status, summary(status), signals, terminal);
         }
     }
@@ -181,7 +184,11 @@ final class ClusterCommand {
                     out.writeNumberProperty("shards", status.shards());
                 }));
             } else {
-                lines.addAll(summary(status.crawl()).lines());
+                Summary summary = summary(status.crawl());
+                lines.addAll(
+                        status.crawl().ending() == Ending.STOPPED
+                                ? summary.lines("Waiting for a node")
+                                : summary.lines());
                 lines.add(
                         1,
                         Summary.row(

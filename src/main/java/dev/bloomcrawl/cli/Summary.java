@@ -43,9 +43,13 @@ final class Summary {
     }
 
     List<String> lines() {
+        return lines(headline());
+    }
+
+    List<String> lines(String headline) {
         List<String> lines = new ArrayList<>();
         double rate = status.rate();
-        lines.add(headline() + ": " + count(totals.get(Count.PAGES), "page") + " in "
+        lines.add(headline + ": " + count(totals.get(Count.PAGES), "page") + " in "
                 + Figures.time(totals.get(Count.CRAWL_MILLIS))
                 + (rate > 0 ? " (" + Figures.rate(rate) + " pages/s)" : "") + ", " + count(totals.queued())
                 + " queued");
@@ -120,7 +124,7 @@ final class Summary {
 
     private static String advice(CrawlStatus status) {
         if (status.ending() == Ending.MAX_PAGES) {
-            return " --set limits.max_pages=" + (status.totals().get(Count.PAGES) * 10);
+            return " --max-pages " + (status.totals().get(Count.PAGES) * 10);
         }
         return status.ending() == Ending.HOSTS_BLOCKED && status.parked() == 0
                 ? " --set limits.max_pages_per_host="
@@ -137,7 +141,7 @@ final class Summary {
                         Count.ERRORS,
                         Count.TRUNCATED),
                 "ok",
-                "redirected",
+                totals.get(Count.RECRAWLS) > 0 ? "not modified or redirected" : "redirected",
                 "with 4xx",
                 "with 5xx",
                 "failed",

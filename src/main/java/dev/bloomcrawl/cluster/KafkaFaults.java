@@ -26,7 +26,7 @@ final class KafkaFaults {
                         || cause instanceof UnsupportedVersionException
                         || cause instanceof RecordTooLargeException
                         || cause instanceof OffsetOutOfRangeException
-                        || cause instanceof org.apache.kafka.common.config.ConfigException);
+                        || isBadSetting(cause));
     }
 
     /** Returns whether a later producer has shut this one out. */
@@ -62,6 +62,12 @@ final class KafkaFaults {
         return root instanceof NoSuchFileException
                 ? "no such file: " + root.getMessage()
                 : String.valueOf(root.getMessage());
+    }
+
+    /** The name of a broker that is down may be gone from DNS, which the client reports as a bad setting. */
+    private static boolean isBadSetting(Throwable cause) {
+        return cause instanceof org.apache.kafka.common.config.ConfigException
+                && !String.valueOf(cause.getMessage()).contains("No resolvable bootstrap");
     }
 
     private static boolean has(Throwable fault, Class<?> type) {

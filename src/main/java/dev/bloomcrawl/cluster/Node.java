@@ -106,16 +106,20 @@ public final class Node implements AutoCloseable {
         try {
             // The definition can be readable a moment before the seeds of its transaction are.
             for (long[] read = new long[1]; read[0] < shared.definition.seeds() && !stopped; ) {
-                Reading.toEnd(
-                        reader,
-                        record -> new String(record.value(), UTF_8)
-                                .lines()
-                                .map(WebUrl::restore)
-                                .forEach(seed -> {
-                                    shared.sharding.addSeed(seed);
-                                    shared.host.addSeed(seed);
-                                    read[0]++;
-                                }));
+                try {
+                    Reading.toEnd(
+                            reader,
+                            record -> new String(record.value(), UTF_8)
+                                    .lines()
+                                    .map(WebUrl::restore)
+                                    .forEach(seed -> {
+                                        shared.sharding.addSeed(seed);
+                                        shared.host.addSeed(seed);
+                                        read[0]++;
+                                    }));
+                } catch (KafkaException e) {
+                    waitOut(e);
+                }
             }
         } finally {
             Brokers.drop(reader);
@@ -125,10 +129,12 @@ public final class Node implements AutoCloseable {
     private Ending takePart() {
         Duration maxTime = shared.host.settings().limits().maxTime();
         long start = System.nanoTime();
+        Outages outages = new Outages(shared.brokers);
         KafkaConsumer<byte[], byte[]> member = shared.brokers.member();
         try {
             member.subscribe(List.of(Topic.LINKS.of(shared.brokers.crawl)), new Assignments(member));
             while (!stopped && failure.get() == null) {
+                outages.check();
                 Ending ending = listen(member);
                 if (ending != null) {
                     return ending;
@@ -149,13 +155,17 @@ public final class Node implements AutoCloseable {
             member.poll(Duration.ofMillis(50));
             return shared.board.readOn(Duration.ofMillis(10)) ? shared.board.ending() : null;
         } catch (KafkaException e) {
-            if (!KafkaFaults.mayPass(e) || e instanceof InterruptException) {
-                throw e;
-            }
-            LOG.info("waiting for Kafka: {}", KafkaFaults.reason(e));
-            LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
+            waitOut(e);
             return null;
         }
+    }
+
+    private static void waitOut(KafkaException fault) {
+        if (!KafkaFaults.mayPass(fault) || fault instanceof InterruptException) {
+            throw fault;
+        }
+        LOG.info("waiting for Kafka: {}", KafkaFaults.reason(fault));
+        LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
     }
 
     private void release(List<Integer> shards, Duration grace) {

@@ -17,11 +17,13 @@ final class Sharding {
     private static final int CACHED = 16_384;
 
     private final int shards;
+    private final long[] seeds;
     private final Map<String, Integer> dealt = new HashMap<>();
     private final Map<String, Integer> byHost = new ConcurrentHashMap<>();
 
     Sharding(int shards) {
         this.shards = shards;
+        this.seeds = new long[shards];
     }
 
     /** Takes the seeds in their order, each before any question about its domain. */
@@ -29,6 +31,11 @@ final class Sharding {
         if (dealt.size() < DEALT) {
             dealt.putIfAbsent(domainOf(seed.host()), dealt.size() % shards);
         }
+        seeds[shardOf(seed)]++;
+    }
+
+    long seedsOf(int shard) {
+        return seeds[shard];
     }
 
     int shardOf(WebUrl url) {

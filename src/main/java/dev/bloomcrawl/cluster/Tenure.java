@@ -16,6 +16,7 @@ import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -118,10 +119,16 @@ final class Tenure {
         TopicPartition links = node.brokers().partition(Topic.LINKS, shard);
         KafkaConsumer<byte[], byte[]> inbox = node.brokers().reader(List.of(links), 100);
         try (ShardRun run = new ShardRun(
-                node.host(), store, copy.checkpoint, node.sharding().territoryOf(shard), transactions)) {
+                node.host(),
+                store,
+                copy.checkpoint,
+                node.sharding().territoryOf(shard),
+                node.sharding().seedsOf(shard),
+                transactions)) {
             inbox.seek(links, store.totals().get(Count.INBOX_OFFSET));
             try {
-                while (!leaving) {
+                // At least once, or the last report would call an idle shard busy.
+                do {
                     boolean finished = run.commit();
                     if (transactions.hasNews(finished, node.board().round())) {
                         run.commitEvenNothing();
@@ -136,11 +143,15 @@ final class Tenure {
                                                 store.totals().get(Count.INBOX_OFFSET))));
                     }
                     receiveUntilCommit(inbox, run, finished);
-                }
+                } while (!leaving);
                 run.drain();
                 transactions.reportNext();
                 run.commitEvenNothing();
                 LOG.info("left shard {}", shard);
+            } catch (OffsetOutOfRangeException e) {
+                // A later owner may have trimmed the inbox, in which case this fails for the right reason.
+                run.commitEvenNothing();
+                throw e;
             } catch (CancellationException e) {
                 throw Failures.explained(run.failure(e), node.host().directory().root());
             }

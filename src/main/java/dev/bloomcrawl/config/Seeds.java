@@ -46,7 +46,8 @@ public final class Seeds implements AutoCloseable {
                     stream != null ? stream : file == null ? InputStream.nullInputStream() : Files.newInputStream(file);
             return new Seeds(settings, list, name);
         } catch (IOException e) {
-            throw TextFiles.unreadable(name, e);
+            throw new ConfigException(TextFiles.unreadable(name, e).getMessage()
+                    + "; it is the list of seeds that -s or seeds_file names");
         }
     }
 

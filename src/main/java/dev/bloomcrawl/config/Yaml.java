@@ -80,12 +80,15 @@ final class Yaml {
 
     private static String explain(MarkedYamlEngineException fault, String text) {
         String problem = String.valueOf(fault.getProblem());
-        String line = text.lines()
-                .skip(fault.getProblemMark().map(Mark::getLine).orElse(0))
-                .findFirst()
-                .orElse("");
+        String line = lineAt(fault.getProblemMark(), text);
         if (line.matches(" *\t.*")) {
             return "indent with spaces, not tabs";
+        }
+        if (problem.contains("'`'")) {
+            return "remove the ``` lines, which belong to the page that this was copied from";
+        }
+        if ((line + lineAt(fault.getContextMark(), text)).indexOf('\u00a0') >= 0) {
+            return "this line or the one before has a no-break space, as text copied from a web page does; type plain spaces";
         }
         if (problem.contains("escape")) {
             return "a backslash in double quotes starts an escape; use 'single quotes'";
@@ -97,6 +100,10 @@ final class Yaml {
             return problem + "; inside [ ] or { }, put ${NAME} in quotes";
         }
         return problem + "; check the indentation and the space after each colon, and quote values that hold : or [";
+    }
+
+    private static String lineAt(Optional<Mark> mark, String text) {
+        return mark.flatMap(at -> text.lines().skip(at.getLine()).findFirst()).orElse("");
     }
 
     private static Value convert(Node node, Function<Optional<Mark>, Place> places, int nesting) {

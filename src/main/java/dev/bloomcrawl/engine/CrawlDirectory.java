@@ -64,6 +64,10 @@ public record CrawlDirectory(Path root) {
         return root.resolve("warc");
     }
 
+    Path shards() {
+        return state().resolve("shards");
+    }
+
     Path lock() {
         return state().resolve("lock");
     }
@@ -85,6 +89,10 @@ public record CrawlDirectory(Path root) {
 
     /** Refuses a directory that holds no crawl, or one that this version cannot read. */
     public void requireCrawl() {
+        if (!holdsCrawl() && Files.isDirectory(shards())) {
+            throw new ConfigException(
+                    root + " is a cluster node's cache; see bloomcrawl cluster status and cluster export");
+        }
         if (!holdsCrawl()) {
             throw new ConfigException(
                     Files.exists(settings()) && Files.exists(pages())
@@ -93,7 +101,7 @@ public record CrawlDirectory(Path root) {
         }
         String format;
         try {
-            format = Files.exists(format()) ? new String(Files.readAllBytes(format()), UTF_8).strip() : "";
+            format = Files.notExists(format()) ? "" : new String(Files.readAllBytes(format()), UTF_8).strip();
         } catch (IOException e) {
             throw Failures.explained(e, root);
         }

@@ -127,10 +127,13 @@ final class Explanation {
         } else if (robots != null && !new RobotsRules(url.origin(), robots, rules.agent).allows(url)) {
             keptOut(SkipReason.ROBOTS);
         } else {
-            lines.add("not seen: no link that was followed leads to it"
+            lines.add("not seen: no link that was followed leads to " + url
                     + (records.status().totals().queued() > 0 ? " so far" : ""));
             lines.add(
                     "  links are not followed from nofollow pages, error pages or scripts; http and https, and www, make different URLs");
+            if (!rules.settings.scope().assets()) {
+                lines.add("  images, scripts and style sheets are fetched only with scope.assets");
+            }
             if (rules.settings.dedup().mode() == DedupMode.BLOOM) {
                 lines.add("  in bloom mode, the filter may also have taken it for seen");
             }

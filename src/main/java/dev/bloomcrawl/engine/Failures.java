@@ -41,8 +41,10 @@ public final class Failures {
                         || message.contains("does not exist"))) {
             return "the state in " + directory + " is damaged (" + message + "); restore it, or start a new crawl";
         }
-        return "I/O error in " + directory + ": "
-                + (cause instanceof AccessDeniedException ? "permission denied on " : "") + message
-                + "; nothing is lost: mend that, then resume";
+        if (cause instanceof AccessDeniedException) {
+            return "permission denied on " + message + "; nothing is lost: run it as the owner of " + directory
+                    + ", or use another directory";
+        }
+        return "I/O error in " + directory + ": " + message + "; nothing is lost: mend that, then resume";
     }
 }

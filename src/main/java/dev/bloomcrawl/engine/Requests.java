@@ -40,13 +40,17 @@ final class Requests {
         boolean newConnection = lease.needsNewConnection() || lease.attempts() > 0;
         Answer answer =
                 fetcher.fetch(lease.url(), conditions, rule, newConnection, () -> shard.frontier.sending(lease));
-        lease.asked(answer.failure() == null && !answer.isOverloaded());
-        report(lease, answer);
-        if (putOff(lease, answer)) {
-            answer.close();
-            return null;
+        boolean last = false;
+        try {
+            lease.asked(answer.failure() == null && !answer.isOverloaded());
+            report(lease, answer);
+            last = !putOff(lease, answer);
+            return last ? answer : null;
+        } finally {
+            if (!last) {
+                answer.close();
+            }
         }
-        return answer;
     }
 
     void park(Lease lease, String cause) {

@@ -80,7 +80,7 @@ public final class ShardHost implements AutoCloseable {
 
     /** Returns where a shard's local copy is kept. */
     public Path folderOf(int shard) {
-        return directory.state().resolve("shards").resolve(String.valueOf(shard));
+        return directory.shards().resolve(String.valueOf(shard));
     }
 
     /** Widens the scope. Every node hears of every seed, in the same order, before it runs a shard. */

@@ -37,6 +37,7 @@ public final class ShardRun implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ShardRun.class);
 
     private final ShardHost host;
+    private final long seeds;
     private final Shard shard;
     private final Checkpoints checkpoints;
     private final Committer committer;
@@ -48,10 +49,16 @@ public final class ShardRun implements AutoCloseable {
     private final Thread dispatcher = Crew.thread("bloomcrawl-dispatcher", this::dispatch);
     private long checkpointedAt = System.nanoTime();
 
-    /** Starts fetching. The store must be up to date, and the checkpoint, if there is one, written from it. */
-    public ShardRun(ShardHost host, Store store, Path checkpoint, Territory territory, Destination destination)
+    /**
+     * Starts on a store that is up to date, whose checkpoint, if there is one, was written from it.
+     *
+     * @param seeds how many the inbox starts with. Fetching waits for them, or one could be admitted as a deeper link
+     */
+    public ShardRun(
+            ShardHost host, Store store, Path checkpoint, Territory territory, long seeds, Destination destination)
             throws IOException {
         this.host = host;
+        this.seeds = seeds;
         Settings settings = host.settings();
         Environment environment = host.environment;
         OF_ONE_RUN.forEach(store::forget);
@@ -69,7 +76,7 @@ public final class ShardRun implements AutoCloseable {
                 result -> result.page.fitInto(LONGEST_LINE),
                 callbacks,
                 environment);
-        dispatcher.start();
+        startIfSeeded();
     }
 
     /** Takes in seeds and other shards' links, and the inbox's offset after them. */
@@ -80,6 +87,7 @@ public final class ShardRun implements AutoCloseable {
             commit.totals().add(Count.LINKS_RECEIVED, links.size());
             commit.totals().set(Count.INBOX_OFFSET, nextOffset);
         });
+        startIfSeeded();
     }
 
     /** Returns whether work is waiting for a commit. */
@@ -143,6 +151,12 @@ public final class ShardRun implements AutoCloseable {
         shard.frontier.close();
         dispatcher.interrupt();
         fetcher.close();
+    }
+
+    private void startIfSeeded() {
+        if (dispatcher.getState() == Thread.State.NEW && shard.log.totals().get(Count.LINKS_RECEIVED) >= seeds) {
+            dispatcher.start();
+        }
     }
 
     private boolean admit(Forwarded link) {

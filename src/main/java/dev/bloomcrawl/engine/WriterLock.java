@@ -41,7 +41,7 @@ final class WriterLock implements Closeable {
             channel.close();
         }
         throw new ConfigException(
-                directory.root() + " is in use by another bloomcrawl; wait for it or stop it, then resume");
+                directory.root() + " is in use by another bloomcrawl; wait for it, stop it, or use another directory");
     }
 
     static synchronized boolean isHeld(CrawlDirectory directory) throws IOException {

@@ -87,7 +87,12 @@ public final class Fetcher implements AutoCloseable {
             throw new CancellationException("the crawl has ended");
         }
         answer.stopClock();
-        cookies.remember(client.cookieDomain, target, answer.allHeaders());
+        try {
+            cookies.remember(client.cookieDomain, target, answer.allHeaders());
+        } catch (RuntimeException storeIsGone) {
+            answer.close();
+            throw storeIsGone;
+        }
         decoder.decode(answer, ContentDecoder.encodingsOf(answer.allHeaders()), rule.limit(answer.contentType()));
         return answer;
     }

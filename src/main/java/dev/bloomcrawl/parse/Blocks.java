@@ -84,6 +84,7 @@ final class Blocks {
             }
             case "ul", "ol", "menu" -> addList(element);
             case "blockquote" -> addIndented(element, "> ", "> ");
+            case "dt" -> emit(inline.termOf(element));
             case "pre" -> addCode(element);
             case "table" -> addTable(element);
             case "hr" -> emit(markdown ? "***" : "");

@@ -44,6 +44,12 @@ final class Inline {
         return take().replace('\n', ' ');
     }
 
+    /** Returns a defined term as a paragraph, in bold, as Markdown has no list of definitions. */
+    String termOf(Element element) {
+        mark(element, "**", text -> "**" + text + "**");
+        return takeParagraph();
+    }
+
     void add(Node node) {
         if (node instanceof TextNode text) {
             addText(text.getWholeText(), markdown && !openMarks.contains("`"));
@@ -67,7 +73,13 @@ final class Inline {
             case "s", "del", "strike" -> mark(element, "~~", text -> "~~" + text + "~~");
             case "code", "tt", "kbd", "samp", "pre" -> addCode(element);
             case "a" -> addLink(element);
-            case "img" -> addImage(element);
+            case "img" -> addImage(element, "src");
+            case "object" -> {
+                if (element.attr("type").startsWith("image/")) {
+                    addImage(element, "data");
+                }
+                addChildren(element);
+            }
             default -> {
                 boolean apart = Blocks.isBlock(element);
                 if (apart) {
@@ -108,9 +120,10 @@ final class Inline {
         mark(link, "[", text -> "[" + text + "](" + target + ")");
     }
 
-    private void addImage(Element image) {
-        String target =
-                markdown && !image.attr("src").isBlank() && !openMarks.contains("`") ? target(image.attr("src")) : null;
+    private void addImage(Element image, String source) {
+        String target = markdown && !image.attr(source).isBlank() && !openMarks.contains("`")
+                ? target(image.attr(source))
+                : null;
         if (target != null) {
             out.append("![");
             addText(image.attr("alt"), true);

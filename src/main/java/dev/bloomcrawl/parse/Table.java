@@ -48,7 +48,8 @@ record Table(List<List<@Nullable Element>> rows, int columns) {
             }
             rows.add(cells);
         }
-        return columns < 2 ? null : new Table(rows, columns);
+        // One column is a box around the page, unless it has a heading.
+        return (columns == 0 || (columns == 1 && table.selectFirst("thead") == null)) ? null : new Table(rows, columns);
     }
 
     String write(Inline inline, boolean markdown) {

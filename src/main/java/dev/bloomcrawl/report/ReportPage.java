@@ -128,9 +128,9 @@ final class ReportPage {
                                         .map(change -> count(totals.get(change.count)) + " " + change.label())
                                         .collect(joining(", "))
                                 + ".")
-                + (totals.queued() == 0
+                + (audit.records.unfinished() == 0
                         ? ""
-                        : " The crawl is not complete, with " + Figures.count(totals.queued(), "URL")
+                        : " The crawl is not complete, with " + Figures.count(audit.records.unfinished(), "URL")
                                 + " still queued.");
     }
 

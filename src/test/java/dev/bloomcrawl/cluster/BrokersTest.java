@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import okhttp3.tls.HeldCertificate;
+import org.apache.kafka.common.KafkaException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,5 +111,15 @@ class BrokersTest {
 
     private Path properties(String text) throws IOException {
         return Files.writeString(Files.createTempFile(temp, "kafka", ".properties"), text);
+    }
+
+    @Test
+    void aBrokerWhoseNameIsGoneMayComeBackButABadSettingWillNot() {
+        assertThat(KafkaFaults.mayPass(new KafkaException(new org.apache.kafka.common.config.ConfigException(
+                        "No resolvable bootstrap urls given in bootstrap.servers"))))
+                .isTrue();
+        assertThat(KafkaFaults.mayPass(
+                        new KafkaException(new org.apache.kafka.common.config.ConfigException("acks", "some"))))
+                .isFalse();
     }
 }

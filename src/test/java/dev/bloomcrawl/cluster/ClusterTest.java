@@ -29,7 +29,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
@@ -164,6 +166,32 @@ class ClusterTest extends ClusterTestBase {
         assertThat(first.parkedCauses()).containsOnlyKeys("http://a.test");
         assertThat(run(node("a")).ending()).isEqualTo(Ending.FINISHED);
         assertThat(export().targets()).containsExactly("/");
+    }
+
+    @Test
+    void fetchingWaitsForTheLastSeed() throws IOException {
+        site.on("/", Reply.links("/last")).on("/last", Reply.links("/deep"));
+        start(
+                1,
+                Stream.of(
+                                Stream.of("http://a.test/"),
+                                IntStream.range(0, 100_000).mapToObj(i -> "http://a.test/no" + i),
+                                Stream.of("http://a.test/last", "scope.exclude=/no", "limits.max_depth=1"))
+                        .flatMap(words -> words)
+                        .toArray(String[]::new));
+        run(node("a"));
+        assertThat(export().targets()).containsExactlyInAnyOrder("/", "/last", "/deep");
+    }
+
+    @Test
+    void anInboxThatLostLinksIsNamed() throws IOException {
+        start(1, "http://a.test/");
+        Brokers.await(brokers.admin
+                .deleteRecords(Map.of(brokers.partition(Topic.LINKS, 0), RecordsToDelete.beforeOffset(1)))
+                .all());
+        assertThatThrownBy(() -> run(node("a")))
+                .isInstanceOf(CrawlException.class)
+                .hasMessageContaining("has lost records");
     }
 
     @Test

@@ -78,6 +78,8 @@ class ConfigurationTest {
             politeness:\\n  delay: 1,5s              | 2 | such as 200ms
             politeness:\\n  delay:2s                 | 1 | a space after the colon
             politeness:\\n\\tdelay: 2s               | 2 | not tabs
+            ```yaml\\nthreads: 1\\n```                | 1 | remove the ```
+            threads: 1\\nscope:\u00a0\\n  traps: no       | 3 | no-break space
             politeness:\\n\u00a0 delay: 2s           | 2 | no-break space
             limits:\\n  max_body: 20                 | 2 | needs a unit
             scope:\\n  mode: site                    | 2 | [prefix, host, domain, any]

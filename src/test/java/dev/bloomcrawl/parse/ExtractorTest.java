@@ -31,6 +31,9 @@ class ExtractorTest {
                         "<base href=//b.test/><a href=x>a</a> <a href='javascript:f()'>b</a>",
                         "[a](http://b.test/x) b"),
                 arguments("<ul><li>a<ol><li>b<li>c</ol><li>d</ul>", "- a\n  1. b\n  2. c\n- d"),
+                arguments("<dl><dt><b>a</b> b<dd>c</dl>", "**a b**\n\nc"),
+                arguments("<object type=image/svg+xml data=//b.test/x.svg></object>", "![](http://b.test/x.svg)"),
+                arguments("<table><thead><tr><th>a<tbody><tr><td><p>b<p>c</table>", "| a |\n| --- |\n| b c |"),
                 arguments("<blockquote><p>a<p>b</blockquote>c", "> a\n>\n> b\n\nc"),
                 arguments(
                         "<pre><code class=language-sql>a\n  ```\n&lt;b></code></pre>", "````sql\na\n  ```\n<b>\n````"),
