@@ -105,13 +105,16 @@ class SmallHeapTest {
     }
 
     @Test
-    void aMillionSeedsAreStreamed() throws Exception {
+    void seedsThatOutweighTheHeapAreStreamed() throws Exception {
+        String path = "/" + "x".repeat(1000);
         try (Writer seeds = Files.newBufferedWriter(home.resolve("seeds"))) {
-            for (int i = 0; i < 1_000_000; i++) {
-                seeds.write(site.url("/a/rather/long/path/as/real/sites/have/" + i) + "\n");
+            for (int i = 0; i < 45_000; i++) {
+                seeds.write(site.url(path + i) + "\n");
             }
         }
-        assertThat(crawl("-s", "seeds", "--max-pages=10").err()).contains("10 pages", "999,990 queued");
+        assertThat(crawl("-Xmx40m", "-s", "seeds", "--max-pages=10", "--set=dedup.expected_urls=50000")
+                        .err())
+                .contains("10 pages", "44,990 queued");
     }
 
     private Child crawl(String... words) throws Exception {

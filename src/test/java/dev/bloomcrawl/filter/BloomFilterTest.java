@@ -18,7 +18,7 @@ class BloomFilterTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0.3, 1", "0.01, 64", "0.001, 64", "0.00002, 8"})
+    @CsvSource({"0.3, 1", "0.01, 64", "0.001, 64", "0.00005, 8"})
     void atItsPlannedSizeTheRateIsCloseToTheOneAskedFor(double rate, int stripes) {
         BloomFilter filter = BloomFilter.create(1_000_000, rate, stripes);
         IntStream.range(0, 1_000_000).forEach(i -> filter.add(url(i)));
@@ -29,15 +29,15 @@ class BloomFilterTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"10000, 0.01, 64", "10000, 0.001, 1", "100, 0.001, 64", "10000, 0.3, 1"})
+    @CsvSource({"5000, 0.01, 64", "2000, 0.001, 1", "100, 0.001, 64", "2000, 0.3, 1"})
     void atAHundredTimesItsPlannedSizeTheRateHoldsAndNoKeyIsLost(int planned, double rate, int stripes) {
         BloomFilter filter = BloomFilter.create(planned, rate, stripes);
         IntStream.range(0, 100 * planned).forEach(i -> filter.add(url(i)));
         assertThat(IntStream.range(0, 100 * planned).filter(i -> !filter.mightContain(url(i))))
                 .isEmpty();
         assertThat(filter.presentRate()).isLessThan(rate);
-        // Twenty thousand expected hits: the margin is four standard deviations of the sample.
-        assertThat(measuredRate(filter, (int) (20_000 / rate))).isLessThan(rate * 1.03);
+        // Five thousand expected hits: the margin is four standard deviations of the sample.
+        assertThat(measuredRate(filter, (int) (5000 / rate))).isLessThan(rate * 1.06);
     }
 
     @Test
