@@ -1,0 +1,16 @@
+package dev.bloomcrawl.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PageRecordTest {
+    @ParameterizedTest
+    @CsvSource({"1000, 1970-01-01T00:00:01.000Z", "1050, 1970-01-01T00:00:01.050Z"})
+    void timesHaveOneWidth(long millis, String written) {
+        byte[] line = new PageRecord("http://a.test/", 0, null, millis, 1, 1).toLine();
+        assertThat(new String(line, UTF_8)).contains("\"fetched_at\":\"" + written + "\"");
+    }
+}
