@@ -24,7 +24,7 @@ final class ReportCommand extends OnCrawl {
             terminal.line(Figures.count(report.urls(), "URL") + ", "
                     + Figures.count(report.brokenLinks(), "broken link")
                     + (report.places() > report.brokenLinks() ? " in " + Figures.count(report.places(), "place") : ""));
-            long queued = records.unfinished();
+            long queued = report.unfinished();
             if (queued > 0) {
                 terminal.warning("the crawl is not complete, with " + Figures.count(queued, "URL") + " still queued");
             }

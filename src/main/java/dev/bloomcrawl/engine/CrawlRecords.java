@@ -107,13 +107,6 @@ public final class CrawlRecords implements AutoCloseable {
         });
     }
 
-    /** Returns how many URLs are queued, but for those that a report counts as broken. */
-    public long unfinished() {
-        long[] unreachable = new long[1];
-        forEachUnreachable((entry, cause) -> unreachable[0]++);
-        return status.totals().queued() - unreachable[0];
-    }
-
     /** Says what became of a URL, in a few lines. */
     public List<String> why(String url) {
         return new Explanation(this, url).lines();

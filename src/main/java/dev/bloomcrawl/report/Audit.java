@@ -40,14 +40,20 @@ final class Audit {
     final BrokenLinks broken;
     long urls;
 
+    /** The URLs that are queued, but for those that count as broken. */
+    long unfinished;
+
     Audit(CrawlRecords records, ScratchTable table, Csv csv) throws IOException {
         this.records = records;
         titles = new Repeats(table, "title");
         contents = new Repeats(table, "content");
         broken = new BrokenLinks(records, table, csv);
         records.forEachParked((origin, cause) -> parked.add(Map.entry(origin, cause)));
-        records.forEachUnreachable((entry, cause) ->
-                broken.add(entry.url().toString(), new Fault("", "the host is parked: " + cause, "")));
+        unfinished = records.status().totals().queued();
+        records.forEachUnreachable((entry, cause) -> {
+            unfinished--;
+            broken.add(entry.url().toString(), new Fault("", "the host is parked: " + cause, ""));
+        });
         records.forEachPage(this::count);
         records.forEachPage(this::collect);
         if (!broken.isEmpty()) {

@@ -15,8 +15,9 @@ import java.util.List;
  *
  * @param brokenLinks distinct URLs
  * @param places the rows of the CSV
+ * @param unfinished the URLs that are queued, but for those that count as broken
  */
-public record Report(Path page, Path csv, long urls, long brokenLinks, long places) {
+public record Report(Path page, Path csv, long urls, long brokenLinks, long places, long unfinished) {
     /** Replaces the two files in the crawl's directory. */
     public static Report write(CrawlRecords records, Path scratch) throws IOException {
         Path directory = records.settings().output().dir();
@@ -29,6 +30,6 @@ public record Report(Path page, Path csv, long urls, long brokenLinks, long plac
         Audit audit = done.get(0);
         String html = new ReportPage(audit).write(records.firstSeed());
         new Disk().replace(page, out -> out.write(html.getBytes(UTF_8)));
-        return new Report(page, csv, audit.urls, audit.broken.links, audit.broken.rows);
+        return new Report(page, csv, audit.urls, audit.broken.links, audit.broken.rows, audit.unfinished);
     }
 }

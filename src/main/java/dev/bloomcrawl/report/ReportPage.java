@@ -128,9 +128,9 @@ final class ReportPage {
                                         .map(change -> count(totals.get(change.count)) + " " + change.label())
                                         .collect(joining(", "))
                                 + ".")
-                + (audit.records.unfinished() == 0
+                + (audit.unfinished == 0
                         ? ""
-                        : " The crawl is not complete, with " + Figures.count(audit.records.unfinished(), "URL")
+                        : " The crawl is not complete, with " + Figures.count(audit.unfinished, "URL")
                                 + " still queued.");
     }
 

@@ -86,7 +86,18 @@ class AuditTest extends CrawlTestBase {
     void aDeadOutwardHostIsABrokenLink() throws IOException {
         fake.name("b.test");
         crawl("scope.check_external=true", "fetch.retries=0");
-        assertThat(report().csv()).content().contains("http://a.test/,http://b.test/out,,");
+        Report report = report();
+        assertThat(report.csv()).content().contains("http://a.test/,http://b.test/out,,");
+        assertThat(report.unfinished()).isZero();
+    }
+
+    @Test
+    void aCrawlThatIsNotCompleteSaysSo() throws IOException {
+        site.on("/", links("/1", "/2"));
+        crawl("limits.max_pages=1", "politeness.sitemaps=false");
+        Report report = report();
+        assertThat(report.unfinished()).isEqualTo(2);
+        assertThat(report.page()).content().contains("not complete, with 2 URLs still queued");
     }
 
     @Test
