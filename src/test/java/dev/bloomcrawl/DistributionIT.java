@@ -155,7 +155,7 @@ class DistributionIT {
                             .expect(0)
                             .out()
                             .lines())
-                    .containsExactly(site.url("/") + " Home", site.url("/two") + " Two");
+                    .containsExactlyInAnyOrder(site.url("/") + " Home", site.url("/two") + " Two");
         }
         assertThat(filesIn(NAME + ".jar"))
                 .noneMatch(name -> name.contains("logback") || name.startsWith("META-INF/services"));

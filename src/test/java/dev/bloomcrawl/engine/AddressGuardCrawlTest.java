@@ -56,6 +56,7 @@ class AddressGuardCrawlTest extends CrawlTestBase {
         fake.name("a.test", "10.0.0.1");
         assertThat(crawl("http://a.test/", "http://169.254.0.1/").urls()).containsExactly("http://a.test/");
         assertThat(fake.allowed).containsOnly("10.0.0.1");
-        assertThat(resume("scope.allow_private=true").urls()).containsExactly("http://a.test/", "http://169.254.0.1/");
+        assertThat(resume("scope.allow_private=true").urls())
+                .containsExactlyInAnyOrder("http://a.test/", "http://169.254.0.1/");
     }
 }

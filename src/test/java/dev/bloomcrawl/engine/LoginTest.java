@@ -78,7 +78,7 @@ class LoginTest extends CrawlTestBase {
         site.on("http://a.test/robots.txt", Reply.status(404)).on("http://a.test/", links("/1", "http://inside.test/"));
         Pages pages = crawl("fetch.proxy=http://ann:hunter2@proxy.test:3128", "scope.mode=any", "output.warc=true");
 
-        assertThat(pages.urls()).containsExactly("http://a.test/", "http://a.test/1");
+        assertThat(pages.urls()).containsExactlyInAnyOrder("http://a.test/", "http://a.test/1");
         assertThat(site.requests())
                 .allMatch(request -> request.target().startsWith("http://a.test/")
                         && request.header("Proxy-Authorization").equals("Basic YW5uOmh1bnRlcjI="));

@@ -79,7 +79,7 @@ class RecrawlTest extends CrawlTestBase {
                         .targets())
                 .isEmpty();
         assertThat(changes(recrawl(new Selection(Pattern.compile(""), Instant.MAX, true))))
-                .containsExactly("/b 4 200 changed", "/c 4 200 new");
+                .containsExactlyInAnyOrder("/b 4 200 changed", "/c 4 200 new");
     }
 
     @Test

@@ -30,7 +30,7 @@ class RedirectTest extends CrawlTestBase {
                 .on("/a?utm_source=x", redirect("/a"));
         Pages pages = crawl();
         assertThat(site.asked()).containsExactly("/", "/set", "/", "/a?utm_source=x", "/a");
-        assertThat(pages.targets()).containsExactly("/set", "/", "/a");
+        assertThat(pages.targets()).containsExactlyInAnyOrder("/", "/set", "/a");
         assertThat(pages.fields("/", "status", "referrer")).isEqualTo("200 -");
     }
 

@@ -136,7 +136,8 @@ class ResumeTest extends CrawlTestBase {
         site.on("/", links("/more"));
         crawl();
         assertThat(resume("http://a.test/", "http://b.test/").urls())
-                .containsExactly("http://a.test/", "http://a.test/more", "http://b.test/", "http://b.test/more");
+                .containsExactlyInAnyOrder(
+                        "http://a.test/", "http://a.test/more", "http://b.test/", "http://b.test/more");
     }
 
     @ParameterizedTest

@@ -26,18 +26,21 @@ public record Pages(List<JsonNode> lines) {
         return new Pages(text.lines().map(JsonMapper.shared()::readTree).toList());
     }
 
+    /** Returns the URLs sorted, as the file's own order depends on which thread was quicker. */
     public List<String> urls() {
-        return lines.stream().map(line -> line.get("url").asString()).toList();
+        return lines.stream().map(Pages::url).sorted().toList();
     }
 
-    /** Returns the URLs without their origins. */
+    /** Returns the URLs without their origins, sorted. */
     public List<String> targets() {
-        return urls().stream().map(url -> url.substring(url.indexOf('/', 8))).toList();
+        return lines.stream().map(Pages::target).sorted().toList();
     }
 
     /** Returns the one line of a URL or target. */
     public JsonNode of(String url) {
-        List<String> names = url.startsWith("/") ? targets() : urls();
+        List<String> names = lines.stream()
+                .map(url.startsWith("/") ? Pages::target : Pages::url)
+                .toList();
         assertThat(names).containsOnlyOnce(url);
         return lines.get(names.indexOf(url));
     }
@@ -50,5 +53,13 @@ public record Pages(List<JsonNode> lines) {
                 List.of(names).stream()
                         .map(name -> line.has(name) ? line.get(name).asString() : "-")
                         .toList());
+    }
+
+    private static String url(JsonNode line) {
+        return line.get("url").asString();
+    }
+
+    private static String target(JsonNode line) {
+        return url(line).substring(url(line).indexOf('/', 8));
     }
 }
