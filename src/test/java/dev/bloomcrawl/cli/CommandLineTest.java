@@ -4,6 +4,9 @@ import static dev.bloomcrawl.testing.Child.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.engine.CrawlDirectory;
+import dev.bloomcrawl.engine.CrawlStatus;
+import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.Child;
 import dev.bloomcrawl.testing.Pages;
@@ -13,6 +16,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,10 +53,12 @@ class CommandLineTest {
 
     @Test
     void sigtermThenResumeAsksForEachPageOnce() throws Exception {
-        site.tree(600, 10);
+        CountDownLatch lastPage = treeWithItsLastPageHeld(600);
         try (Child crawl = new Child(home, "crawl", site.url("/"), "--delay", "0s", "-o", "my crawl")) {
             Await.until(() -> site.asked().size() > 50);
             crawl.process.destroy();
+            Await.until(() -> crawl.err().contains("Stopping"));
+            lastPage.countDown();
             crawl.expect(143);
             assertThat(crawl.err()).contains("bloomcrawl resume 'my crawl'");
             assertThat(home.resolve("my crawl/seen.bloom")).exists();
@@ -64,7 +70,7 @@ class CommandLineTest {
 
     @Test
     void killNineLosesNothingAndLeavesNothingInTheTempFolder() throws Exception {
-        site.tree(2000, 5);
+        CountDownLatch lastPage = treeWithItsLastPageHeld(2000);
         String tmp = "-Djava.io.tmpdir=" + Files.createDirectory(home.resolve("tmp"));
         for (int goal = 300; goal < 1500; goal += 500) {
             int pages = goal;
@@ -82,6 +88,7 @@ class CommandLineTest {
         }
         assertThat(home.resolve("tmp")).isEmptyDirectory();
         assertThat(run(home, 0, "status", "crawl").out()).startsWith("Interrupted");
+        lastPage.countDown();
         run(home, 0, "resume", "crawl");
         assertThat(Pages.in(home.resolve("crawl")).urls()).hasSize(2000).doesNotHaveDuplicates();
     }
@@ -90,7 +97,11 @@ class CommandLineTest {
     void aRunningCrawlShowsItsStatusRefusesASecondWriterAndLeavesOnASecondSignal() throws Exception {
         site.on("/", Reply.links("/stuck")).on("/stuck", (request, out) -> Thread.sleep(100_000));
         try (Child crawl = new Child(home, "crawl", site.url("/"), "--delay", "0s")) {
-            Await.until(() -> site.asked().contains("/stuck"));
+            Await.until(() -> site.asked().contains("/stuck")
+                    && CrawlStatus.read(new CrawlDirectory(home.resolve("crawl")))
+                                    .totals()
+                                    .get(Count.PAGES)
+                            == 1);
             JsonNode status = JsonMapper.shared()
                     .readTree(run(home, 0, "status", "crawl", "--json").out());
             assertThat(status.get("state").asString() + " " + status.get("pages") + " " + status.get("queued"))
@@ -161,5 +172,15 @@ class CommandLineTest {
         assertThat(run(home, 0, "why", "audit", site.url("/gone")).out()).startsWith("fetched: HTTP 404");
         assertThat(run(home, 0, "recrawl", "audit", "--failed").err()).contains("0 new, 1 changed");
         run(home, 0, "report", "audit", "--fail-on-broken");
+    }
+
+    /** Keeps the crawl from ending before the test has stopped it. */
+    private CountDownLatch treeWithItsLastPageHeld(int pages) {
+        CountDownLatch held = new CountDownLatch(1);
+        site.tree(pages, 5).on("/" + (pages - 1), (request, out) -> {
+            held.await();
+            Reply.links().handle(request, out);
+        });
+        return held;
     }
 }

@@ -165,19 +165,21 @@ class PolitenessTest extends CrawlTestBase {
         CountDownLatch othersDone = new CountDownLatch(20 + 3);
         site.on("/", links(IntStream.range(0, 20).mapToObj(i -> "/" + i).toArray(String[]::new)))
                 .on("*", (request, out) -> {
-                    othersDone.countDown();
                     if (request.host().equals("a.test")) {
                         most.accumulateAndGet(open.incrementAndGet(), Math::max);
+                        othersDone.countDown();
                         othersDone.await();
                         Thread.sleep(5);
                         open.decrementAndGet();
+                    } else {
+                        othersDone.countDown();
                     }
                     links().handle(request, out);
                 });
         assertThat(crawl("http://a.test/", "http://b.test/", "politeness.per_host=3")
                         .lines())
                 .hasSize(42);
-        assertThat(most.get()).isBetween(2, 3);
+        assertThat(most.get()).isEqualTo(3);
     }
 
     /** Returns each request with its time in milliseconds, on a clock that moves in steps of 50. */
