@@ -14,7 +14,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <okhttp.version>5.5.1</okhttp.version>
     <jackson.version>3.3.0</jackson.version>
-    <kafka.version>4.4.0</kafka.version>
+    <!-- Brokers 4.3.0 to 4.4.0 can leave a transaction open for good after a restart; see docs/cluster.md. -->
+    <kafka.version>4.2.2</kafka.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
   </properties>
 

@@ -71,6 +71,10 @@ public final class Brokers implements AutoCloseable {
         return "bloomcrawl." + crawl;
     }
 
+    String transactionalId(String role) {
+        return group() + "." + role;
+    }
+
     TopicPartition partition(Topic topic, int number) {
         return new TopicPartition(topic.of(crawl), number);
     }
@@ -106,7 +110,7 @@ public final class Brokers implements AutoCloseable {
         return new KafkaProducer<>(
                 properties(Map.of(
                         "transactional.id",
-                        group() + "." + role,
+                        transactionalId(role),
                         "transaction.timeout.ms",
                         (int) longestTransaction.toMillis(),
                         "max.block.ms",

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a crawl's topics, and writes its seeds and definition in one transaction. One that is cut short can be done again. */
 record Founding(Brokers brokers, int shards) {
+    static final String ROLE = "start";
+
     private static final Duration LONGEST_TRANSACTION = Duration.ofMinutes(15);
     private static final int SEEDS_A_RECORD = 64 << 10;
 
@@ -35,7 +37,7 @@ record Founding(Brokers brokers, int shards) {
         try (Seeds seeds = Seeds.open(settings, seedList)) {
             seeds.requireOne();
             createTopics(replication);
-            KafkaProducer<byte[], byte[]> producer = brokers.writer("start", LONGEST_TRANSACTION);
+            KafkaProducer<byte[], byte[]> producer = brokers.writer(ROLE, LONGEST_TRANSACTION);
             try {
                 producer.initTransactions();
                 // Only now is it sure that no other start will still succeed.

@@ -131,7 +131,7 @@ public final class Node implements AutoCloseable {
         long start = System.nanoTime();
         Outages outages = new Outages(shared.brokers);
         KafkaConsumer<byte[], byte[]> member = shared.brokers.member();
-        try {
+        try (HungTransactions ignored = new HungTransactions(shared.brokers, shared.definition.shards()).watch()) {
             member.subscribe(List.of(Topic.LINKS.of(shared.brokers.crawl)), new Assignments(member));
             while (!stopped && failure.get() == null) {
                 outages.check();

@@ -54,6 +54,10 @@ final class Tenure {
         thread.start();
     }
 
+    static String roleOf(int shard) {
+        return "shard-" + shard;
+    }
+
     /** Asks it to finish what is in flight and commit. */
     void leave() {
         leaving = true;
@@ -101,7 +105,7 @@ final class Tenure {
     }
 
     private void takeAndRun() throws IOException, InterruptedException {
-        KafkaProducer<byte[], byte[]> producer = node.brokers().writer("shard-" + shard, LONGEST_TRANSACTION);
+        KafkaProducer<byte[], byte[]> producer = node.brokers().writer(roleOf(shard), LONGEST_TRANSACTION);
         try (LocalCopy copy = new LocalCopy(node.host().folderOf(shard), node.definition())) {
             producer.initTransactions();
             copy.restore(node.brokers(), shard);

@@ -32,6 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 200, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class ClusterTestBase {
     static Broker broker;
+    static Path brokerFolder;
 
     final Site site = new Site();
     final String name = "crawl-" + UUID.randomUUID();
@@ -45,6 +46,7 @@ abstract class ClusterTestBase {
 
     @BeforeAll
     static void startBroker(@TempDir Path folder) throws IOException {
+        brokerFolder = folder;
         broker = new Broker(folder, Broker.freePort(), Map.of());
     }
 

@@ -8,16 +8,22 @@ import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Tool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Nodes as real processes, which meet every misfortune in one crawl. */
+/** Nodes as real processes, and the misfortunes that they meet. */
 class FailoverTest extends ClusterTestBase {
     private final List<Child> children = new ArrayList<>();
 
@@ -66,7 +72,7 @@ class FailoverTest extends ClusterTestBase {
         relay.end();
         for (Child node : List.of(frozen, steady, late)) {
             node.expect(0);
-            assertThat(node.err()).contains("Finished").doesNotContain("hunter2");
+            assertThat(node.err()).contains("Finished").doesNotContain("hunter2", "left it open");
         }
         Child export = command("export");
         export.expect(0);
@@ -77,6 +83,32 @@ class FailoverTest extends ClusterTestBase {
         status.expect(0);
         assertThat(status.out())
                 .contains("\"state\":\"finished\"", "\"pages\":" + relay.pages().size() + ",", "\"shards\":4");
+    }
+
+    @Test
+    void aTransactionThatKafkaLeavesOpenIsNamed() throws Exception {
+        site.on("/", (request, out) -> Thread.sleep(100_000));
+        start(2, site.url("/"));
+        KafkaProducer<byte[], byte[]> writer = brokers.writer(Tenure.roleOf(1), Duration.ofMinutes(5));
+        writer.initTransactions();
+        writer.beginTransaction();
+        writer.send(new ProducerRecord<>(Topic.PAGES.of(name), 1, null, new byte[1]))
+                .get();
+        try (HungTransactions hung = new HungTransactions(brokers, 2)) {
+            assertThat(hung.find()).as("while its coordinator has it").isEmpty();
+        }
+
+        broker.close();
+        writer.close(Duration.ZERO);
+        try (DirectoryStream<Path> logs =
+                Files.newDirectoryStream(brokerFolder.resolve("logs"), "__transaction_state-*")) {
+            for (Path log : logs) {
+                PathUtils.deleteDirectory(log);
+            }
+        }
+        broker.start();
+        Child node = join("node");
+        Await.until(() -> node.err().contains("left it open in [" + Topic.PAGES.of(name) + "-1]"));
     }
 
     private Child join(String folder) throws IOException {
