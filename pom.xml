@@ -17,6 +17,7 @@
     <!-- Brokers 4.3.0 to 4.4.0 can leave a transaction open for good after a restart; see docs/cluster.md. -->
     <kafka.version>4.2.2</kafka.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
+    <tests.tags>!slow</tests.tags>
   </properties>
 
   <dependencies>
@@ -90,7 +91,14 @@
       <artifactId>slf4j-api</artifactId>
       <version>2.0.20</version>
     </dependency>
-    <!-- Only the command line needs these three. -->
+    <!-- Only the command line needs these four. Kafka's client needs jose4j to log in by OAUTHBEARER. -->
+    <dependency>
+      <groupId>org.bitbucket.b_c</groupId>
+      <artifactId>jose4j</artifactId>
+      <version>0.9.6</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
@@ -208,6 +216,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <groups>${tests.tags}</groups>
           <forkCount>2</forkCount>
           <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
         </configuration>
@@ -388,6 +397,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- The tests that would take mvn verify past five minutes: mvn -Pslow test. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <tests.tags>slow</tests.tags>
+      </properties>
     </profile>
 
     <!-- What scripts/bench runs. -->

@@ -27,15 +27,20 @@ limits:
 politeness:
   delay: 200ms               # between request starts on one host; Crawl-delay can only raise it
   per_host: 2                # requests at once
+  per_address: 8             # requests at once to one IP address, over all its names
   robots: true               # obey robots.txt, meta robots and X-Robots-Tag
   sitemaps: true             # read the sitemaps that robots.txt names
 
 fetch:
   timeout: 30s               # for the whole request
   retries: 3                 # after waits of 1s, 2s, 4s...
+  outage_wait: 10m           # how long a host that has answered may stay down until it is parked
   headers: {}                # sent only to the seeds' hosts, as in {Authorization: "Bearer ${TOKEN}"}
   proxy:                     # an HTTP proxy, as in http://HOST:3128
   ca_file:                   # more trusted certificates, in PEM
+  client_cert:               # for sites that ask for one: PEM, or PKCS #12
+  client_key:                # its key in PEM, if that is in another file
+  client_cert_password:      # for PKCS #12, as ${NAME}
   auth: []                   # as in [{origin: "https://example.org", basic: "ann:${PASSWORD}"}]
   cookies_file:              # a Netscape cookies.txt
 

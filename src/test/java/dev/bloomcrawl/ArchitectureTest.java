@@ -24,23 +24,25 @@ class ArchitectureTest {
     private static final Map<String, String> MAY_USE = Map.ofEntries(
             Map.entry("model", ""),
             Map.entry("filter", ""),
+            Map.entry("system", ""),
             Map.entry("settings", ""),
             Map.entry("report", "model settings filter url store output engine"),
             Map.entry("url", "model settings"),
             Map.entry("config", "model settings url"),
-            Map.entry("store", "model settings url"),
+            Map.entry("store", "model settings system url"),
             Map.entry("frontier", "model settings filter store url"),
-            Map.entry("fetch", "model settings url"),
-            Map.entry("parse", "model settings url"),
+            Map.entry("fetch", "model settings system url"),
+            Map.entry("parse", "model settings system url"),
             Map.entry("output", "model settings"),
-            Map.entry("engine", "model settings filter config url store frontier fetch parse output"),
+            Map.entry("engine", "model settings system filter config url store frontier fetch parse output"),
             Map.entry("lists", "model settings filter config url store output"),
             Map.entry("monitor", "model url store output engine settings"),
             Map.entry("runner", "model settings config engine monitor"),
-            Map.entry("cluster", "model settings config url store output engine"),
+            Map.entry("cluster", "model settings system config url store output engine"),
             Map.entry("root", "model config url store engine runner"),
             Map.entry(
-                    "cli", "model settings filter config url store output engine lists report monitor runner cluster"));
+                    "cli",
+                    "model settings system fetch filter config url store output engine lists report monitor runner cluster"));
 
     @Test
     void packagesUseOnlyThoseBelowThem() {

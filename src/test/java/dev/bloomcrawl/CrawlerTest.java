@@ -11,6 +11,7 @@ import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.model.Page;
 import dev.bloomcrawl.model.Statistics;
+import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
 import dev.bloomcrawl.testing.Site;
@@ -247,5 +248,23 @@ class CrawlerTest {
 
         Crawler.builder().config(yaml).set("limits.max_pages", "5").build().run();
         assertThat(Pages.in(dir.resolve("out")).lines()).hasSize(5);
+    }
+
+    @Test
+    void aCallbackMayWaitForAnotherThreadsFollowWhileTheCrawlStops() throws Exception {
+        AtomicReference<Crawler> crawler = new AtomicReference<>();
+        Thread runner = Thread.currentThread();
+        crawler.set(builder()
+                .follow(link -> true)
+                .onPage(page -> {
+                    crawler.get().stop();
+                    // Once the grace is over, the running thread waits for this callback without a time limit.
+                    Await.until(() -> runner.getState() == Thread.State.WAITING
+                            && Stream.of(runner.getStackTrace())
+                                    .anyMatch(frame -> frame.getClassName().endsWith("Callbacks")));
+                    CompletableFuture.runAsync(() -> page.follow("/more")).get();
+                })
+                .build());
+        assertThat(crawler.get().run().queued()).isPositive();
     }
 }

@@ -68,6 +68,24 @@ class DistributionIT {
     }
 
     @Test
+    void itTakesAnyDirectoryNameWithNoLocaleAndWithJavaOptionsSet() throws Exception {
+        // The shell spells the name, as this JVM may have no locale either.
+        String script =
+                "unset LANG LC_ALL LC_CTYPE; d=$(printf 'caf\\303\\251\\360\\237\\214\\273'); \"$0\" demo --delay 0s -o \"$d\" && \"$0\" report \"$d\" && test -s \"$d/report.html\" && rm -r \"$d\"";
+        assertThat(Tool.run(
+                                temp,
+                                Map.of("_JAVA_OPTIONS", "-Xmx100m", "JAVA_TOOL_OPTIONS", "-XX:+UseParallelGC"),
+                                "sh",
+                                "-c",
+                                script,
+                                link)
+                        .expect(0)
+                        .err())
+                .startsWith("Crawling a small site")
+                .doesNotContain("Picked up");
+    }
+
+    @Test
     void theZipHoldsTheSameAndNoTestLibrary() throws Exception {
         List<String> inTar = Tool.run(temp, Map.of(), "tar", "tzf", TARGET.resolve(NAME + ".tar.gz"))
                 .out()

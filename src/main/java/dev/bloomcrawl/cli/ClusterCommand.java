@@ -81,8 +81,13 @@ final class ClusterCommand {
 
         Summary summary(CrawlStatus status) {
             boolean atLimit = status.ending() == Ending.MAX_PAGES
-                    || (status.ending() == Ending.HOSTS_BLOCKED && status.parked() == 0);
-            return new Summary(status, command("export"), atLimit ? "" : command("join"));
+                    || (status.ending() == Ending.HOSTS_BLOCKED
+                            && status.parked().count() == 0);
+            return new Summary(
+                    status,
+                    command("export"),
+                    atLimit ? "" : command("join"),
+                    "crawl them anew, with their URLs as seeds");
         }
     }
 
@@ -117,6 +122,9 @@ final class ClusterCommand {
             Integer copies = replication == null
                     ? null
                     : parse("--replication", replication, text -> (int) Quantities.count(text, 1, 100));
+            Signals.handle(
+                    terminal,
+                    "Stopped while sending the seeds. They are kept all together or not at all, so run the same command again.");
             long seeds = cluster.start(
                     flags.applyTo(new Configuration(System.getenv()), urls), flags.seedStream(), shards, copies);
             terminal.line("Started " + name + " with " + Figures.count(seeds, "seed") + " and "
@@ -147,13 +155,13 @@ final class ClusterCommand {
         @Override
         int run(Cluster cluster) throws IOException {
             CrawlStatus status;
-            Signals signals;
+            Signals signals = Signals.handle(terminal, "Stopped before this node had joined. Nothing is lost.");
             try (Node node = cluster.join(
                             directory,
                             saved -> threads == null ? saved : saved.set("threads", threads, "--threads"),
                             Environment.real(Hooks.NONE));
                     Ticker ignored = Progress.show(terminal, node::totals)) {
-                signals = Signals.handle(terminal, node::stop);
+                signals.stopBy(node::stop);
                 Logging.toFile(node.directory().log());
                 status = node.run();
             }

@@ -3,6 +3,7 @@ package dev.bloomcrawl.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.bloomcrawl.config.Version;
+import dev.bloomcrawl.fetch.Network;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.store.StoreException;
@@ -12,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.security.Security;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -56,6 +58,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        // A retry must ask the resolver again, and not get the JVM's memory of the last failure.
+        Security.setProperty(Network.NEGATIVE_CACHE_PROPERTY, "0");
         Terminal terminal = Terminal.standardError();
         Logging.toTerminal(terminal);
         System.exit(run(terminal, args));

@@ -26,7 +26,7 @@ final class RecrawlCommand extends OnCrawl {
     @Nullable
     String olderThan;
 
-    @Option(names = "--failed", description = "Only those with an error, or a status of 400 or more.")
+    @Option(names = "--failed", description = "Only those with an error, a bot check, or a status of 400 or more.")
     boolean failed;
 
     @Mixin
@@ -44,6 +44,6 @@ final class RecrawlCommand extends OnCrawl {
                         ? Instant.MAX
                         : Instant.now().minus(parse("--older-than", olderThan, Quantities::duration)),
                 failed);
-        return Runner.run(OpenCrawl.recrawl(directory(), flags::applyTo, selection), terminal);
+        return Runner.run(() -> OpenCrawl.recrawl(directory(), flags::applyTo, selection), terminal);
     }
 }

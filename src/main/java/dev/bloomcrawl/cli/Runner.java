@@ -7,19 +7,26 @@ import dev.bloomcrawl.monitor.Monitor;
 import dev.bloomcrawl.runner.OpenCrawl;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
+import java.util.function.Supplier;
 
 /** Runs an open crawl in front of a user: log, progress, signals, summary and exit status. */
 final class Runner {
     private Runner() {}
 
-    /** Closes the crawl, and returns the exit status. */
-    static int run(OpenCrawl open, Terminal terminal) {
+    /** Opens, runs and closes a crawl that exists, and returns the exit status. */
+    static int run(Supplier<OpenCrawl> opener, Terminal terminal) {
+        return run(opener, "Stopped before the first request. Nothing is lost; run the same command again.", terminal);
+    }
+
+    /** The same for any crawl. {@code ifStoppedEarly} tells the user what a signal during opening leaves. */
+    static int run(Supplier<OpenCrawl> opener, String ifStoppedEarly, Terminal terminal) {
+        Signals signals = Signals.handle(terminal, ifStoppedEarly);
+        OpenCrawl open = opener.get();
         Crawl crawl = open.crawl();
         CrawlStatus status;
-        Signals signals;
         try (open;
                 Ticker ignored = Progress.show(terminal, crawl::totals)) {
-            signals = Signals.handle(terminal, crawl::stop);
+            signals.stopBy(crawl::stop);
             Logging.toFile(crawl.directory().log());
             Monitor monitor = open.monitor();
             if (monitor != null) {

@@ -1,21 +1,28 @@
 package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.system.TempFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
 import org.apache.commons.io.FileUtils;
 
 /** A folder under TMPDIR that goes when it is closed, or when a signal ends the process. */
 final class Scratch implements AutoCloseable {
     final Path folder;
 
+    /** Uses TMPDIR if that is set. Otherwise it takes the first of the usual folders that can be written. */
     Scratch() throws IOException {
-        String parent = System.getenv().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir"));
-        if (!Files.isDirectory(Path.of(parent)) || !Files.isWritable(Path.of(parent))) {
-            throw new ConfigException("cannot write temporary files to " + parent + "; set TMPDIR to another folder");
+        String chosen = System.getenv("TMPDIR");
+        List<Path> usable = TempFolders.candidates(null);
+        if (usable.isEmpty() || (chosen != null && !usable.contains(Path.of(chosen)))) {
+            throw new ConfigException("cannot write temporary files to "
+                    + Objects.requireNonNullElse(chosen, System.getProperty("java.io.tmpdir"))
+                    + "; set TMPDIR to another folder");
         }
-        folder = Files.createTempDirectory(Path.of(parent), "bloomcrawl");
+        folder = Files.createTempDirectory(usable.get(0), "bloomcrawl");
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 

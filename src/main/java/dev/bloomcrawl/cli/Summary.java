@@ -23,19 +23,29 @@ import java.util.stream.Stream;
 
 /** A crawl's status in words. */
 final class Summary {
-    private static final int PARKED_SHOWN = 5;
 
     private final CrawlStatus status;
     private final Totals totals;
     private final String output;
     private final String carryOn;
+    private final String retry;
 
     Summary(CrawlStatus status, CrawlDirectory directory) {
-        this(status, directory.pages().toString(), Shell.command("resume", directory.root()) + advice(status));
+        this(
+                status,
+                directory.pages().toString(),
+                Shell.command("resume", directory.root()) + advice(status),
+                Shell.command("recrawl", directory.root()) + " --failed");
     }
 
-    /** Takes where the pages are, and the command that continues the crawl, which is empty if none can. */
-    Summary(CrawlStatus status, String output, String carryOn) {
+    /**
+     * Takes where the pages are, and what the user can do next.
+     *
+     * @param carryOn the command that continues the crawl, or the empty string if none can
+     * @param retry the way to ask for failed URLs again
+     */
+    Summary(CrawlStatus status, String output, String carryOn, String retry) {
+        this.retry = retry;
         this.status = status;
         this.totals = status.totals();
         this.output = output;
@@ -65,12 +75,7 @@ final class Summary {
         row(lines, "duplicates", count(totals.get(Count.DUPLICATES), "link") + " filtered");
         row(lines, "skipped", skipped());
         row(lines, "sitemaps", listed(List.of(Count.SITEMAPS, Count.SITEMAPS_REFUSED), "read", "not read in full"));
-        status.parkedCauses().entrySet().stream()
-                .limit(PARKED_SHOWN)
-                .forEach(origin -> row(lines, "parked", origin.getKey() + ": " + origin.getValue()));
-        if (status.parked() > PARKED_SHOWN) {
-            row(lines, "parked", "and " + count(status.parked() - PARKED_SHOWN) + " more, named in crawl.log");
-        }
+        lines.addAll(Gaps.rows(status, retry));
         row(lines, "filter", filter());
         long checkpoint = totals.get(Count.CHECKPOINT_EPOCH_MILLIS);
         row(
@@ -90,8 +95,8 @@ final class Summary {
 
     /** Says why no page got a response. */
     String whyNothing() {
-        if (status.parked() > 0) {
-            return status.parkedCauses().entrySet().stream()
+        if (status.parked().count() > 0) {
+            return status.parked().causes().entrySet().stream()
                     .map(origin -> origin.getKey() + ": " + origin.getValue())
                     .findFirst()
                     .orElseThrow();
@@ -111,12 +116,12 @@ final class Summary {
             return status.running() ? "Running" : "Interrupted";
         }
         return switch (ending) {
-            case FINISHED -> "Finished";
+            case FINISHED -> Gaps.any(status) ? "Finished, with gaps" : "Finished";
             case MAX_PAGES -> "Reached limits.max_pages";
             case MAX_TIME -> "Reached limits.max_time";
             case HOSTS_BLOCKED ->
-                status.parked() > 0
-                        ? "Ended with " + count(status.parked(), "host") + " parked"
+                status.parked().count() > 0
+                        ? "Ended with " + count(status.parked().count(), "host") + " parked"
                         : "Reached limits.max_pages_per_host";
             case STOPPED -> "Stopped";
         };
@@ -126,7 +131,7 @@ final class Summary {
         if (status.ending() == Ending.MAX_PAGES) {
             return " --max-pages " + (status.totals().get(Count.PAGES) * 10);
         }
-        return status.ending() == Ending.HOSTS_BLOCKED && status.parked() == 0
+        return status.ending() == Ending.HOSTS_BLOCKED && status.parked().count() == 0
                 ? " --set limits.max_pages_per_host="
                 : "";
     }
@@ -172,7 +177,7 @@ final class Summary {
                 + ", fill "
                 + Figures.percent(totals.get(Gauge.FILTER_FILL))
                 + (status.mode() == DedupMode.EXACT && lost == 0
-                        ? "; exact mode, no URL lost"
+                        ? "; exact mode, so it drops no URL"
                         : "; bloom mode, expected URLs lost: " + Figures.small(lost));
     }
 

@@ -3,13 +3,13 @@ package dev.bloomcrawl.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.engine.CrawlStatus;
+import dev.bloomcrawl.engine.CrawlStatus.Sample;
 import dev.bloomcrawl.engine.Ending;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -120,18 +120,16 @@ final class Board implements AutoCloseable {
     }
 
     CrawlStatus status(@Nullable Ending ending) {
-        Map<String, String> causes = new LinkedHashMap<>();
-        reports.values().stream()
-                .flatMap(report -> report.parkedCauses().entrySet().stream())
-                .limit(CrawlStatus.PARKED_SHOWN)
-                .forEach(origin -> causes.put(origin.getKey(), origin.getValue()));
+
         return new CrawlStatus(
                 ending == null,
                 ending,
                 definition().mode(),
                 totals,
-                reports.values().stream().mapToLong(ShardReport::parked).sum(),
-                causes,
+                reports.values().stream().map(ShardReport::parked).reduce(Sample.NONE, Sample::plus),
+                Sample.NONE,
+                Sample.NONE,
+                new Sample(totals.get(Count.SITEMAPS_REFUSED), Map.of()),
                 reports.values().stream()
                         .map(ShardReport::lastProblem)
                         .filter(problem -> !problem.isEmpty())

@@ -2,6 +2,7 @@ package dev.bloomcrawl.cluster;
 
 import dev.bloomcrawl.config.TextFiles;
 import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.system.ZstdLibrary;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
@@ -55,6 +56,7 @@ public final class Brokers implements AutoCloseable {
         } catch (IOException | IllegalArgumentException e) {
             throw new ConfigException(file + " is not a properties file: " + e.getMessage());
         }
+        ZstdLibrary.load(null);
         try {
             admin = Admin.create(properties(Map.of()));
         } catch (KafkaException e) {
@@ -105,14 +107,14 @@ public final class Brokers implements AutoCloseable {
                 "latest"));
     }
 
-    /** Returns a producer whose first call shuts out every earlier one of the same role. */
+    /** Returns a producer whose first call shuts out every earlier one of the same role. The user's own timeout wins. */
     KafkaProducer<byte[], byte[]> writer(String role, Duration longestTransaction) {
         return new KafkaProducer<>(
                 properties(Map.of(
                         "transactional.id",
                         transactionalId(role),
                         "transaction.timeout.ms",
-                        (int) longestTransaction.toMillis(),
+                        given.getProperty("transaction.timeout.ms", String.valueOf(longestTransaction.toMillis())),
                         "max.block.ms",
                         PATIENCE.toMillis(),
                         "acks",

@@ -8,6 +8,7 @@ import dev.bloomcrawl.engine.ShardHost;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What can be done with a crawl in Kafka. Its methods throw {@link ConfigException} and {@link CrawlException} as a crawl's do. */
 public record Cluster(Brokers brokers) {
+    private static final Duration LONGEST_TRANSACTION = Duration.ofSeconds(30);
+
     /** A crawl as its shards last reported it, and the nodes that are at work on it. */
     public record Status(CrawlStatus crawl, int shards, int nodes) {}
 
@@ -44,10 +47,24 @@ public record Cluster(Brokers brokers) {
     public Node join(Path directory, UnaryOperator<Configuration> ofNode, Environment environment) throws IOException {
         Board board = explained(() -> Board.read(brokers));
         try {
+            Duration transactionTime = explained(() -> {
+                BrokerChecks checks = new BrokerChecks(brokers);
+                checks.requireTopicsKeepRecords(List.of(Topic.values()));
+                return checks.allowedTransactionTime(LONGEST_TRANSACTION);
+            });
+            if (board.definition().version() < Definition.VERSION) {
+                explained(() -> new Founding(brokers, board.definition().shards())
+                        .upgrade(board.definition(), transactionTime));
+            }
             return new Node(
                     brokers,
                     board,
-                    new ShardHost(directory, file -> board.definition().settings(file, ofNode), environment));
+                    transactionTime,
+                    new ShardHost(
+                            directory,
+                            board.definition().shards(),
+                            file -> board.definition().settings(file, ofNode),
+                            environment));
         } catch (IOException | RuntimeException e) {
             board.close();
             throw e;

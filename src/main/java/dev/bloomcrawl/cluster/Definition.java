@@ -20,16 +20,16 @@ import java.util.function.UnaryOperator;
  * @param maxPages with {@code mode}, what its status needs of the settings, which only a node can read in full
  * @param yaml its settings, without seeds
  */
-record Definition(String id, int shards, long seeds, long maxPages, DedupMode mode, String yaml) {
+record Definition(int version, String id, int shards, long seeds, long maxPages, DedupMode mode, String yaml) {
     static final String KEY = "definition";
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     private static final String FORMAT = "bloomcrawl cluster ";
 
     byte[] pack() {
         return String.join(
                         "\n",
-                        FORMAT + VERSION,
+                        FORMAT + version,
                         id,
                         String.valueOf(shards),
                         String.valueOf(seeds),
@@ -41,15 +41,18 @@ record Definition(String id, int shards, long seeds, long maxPages, DedupMode mo
 
     static Definition unpack(byte[] packed) {
         String[] lines = new String(packed, UTF_8).split("\n", 7);
-        if (!lines[0].equals(FORMAT + VERSION)) {
+        if (!lines[0].matches(FORMAT + "\\d{1,9}")) {
+            throw new CrawlException("the topics of this name were not written by bloomcrawl", null);
+        }
+        int version = Integer.parseInt(lines[0].substring(FORMAT.length()));
+        if (version > VERSION) {
             throw new CrawlException(
-                    lines[0].matches(FORMAT + "\\d+")
-                            ? "this crawl has format version " + lines[0].substring(FORMAT.length())
-                                    + ", which needs a newer bloomcrawl; this one reads " + VERSION
-                            : "the topics of this name were not written by bloomcrawl",
+                    "this crawl has format version " + version + ", which needs a newer bloomcrawl; this one reads "
+                            + VERSION,
                     null);
         }
         return new Definition(
+                version,
                 lines[1],
                 Integer.parseInt(lines[2]),
                 Long.parseLong(lines[3]),

@@ -11,16 +11,21 @@ import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.InputStream;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.NewTopic;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.CreateTopicsResult;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.PolicyViolationException;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a crawl's topics, and writes its seeds and definition in one transaction. One that is cut short can be done again. */
@@ -37,7 +42,8 @@ record Founding(Brokers brokers, int shards) {
         try (Seeds seeds = Seeds.open(settings, seedList)) {
             seeds.requireOne();
             createTopics(replication);
-            KafkaProducer<byte[], byte[]> producer = brokers.writer(ROLE, LONGEST_TRANSACTION);
+            KafkaProducer<byte[], byte[]> producer =
+                    brokers.writer(ROLE, new BrokerChecks(brokers).allowedTransactionTime(LONGEST_TRANSACTION));
             try {
                 producer.initTransactions();
                 // Only now is it sure that no other start will still succeed.
@@ -46,6 +52,7 @@ record Founding(Brokers brokers, int shards) {
                 Sharding sharding = new Sharding(shards);
                 Outbox outbox = new Outbox(brokers, producer, sharding);
                 Definition definition = new Definition(
+                        Definition.VERSION,
                         UUID.randomUUID().toString(),
                         shards,
                         send(seeds, sharding, outbox),
@@ -60,6 +67,28 @@ record Founding(Brokers brokers, int shards) {
                 producer.close(Duration.ZERO);
             }
         }
+    }
+
+    /** Marks the topics as this version's, so that an older node refuses them. Each version only adds to the one before. */
+    Definition upgrade(Definition old, Duration transactionTime) {
+        Definition current = new Definition(
+                Definition.VERSION, old.id(), old.shards(), old.seeds(), old.maxPages(), old.mode(), old.yaml());
+        KafkaProducer<byte[], byte[]> producer = brokers.writer(ROLE, transactionTime);
+        try {
+            producer.initTransactions();
+            producer.beginTransaction();
+            Outbox outbox = new Outbox(brokers, producer, new Sharding(shards));
+            outbox.send(Topic.CRAWL, 0, Definition.KEY.getBytes(UTF_8), current.pack());
+            outbox.commit();
+        } catch (KafkaException e) {
+            // Only another node that is doing the same can have shut this one out.
+            if (!KafkaFaults.isFenced(e)) {
+                throw e;
+            }
+        } finally {
+            producer.close(Duration.ZERO);
+        }
+        return current;
     }
 
     private static void refuseWhatCannotHold(Configuration configuration, Settings settings) {
@@ -86,20 +115,38 @@ record Founding(Brokers brokers, int shards) {
             throw new ConfigException("--replication " + replication + " needs as many brokers, and there "
                     + (running == 1 ? "is 1" : "are " + running));
         }
+        BrokerChecks checks = new BrokerChecks(brokers);
+        checks.requireEnoughBrokers(running);
         Set<String> existing = Brokers.await(brokers.admin.listTopics().names());
         if (existing.contains(Topic.CRAWL.of(brokers.crawl))) {
             requireUndefined();
         }
-        List<NewTopic> missing = new ArrayList<>();
-        for (Topic topic : Topic.values()) {
-            if (existing.contains(topic.of(brokers.crawl))) {
-                requireUnused(topic);
-            } else {
-                missing.add(topic.describe(
-                        brokers.crawl, shards, replication != null ? replication : Math.min(3, running)));
+        Map<Boolean, List<Topic>> byExistence = Stream.of(Topic.values())
+                .collect(Collectors.partitioningBy(topic -> existing.contains(topic.of(brokers.crawl))));
+        List<Topic> present = byExistence.getOrDefault(true, List.of());
+        checks.requireTopicsKeepRecords(present);
+        present.forEach(this::requireUnused);
+        create(
+                byExistence.getOrDefault(false, List.of()),
+                replication != null ? replication : Math.min(3, running),
+                true);
+    }
+
+    private void create(List<Topic> topics, int replication, boolean smallSegments) {
+        CreateTopicsResult answers = brokers.admin.createTopics(topics.stream()
+                .map(topic -> topic.describe(brokers.crawl, shards, replication, smallSegments))
+                .toList());
+        for (Topic topic : topics) {
+            try {
+                Brokers.await(Objects.requireNonNull(answers.values().get(topic.of(brokers.crawl))));
+            } catch (PolicyViolationException | InvalidConfigurationException refused) {
+                if (!smallSegments) {
+                    throw refused;
+                }
+                // Managed services often have a least segment size. Their own size only costs disk.
+                create(List.of(topic), replication, false);
             }
         }
-        Brokers.await(brokers.admin.createTopics(missing).all());
     }
 
     /** What a start that was cut short has left can be used; what an earlier crawl has left would be mixed in. */

@@ -27,6 +27,9 @@ final class LocalCopy implements AutoCloseable {
     /** An older copy could miss deletions that compaction has dropped. */
     private static final Duration FRESH = Topic.DELETIONS_KEPT.dividedBy(2);
 
+    /** Raised when a node can no longer use the copies that an earlier one has left. */
+    private static final int LAYOUT = 1;
+
     final Path checkpoint;
     private final Path folder;
     private final String owner;
@@ -35,7 +38,7 @@ final class LocalCopy implements AutoCloseable {
     LocalCopy(Path folder, Definition definition) throws IOException {
         this.folder = folder;
         this.checkpoint = folder.resolve("seen.bloom");
-        this.owner = Definition.VERSION + "-" + definition.id();
+        this.owner = LAYOUT + "-" + definition.id();
         try {
             replica = open();
         } catch (StoreException damaged) {

@@ -32,7 +32,13 @@ import org.slf4j.LoggerFactory;
 /** One process of a cluster: it runs the shards that the group gives it, until the crawl ends. */
 public final class Node implements AutoCloseable {
     /** What all of a node's shards use. */
-    record Shared(Brokers brokers, Definition definition, Sharding sharding, Board board, ShardHost host) {}
+    record Shared(
+            Brokers brokers,
+            Definition definition,
+            Sharding sharding,
+            Board board,
+            Duration transactionTime,
+            ShardHost host) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
 
@@ -42,11 +48,12 @@ public final class Node implements AutoCloseable {
     private final Shared shared;
     private final Map<Integer, Tenure> tenures = new HashMap<>();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final KafkaRetries retries = new KafkaRetries();
     private volatile boolean stopped;
 
-    Node(Brokers brokers, Board board, ShardHost host) {
+    Node(Brokers brokers, Board board, Duration transactionTime, ShardHost host) {
         Definition definition = board.definition();
-        shared = new Shared(brokers, definition, new Sharding(definition.shards()), board, host);
+        shared = new Shared(brokers, definition, new Sharding(definition.shards()), board, transactionTime, host);
     }
 
     public CrawlDirectory directory() {
@@ -160,8 +167,8 @@ public final class Node implements AutoCloseable {
         }
     }
 
-    private static void waitOut(KafkaException fault) {
-        if (!KafkaFaults.mayPass(fault) || fault instanceof InterruptException) {
+    private void waitOut(KafkaException fault) {
+        if (!retries.allow(fault) || fault instanceof InterruptException) {
             throw fault;
         }
         LOG.info("waiting for Kafka: {}", KafkaFaults.reason(fault));

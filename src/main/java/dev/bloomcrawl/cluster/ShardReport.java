@@ -1,5 +1,6 @@
 package dev.bloomcrawl.cluster;
 
+import dev.bloomcrawl.engine.CrawlStatus.Sample;
 import dev.bloomcrawl.store.Totals;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -15,11 +16,9 @@ import java.util.Map;
  *
  * @param round raised by a node that joins an ended crawl, to give its parked hosts another try
  * @param idle it will do nothing until a link comes
- * @param parkedCauses the first few parked origins, each with its cause
  * @param lastProblem or the empty string
  */
-record ShardReport(
-        int round, boolean idle, Totals totals, long parked, Map<String, String> parkedCauses, String lastProblem) {
+record ShardReport(int round, boolean idle, Totals totals, Sample parked, String lastProblem) {
     private static final int LONGEST_TEXT = 2000;
 
     byte[] pack() throws IOException {
@@ -27,9 +26,9 @@ record ShardReport(
         DataOutputStream out = new DataOutputStream(bytes);
         out.writeInt(round);
         out.writeBoolean(idle);
-        out.writeLong(parked);
-        out.writeInt(parkedCauses.size());
-        for (Map.Entry<String, String> origin : parkedCauses.entrySet()) {
+        out.writeLong(parked.count());
+        out.writeInt(parked.causes().size());
+        for (Map.Entry<String, String> origin : parked.causes().entrySet()) {
             out.writeUTF(cut(origin.getKey()));
             out.writeUTF(cut(origin.getValue()));
         }
@@ -48,7 +47,8 @@ record ShardReport(
                 causes.put(in.readUTF(), in.readUTF());
             }
             String lastProblem = in.readUTF();
-            return new ShardReport(round, idle, Totals.unpack(in.readAllBytes()), parked, causes, lastProblem);
+            return new ShardReport(
+                    round, idle, Totals.unpack(in.readAllBytes()), new Sample(parked, causes), lastProblem);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

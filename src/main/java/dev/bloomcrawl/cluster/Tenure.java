@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Tenure {
     private static final Logger LOG = LoggerFactory.getLogger(Tenure.class);
-    private static final Duration LONGEST_TRANSACTION = Duration.ofSeconds(30);
+
     private static final Duration POLL = Duration.ofMillis(25);
 
     /** A transaction costs far more than a local commit, so they are kept further apart. */
@@ -41,6 +41,7 @@ final class Tenure {
     private final int shard;
     private final Consumer<Throwable> onFailure;
     private final Thread thread;
+    private final KafkaRetries retries = new KafkaRetries();
     private volatile boolean leaving;
     private volatile boolean abandoned;
     private boolean waiting;
@@ -78,7 +79,7 @@ final class Tenure {
                 try {
                     takeAndRun();
                 } catch (KafkaException e) {
-                    if (abandoned || !KafkaFaults.mayPass(e)) {
+                    if (abandoned || !retries.allow(e)) {
                         throw e;
                     }
                     warn(e);
@@ -105,7 +106,7 @@ final class Tenure {
     }
 
     private void takeAndRun() throws IOException, InterruptedException {
-        KafkaProducer<byte[], byte[]> producer = node.brokers().writer(roleOf(shard), LONGEST_TRANSACTION);
+        KafkaProducer<byte[], byte[]> producer = node.brokers().writer(roleOf(shard), node.transactionTime());
         try (LocalCopy copy = new LocalCopy(node.host().folderOf(shard), node.definition())) {
             producer.initTransactions();
             copy.restore(node.brokers(), shard);

@@ -2,6 +2,7 @@ package dev.bloomcrawl.cluster;
 
 import dev.bloomcrawl.engine.ShardRun;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -32,26 +33,32 @@ enum Topic {
         return this == CRAWL || this == SEEDS ? 1 : shards;
     }
 
-    /** Leaves nothing that could lose a record to the brokers' defaults. */
-    NewTopic describe(String crawl, int shards, int replication) {
-        return new NewTopic(of(crawl), partitions(shards), (short) replication)
-                .configs(Map.of(
-                        "cleanup.policy",
-                        this == CRAWL || this == STATE ? "compact" : "delete",
-                        "retention.ms",
-                        "-1",
-                        "retention.bytes",
-                        "-1",
-                        "delete.retention.ms",
-                        String.valueOf(DELETIONS_KEPT.toMillis()),
-                        // The open segment is never compacted or deleted.
-                        "segment.bytes",
-                        String.valueOf(this == CRAWL ? 24 << 20 : 128 << 20),
-                        "max.message.bytes",
-                        String.valueOf(LARGEST_MESSAGE),
-                        "min.insync.replicas",
-                        replication >= 3 ? "2" : "1",
-                        "unclean.leader.election.enable",
-                        "false"));
+    /**
+     * Leaves nothing that could lose a record to the brokers' defaults.
+     *
+     * @param smallSegments lets old records go sooner, as the open segment is never compacted or deleted
+     */
+    NewTopic describe(String crawl, int shards, int replication, boolean smallSegments) {
+        Map<String, String> configs = new HashMap<>(requiredSettings());
+        configs.put("delete.retention.ms", String.valueOf(DELETIONS_KEPT.toMillis()));
+        configs.put("max.message.bytes", String.valueOf(LARGEST_MESSAGE));
+        configs.put("min.insync.replicas", replication >= 3 ? "2" : "1");
+        configs.put("unclean.leader.election.enable", "false");
+        if (smallSegments) {
+            configs.put("segment.bytes", String.valueOf(this == CRAWL ? 24 << 20 : 128 << 20));
+        }
+        return new NewTopic(of(crawl), partitions(shards), (short) replication).configs(configs);
+    }
+
+    /** Returns the settings without which Kafka would drop records that the crawl needs. */
+    Map<String, String> requiredSettings() {
+        return this == CRAWL || this == STATE
+                ? Map.of("cleanup.policy", "compact")
+                : Map.of("cleanup.policy", "delete", "retention.ms", "-1", "retention.bytes", "-1");
+    }
+
+    /** Returns the settings that may be higher than this, but no lower. */
+    Map<String, Long> leastSettings() {
+        return this == STATE ? Map.of("delete.retention.ms", DELETIONS_KEPT.toMillis()) : Map.of();
     }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.engine.CrawlStatus;
 import dev.bloomcrawl.engine.Destination;
-import dev.bloomcrawl.engine.ShardRun;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.Forwarded;
@@ -29,7 +28,7 @@ final class Transactions implements Destination {
     private final KafkaProducer<byte[], byte[]> producer;
     private final Outbox outbox;
     private final LocalCopy copy;
-    private final Set<Note.Topic> keptHere = new HashSet<>(ShardRun.OF_ONE_RUN);
+    private final Set<Note.Topic> keptHere = new HashSet<>(Note.Topic.OF_ONE_RUN);
 
     /** The store's parked hosts, as of when the shard last fell idle. */
     private CrawlStatus troubles;
@@ -95,7 +94,6 @@ final class Transactions implements Destination {
                                     idle,
                                     commit.totals(),
                                     troubles.parked(),
-                                    troubles.parkedCauses(),
                                     Objects.requireNonNullElse(troubles.lastProblem(), ""))
                             .pack());
             reportedAt = System.nanoTime();

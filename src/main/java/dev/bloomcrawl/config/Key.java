@@ -29,15 +29,20 @@ enum Key {
     MAX_BODY("limits.max_body", "20MB"),
     DELAY("politeness.delay", "200ms"),
     PER_HOST("politeness.per_host", "2"),
+    PER_ADDRESS("politeness.per_address", "8"),
     ROBOTS("politeness.robots", "true"),
     SITEMAPS("politeness.sitemaps", "true"),
     TIMEOUT("fetch.timeout", "30s"),
     RETRIES("fetch.retries", "3"),
+    OUTAGE_WAIT("fetch.outage_wait", "10m"),
     HEADERS("fetch.headers", Map.of()),
     PROXY("fetch.proxy", null),
     CA_FILE("fetch.ca_file", null),
     AUTH("fetch.auth", List.of()),
     COOKIES_FILE("fetch.cookies_file", null),
+    CLIENT_CERT("fetch.client_cert", null),
+    CLIENT_KEY("fetch.client_key", null),
+    CLIENT_CERT_PASSWORD("fetch.client_cert_password", null),
     DEDUP_MODE("dedup.mode", "exact"),
     EXPECTED_URLS("dedup.expected_urls", "1000000"),
     FALSE_POSITIVE_RATE("dedup.false_positive_rate", null),
@@ -64,7 +69,12 @@ enum Key {
     }
 
     boolean isPath() {
-        return this == SEEDS_FILE || this == CA_FILE || this == COOKIES_FILE || this == OUTPUT_DIR;
+        return this == SEEDS_FILE
+                || this == CA_FILE
+                || this == COOKIES_FILE
+                || this == CLIENT_CERT
+                || this == CLIENT_KEY
+                || this == OUTPUT_DIR;
     }
 
     boolean isCollection() {

@@ -6,6 +6,7 @@ import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.url.WebUrl;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,11 @@ record Logins(Converter converter) {
     private static final String AUTH = "fetch.auth";
     private static final String EXAMPLE = "[{origin: \"https://example.org\", bearer: \"${TOKEN}\"}]";
 
-    Settings.Login read(Value proxyValue, Value authValue, @Nullable Path cookiesFile) {
+    Settings.Login read(
+            Value proxyValue,
+            Value authValue,
+            @Nullable Path cookiesFile,
+            KeyStore.@Nullable PrivateKeyEntry clientCertificate) {
         HttpUrl proxy = proxyValue instanceof Value.Empty
                 ? null
                 : converter.convert(Key.PROXY.path, proxyValue, false, Logins::proxy);
@@ -34,7 +39,8 @@ record Logins(Converter converter) {
                         ? null
                         : Credentials.basic(proxy.username(), proxy.password(), UTF_8),
                 auth,
-                cookiesFile == null ? List.of() : CookieFile.read(cookiesFile));
+                cookiesFile == null ? List.of() : CookieFile.read(cookiesFile),
+                clientCertificate);
     }
 
     Map<String, String> headers(String path, Value value) {

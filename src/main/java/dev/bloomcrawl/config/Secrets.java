@@ -22,6 +22,7 @@ final class Secrets {
         return switch (key) {
             case HEADERS ->
                 eachField(value, (name, header) -> isSecretHeader(name, header) ? unless(IN_HEADER, header) : header);
+            case CLIENT_CERT_PASSWORD -> unless(Pattern.compile(VARIABLES), value);
             case PROXY -> unless(IN_PROXY, value);
             case AUTH ->
                 value instanceof Value.Items list

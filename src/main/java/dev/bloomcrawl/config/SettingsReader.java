@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
@@ -31,6 +32,7 @@ final class SettingsReader {
     Settings read() {
         DedupMode dedupMode = choice(Key.DEDUP_MODE, DedupMode.values());
         Logins logins = new Logins(converter);
+        long perHost = count(Key.PER_HOST, 1, 10_000);
         return new Settings(
                 list(Key.SEEDS, SeedLines::checked),
                 path(Key.SEEDS_FILE),
@@ -53,15 +55,18 @@ final class SettingsReader {
                         required(Key.MAX_BODY, text -> (int) Quantities.size(text, 1 << 30))),
                 new Settings.Politeness(
                         required(Key.DELAY, Quantities::duration),
-                        (int) count(Key.PER_HOST, 1, 10_000),
+                        (int) perHost,
+                        (int) Math.max(perHost, count(Key.PER_ADDRESS, 1, 10_000)),
                         flag(Key.ROBOTS),
                         flag(Key.SITEMAPS)),
                 new Settings.Fetch(
                         required(Key.TIMEOUT, SettingsReader::timeout),
                         (int) count(Key.RETRIES, 0, 100),
+                        required(Key.OUTAGE_WAIT, Quantities::duration),
                         logins.headers(Key.HEADERS.path, valueOf(Key.HEADERS)),
                         caFile(),
-                        logins.read(valueOf(Key.PROXY), valueOf(Key.AUTH), path(Key.COOKIES_FILE))),
+                        logins.read(
+                                valueOf(Key.PROXY), valueOf(Key.AUTH), path(Key.COOKIES_FILE), clientCertificate())),
                 new Settings.Dedup(
                         dedupMode,
                         count(Key.EXPECTED_URLS, 1, Long.MAX_VALUE),
@@ -146,6 +151,30 @@ final class SettingsReader {
                             + TextFiles.unreadable(file.toString(), e).getMessage());
         } catch (CertificateException e) {
             throw valueOf(Key.CA_FILE).place().error("fetch.ca_file: " + file + " holds no PEM certificate");
+        }
+    }
+
+    private KeyStore.@Nullable PrivateKeyEntry clientCertificate() {
+        Path certificate = path(Key.CLIENT_CERT);
+        Path key = path(Key.CLIENT_KEY);
+        if (certificate == null) {
+            if (key != null) {
+                throw valueOf(Key.CLIENT_KEY).place().error("fetch.client_key needs fetch.client_cert too");
+            }
+            return null;
+        }
+        Value given = valueOf(Key.CLIENT_CERT_PASSWORD);
+        String password = given instanceof Value.Empty
+                ? ""
+                : converter.convert(
+                        Key.CLIENT_CERT_PASSWORD.path,
+                        given,
+                        false,
+                        text -> Secrets.required(text, "fetch.client_cert_password=${VARIABLE}"));
+        try {
+            return ClientCertificates.read(certificate, key, password);
+        } catch (IllegalArgumentException e) {
+            throw valueOf(Key.CLIENT_CERT).place().error("fetch.client_cert: " + e.getMessage());
         }
     }
 

@@ -6,7 +6,8 @@ import dev.bloomcrawl.model.PageHandler;
 import dev.bloomcrawl.store.QueuedUrl;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 
 /** Calls a program's code. Whatever that throws ends the crawl, and none of it runs after {@link #close}. */
@@ -15,13 +16,18 @@ final class Callbacks {
 
     private final Hooks hooks;
 
-    /** Shared by the calls, and taken whole by close. */
-    private final ReentrantReadWriteLock calling = new ReentrantReadWriteLock();
-
+    private final ThreadLocal<Boolean> inCall = ThreadLocal.withInitial(() -> false);
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition noneActive = lock.newCondition();
+    private int active;
     private boolean closed;
 
     Callbacks(Hooks hooks) {
         this.hooks = hooks;
+    }
+
+    boolean judgesLinks() {
+        return hooks.links() != null;
     }
 
     boolean wantsPages() {
@@ -33,7 +39,7 @@ final class Callbacks {
         PageHandler handler = hooks.pages();
         if (handler != null && result.entry.kind().hasLine()) {
             try (FetchedPage page = new FetchedPage(result, intake)) {
-                call("page callback", page.url(), () -> {
+                call("page callback", page.url(), false, () -> {
                     handler.handle(page);
                     return true;
                 });
@@ -49,32 +55,55 @@ final class Callbacks {
             return true;
         }
         Link link = new Found(entry.url().toString(), referrer, entry.depth());
-        return call("link predicate", link.url(), () -> predicate.test(link));
+        return call("link predicate", link.url(), true, () -> predicate.test(link));
     }
 
     boolean isInCall() {
-        return calling.getReadHoldCount() > 0;
+        return inCall.get();
     }
 
     /** Waits for the calls that are under way. */
     void close() {
-        calling.writeLock().lock();
+        lock.lock();
         try {
             closed = true;
+            while (active > 0) {
+                noneActive.awaitUninterruptibly();
+            }
         } finally {
-            calling.writeLock().unlock();
+            lock.unlock();
         }
     }
 
-    private boolean call(String name, String url, Callable<Boolean> code) {
-        calling.readLock().lock();
+    /** A page callback may wait for a link that another thread follows, so a predicate can run while any call does. */
+    private boolean call(String name, String url, boolean isPredicate, Callable<Boolean> code) {
+        lock.lock();
         try {
-            if (closed) {
+            if (closed && !(isPredicate && active > 0)) {
                 throw new CancellationException("the crawl has ended");
             }
+            active++;
+        } finally {
+            lock.unlock();
+        }
+        boolean nested = inCall.get();
+        inCall.set(true);
+        try {
             return guarded(name, url, code);
         } finally {
-            calling.readLock().unlock();
+            inCall.set(nested);
+            leave();
+        }
+    }
+
+    private void leave() {
+        lock.lock();
+        try {
+            if (--active == 0) {
+                noneActive.signalAll();
+            }
+        } finally {
+            lock.unlock();
         }
     }
 

@@ -6,6 +6,7 @@ import dev.bloomcrawl.filter.FilterFormatException;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.output.Disk;
+import dev.bloomcrawl.output.StateBehindOutputs;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +36,7 @@ final class Checkpoints {
 
     private final Path file;
     private final Settings.Dedup settings;
-    private final Store store;
+
     private final Disk disk;
     private final String id;
     private final String plan;
@@ -47,7 +49,7 @@ final class Checkpoints {
         this.file = file;
         this.settings = all.dedup();
         this.comparison = new Canonicalizer(all.scope().ignoreParams()).label();
-        this.store = store;
+
         this.disk = disk;
         this.id = String.valueOf(store.note(Facts.ID));
         this.plan = settings.expectedUrls() + "@" + settings.falsePositiveRate();
@@ -63,10 +65,14 @@ final class Checkpoints {
         }
     }
 
-    /** Returns a filter that holds exactly the store's URLs. The file is expected if the store's checkpoints were all written here. */
-    BloomFilter recover(boolean expected) throws IOException {
+    /**
+     * Returns a filter that holds exactly the store's URLs.
+     *
+     * @param ownStore the store is the truth, and not a copy of a cluster's. The file is then expected, and cannot be newer
+     */
+    BloomFilter recover(Store store, boolean ownStore) throws IOException {
         Totals totals = store.totals();
-        BloomFilter loaded = expected || Files.exists(file) ? load(totals) : null;
+        BloomFilter loaded = ownStore || Files.exists(file) ? load(totals, ownStore) : null;
         if (loaded != null) {
             store.forEachAdmittedAfter(covered, url -> loaded.addHash(url.high(), url.low()));
             return loaded;
@@ -101,7 +107,7 @@ final class Checkpoints {
         shard.log.append(commit -> commit.checkpointed(covers, System.currentTimeMillis()));
     }
 
-    private @Nullable BloomFilter load(Totals totals) throws IOException {
+    private @Nullable BloomFilter load(Totals totals, boolean ownStore) throws IOException {
         if (Files.notExists(file)) {
             return totals.get(Count.CHECKPOINT_EPOCH_MILLIS) == 0 ? null : unusable("it is missing");
         }
@@ -120,6 +126,9 @@ final class Checkpoints {
             return unusable("it is not this crawl's");
         }
         long covers = Long.parseLong(label.group(3));
+        if (ownStore && covers > totals.get(Count.ADMITTED)) {
+            throw new StateBehindOutputs(List.of("move " + file + " away"));
+        }
         if (covers < totals.get(Count.CHECKPOINT_COVERS) || covers > totals.get(Count.ADMITTED)) {
             return unusable("it is older or newer than the store");
         }

@@ -87,27 +87,22 @@ public final class Crawl implements AutoCloseable {
             }
             directory.clearScratch();
             RocksLibrary.load(directory.scratch());
+            Recovered recovered =
+                    access == Access.CREATE ? null : checkAndAddSeeds(settings, seeds, nextPass, environment);
             store = own(environment.stores().apply(new RocksStore(directory.database(), access)));
+            // A closed crawl then needs no write-ahead log, which copies and backups often leave out.
+            resources.push(store::flush);
             Setup setup = new Setup(directory, settings, store, environment.disk());
-            if (access == Access.CREATE) {
+            if (recovered == null) {
                 setup.initialize(seeds);
-                setup.adoptCookies();
-                setup.saveSettings(configuration);
-                run = own(new Run(directory, settings, store, environment));
-            } else {
-                setup.requireSameFingerprints();
-                if (nextPass != null) {
-                    setup.beginPass(nextPass);
-                }
-                setup.adoptCookies();
-                // First whatever can still refuse the new settings.
-                run = own(new Run(directory, settings, store, environment));
-                if (!seeds.isEmpty()) {
-                    setup.addSeeds(seeds);
-                }
-                setup.saveSettings(configuration);
-                setup.forgetLastRun();
+                recovered = recoverFilter(settings, store, environment);
+            } else if (nextPass != null) {
+                setup.beginPass(nextPass);
             }
+            setup.adoptCookies();
+            setup.saveSettings(configuration);
+            setup.forgetLastRun();
+            run = own(new Run(directory, settings, store, recovered.checkpoints, recovered.filter, environment));
             opened = true;
         } catch (IOException | StoreException | OutOfMemoryError e) {
             throw Failures.explained(e, directory.root());
@@ -116,6 +111,32 @@ public final class Crawl implements AutoCloseable {
                 closeAll(resources);
             }
         }
+    }
+
+    private record Recovered(Checkpoints checkpoints, BloomFilter filter) {}
+
+    /** Does all that can refuse the command while the store is only read, so that a refusal changes nothing. */
+    private Recovered checkAndAddSeeds(
+            Settings settings, Seeds seeds, @Nullable Selection nextPass, Environment environment) throws IOException {
+        try (Store snapshot = directory.readStore()) {
+            Setup setup = new Setup(directory, settings, snapshot, environment.disk());
+            setup.requireSameFingerprints();
+            Outputs.requireRecoverable(directory, snapshot);
+            if (nextPass != null) {
+                setup.requirePassIsOver();
+            }
+            Recovered recovered = recoverFilter(settings, snapshot, environment);
+            if (!seeds.isEmpty()) {
+                setup.addSeeds(seeds);
+            }
+            directory.stampFormat(environment.disk());
+            return recovered;
+        }
+    }
+
+    private Recovered recoverFilter(Settings settings, Store source, Environment environment) throws IOException {
+        Checkpoints checkpoints = new Checkpoints(directory.checkpoint(), settings, source, environment.disk());
+        return new Recovered(checkpoints, checkpoints.recover(source, true));
     }
 
     public CrawlDirectory directory() {

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.engine;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.config.Configuration;
@@ -22,7 +23,7 @@ import org.apache.commons.io.file.PathUtils;
 /** Where a crawl keeps what. A directory holds a crawl from the moment that its {@code crawl.yml} exists. */
 public record CrawlDirectory(Path root) {
     private static final String FORMAT = "bloomcrawl state ";
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     public Path settings() {
         return root.resolve("crawl.yml");
@@ -170,8 +171,16 @@ public record CrawlDirectory(Path root) {
             PathUtils.deleteDirectory(database());
         }
         Files.deleteIfExists(seeds());
-        disk.replace(format(), out -> out.write((FORMAT + VERSION + "\n").getBytes(UTF_8)));
+        stampFormat(disk);
         disk.syncDirectory(root.toAbsolutePath().resolve("..").normalize());
+    }
+
+    /** Each version only adds to the one before, so this is all that an upgrade takes. */
+    void stampFormat(Disk disk) throws IOException {
+        String stamp = FORMAT + VERSION + "\n";
+        if (Files.notExists(format()) || !stamp.equals(Files.readString(format(), ISO_8859_1))) {
+            disk.replace(format(), out -> out.write(stamp.getBytes(UTF_8)));
+        }
     }
 
     /** Deletes the crawl's own files, unless it is running. */
@@ -190,7 +199,7 @@ public record CrawlDirectory(Path root) {
     /** Opens the store as of its latest commit, even while another process writes it. */
     Store readStore() throws IOException {
         requireCrawl();
-        RocksLibrary.load(Files.isWritable(scratch()) ? scratch() : Path.of(System.getProperty("java.io.tmpdir")));
+        RocksLibrary.load(scratch());
         for (int tried = 1; ; tried++) {
             try {
                 return new RocksStore(database(), RocksStore.Access.READ);

@@ -1,6 +1,5 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.frontier.CommitLog;
 import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Note.Topic;
@@ -40,7 +39,7 @@ public final class CrawlRecords implements AutoCloseable {
                 directory.savedSettings(environment).withoutRequests().settings();
         boolean running = WriterLock.isHeld(directory);
         Store store = directory.readStore();
-        return new CrawlRecords(directory, store, new Rules(settings, new CommitLog(store)), running);
+        return new CrawlRecords(directory, store, Rules.readOnly(settings, store), running);
     }
 
     public CrawlStatus status() {

@@ -10,24 +10,55 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A crawl as of its latest commit.
  *
  * @param ending null while it runs, and after a crash or failure
- * @param parkedCauses the first few parked origins, each with its cause
+ * @param parked the origins that get no more requests in this run
+ * @param down the origins that are being waited for
+ * @param slowed the origins with a long Crawl-delay
  */
 public record CrawlStatus(
         boolean running,
         @Nullable Ending ending,
         DedupMode mode,
         Totals totals,
-        long parked,
-        Map<String, String> parkedCauses,
+        Sample parked,
+        Sample down,
+        Sample slowed,
+        Sample unreadSitemaps,
         @Nullable String lastProblem) {
+    /**
+     * The origins or URLs that have one kind of trouble.
+     *
+     * @param causes the first few, each with its cause
+     */
+    public record Sample(long count, Map<String, String> causes) {
+        public static final int SHOWN = 20;
+        public static final Sample NONE = new Sample(0, Map.of());
 
-    public static final int PARKED_SHOWN = 20;
+        public Sample plus(Sample other) {
+            Map<String, String> both = new LinkedHashMap<>(causes);
+            other.causes.entrySet().stream()
+                    .limit(SHOWN - causes.size())
+                    .forEach(each -> both.put(each.getKey(), each.getValue()));
+            return new Sample(count + other.count, both);
+        }
+
+        private static Sample of(Store store, Topic topic, UnaryOperator<String> causeOf) {
+            long[] count = new long[1];
+            Map<String, String> causes = new LinkedHashMap<>();
+            store.forEachNote(topic, (name, note) -> {
+                if (!note.isEmpty() && count[0]++ < SHOWN) {
+                    causes.put(name, causeOf.apply(note));
+                }
+            });
+            return new Sample(count[0], causes);
+        }
+    }
 
     /** Reads a directory without changing it, even while another process crawls into it. */
     public static CrawlStatus read(CrawlDirectory directory) {
@@ -45,21 +76,20 @@ public record CrawlStatus(
     }
 
     public static CrawlStatus of(Store store, boolean running) {
-        long[] parked = new long[1];
-        Map<String, String> causes = new LinkedHashMap<>();
-        store.forEachNote(Topic.PARKED, (origin, cause) -> {
-            if (parked[0]++ < PARKED_SHOWN) {
-                causes.put(origin, cause);
-            }
-        });
         String ending = store.note(Facts.ENDING);
         return new CrawlStatus(
                 running,
                 ending == null || ending.isEmpty() ? null : Ending.valueOf(ending),
                 DedupMode.valueOf(Objects.requireNonNullElse(store.note(Facts.DEDUP_MODE), DedupMode.EXACT.name())),
                 store.totals(),
-                parked[0],
-                causes,
+                Sample.of(store, Topic.PARKED, cause -> cause),
+                Sample.of(store, Topic.DOWN, cause -> cause),
+                Sample.of(store, Topic.CRAWL_DELAY, cause -> cause),
+                Sample.of(
+                        store,
+                        Topic.UNREAD_SITEMAP,
+                        note -> Objects.requireNonNull(UnreadSitemap.parse(note))
+                                .cause()),
                 store.note(Facts.LAST_PROBLEM));
     }
 }

@@ -1,7 +1,5 @@
 package dev.bloomcrawl.engine;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.bloomcrawl.fetch.RobotsRules;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.PageLine;
@@ -21,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What became of one URL. Its first line starts with one of a few fixed phrases, for scripts. */
@@ -51,7 +48,11 @@ final class Explanation {
         boolean sitemap = records.store.isAdmitted(rules.fingerprint(url, Kind.SITEMAP));
         boolean settled = visit != null && !visit.due();
         boolean waits = !settled && (((admitted || sitemap) && explainQueued()) || explainHeld());
-        if (visit != null) {
+        UnreadSitemap unread = UnreadSitemap.parse(records.store.note(Topic.UNREAD_SITEMAP.of(url.toString())));
+        if (unread != null && !waits) {
+            lines.add("failed: this sitemap could not be read in full: " + unread.cause());
+            lines.add("  to try it again, run recrawl with --failed");
+        } else if (visit != null) {
             explainFetched(records.lineAt(visit.line()), !waits);
         } else if (!waits && (admitted || sitemap)) {
             // A hop keeps its line back until its chain ends.
@@ -70,6 +71,9 @@ final class Explanation {
                 + (line.change() == null ? "" : " (" + line.change() + ")"));
         if (!line.url().equals(url.toString())) {
             lines.add("  as " + line.url() + ", which counts as the same URL");
+        }
+        if (line.isFailed()) {
+            lines.add("  to try it again, run recrawl with --failed");
         }
         if (line.location() != null) {
             lines.add("  redirects to " + line.location());
@@ -96,6 +100,10 @@ final class Explanation {
         if (records.status().totals().get(Count.PAGES) >= limits.maxPages()) {
             return "the crawl has reached limits.max_pages";
         }
+        String down = records.store.note(Topic.DOWN.of(url.origin()));
+        if (down != null && !down.isEmpty()) {
+            return "its host is down (" + down + ")" + (records.status().running() ? "" : "; resume the crawl");
+        }
         if (records.store.pagesOf(url.host()) >= limits.maxPagesPerHost()) {
             return "its host has reached limits.max_pages_per_host";
         }
@@ -105,8 +113,9 @@ final class Explanation {
 
     private boolean explainHeld() {
         List<HeldUrl> found = new ArrayList<>();
+        Fingerprint asSitemap = rules.fingerprint(url, Kind.SITEMAP);
         records.store.forEachHeld(held -> {
-            if (held.fingerprint().equals(fingerprint)) {
+            if (held.fingerprint().equals(fingerprint) || held.fingerprint().equals(asSitemap)) {
                 found.add(held);
             }
         });
@@ -142,11 +151,7 @@ final class Explanation {
 
     private void keptOut(SkipReason reason) {
         String detail = switch (reason) {
-            case EXCLUDED ->
-                rules.settings.scope().exclude().stream()
-                        .filter(rule -> rule.matcher(url.toString()).find())
-                        .map(Pattern::pattern)
-                        .collect(joining(" and "));
+            case EXCLUDED, COSTLY_PATTERN -> rules.scope.patternsBehind(reason, url);
             case NOT_INCLUDED -> rules.settings.scope().include().toString();
             case SCOPE -> "the mode is " + rules.settings.scope().mode().name().toLowerCase(Locale.ROOT);
             case DEPTH -> "the limit is " + rules.settings.limits().maxDepth();

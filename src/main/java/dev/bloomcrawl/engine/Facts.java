@@ -12,6 +12,9 @@ final class Facts {
     static final Note STRIPES = Topic.CRAWL.of("stripes");
     static final Note DEDUP_MODE = Topic.CRAWL.of("dedup_mode");
 
+    /** The latest run's workers, which bound the lines that its crash can leave uncommitted. */
+    static final Note THREADS = Topic.CRAWL.of("threads");
+
     /** The scope mode and the seeds that were last admitted in full. */
     static final Note SEEDED = Topic.CRAWL.of("seeded");
 

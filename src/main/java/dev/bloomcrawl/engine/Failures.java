@@ -2,6 +2,7 @@ package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.output.Altered;
+import dev.bloomcrawl.output.StateBehindOutputs;
 import dev.bloomcrawl.store.StoreException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,7 +21,7 @@ public final class Failures {
 
     private static String explain(@Nullable Throwable cause, Path directory) {
         String message = cause == null ? "" : String.valueOf(cause.getMessage());
-        if (cause instanceof Altered) {
+        if (cause instanceof Altered || cause instanceof StateBehindOutputs) {
             return message;
         }
         if (cause instanceof OutOfMemoryError) {

@@ -29,9 +29,11 @@ final class FetchedPage implements Page, AutoCloseable {
         this.entry = result.entry;
         this.status = result.page.status;
         this.error = result.page.error;
-        this.truncated = result.page.truncated;
+
         this.headers = result.answer.allHeaders();
         this.body = result.answer.body().load(Integer.MAX_VALUE);
+        this.truncated =
+                result.page.truncated || body.limit() < result.answer.body().length();
         this.html = result.html;
         this.intake = intake;
     }

@@ -13,6 +13,7 @@ import dev.bloomcrawl.output.FileNames;
 import dev.bloomcrawl.output.PageFiles;
 import dev.bloomcrawl.output.PageFiles.Move;
 import dev.bloomcrawl.output.PageRecord;
+import dev.bloomcrawl.output.PlainText;
 import dev.bloomcrawl.output.WarcRecords;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Note.Topic;
@@ -47,7 +48,7 @@ final class Keeper {
             if (settings.warc()) {
                 result.attachments.add(new Outputs.Archived(WarcRecords.of(captureOf(result), scratch)));
             }
-            if (settings.files() && page.status / 100 == 2 && page.error == null) {
+            if (settings.files() && page.status / 100 == 2 && page.error == null && !page.challenge) {
                 page.file = stage(
                         result,
                         pass,
@@ -56,7 +57,11 @@ final class Keeper {
             }
             if (page.markdown != null) {
                 page.markdownFile = stage(
-                        result, pass, FileNames.Kind.MARKDOWN, new ByteArrayInputStream(page.markdown.getBytes(UTF_8)));
+                        result,
+                        pass,
+                        FileNames.Kind.MARKDOWN,
+                        new ByteArrayInputStream(
+                                PlainText.wellFormed(page.markdown).getBytes(UTF_8)));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -13,9 +13,12 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The way from a link that was found to the shard that admits it: the filter first, then the rules. Thread-safe. */
 final class LinkIntake {
+    private static final Logger LOG = LoggerFactory.getLogger(LinkIntake.class);
     private static final int BATCH = 64;
 
     private final Rules rules;
@@ -60,6 +63,11 @@ final class LinkIntake {
         return refusal;
     }
 
+    /** Returns whether a program judges links. Its rule is not saved, so it may differ in every run. */
+    boolean hasPredicate() {
+        return callbacks.judgesLinks();
+    }
+
     /** Returns what keeps a URL from being admitted, or null if nothing does. */
     @Nullable
     SkipReason refusal(QueuedUrl entry) {
@@ -73,6 +81,12 @@ final class LinkIntake {
     private void hold(Fingerprint fingerprint, QueuedUrl entry, SkipReason refusal) {
         if (isWorthHolding(entry, refusal) && !held.contains(fingerprint)) {
             shard.log.append(commit -> commit.hold(new HeldUrl(refusal, fingerprint, false, entry)));
+            if (refusal == SkipReason.COSTLY_PATTERN) {
+                LOG.warn(
+                        "a link is held back, as {}: {}",
+                        rules.scope.patternsBehind(refusal, entry.url()),
+                        entry.url());
+            }
             // Only now: another page that skips the write must be committed after it.
             held.add(fingerprint);
         }
@@ -82,6 +96,7 @@ final class LinkIntake {
     private static boolean isWorthHolding(QueuedUrl entry, SkipReason refusal) {
         return refusal == SkipReason.DEPTH
                 || refusal == SkipReason.PREDICATE
+                || refusal == SkipReason.COSTLY_PATTERN
                 || (entry.depth() == 0 && refusal != SkipReason.TOO_LONG);
     }
 

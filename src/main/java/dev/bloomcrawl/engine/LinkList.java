@@ -1,37 +1,34 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.output.PageRecord;
+import dev.bloomcrawl.parse.Allowance;
+import dev.bloomcrawl.system.PageMemory;
 import dev.bloomcrawl.url.WebUrl;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Collects a page's {@code links} field. With a long base that can be far larger than the page, so it is bounded too. */
+/** Collects a page's {@code links} field. With a long base it can be far larger than the page, so it is paid for. */
 final class LinkList implements Consumer<WebUrl> {
-    private static final long LARGE = 128 << 10;
-    private static final long LARGEST = Runtime.getRuntime().maxMemory() / 16;
+    /** The string and the set's entry, counted as characters. */
+    private static final int OVERHEAD = 8;
 
     private final PageRecord page;
-    private final Body body;
+    private final Allowance allowance;
     private final Set<String> distinct = new LinkedHashSet<>();
-    private long characters;
 
-    LinkList(PageRecord page, Body body) {
+    LinkList(PageRecord page, PageMemory.Claim memory) {
         this.page = page;
-        this.body = body;
+        this.allowance = new Allowance(memory);
         page.links = distinct;
     }
 
     @Override
     public void accept(WebUrl link) {
-        if (characters > LARGEST) {
+        if (allowance.isSpent()) {
             page.truncated = true;
         } else if (distinct.add(link.toString())) {
-            characters += link.toString().length();
-            if (characters > LARGE) {
-                body.awaitMemoryFor(LARGEST);
-            }
+            allowance.spend(OVERHEAD + link.toString().length());
         }
     }
 }

@@ -3,21 +3,26 @@ package dev.bloomcrawl.engine;
 import static java.util.stream.Collectors.joining;
 
 import dev.bloomcrawl.config.Version;
+import dev.bloomcrawl.frontier.CommitLog;
 import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.output.PageFiles;
 import dev.bloomcrawl.output.PageFiles.Move;
 import dev.bloomcrawl.output.PagesFile;
+import dev.bloomcrawl.output.StateBehindOutputs;
 import dev.bloomcrawl.output.WarcFiles;
 import dev.bloomcrawl.output.WarcRecords;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.Line;
+import dev.bloomcrawl.store.RocksStore;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
@@ -60,13 +65,7 @@ final class Outputs implements Destination, Closeable {
         if (settings.files() || settings.markdown()) {
             files.prepare();
         }
-        pages = new PagesFile(
-                disk,
-                directory.pages(),
-                new PagesFile.Mark(
-                        totals.get(Count.OUTPUT_LENGTH),
-                        totals.get(Count.LAST_LINE_LENGTH),
-                        totals.get(Count.LAST_LINE_CRC)));
+        pages = new PagesFile(disk, directory.pages(), markOf(totals));
         try {
             warc = new WarcFiles(
                     disk,
@@ -80,6 +79,35 @@ final class Outputs implements Destination, Closeable {
             pages.close();
             throw e;
         }
+    }
+
+    /** Refuses outputs that were changed, or that are ahead of the store by more than one commit. It changes nothing. */
+    static void requireRecoverable(CrawlDirectory directory, Store store) throws IOException {
+        Totals totals = store.totals();
+        // A store without its write-ahead log may have lost any number of commits.
+        boolean afterCrash =
+                Objects.requireNonNullElse(store.note(Facts.ENDING), "").isEmpty()
+                        && RocksStore.hasWriteAheadLog(directory.database());
+        // A directory of format version 1 does not say how many threads it ran with.
+        long threads = Long.parseLong(Objects.requireNonNullElse(store.note(Facts.THREADS), "1024"));
+        List<String> steps = new ArrayList<>();
+        if (PagesFile.hasSurplus(
+                directory.pages(), markOf(totals), afterCrash ? CommitLog.MAX_BACKLOG + threads : -1)) {
+            steps.add(StateBehindOutputs.cutting(directory.pages(), totals.get(Count.OUTPUT_LENGTH)));
+        }
+        steps.addAll(WarcFiles.surplus(
+                directory.warc(), totals.get(Count.WARC_NUMBER), totals.get(Count.WARC_LENGTH), afterCrash));
+        if (!steps.isEmpty()) {
+            if (Files.exists(directory.checkpoint())) {
+                steps.add("move " + directory.checkpoint() + " away");
+            }
+            throw new StateBehindOutputs(steps);
+        }
+    }
+
+    private static PagesFile.Mark markOf(Totals totals) {
+        return new PagesFile.Mark(
+                totals.get(Count.OUTPUT_LENGTH), totals.get(Count.LAST_LINE_LENGTH), totals.get(Count.LAST_LINE_CRC));
     }
 
     /** Notes in a commit what the outputs will be after it. */

@@ -11,6 +11,7 @@ import dev.bloomcrawl.parse.Extractor;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.parse.Refresh;
 import dev.bloomcrawl.parse.RobotsTags;
+import dev.bloomcrawl.url.BoundedRegex;
 import dev.bloomcrawl.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
@@ -34,10 +35,10 @@ final class PageReader {
     /**
      * Reads it.
      *
-     * @param own it is one of the crawl's own pages, and not just embedded or checked
      * @param assets null if they are not wanted; flushed here, so that what is both is admitted as an asset
      */
-    void read(PageResult result, boolean own, Consumer<WebUrl> follow, LinkIntake.@Nullable Links assets) {
+    void read(PageResult result, Consumer<WebUrl> follow, LinkIntake.@Nullable Links assets) {
+        boolean own = result.own;
         Answer answer = result.answer;
         PageRecord page = result.page;
         WebUrl url = result.entry.url();
@@ -46,8 +47,9 @@ final class PageReader {
         RobotsTags tags = html == null ? new RobotsTags(rules.agent) : html.robots();
         answer.headers("X-Robots-Tag").forEach(tags::addHeader);
         page.noindex = tags.noindex();
-        Consumer<WebUrl> listed =
-                html != null && own && rules.settings.output().links() ? new LinkList(page, answer.body()) : link -> {};
+        Consumer<WebUrl> listed = html != null && own && rules.settings.output().links()
+                ? new LinkList(page, answer.body().memory())
+                : link -> {};
         // An error page is not the resource, and its relative links lead to more errors without end.
         boolean good = answer.status() < 400;
         boolean whole = true;
@@ -77,11 +79,15 @@ final class PageReader {
             whole &= !own || answer.status() / 100 != 2 || extract(html, page, url);
         }
         if (!whole) {
-            page.truncated = true;
-            LOG.warn(
-                    "{} has more links than the limit for one page, or is too large to parse in this heap; the rest is left out",
-                    url);
+            markTooLarge(url, page);
         }
+    }
+
+    private static void markTooLarge(WebUrl url, PageRecord page) {
+        page.truncated = true;
+        LOG.warn(
+                "{} has more links than the limit for one page, or is too large to parse in this heap; the rest is left out",
+                url);
     }
 
     private static void describe(HtmlPage html, PageRecord page) {
@@ -111,13 +117,30 @@ final class PageReader {
             return null;
         }
         ByteBuffer body = answer.body().load(rules.settings.limits().maxBody());
-        return guarded(url, page, () -> HtmlPage.read(body, kind, answer.contentType(), url, rules.agent, withAssets));
+        if (body.limit() < answer.body().length()) {
+            markTooLarge(url, page);
+        }
+        return guarded(
+                url,
+                page,
+                () -> HtmlPage.read(
+                        body,
+                        kind,
+                        answer.contentType(),
+                        url,
+                        rules.agent,
+                        withAssets,
+                        answer.body().memory()));
     }
 
     /** Parsing touches nothing shared, so one page's fault need not end the crawl. */
     private static <T> @Nullable T guarded(WebUrl url, PageRecord page, Supplier<T> parsing) {
         try {
             return parsing.get();
+        } catch (BoundedRegex.TooCostly e) {
+            LOG.warn("{} could not be read: {}", url, e.getMessage());
+            page.fail(FetchError.DECODE, String.valueOf(e.getMessage()));
+            return null;
         } catch (RuntimeException | StackOverflowError e) {
             LOG.warn("{} could not be parsed", url, e);
             page.fail(

@@ -29,6 +29,9 @@ final class PageResult {
     final PageRecord page;
     final Fingerprint fingerprint;
 
+    /** It is one of the crawl's own pages, and not just embedded or checked. */
+    final boolean own;
+
     /** Null in the first pass, and for a URL that is new in this one. */
     final @Nullable Visit before;
 
@@ -39,7 +42,8 @@ final class PageResult {
 
     private final Rules rules;
 
-    PageResult(Rules rules, QueuedUrl entry, @Nullable Visit before, Answer answer) {
+    PageResult(Rules rules, QueuedUrl entry, boolean own, @Nullable Visit before, Answer answer) {
+        this.own = own;
         this.rules = rules;
         this.entry = entry;
         this.before = before;
@@ -56,6 +60,7 @@ final class PageResult {
         page.contentType = ContentKind.essence(answer.contentType());
         page.length = answer.length();
         page.truncated = answer.isTruncated();
+        page.challenge = answer.botCheck() != null && answer.redirect() == null;
         Failure failure = answer.failure();
         if (failure != null) {
             page.fail(failure.error(), failure.detail());
@@ -63,8 +68,8 @@ final class PageResult {
     }
 
     /** Returns the headers that ask for a URL only if it has changed. */
-    static Map<String, String> conditions(Rules rules, @Nullable Visit before) {
-        if (before == null || before.reading() != rules.reading) {
+    static Map<String, String> conditions(int reading, @Nullable Visit before) {
+        if (before == null || before.reading() != reading) {
             return Map.of();
         }
         Map<String, String> conditions = new HashMap<>();
@@ -75,6 +80,14 @@ final class PageResult {
             conditions.put("If-Modified-Since", before.modified());
         }
         return conditions;
+    }
+
+    /** Returns whether it is an outward page, which was only checked. */
+    boolean isUnreadPage() {
+        return !own
+                && entry.kind() == Kind.PAGE
+                && page.status / 100 == 2
+                && ContentKind.of(answer.contentType()) != ContentKind.MEDIA;
     }
 
     /** Goes into the commit that ends the request. */
@@ -105,7 +118,7 @@ final class PageResult {
                     before.modified());
             change = Change.SAME;
         } else {
-            int status = page.error == null ? page.status : 0;
+            int status = page.error == null && !page.challenge ? page.status : 0;
             long digest = page.location != null
                     ? Fingerprint.of(page.location).low()
                     : status / 100 == 2 ? answer.digest() : 0;
@@ -115,7 +128,7 @@ final class PageResult {
                     status,
                     asset,
                     false,
-                    rules.reading,
+                    rules.readingOf(own),
                     digest,
                     page.length,
                     validator("ETag", status),

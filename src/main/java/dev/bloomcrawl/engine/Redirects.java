@@ -30,9 +30,11 @@ final class Redirects {
     private final Shard shard;
     private final LinkIntake intake;
     private final Robots robots;
+    private final Sitemaps sitemaps;
     private final Callbacks callbacks;
 
-    Redirects(Rules rules, Shard shard, LinkIntake intake, Robots robots, Callbacks callbacks) {
+    Redirects(Rules rules, Shard shard, LinkIntake intake, Robots robots, Sitemaps sitemaps, Callbacks callbacks) {
+        this.sitemaps = sitemaps;
         this.callbacks = callbacks;
         this.robots = robots;
         this.rules = rules;
@@ -59,7 +61,9 @@ final class Redirects {
         callbacks.page(result, intake);
         int earlier = visits.isEmpty() ? -1 : chain.indexOf(visits.get(0));
         chain.set(chain.size() - 1, new Hop(entry.url(), entry.referrer(), result.line()));
-        if (page.error != null) {
+        if (page.error != null && entry.kind() == Kind.SITEMAP) {
+            sitemaps.giveUp(lease, String.valueOf(page.errorDetail));
+        } else if (page.error != null) {
             Completions.finish(shard, lease, chain, null, result::attachTo);
         } else if (earlier >= 0) {
             goBack(lease, result, chain, earlier, target);

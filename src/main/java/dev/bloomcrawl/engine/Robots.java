@@ -6,6 +6,7 @@ import dev.bloomcrawl.fetch.LruCache;
 import dev.bloomcrawl.fetch.RobotsRules;
 import dev.bloomcrawl.frontier.Frontier;
 import dev.bloomcrawl.frontier.Lease;
+import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.url.SkipReason;
@@ -14,6 +15,8 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gets each origin's robots.txt and answers from it. The store has the texts; memory has a bounded cache. */
 final class Robots {
@@ -22,6 +25,10 @@ final class Robots {
     /** RFC 9309 asks for five, after which the file counts as missing. */
     private static final int MAX_REDIRECTS = 10;
 
+    /** From here on, a middling site takes days. */
+    private static final Duration LONG_CRAWL_DELAY = Duration.ofSeconds(5);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Robots.class);
     private static final BodyRule BODY = BodyRule.successes(RobotsRules.MAX_BYTES);
 
     private final Rules rules;
@@ -35,8 +42,7 @@ final class Robots {
         this.shard = shard;
         this.requests = requests;
         this.intake = intake;
-        this.cache =
-                new LruCache<>(Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16) / shard.territory.shards());
+        this.cache = new LruCache<>(shard.memory.robotsCache());
     }
 
     /**
@@ -56,16 +62,29 @@ final class Robots {
         return known.allows(entry.url()) ? null : SkipReason.ROBOTS;
     }
 
+    /** Returns the URL for a probe. Its page may have been allowed only by an earlier run's rules. */
+    WebUrl allowedProbe(Lease lease) {
+        WebUrl robotsTxt = WebUrl.restore(lease.origin() + "/robots.txt");
+        return lease.url().equals(robotsTxt)
+                        || refusal(lease, QueuedUrl.of(lease.url(), QueuedUrl.Kind.PAGE, 0, null)) != null
+                ? robotsTxt
+                : lease.url();
+    }
+
     /** Serves a lease for robots.txt, and ends it. */
     void fetch(Lease lease) {
-        try (Answer answer = requests.ask(lease, Map.of(), BODY)) {
+        try (Answer answer = requests.ask(lease, Map.of(), BODY, false)) {
             if (answer == null) {
                 return;
             }
             String location = answer.redirect();
             WebUrl target = location == null ? null : lease.url().resolve(location);
-            if (answer.failure() != null || answer.status() == 429 || answer.status() >= 500) {
-                requests.park(lease, UNREACHABLE + " (" + Requests.describe(answer) + ")");
+            boolean failed = answer.failure() != null || answer.status() == 429 || answer.status() >= 500;
+            if (failed && lease.refreshesRobots()) {
+                LOG.info("keeping the rules of {} for now: {}", lease.url(), answer.outcome());
+                shard.frontier.robotsKept(lease);
+            } else if (failed) {
+                shard.frontier.park(lease, UNREACHABLE + " (" + answer.outcome() + ")");
             } else if (target != null && lease.redirects() < MAX_REDIRECTS) {
                 shard.frontier.robotsMoved(lease, target);
             } else {
@@ -78,10 +97,21 @@ final class Robots {
         RobotsRules learned = parse(lease.origin(), text);
         Duration delay = learned.crawlDelay();
         if (delay.compareTo(Frontier.LONGEST_WAIT) > 0) {
-            requests.park(lease, "robots.txt asks for a Crawl-delay of " + delay.toSeconds() + " s, over ten minutes");
+            shard.frontier.park(
+                    lease, "robots.txt asks for a Crawl-delay of " + delay.toSeconds() + " s, over ten minutes");
             return;
         }
         shard.log.appendAndAwaitRoom(commit -> commit.put(Topic.ROBOTS.of(lease.origin()), text));
+        if (delay.compareTo(LONG_CRAWL_DELAY) >= 0
+                && delay.compareTo(rules.settings.politeness().delay()) > 0) {
+            String effect = "robots.txt asks for a Crawl-delay of " + delay.toSeconds() + " s, which allows only "
+                    + Figures.count(Duration.ofDays(1).dividedBy(delay)) + " pages a day";
+            LOG.warn(
+                    "{}: {}; if the site is yours, lower it or use --set politeness.robots=false",
+                    lease.origin(),
+                    effect);
+            shard.log.put(Topic.CRAWL_DELAY.of(lease.origin()), effect);
+        }
         // A host that was asked only for another's sitemap has no say in what is crawled.
         if (rules.settings.politeness().sitemaps()
                 && rules.scope.reaches(WebUrl.restore(lease.origin() + "/").host())) {

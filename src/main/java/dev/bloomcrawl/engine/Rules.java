@@ -3,6 +3,7 @@ package dev.bloomcrawl.engine;
 import dev.bloomcrawl.frontier.CommitLog;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.Canonicalizer;
 import dev.bloomcrawl.url.Fingerprint;
@@ -29,8 +30,7 @@ final class Rules {
     /** From 1. */
     final long pass;
 
-    /** A hash of the settings that decide what is taken from a page. While they stay, a 304 can stand for it. */
-    final int reading;
+    private final int reading;
 
     private final Canonicalizer canonicalizer;
     private final Roots roots;
@@ -38,6 +38,21 @@ final class Rules {
 
     Rules(Settings settings, CommitLog log) {
         this(settings, Roots.in(log), log.totals().get(Count.RECRAWLS) + 1);
+    }
+
+    /** Returns the rules as of a store's latest commit. No seed can be added to them. */
+    static Rules readOnly(Settings settings, Store store) {
+        return new Rules(settings, new CommitLog(store, 0));
+    }
+
+    /** Returns a hash of all that decides what is taken from a page. While it stays, a 304 can stand for the page. */
+    int readingOf(boolean ownPage) {
+        return ownPage ? reading : ~reading;
+    }
+
+    /** Returns whether a URL is one of the first seeds. */
+    boolean isSeed(WebUrl url) {
+        return roots.contains(url.toString());
     }
 
     Rules(Settings settings, Roots roots, long pass) {

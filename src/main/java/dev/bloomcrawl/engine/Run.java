@@ -2,12 +2,15 @@ package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.fetch.BodySpace;
 import dev.bloomcrawl.fetch.Fetcher;
+import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.system.DescriptorPlan;
+import dev.bloomcrawl.system.MemoryPlan;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.time.Duration;
@@ -42,6 +45,7 @@ final class Run implements AutoCloseable {
     private final Settings settings;
     private final Outputs outputs;
     private final Fetcher fetcher;
+    private final DescriptorPlan descriptors;
     private final Seeding seeding;
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final CountDownLatch ended = new CountDownLatch(1);
@@ -49,20 +53,34 @@ final class Run implements AutoCloseable {
     private final Crew checkpointer = new Crew(this::fail);
     private volatile boolean stopped;
 
-    /** Recovers: loads or rebuilds the filter, and cuts the outputs back to what was committed. */
-    Run(CrawlDirectory directory, Settings settings, Store store, Environment environment) throws IOException {
+    /** Takes a filter that is up to date, and cuts the outputs back to what was committed. */
+    Run(
+            CrawlDirectory directory,
+            Settings settings,
+            Store store,
+            Checkpoints checkpoints,
+            BloomFilter filter,
+            Environment environment)
+            throws IOException {
         this.directory = directory;
         this.settings = settings;
-        checkpoints = new Checkpoints(directory.checkpoint(), settings, store, environment.disk());
-        shard = new Shard(settings, store, checkpoints.recover(true), Territory.WHOLE, environment);
+        this.checkpoints = checkpoints;
+        descriptors = DescriptorPlan.ofThisProcess(settings.threads());
+        shard = new Shard(
+                settings, store, filter, Territory.WHOLE, MemoryPlan.ofThisHeap(filter.bytes(), 1), environment);
         outputs = new Outputs(directory, settings.output(), store, environment);
         committer = new Committer(shard, outputs, settings.dedup().mode(), environment.clock());
         rules = new Rules(settings, shard.log);
         callbacks = new Callbacks(environment.hooks());
         intake = new LinkIntake(rules, shard, callbacks);
-        BodySpace space =
-                new BodySpace(directory.scratch(), Runtime.getRuntime().maxMemory());
-        fetcher = new Fetcher(settings, rules.scope, shard.cookies(settings), space, environment.network());
+        BodySpace space = new BodySpace(directory.scratch(), shard.memory);
+        fetcher = new Fetcher(
+                settings,
+                rules.scope,
+                shard.cookies(settings),
+                space,
+                environment.network(),
+                descriptors.pooledConnections());
         Keeper keeper = new Keeper(settings.output(), shard.log, outputs.files, directory.scratch());
         visits = new Visits(
                 rules, shard, intake, fetcher, result -> keeper.keep(result, rules.pass), callbacks, environment);
@@ -87,6 +105,7 @@ final class Run implements AutoCloseable {
     boolean begin() throws IOException {
         shard.log.append(commit -> {
             commit.put(Facts.ENDING, "");
+            commit.put(Facts.THREADS, String.valueOf(settings.threads()));
             commit.put(Facts.DEDUP_MODE, settings.dedup().mode().name());
             commit.totals().set(Count.PAGES_BEFORE_RUN, commit.totals().get(Count.PAGES));
         });
@@ -101,7 +120,7 @@ final class Run implements AutoCloseable {
         if (committer.commitAndCheckFinished()) {
             return null;
         }
-        for (int i = 0; i < settings.threads(); i++) {
+        for (int i = 0; i < descriptors.requests(); i++) {
             workers.start("bloomcrawl-fetcher-" + i, this::work);
         }
         while (!committer.commitAndCheckFinished()) {
@@ -166,7 +185,7 @@ final class Run implements AutoCloseable {
         // An interrupt would close the outputs under the other threads.
         boolean interrupted = Thread.interrupted();
         try {
-            return committer.commitUnlessOver(() -> seeds.forEach(seeding::add));
+            return committer.commitUnlessOver(() -> seeding.add(seeds));
         } catch (CancellationException over) {
             return false;
         } catch (RuntimeException e) {

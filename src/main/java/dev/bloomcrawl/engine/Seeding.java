@@ -16,16 +16,23 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What comes before the first request: admitting the seeds, queueing the known URLs of a new pass, and releasing the held URLs that new settings let in. Each
- * can be done twice without harm, and is noted as done only when it is complete, so a crash just repeats it.
+ * What comes before the first request: admitting the seeds, queueing the known URLs of a new pass, and releasing the
+ * held URLs that new settings let in. Each can be done twice without harm, and is noted as done only when it is
+ * complete, so a crash or a stop just repeats it.
  */
 final class Seeding {
     private static final Logger LOG = LoggerFactory.getLogger(Seeding.class);
+
+    /** Leaves a scan of the store or of the pages. */
+    private static final class Stopped extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
 
     private final Rules rules;
     private final Shard shard;
@@ -41,87 +48,150 @@ final class Seeding {
 
     /** Returns false if it was stopped first. */
     boolean run(CrawlDirectory directory, BooleanSupplier stopped) throws IOException {
-        Path seeds = directory.seeds();
-        // The file only ever grows, and other modes need other roots.
-        String seeded = rules.settings.scope().mode() + " " + Files.size(seeds);
-        if (!seeded.equals(shard.log.note(Facts.SEEDED))) {
-            try (BufferedReader lines = Files.newBufferedReader(seeds, US_ASCII)) {
-                for (String line; (line = lines.readLine()) != null; ) {
-                    if (stopped.getAsBoolean()) {
-                        return false;
-                    }
-                    admit(WebUrl.restore(line));
-                }
+        Runnable step = () -> {
+            if (stopped.getAsBoolean()) {
+                throw new Stopped();
             }
-            shard.store.forEachNote(Topic.ADDED_SEED, (url, nothing) -> admit(WebUrl.restore(url)));
-            shard.log.put(Facts.SEEDED, seeded);
+            commitIfDue();
+        };
+        try {
+            // The file only ever grows, and other modes need other roots.
+            String seeded = rules.settings.scope().mode() + " " + Files.size(directory.seeds());
+            if (!seeded.equals(shard.log.note(Facts.SEEDED))) {
+                admitAll(directory.seeds(), step);
+                shard.log.put(Facts.SEEDED, seeded);
+            }
+            String selection = shard.log.note(Facts.SELECTION);
+            if (selection != null && !selection.isEmpty()) {
+                select(Selection.parse(selection), directory.pages(), step);
+            }
+            String judged = seeded + " " + rules.signature();
+            if (intake.hasPredicate() || !judged.equals(shard.log.note(Facts.JUDGED))) {
+                reconsiderHeld(false, step);
+                shard.log.put(Facts.JUDGED, judged);
+            }
+            committer.commit();
+            return true;
+        } catch (Stopped e) {
+            return false;
         }
-        String selection = shard.log.note(Facts.SELECTION);
-        if (selection != null && !selection.isEmpty()) {
-            select(Selection.parse(selection), directory.pages());
-        }
-        String judged = seeded + " " + rules.signature();
-        if (!judged.equals(shard.log.note(Facts.JUDGED))) {
-            shard.store.forEachHeld(held -> reconsider(held, false));
-            shard.log.put(Facts.JUDGED, judged);
-        }
-        committer.commit();
-        return true;
     }
 
-    /** Admits a seed that is not in the file. */
-    void add(WebUrl seed) {
-        shard.log.put(Topic.ADDED_SEED.of(seed.toString()), "");
-        admit(seed);
+    /** Admits seeds that are not in the file. */
+    void add(List<WebUrl> seeds) {
+        boolean widensScope = seeds.stream().anyMatch(seed -> rules.scope.refusalOfStart(seed) == SkipReason.SCOPE);
+        for (WebUrl seed : seeds) {
+            shard.log.put(Topic.ADDED_SEED.of(seed.toString()), "");
+            admit(seed);
+            commitIfDue();
+        }
+        if (widensScope && rules.settings.scope().checkExternal()) {
+            committer.commit();
+            reconsiderHeld(false, this::commitIfDue);
+        }
+    }
+
+    private void admitAll(Path seeds, Runnable step) throws IOException {
+        try (BufferedReader lines = Files.newBufferedReader(seeds, US_ASCII)) {
+            for (String line; (line = lines.readLine()) != null; ) {
+                step.run();
+                admit(WebUrl.restore(line));
+            }
+        }
+        shard.store.forEachNote(Topic.ADDED_SEED, (url, nothing) -> {
+            step.run();
+            admit(WebUrl.restore(url));
+        });
     }
 
     private void admit(WebUrl seed) {
         rules.addSeed(seed);
-        SkipReason refusal = intake.offer(QueuedUrl.of(seed, QueuedUrl.Kind.PAGE, 0, null));
+        SkipReason refusal = intake.offer(QueuedUrl.of(seed, Kind.PAGE, 0, null));
         if (refusal != null) {
             LOG.warn("the seed {} is {}", seed, refusal.description());
         }
-        commitIfDue();
     }
 
-    private void select(Selection selection, Path pages) throws IOException {
+    private void select(Selection selection, Path pages, Runnable step) throws IOException {
+        long[] failuresLeftOut = new long[1];
         PageLine.forEach(pages, 0, shard.store.totals().get(Count.OUTPUT_LENGTH), line -> {
+            step.run();
+            boolean selected = selection.includes(line);
+            if (!selected && !line.isFailed()) {
+                return;
+            }
             WebUrl url = WebUrl.restore(line.url());
             Fingerprint fingerprint = rules.fingerprint(url, Kind.PAGE);
-            Visit last = selection.includes(line) ? shard.store.visit(fingerprint) : null;
-            if (last != null && last.line() == line.offset() && !last.due()) {
+            Visit last = shard.store.visit(fingerprint);
+            if (last == null || last.line() != line.offset() || last.due()) {
+                return;
+            }
+            if (selected) {
                 QueuedUrl entry =
                         QueuedUrl.of(url, last.asset() ? Kind.ASSET : Kind.PAGE, line.depth(), line.referrer());
                 shard.log.append(commit -> commit.enqueueAgain(entry, shard.levelOf(entry), fingerprint, last));
-                commitIfDue();
+            } else {
+                failuresLeftOut[0]++;
             }
         });
-        shard.store.forEachHeld(held -> reconsider(held, true));
-        shard.store.forEachNote(Topic.SEED_SITEMAP, (url, nothing) -> {
-            intake.offer(QueuedUrl.of(WebUrl.restore(url), Kind.SITEMAP, 0, null));
-            commitIfDue();
+        reconsiderHeld(true, step);
+        queueSitemaps(step);
+        shard.log.append(commit -> {
+            commit.totals().set(Count.EARLIER_FAILURES, failuresLeftOut[0]);
+            commit.put(Facts.SELECTION, "");
         });
-        shard.log.put(Facts.SELECTION, "");
         committer.commit();
     }
 
-    private void reconsider(HeldUrl held, boolean robotsMayHaveChanged) {
-        boolean stillDisallowed = !robotsMayHaveChanged
-                && held.reason() == SkipReason.ROBOTS
-                && rules.settings.politeness().robots();
-        if (stillDisallowed || (held.admitted() ? rules.refusal(held.entry()) : intake.refusal(held.entry())) != null) {
+    /** Those that robots.txt names come with it, but only if the pass has a page of their origin to ask for. */
+    private void queueSitemaps(Runnable step) {
+        shard.store.forEachNote(Topic.SEED_SITEMAP, (url, nothing) -> {
+            step.run();
+            intake.offer(QueuedUrl.of(WebUrl.restore(url), Kind.SITEMAP, 0, null));
+        });
+        shard.store.forEachNote(Topic.UNREAD_SITEMAP, (url, note) -> {
+            step.run();
+            UnreadSitemap unread = UnreadSitemap.parse(note);
+            if (unread != null) {
+                intake.offer(QueuedUrl.of(WebUrl.restore(url), Kind.SITEMAP, unread.depth(), null));
+                shard.log.put(Topic.UNREAD_SITEMAP.of(url), "");
+            }
+        });
+    }
+
+    private void reconsiderHeld(boolean robotsMayHaveChanged, Runnable step) {
+        shard.store.forEachHeld(held -> {
+            step.run();
+            if (robotsMayHaveChanged
+                    || held.reason() != SkipReason.ROBOTS
+                    || !rules.settings.politeness().robots()) {
+                reconsider(held);
+            }
+        });
+    }
+
+    private void reconsider(HeldUrl held) {
+        QueuedUrl stored = held.entry();
+        // A page that was only checked as an outward link is read for its links once it is the crawl's own.
+        boolean wasOnlyChecked = stored.kind() == Kind.REVISIT;
+        QueuedUrl entry = wasOnlyChecked && rules.isSeed(stored.url())
+                ? QueuedUrl.of(stored.url(), Kind.REVISIT, 0, null)
+                : stored;
+        SkipReason refusal = wasOnlyChecked
+                ? rules.refusalAsPage(entry)
+                : held.admitted() ? rules.refusal(entry) : intake.refusal(entry);
+        if (refusal != null) {
             return;
         }
         if (!held.admitted()) {
-            shard.admit(held.fingerprint(), held.entry());
+            shard.admit(held.fingerprint(), entry);
         }
         shard.log.append(commit -> {
             commit.release(held);
             if (held.admitted()) {
-                shard.enqueue(commit, held.entry());
+                shard.enqueue(commit, entry);
             }
         });
-        commitIfDue();
     }
 
     private void commitIfDue() {

@@ -1,17 +1,22 @@
 package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.url.BoundedRegex;
 import java.time.Instant;
 import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Which known URLs a new pass asks for again. A URL must meet every condition.
  *
  * @param match found anywhere in the URL
  * @param fetchedBefore when its latest line was fetched
- * @param failedOnly only those with an error, or a status of 400 or more
+ * @param failedOnly only those with an error, a bot check, or a status of 400 or more
  */
 public record Selection(Pattern match, Instant fetchedBefore, boolean failedOnly) {
+    private static final Logger LOG = LoggerFactory.getLogger(Selection.class);
+
     public static Selection all() {
         return new Selection(Pattern.compile(""), Instant.MAX, false);
     }
@@ -26,8 +31,18 @@ public record Selection(Pattern match, Instant fetchedBefore, boolean failedOnly
     }
 
     boolean includes(PageLine line) {
-        return (!failedOnly || line.isBroken())
+        return (!failedOnly || line.isBroken() || line.challenge())
                 && line.fetchedAt().isBefore(fetchedBefore)
-                && match.matcher(line.url()).find();
+                && matches(line.url());
+    }
+
+    /** A URL that is too much for the pattern is included: one request too many is better than a stale page. */
+    private boolean matches(String url) {
+        try {
+            return BoundedRegex.find(match, url);
+        } catch (BoundedRegex.TooCostly e) {
+            LOG.warn("{} is asked for again, as {}", url, e.getMessage());
+            return true;
+        }
     }
 }

@@ -11,10 +11,11 @@ import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.Note;
 import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals;
-import dev.bloomcrawl.url.Canonicalizer;
 import dev.bloomcrawl.url.Fingerprint;
+import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -51,15 +52,19 @@ record Setup(CrawlDirectory directory, Settings settings, Store store, Disk disk
 
     /** Adds the seeds that are new to the crawl. */
     void addSeeds(Seeds seeds) throws IOException {
-        Canonicalizer canonicalizer = new Canonicalizer(settings.scope().ignoreParams());
+        Rules rules = Rules.readOnly(settings, store);
         disk.replace(directory.seeds(), out -> {
             Files.copy(directory.seeds(), out);
-            copy(seeds, seed -> !store.isAdmitted(canonicalizer.fingerprint(seed)), out);
+            // One that is known only as an outward link still has to widen the scope.
+            copy(
+                    seeds,
+                    seed -> !store.isAdmitted(rules.fingerprint(seed, QueuedUrl.Kind.PAGE))
+                            || rules.scope.refusalOfStart(seed) == SkipReason.SCOPE,
+                    out);
         });
     }
 
-    /** Begins the next pass. The run that follows queues its URLs. */
-    void beginPass(Selection selection) {
+    void requirePassIsOver() {
         CrawlStatus last = CrawlStatus.of(store, false);
         boolean selecting =
                 !Objects.requireNonNullElse(store.note(Facts.SELECTION), "").isEmpty();
@@ -68,7 +73,11 @@ record Setup(CrawlDirectory directory, Settings settings, Store store, Disk disk
                     "the last pass was stopped before its end; finish it first, with \"bloomcrawl resume "
                             + directory.root() + "\"");
         }
-        Commit first = new Commit(last.totals());
+    }
+
+    /** Begins the next pass. The run that follows queues its URLs. */
+    void beginPass(Selection selection) {
+        Commit first = new Commit(store.totals());
         first.beginPass();
         first.put(Facts.SELECTION, selection.save());
         first.put(Facts.ENDING, "");
@@ -95,9 +104,7 @@ record Setup(CrawlDirectory directory, Settings settings, Store store, Disk disk
 
     /** Gives parked hosts another try, and has each robots.txt asked for anew. */
     void forgetLastRun() {
-        store.forget(Topic.PARKED);
-        store.forget(Topic.DORMANT);
-        store.forget(Topic.ROBOTS);
+        Topic.OF_ONE_RUN.forEach(store::forget);
     }
 
     private void requireSame(String key, Note note, String now) {

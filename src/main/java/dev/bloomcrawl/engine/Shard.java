@@ -12,6 +12,7 @@ import dev.bloomcrawl.store.Forwarded;
 import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.system.MemoryPlan;
 import dev.bloomcrawl.url.Fingerprint;
 import dev.bloomcrawl.url.WebUrl;
 
@@ -25,19 +26,32 @@ final class Shard {
     final SeenSet seen;
     final Frontier frontier;
     final Territory territory;
+    final MemoryPlan memory;
     private final boolean levelByLevel;
 
     /** The URLs that went to other shards lately. */
     private final RecentFingerprints forwarded;
 
-    Shard(Settings settings, Store store, BloomFilter filter, Territory territory, Environment environment) {
+    Shard(
+            Settings settings,
+            Store store,
+            BloomFilter filter,
+            Territory territory,
+            MemoryPlan memory,
+            Environment environment) {
+        this.memory = memory;
         this.territory = territory;
         this.forwarded = new RecentFingerprints(territory.shards() == 1 ? 0 : 1 << 16);
         this.store = store;
-        this.log = new CommitLog(store);
-        this.seen = new SeenSet(filter, settings.dedup(), log, store, territory.shards());
+        this.log = new CommitLog(store, memory.commitLog());
+        this.seen = new SeenSet(filter, settings.dedup(), log, store, memory.recentFingerprints());
         int origins = Math.max(environment.originsInMemory(), 2 * settings.threads());
-        this.frontier = new Frontier(settings, origins, store, log, environment.clock());
+        this.frontier = new Frontier(
+                settings,
+                new Frontier.Tuning(origins, memory.queueBuffers(), environment.firstRetryWait()),
+                store,
+                log,
+                environment.clock());
         this.levelByLevel = settings.limits().maxDepth() != Integer.MAX_VALUE;
     }
 
@@ -73,7 +87,8 @@ final class Shard {
         return new Cookies(
                 settings.fetch().login().cookies(),
                 domain -> log.note(Topic.COOKIES.of(domain)),
-                (domain, jar) -> log.put(Topic.COOKIES.of(domain), jar));
+                (domain, jar) -> log.put(Topic.COOKIES.of(domain), jar),
+                memory.cookieCache());
     }
 
     int levelOf(QueuedUrl entry) {

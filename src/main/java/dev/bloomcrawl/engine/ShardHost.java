@@ -8,6 +8,8 @@ import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.RocksLibrary;
 import dev.bloomcrawl.store.ScratchTable;
+import dev.bloomcrawl.system.DescriptorPlan;
+import dev.bloomcrawl.system.MemoryPlan;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +24,8 @@ import java.util.function.Function;
 public final class ShardHost implements AutoCloseable {
     final Rules rules;
     final BodySpace space;
+    final MemoryPlan memory;
+    final DescriptorPlan descriptors;
     final Environment environment;
 
     /** One for each request in flight. It is fair, so the shards that have work take turns. */
@@ -39,7 +43,8 @@ public final class ShardHost implements AutoCloseable {
      *
      * @param settings reads the settings of each shard, and may keep a file of them at the path that it is given
      */
-    public ShardHost(Path root, Function<Path, Settings> settings, Environment environment) throws IOException {
+    public ShardHost(Path root, int shards, Function<Path, Settings> settings, Environment environment)
+            throws IOException {
         directory = new CrawlDirectory(root);
         if (directory.holdsCrawl() || Files.isRegularFile(root)) {
             throw new ConfigException(
@@ -57,8 +62,10 @@ public final class ShardHost implements AutoCloseable {
                     new Roots(this::isRoot, this::addRoot),
                     1);
             Settings.Dedup dedup = rules.settings.dedup();
-            Checkpoints.requireRoom(
-                    BloomFilter.bytesNeeded(dedup.expectedUrls(), dedup.falsePositiveRate(), dedup.stripes()));
+            long filterBytes =
+                    BloomFilter.bytesNeeded(dedup.expectedUrls(), dedup.falsePositiveRate(), dedup.stripes());
+            Checkpoints.requireRoom(filterBytes);
+            memory = MemoryPlan.ofThisHeap(filterBytes * shards, shards);
             RocksLibrary.load(directory.scratch());
             roots = new ScratchTable(directory.scratch().resolve("roots"));
         } catch (IOException | RuntimeException e) {
@@ -66,8 +73,9 @@ public final class ShardHost implements AutoCloseable {
             throw e;
         }
         this.environment = environment;
-        space = new BodySpace(directory.scratch(), Runtime.getRuntime().maxMemory());
-        permits = new Semaphore(rules.settings.threads(), true);
+        space = new BodySpace(directory.scratch(), memory);
+        descriptors = DescriptorPlan.ofThisProcess(rules.settings.threads());
+        permits = new Semaphore(descriptors.requests(), true);
     }
 
     public Settings settings() {

@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -30,9 +29,6 @@ import org.slf4j.LoggerFactory;
 public final class ShardRun implements AutoCloseable {
     /** A line must fit in one message. */
     public static final int LONGEST_LINE = 7_000_000;
-
-    /** What each holder of a shard finds out anew. */
-    public static final Set<Topic> OF_ONE_RUN = Set.of(Topic.PARKED, Topic.DORMANT, Topic.ROBOTS);
 
     private static final Logger LOG = LoggerFactory.getLogger(ShardRun.class);
 
@@ -61,13 +57,19 @@ public final class ShardRun implements AutoCloseable {
         this.seeds = seeds;
         Settings settings = host.settings();
         Environment environment = host.environment;
-        OF_ONE_RUN.forEach(store::forget);
+        Topic.OF_ONE_RUN.forEach(store::forget);
         checkpoints = new Checkpoints(checkpoint, settings, store, environment.disk());
-        shard = new Shard(settings, store, checkpoints.recover(false), territory, environment);
+        shard = new Shard(settings, store, checkpoints.recover(store, false), territory, host.memory, environment);
         committer = new Committer(shard, destination, settings.dedup().mode(), environment.clock());
         Callbacks callbacks = new Callbacks(environment.hooks());
         intake = new LinkIntake(host.rules, shard, callbacks);
-        fetcher = new Fetcher(settings, host.rules.scope, shard.cookies(settings), host.space, environment.network());
+        fetcher = new Fetcher(
+                settings,
+                host.rules.scope,
+                shard.cookies(settings),
+                host.space,
+                environment.network(),
+                Math.max(1, host.descriptors.pooledConnections() / territory.shards()));
         visits = new Visits(
                 host.rules,
                 shard,

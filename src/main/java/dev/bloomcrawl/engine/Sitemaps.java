@@ -12,7 +12,6 @@ import dev.bloomcrawl.store.Totals.Count;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,9 +27,6 @@ final class Sitemaps {
     private final Shard shard;
     private final LinkIntake intake;
 
-    /** The XML parser's memory is bounded for each document, so the documents must be too. */
-    private final Semaphore parsers = new Semaphore(2);
-
     Sitemaps(Shard shard, LinkIntake intake) {
         this.shard = shard;
         this.intake = intake;
@@ -40,32 +36,35 @@ final class Sitemaps {
     void read(Lease lease, Answer answer, SitemapKind kind) {
         QueuedUrl entry = lease.entry();
         if (kind == SitemapKind.INDEX && entry.depth() >= MAX_NESTED_INDEXES) {
-            finish(lease, "its indexes are nested more than " + MAX_NESTED_INDEXES + " deep", commit -> {});
+            giveUp(lease, "its indexes are nested more than " + MAX_NESTED_INDEXES + " deep");
             return;
         }
         LinkIntake.Links links = kind == SitemapKind.INDEX
                 ? intake.linksOf(entry.url(), Kind.SITEMAP, entry.depth() + 1)
                 : intake.listedIn(entry.url());
         String fault;
-        parsers.acquireUninterruptibly();
+        answer.body().memory().takeUpTo(SitemapReader.MEMORY);
         try (InputStream body = answer.body().open()) {
             fault = SitemapReader.read(body, kind, entry.url(), links);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        } finally {
-            parsers.release();
         }
         links.flush();
         if (answer.isTruncated()) {
-            fault = answer.failure() != null ? Requests.describe(answer) : "it is over the size limit";
+            fault = answer.failure() != null ? answer.outcome() : "it is over the size limit";
         }
         finish(lease, fault, commit -> links.addTo(commit.totals()));
     }
 
     /** Ends a lease that should have brought a sitemap, and did not. */
     void refuse(Lease lease, Answer answer) {
-        boolean succeeded = answer.status() / 100 == 2 && answer.failure() == null;
-        finish(lease, succeeded ? "it is not a sitemap" : Requests.describe(answer), commit -> {});
+        boolean succeeded = answer.status() / 100 == 2 && answer.failure() == null && answer.botCheck() == null;
+        giveUp(lease, succeeded ? "it is not a sitemap" : answer.outcome());
+    }
+
+    /** Ends a lease for a sitemap of which nothing was read. */
+    void giveUp(Lease lease, String cause) {
+        finish(lease, cause, commit -> {});
     }
 
     private void finish(Lease lease, @Nullable String fault, Consumer<Commit> more) {
@@ -77,6 +76,12 @@ final class Sitemaps {
             commit.totals().add(problem == null ? Count.SITEMAPS : Count.SITEMAPS_REFUSED, 1);
             if (problem != null) {
                 commit.put(Facts.LAST_PROBLEM, problem);
+                String note = new UnreadSitemap(lease.entry().depth(), String.valueOf(fault)).save();
+                commit.put(Topic.UNREAD_SITEMAP.of(lease.url().toString()), note);
+                lease.entry()
+                        .chain()
+                        .forEach(hop ->
+                                commit.put(Topic.UNREAD_SITEMAP.of(hop.url().toString()), note));
             }
             if (lease.entry().kind() != Kind.SITEMAP) {
                 commit.put(Topic.SEED_SITEMAP.of(lease.url().toString()), "");

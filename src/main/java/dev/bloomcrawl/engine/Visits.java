@@ -51,24 +51,29 @@ final class Visits {
         this.intake = intake;
         this.requests = new Requests(fetcher, shard, rules.settings.fetch().retries(), environment);
         this.robots = new Robots(rules, shard, requests, intake);
-        this.redirects = new Redirects(rules, shard, intake, robots, callbacks);
         this.sitemaps = new Sitemaps(shard, intake);
+        this.redirects = new Redirects(rules, shard, intake, robots, sitemaps, callbacks);
         this.pages = new PageReader(rules);
     }
 
     /** Serves a lease and ends it. If this throws, the crawl must stop. */
     void serve(Lease lease) {
-        if (lease.isForRobots()) {
-            robots.fetch(lease);
-            return;
+
+        switch (lease.purpose()) {
+            case ROBOTS -> robots.fetch(lease);
+            case PROBE -> requests.probe(lease, robots.allowedProbe(lease));
+            case QUEUED_URL -> visit(lease);
         }
+    }
+
+    private void visit(Lease lease) {
         QueuedUrl entry = lease.entry();
         if (lease.linesGranted() < entry.linesOwed()) {
             redirects.cutShort(lease);
             return;
         }
         // Besides robots.txt, the rules may have been narrowed since it was queued.
-        SkipReason refusal = robots.refusal(lease, entry);
+        SkipReason refusal = lease.confirmedFailure() != null ? null : robots.refusal(lease, entry);
         if (refusal != null) {
             refuse(lease, refusal);
             return;
@@ -84,9 +89,12 @@ final class Visits {
                 before != null && !before.hasValidator(),
                 rules.settings.output().keepsBodies() || callbacks.wantsPages());
         try (Answer answer = requests.ask(
-                lease, PageResult.conditions(rules, before), entry.kind() == Kind.SITEMAP ? SITEMAP_BODIES : bodies)) {
+                lease,
+                PageResult.conditions(rules.readingOf(own), before),
+                entry.kind() == Kind.SITEMAP ? SITEMAP_BODIES : bodies,
+                own)) {
             if (answer != null && !readAsSitemap(lease, answer)) {
-                use(lease, new PageResult(rules, entry, before, answer), own);
+                use(lease, new PageResult(rules, entry, own, before, answer));
             }
         }
     }
@@ -116,7 +124,7 @@ final class Visits {
         if (entry.kind() != Kind.SITEMAP && entry.depth() > 0) {
             return false;
         }
-        if (answer.status() / 100 == 2) {
+        if (answer.status() / 100 == 2 && answer.botCheck() == null) {
             requests.fetcher.gunzip(
                     answer, SitemapReader.MAX_BYTES, SitemapKind.PROLOGUE, start -> SitemapKind.of(start) != null);
             SitemapKind kind = SitemapKind.of(answer.body().start(SitemapKind.PROLOGUE));
@@ -130,7 +138,7 @@ final class Visits {
         return false;
     }
 
-    private void use(Lease lease, PageResult result, boolean own) {
+    private void use(Lease lease, PageResult result) {
         String location = result.answer.redirect();
         WebUrl target = location == null ? null : lease.url().resolve(location);
         if (target != null) {
@@ -144,17 +152,19 @@ final class Visits {
         if (result.entry.kind() == Kind.SITEMAP) {
             sitemaps.refuse(lease, result.answer);
         } else {
-            finishPage(lease, result, own);
+            finishPage(lease, result);
         }
     }
 
-    private void finishPage(Lease lease, PageResult result, boolean own) {
+    private void finishPage(Lease lease, PageResult result) {
         QueuedUrl entry = result.entry;
         PageRecord page = result.page;
         LinkIntake.Links links = intake.linksOf(entry.url(), Kind.PAGE, entry.depth() + 1);
         LinkIntake.Links assets =
                 rules.settings.scope().assets() ? intake.linksOf(entry.url(), Kind.ASSET, entry.depth() + 1) : null;
-        pages.read(result, own, links, assets);
+        if (!page.challenge) {
+            pages.read(result, links, assets);
+        }
         links.flush();
         callbacks.page(result, intake);
         keeper.accept(result);
@@ -170,6 +180,15 @@ final class Visits {
             }
             commit.totals().add(Count.BODY_BYTES, Math.max(0, page.length));
             commit.totals().add(Count.TRUNCATED, page.truncated ? 1 : 0);
+            commit.totals().add(Count.CHALLENGES, page.challenge && entry.kind().hasLine() ? 1 : 0);
+            if (result.isUnreadPage()) {
+                // A wider scope will need its links.
+                commit.hold(new HeldUrl(
+                        SkipReason.SCOPE,
+                        result.fingerprint,
+                        true,
+                        QueuedUrl.of(entry.url(), Kind.REVISIT, entry.depth(), entry.referrer())));
+            }
             if (problem != null) {
                 commit.put(Facts.LAST_PROBLEM, problem);
             }

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.fetch;
 
+import java.io.Closeable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -7,7 +8,7 @@ import okhttp3.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** What came of one request: a response, a failure, or the start of a response and then a failure. */
-public final class Answer implements AutoCloseable {
+public final class Answer implements Closeable {
     private static final Headers NO_HEADERS = Headers.of();
 
     private final long startedAt = System.currentTimeMillis();
@@ -23,6 +24,7 @@ public final class Answer implements AutoCloseable {
     private boolean downloaded;
     private long skippedLength = -1;
     private @Nullable Failure failure;
+    private @Nullable String botCheck;
 
     Answer(BodySpace space, boolean keepsEncoded) {
         this.body = new Body(space);
@@ -99,6 +101,19 @@ public final class Answer implements AutoCloseable {
         return failure;
     }
 
+    /** Returns the vendor of the bot check that answered in the site's place, or null if none did. */
+    public @Nullable String botCheck() {
+        return botCheck;
+    }
+
+    /** Returns what went wrong, or else the status, in a few words. */
+    public String outcome() {
+        if (failure != null) {
+            return failure.error().label() + ": " + failure.detail();
+        }
+        return "HTTP " + status + (botCheck == null ? "" : ", a bot check's challenge (" + botCheck + ")");
+    }
+
     /** Returns milliseconds since 1970. */
     public long startedAt() {
         return startedAt;
@@ -139,6 +154,10 @@ public final class Answer implements AutoCloseable {
 
     void fail(Failure cause) {
         failure = cause;
+    }
+
+    void lookForBotCheck() {
+        botCheck = BotChecks.vendorOf(this);
     }
 
     void stopClock() {

@@ -3,6 +3,7 @@ package dev.bloomcrawl.fetch;
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.bloomcrawl.system.PageMemory;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
@@ -33,9 +34,12 @@ public final class Body implements AutoCloseable {
     private @Nullable Path file;
     private int length;
     private boolean cut;
-    private int parsingShare;
+    private final PageMemory.Claim claim;
+    /** The start of the scratch file, once it was read back. */
+    private byte[] loaded = EMPTY;
 
     Body(BodySpace space) {
+        this.claim = space.pages.claim();
         this.space = space;
     }
 
@@ -97,33 +101,33 @@ public final class Body implements AutoCloseable {
         }
     }
 
-    /** Returns it up to a limit, from the start of an array. A large body waits here for its share of memory. */
+    /**
+     * Returns it up to a limit, from the start of an array. A large body waits here for memory, and is cut at half of
+     * what a page may take.
+     */
     public ByteBuffer load(int limit) {
-        int wanted = Math.min(length, limit);
+        int wanted = (int) Math.min(Math.min(length, limit), claim.limit() / 2);
         if (file == null) {
             return ByteBuffer.wrap(memory, 0, wanted);
         }
-        awaitMemoryFor(wanted);
-        byte[] bytes = new byte[wanted];
-        try (InputStream in = open()) {
-            // In pieces: the JDK makes a native copy of each read.
-            for (int done = 0; done < wanted; done += CHUNK) {
-                in.readNBytes(bytes, done, Math.min(CHUNK, wanted - done));
+        if (wanted > loaded.length) {
+            claim.takeUpTo(wanted);
+            loaded = new byte[wanted];
+            try (InputStream in = open()) {
+                // In pieces: the JDK makes a native copy of each read.
+                for (int done = 0; done < wanted; done += CHUNK) {
+                    in.readNBytes(loaded, done, Math.min(CHUNK, wanted - done));
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
-        return ByteBuffer.wrap(bytes);
+        return ByteBuffer.wrap(loaded, 0, wanted);
     }
 
-    /** Waits until there is memory to work on so many bytes, and holds it until this body is closed. */
-    public void awaitMemoryFor(long bytes) {
-        int share = space.shareFor(bytes);
-        if (share > parsingShare) {
-            space.doneParsing(parsingShare);
-            space.awaitParsing(share);
-            parsingShare = share;
-        }
+    /** Returns the claim that pays for whatever is made from this body. It ends when the body is closed. */
+    public PageMemory.Claim memory() {
+        return claim;
     }
 
     /**
@@ -205,10 +209,8 @@ public final class Body implements AutoCloseable {
     @Override
     public void close() {
         freeMemory();
-        if (parsingShare > 0) {
-            space.doneParsing(parsingShare);
-            parsingShare = 0;
-        }
+        loaded = EMPTY;
+        claim.close();
         if (file != null) {
             // A file that stays is cleared by the next run.
             file.toFile().delete();

@@ -6,6 +6,19 @@ import org.jspecify.annotations.Nullable;
 public interface BodyRule {
     int START_LENGTH = 1024;
 
+    /** Takes no body. */
+    BodyRule NONE = new BodyRule() {
+        @Override
+        public Need need(int status, @Nullable String contentType) {
+            return Need.NO;
+        }
+
+        @Override
+        public int limit(@Nullable String contentType) {
+            return 0;
+        }
+    };
+
     /** What the headers tell. */
     enum Need {
         NO,

@@ -5,8 +5,12 @@ import dev.bloomcrawl.url.Hosts;
 import dev.bloomcrawl.url.Scope;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Proxy;
+import java.net.UnknownHostException;
+import java.security.KeyStore;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Timer;
@@ -19,8 +23,8 @@ import okhttp3.Dispatcher;
 import okhttp3.Headers;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
 import okhttp3.Response;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A client and a pool for each origin, because OkHttp searches a pool from end to end. The pools that were used least
@@ -38,6 +42,8 @@ final class Clients implements AutoCloseable {
 
         /** It speaks HTTP/1.0, and so closes connections without saying so. */
         volatile boolean closesConnections;
+        /** It has ended an HTTP/2 stream with HTTP_1_1_REQUIRED, as IIS does for some logins. */
+        volatile boolean needsHttp1;
 
         private volatile boolean dropped;
         private volatile boolean usedLately;
@@ -49,8 +55,13 @@ final class Clients implements AutoCloseable {
             this.headers = headers;
         }
 
-        OkHttpClient withoutPool() {
+        /** Returns the client for one call. */
+        OkHttpClient forCall(boolean newConnection) {
+            if (!newConnection && !closesConnections && !needsHttp1) {
+                return http;
+            }
             return http.newBuilder()
+                    .protocols(needsHttp1 ? List.of(Protocol.HTTP_1_1) : http.protocols())
                     .connectionPool(new ConnectionPool(0, 1, TimeUnit.SECONDS))
                     .build();
         }
@@ -80,14 +91,15 @@ final class Clients implements AutoCloseable {
     private final OkHttpClient plain;
     private final LruCache<Client> clients;
     private final Timer cleaner = new Timer("bloomcrawl-idle-connections", true);
-    private @Nullable OkHttpClient secure;
+    /** By whether they show the client certificate. */
+    private final Map<Boolean, OkHttpClient> secure = new HashMap<>();
 
-    Clients(Settings settings, Scope scope, Network network) {
+    Clients(Settings settings, Scope scope, Network network, int pooledConnections) {
         this.settings = settings;
         this.scope = scope;
         this.network = network;
         this.dns = new DeadlineDns(network, settings.fetch().timeout(), settings.threads());
-        this.clients = new LruCache<>(1024 + 3L * settings.threads());
+        this.clients = new LruCache<>(pooledConnections);
         this.plain = new OkHttpClient.Builder()
                 .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
                 .proxy(Proxy.NO_PROXY)
@@ -132,6 +144,14 @@ final class Clients implements AutoCloseable {
         }
     }
 
+    List<InetAddress> addressesOf(String host) throws UnknownHostException {
+        return dns.addressesOf(host);
+    }
+
+    void closeIdleConnections() {
+        clients.values().forEach(client -> client.http.connectionPool().evictAll());
+    }
+
     static int statusOf(Call call, Response response) {
         HiddenStatus hidden = response.code() == STAND_IN_STATUS ? call.tag(HiddenStatus.class) : null;
         return hidden == null ? response.code() : hidden.code();
@@ -154,7 +174,7 @@ final class Clients implements AutoCloseable {
         AddressGuard guard = settings.scope().allowPrivate()
                 ? AddressGuard.ANY
                 : scope.isSeedHost(host) ? AddressGuard.PRIVATE_TOO : AddressGuard.PUBLIC_ONLY;
-        OkHttpClient.Builder http = (url.isHttps() ? secure() : plain)
+        OkHttpClient.Builder http = (url.isHttps() ? secure(scope.isSeedSite(host)) : plain)
                 .newBuilder()
                 .socketFactory(new GuardedSockets(guard, network))
                 .connectionPool(QuietPools.create(settings.politeness().perHost(), KEEP_ALIVE))
@@ -178,16 +198,16 @@ final class Clients implements AutoCloseable {
     }
 
     /** Made on first use: reading the trusted certificates is slow. */
-    private synchronized OkHttpClient secure() {
-        if (secure == null) {
+    private synchronized OkHttpClient secure(boolean seedSite) {
+        KeyStore.PrivateKeyEntry identity = seedSite ? settings.fetch().login().clientCertificate() : null;
+        return secure.computeIfAbsent(identity != null, shown -> {
             OkHttpClient.Builder builder = plain.newBuilder()
                     .connectionSpecs(List.of(ConnectionSpec.COMPATIBLE_TLS))
                     // Without read timeouts, nothing else would notice that an HTTP/2 connection has died.
                     .pingInterval(Duration.ofSeconds(30));
-            Trust.configure(builder, settings.fetch().caFile());
-            secure = builder.build();
-        }
-        return secure;
+            Trust.configure(builder, settings.fetch().caFile(), identity);
+            return builder.build();
+        });
     }
 
     /** Even with retries off, OkHttp repeats or throws on a 503 by its Retry-After, and throws on a 407. */

@@ -2,13 +2,14 @@ package dev.bloomcrawl.fetch;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.bloomcrawl.model.FetchError;
+import dev.bloomcrawl.system.PageMemory;
+import dev.bloomcrawl.system.ZstdLibrary;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Semaphore;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
@@ -29,11 +30,10 @@ final class ContentDecoder {
     /** 8 MB, as RFC 9659 requires. */
     private static final int ZSTD_WINDOW_LOG = 23;
 
-    private final BodySpace space;
+    /** What a brotli or zstd decoder may take for its window. */
+    private static final int LARGE_WINDOW = 16 << 20;
 
-    /** A brotli or zstd decoder may take 16 MB for its window. */
-    private final Semaphore largeWindows =
-            new Semaphore((int) Math.max(1, Math.min(8, Runtime.getRuntime().maxMemory() >> 28)));
+    private final BodySpace space;
 
     ContentDecoder(BodySpace space) {
         this.space = space;
@@ -57,12 +57,12 @@ final class ContentDecoder {
     void decode(Answer answer, List<String> encodings, int limit) {
         for (String encoding : encodings) {
             if (answer.body().length() > 0) {
-                boolean large = encoding.equals("br") || encoding.equals("zstd");
-                largeWindows.acquireUninterruptibly(large ? 1 : 0);
-                try {
+                try (PageMemory.Claim window = space.pages.claim()) {
+                    window.takeUpTo(encoding.equals("br") || encoding.equals("zstd") ? LARGE_WINDOW : 0);
+                    if (encoding.equals("zstd")) {
+                        ZstdLibrary.load(space.scratch);
+                    }
                     decodeLayer(answer, encoding, limit);
-                } finally {
-                    largeWindows.release(large ? 1 : 0);
                 }
             }
         }

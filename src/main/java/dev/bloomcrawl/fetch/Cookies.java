@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -26,14 +27,19 @@ public final class Cookies {
     private final Function<String, @Nullable String> load;
     private final BiConsumer<String, String> save;
     private final Map<String, List<Cookie>> given;
-    private final LruCache<List<Cookie>> jars = new LruCache<>(4 << 20);
+    private final LruCache<List<Cookie>> jars;
 
     /**
      * Takes the functions that load and save the cookies of one domain, as text.
      *
      * @param given the user's own, which are never saved, and which yield to those that a site sets
      */
-    public Cookies(List<Cookie> given, Function<String, @Nullable String> load, BiConsumer<String, String> save) {
+    public Cookies(
+            List<Cookie> given,
+            Function<String, @Nullable String> load,
+            BiConsumer<String, String> save,
+            long cacheBytes) {
+        this.jars = new LruCache<>(cacheBytes);
         this.given = given.stream().collect(Collectors.groupingBy(cookie -> Hosts.registrableDomain(cookie.domain())));
         this.load = load;
         this.save = save;
@@ -60,8 +66,35 @@ public final class Cookies {
 
     void remember(String domain, HttpUrl url, Headers response) {
         if (response.get("Set-Cookie") != null) {
-            update(domain, Cookie.parseAll(url, response));
+            update(
+                    domain,
+                    response.values("Set-Cookie").stream()
+                            .map(header -> parseHeader(url, header))
+                            .filter(Objects::nonNull)
+                            .toList());
         }
+    }
+
+    /** OkHttp drops a cookie whose name or value is not ASCII. Browsers keep it, so OkHttp is shown only its attributes. */
+    private static @Nullable Cookie parseHeader(HttpUrl url, String header) {
+        String pair = header.split(";", 2)[0];
+        int equals = pair.indexOf('=');
+        if (equals < 0 || pair.substring(0, equals).isBlank() || pair.chars().anyMatch(c -> c < ' ' || c == 0x7f)) {
+            return Cookie.parse(url, header);
+        }
+        Cookie attributes = Cookie.parse(url, "name=" + header.substring(pair.length()));
+        return attributes == null
+                ? null
+                : attributes
+                        .newBuilder()
+                        .name(trimmed(pair.substring(0, equals)))
+                        .value(trimmed(pair.substring(equals + 1)))
+                        .build();
+    }
+
+    /** OkHttp refuses any kind of space at the ends. */
+    private static String trimmed(String text) {
+        return text.replaceAll("^[\\h\\v]++|(?<![\\h\\v])[\\h\\v]++$", "");
     }
 
     private synchronized void update(String domain, List<Cookie> received) {

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.fetch;
 
+import dev.bloomcrawl.url.Hosts;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -29,6 +30,11 @@ final class DeadlineDns implements Dns, AutoCloseable {
                     thread.setDaemon(true);
                     return thread;
                 });
+    }
+
+    /** Returns the addresses of a name, or of an address in any spelling. */
+    List<InetAddress> addressesOf(String host) throws UnknownHostException {
+        return host.contains(":") || Hosts.isAddress(host) ? List.of(InetAddress.getAllByName(host)) : lookup(host);
     }
 
     @Override

@@ -18,9 +18,11 @@ public record Failure(FetchError error, String detail, Outlook outlook) {
     public enum Outlook {
         MAY_PASS,
         LASTING,
-        /** A kept-alive connection had been closed; the host is not at fault. */
+        /** A new connection will do: a kept-alive one had been closed, or the server wants HTTP/1.1. */
         STALE_CONNECTION,
-        /** The address guard refused. */
+        /** This process has no file descriptor left. The host is not at fault. */
+        NO_DESCRIPTORS,
+        /** The address guard or the proxy refuses the whole origin. */
         FORBIDDEN
     }
 
@@ -40,7 +42,11 @@ public record Failure(FetchError error, String detail, Outlook outlook) {
         READING_BODY
     }
 
-    static Failure of(Exception thrown, Stage stage) {
+    static Failure of(Exception thrown, Stage stage, boolean proxied) {
+        if (mentions(thrown, "Too many open files")) {
+            return new Failure(
+                    FetchError.CONNECT, "too many open files; raise the limit with ulimit -n", Outlook.NO_DESCRIPTORS);
+        }
         Optional<Throwable> refusal = find(thrown, AddressGuard.Refusal.class);
         if (refusal.isPresent()) {
             return new Failure(FetchError.CONNECT, messageOf(refusal.get()), Outlook.FORBIDDEN);
@@ -53,7 +59,14 @@ public record Failure(FetchError error, String detail, Outlook outlook) {
             return passing(FetchError.TIMEOUT, "no whole answer within fetch.timeout");
         }
         if (thrown instanceof SSLPeerUnverifiedException) {
-            return lasting(FetchError.TLS, "the TLS certificate is for another host name");
+            return lasting(
+                    FetchError.TLS,
+                    mentions(thrown, "subjectAltNames: []")
+                            ? "the TLS certificate has only a common name, which browsers no longer accept either; it needs a subjectAltName for the host"
+                            : "the TLS certificate is for another host name");
+        }
+        if (mentions(thrown, "certificate_required") || mentions(thrown, "Received fatal alert: bad_certificate")) {
+            return lasting(FetchError.TLS, "the site wants a client certificate that it trusts; see fetch.client_cert");
         }
         if (find(thrown, CertificateException.class).isPresent()) {
             Throwable root = causes(thrown).reduce(thrown, (outer, inner) -> inner);
@@ -65,11 +78,16 @@ public record Failure(FetchError error, String detail, Outlook outlook) {
             case CONNECTING ->
                 thrown instanceof SSLException
                         ? passing(FetchError.TLS, "the TLS handshake failed (is it an http:// site?): " + message)
-                        : passing(FetchError.CONNECT, message);
+                        : proxied ? ProxyRefusals.ofConnecting(message) : passing(FetchError.CONNECT, message);
             case WAITING_ON_OLD_CONNECTION -> new Failure(FetchError.PROTOCOL, message, Outlook.STALE_CONNECTION);
             case WAITING -> passing(FetchError.PROTOCOL, "no valid HTTP response: " + message);
             case READING_BODY -> passing(FetchError.PROTOCOL, "the body was cut short: " + message);
         };
+    }
+
+    /** Returns whether the message of an exception, or of one of its causes, holds some words. */
+    static boolean mentions(Throwable thrown, String words) {
+        return causes(thrown).anyMatch(cause -> messageOf(cause).contains(words));
     }
 
     private static Failure passing(FetchError error, String detail) {

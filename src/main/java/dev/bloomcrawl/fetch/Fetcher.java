@@ -2,6 +2,7 @@ package dev.bloomcrawl.fetch;
 
 import dev.bloomcrawl.fetch.BodyRule.Need;
 import dev.bloomcrawl.fetch.Clients.Client;
+import dev.bloomcrawl.fetch.Failure.Outlook;
 import dev.bloomcrawl.fetch.Failure.Stage;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.settings.Settings;
@@ -11,7 +12,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ProtocolException;
 import java.net.Proxy;
+import java.net.UnknownHostException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,10 +45,13 @@ public final class Fetcher implements AutoCloseable {
     private final BodySpace space;
     private final ContentDecoder decoder;
     private final Set<Call> calls = ConcurrentHashMap.newKeySet();
+    private final boolean proxied;
     private volatile boolean closed;
 
-    public Fetcher(Settings settings, Scope scope, Cookies cookies, BodySpace space, Network network) {
-        this.clients = new Clients(settings, scope, network);
+    public Fetcher(
+            Settings settings, Scope scope, Cookies cookies, BodySpace space, Network network, int pooledConnections) {
+        this.clients = new Clients(settings, scope, network, pooledConnections);
+        this.proxied = settings.fetch().login().proxy() != null;
         this.cookies = cookies;
         this.space = space;
         this.decoder = new ContentDecoder(space);
@@ -69,8 +76,7 @@ public final class Fetcher implements AutoCloseable {
                 .url(target)
                 .headers(withCookies(client.headers, cookies.header(client.cookieDomain, target)));
         more.forEach(request::header);
-        Call call = (newConnection || client.closesConnections ? client.withoutPool() : client.http)
-                .newCall(request.build());
+        Call call = client.forCall(newConnection).newCall(request.build());
         Progress progress = new Progress(sending);
         call.addEventListener(progress);
         calls.add(call);
@@ -94,6 +100,35 @@ public final class Fetcher implements AutoCloseable {
             throw storeIsGone;
         }
         decoder.decode(answer, ContentDecoder.encodingsOf(answer.allHeaders()), rule.limit(answer.contentType()));
+        answer.lookForBotCheck();
+        return answer;
+    }
+
+    /**
+     * Returns a name for the server behind a URL: the least of its addresses, as resolvers give them in any order. A
+     * host that only the proxy can resolve stands for itself.
+     */
+    public String addressOf(WebUrl url) throws UnknownHostException {
+        try {
+            return clients.addressesOf(url.host()).stream()
+                    .map(InetAddress::getHostAddress)
+                    .min(Comparator.naturalOrder())
+                    .orElse(url.host());
+        } catch (UnknownHostException e) {
+            if (closed) {
+                throw new CancellationException("the crawl has ended");
+            }
+            if (proxied) {
+                return url.host();
+            }
+            throw e;
+        }
+    }
+
+    /** Returns the answer for a request whose host {@link #addressOf} could not resolve. */
+    public Answer unresolved(UnknownHostException cause) {
+        Answer answer = new Answer(space, false);
+        answer.fail(Failure.of(cause, Stage.CONNECTING, false));
         return answer;
     }
 
@@ -113,19 +148,23 @@ public final class Fetcher implements AutoCloseable {
         clients.close();
     }
 
-    private static void exchange(Call call, Client client, BodyRule rule, Progress progress, Answer answer) {
+    private void exchange(Call call, Client client, BodyRule rule, Progress progress, Answer answer) {
+        boolean mayUseHttp2 = !client.needsHttp1;
         try (Response response = call.execute()) {
             progress.stage = Stage.READING_BODY;
-            answer.respond(new Exchange(
-                    Objects.requireNonNullElse(progress.sent, call.request()),
-                    response,
-                    Clients.statusOf(call, response),
-                    progress.address));
+            int status = Clients.statusOf(call, response);
+            Failure refusal =
+                    proxied && !call.request().isHttps() ? ProxyRefusals.ofResponse(status, response.headers()) : null;
+            if (refusal != null) {
+                answer.fail(refusal);
+                return;
+            }
+            answer.respond(progress.exchangeOf(call, response, status));
             if (response.protocol() == Protocol.HTTP_1_0
                     && !"keep-alive".equalsIgnoreCase(response.header("Connection"))) {
                 client.closesConnections = true;
             }
-            if (!readBody(response, rule, answer)) {
+            if (hasNoBody(status) ? !takeNoBody(response, rule, answer) : !readBody(response, rule, answer)) {
                 // Closing alone would go on downloading for a while.
                 call.cancel();
             }
@@ -133,8 +172,37 @@ public final class Fetcher implements AutoCloseable {
             answer.close();
             throw localDisk;
         } catch (IOException | IllegalArgumentException | IllegalStateException e) {
-            answer.fail(Failure.of(e, progress.stage));
+            Response head = progress.received;
+            if (e instanceof ProtocolException && head != null && hasNoBody(head.code())) {
+                // OkHttp throws on a 204 or 205 that announces a length.
+                answer.respond(progress.exchangeOf(call, head, head.code()));
+                takeNoBody(head, rule, answer);
+            } else if (mayUseHttp2 && Failure.mentions(e, "HTTP_1_1_REQUIRED")) {
+                client.needsHttp1 = true;
+                answer.fail(new Failure(FetchError.PROTOCOL, "the server wants HTTP/1.1", Outlook.STALE_CONNECTION));
+            } else {
+                Failure failure = Failure.of(e, progress.stage, proxied);
+                if (failure.outlook() == Outlook.NO_DESCRIPTORS) {
+                    clients.closeIdleConnections();
+                }
+                answer.fail(failure);
+            }
         }
+    }
+
+    /** These end at their headers, whatever length they announce (RFC 9112 section 6.3, RFC 9110 section 15.3.6). */
+    private static boolean hasNoBody(int status) {
+        return status == 204 || status == 205 || status == 304;
+    }
+
+    /** Returns false if a body was announced all the same. OkHttp would wait for it, so the connection is of no more use. */
+    private static boolean takeNoBody(Response response, BodyRule rule, Answer answer) {
+        if (rule.need(answer.status(), answer.contentType()) == Need.YES) {
+            answer.startDownload();
+        } else {
+            answer.skipBody(0, Body.XXH3.hashBytesToLong(new byte[0]));
+        }
+        return response.header("Transfer-Encoding") == null && "0".equals(response.header("Content-Length", "0"));
     }
 
     /** Returns whether it was read to its end. */
@@ -202,8 +270,20 @@ public final class Fetcher implements AutoCloseable {
         @Nullable
         InetAddress address;
 
+        @Nullable
+        Response received;
+
         Progress(Runnable sending) {
             this.sending = sending;
+        }
+
+        Exchange exchangeOf(Call call, Response response, int status) {
+            return new Exchange(Objects.requireNonNullElse(sent, call.request()), response, status, address);
+        }
+
+        @Override
+        public void responseHeadersEnd(Call call, Response response) {
+            received = response;
         }
 
         @Override

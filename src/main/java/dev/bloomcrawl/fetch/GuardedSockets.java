@@ -50,7 +50,7 @@ final class GuardedSockets extends SocketFactory {
         throw unguarded();
     }
 
-    private static UnsupportedOperationException unguarded() {
+    static UnsupportedOperationException unguarded() {
         return new UnsupportedOperationException("a guarded socket is created first and connected afterwards");
     }
 }

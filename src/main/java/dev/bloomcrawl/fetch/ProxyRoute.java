@@ -1,14 +1,12 @@
 package dev.bloomcrawl.fetch;
 
 import dev.bloomcrawl.settings.Settings;
-import dev.bloomcrawl.url.Hosts;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Objects;
-import okhttp3.Dns;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
@@ -24,10 +22,10 @@ final class ProxyRoute implements Interceptor {
 
     private final Settings.Login login;
     private final AddressGuard guard;
-    private final Dns dns;
+    private final DeadlineDns dns;
     private volatile boolean judged;
 
-    ProxyRoute(Settings.Login login, AddressGuard guard, Dns dns) {
+    ProxyRoute(Settings.Login login, AddressGuard guard, DeadlineDns dns) {
         this.login = login;
         this.guard = guard;
         this.dns = dns;
@@ -64,9 +62,7 @@ final class ProxyRoute implements Interceptor {
 
     private List<InetAddress> addressesOf(String host) {
         try {
-            return host.contains(":") || Hosts.isAddress(host)
-                    ? List.of(InetAddress.getAllByName(host))
-                    : dns.lookup(host);
+            return dns.addressesOf(host);
         } catch (UnknownHostException e) {
             return List.of();
         }

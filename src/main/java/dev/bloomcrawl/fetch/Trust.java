@@ -10,6 +10,8 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.List;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
@@ -17,22 +19,35 @@ import javax.net.ssl.X509TrustManager;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
-/** Trusts the JVM's certificate authorities, and those of {@code fetch.ca_file} as well. */
+/** Sets up TLS: the JVM's certificate authorities and those of {@code fetch.ca_file}, and any client certificate. */
 final class Trust {
     private static final int MAX_SESSIONS = 1024;
 
     private Trust() {}
 
-    static void configure(OkHttpClient.Builder client, @Nullable Path caFile) {
+    static void configure(
+            OkHttpClient.Builder client, @Nullable Path caFile, KeyStore.@Nullable PrivateKeyEntry identity) {
         try {
             X509TrustManager trust = caFile == null ? managerOf(null) : managerOf(systemAnd(caFile));
             SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, new TrustManager[] {trust}, null);
+            context.init(identity == null ? null : keyManagersOf(identity), new TrustManager[] {trust}, null);
             context.getClientSessionContext().setSessionCacheSize(MAX_SESSIONS);
-            client.sslSocketFactory(context.getSocketFactory(), trust);
+            client.sslSocketFactory(new SniSockets(context.getSocketFactory()), trust);
         } catch (GeneralSecurityException | IOException e) {
             throw new IllegalStateException("cannot set up TLS: " + e.getMessage(), e);
         }
+    }
+
+    private static KeyManager[] keyManagersOf(KeyStore.PrivateKeyEntry identity)
+            throws GeneralSecurityException, IOException {
+        // The store never leaves memory, so it needs no password.
+        char[] noPassword = {};
+        KeyStore store = KeyStore.getInstance("JKS");
+        store.load(null, null);
+        store.setKeyEntry("client", identity.getPrivateKey(), noPassword, identity.getCertificateChain());
+        KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        factory.init(store, noPassword);
+        return factory.getKeyManagers();
     }
 
     private static KeyStore systemAnd(Path caFile) throws GeneralSecurityException, IOException {

@@ -24,7 +24,7 @@ public final class CommitLog {
     /** The most finished requests that a crash can cause to be made again. */
     public static final int MAX_BACKLOG = 256;
 
-    private static final long MAX_WEIGHT = 8 << 20;
+    private final long maxWeight;
 
     private final Store store;
     private final ReentrantLock lock = new ReentrantLock();
@@ -42,7 +42,9 @@ public final class CommitLog {
     private boolean closed;
     private final AtomicLong openNumber = new AtomicLong(1);
 
-    public CommitLog(Store store) {
+    /** Workers wait while the changes take more than {@code maxWeight} bytes. */
+    public CommitLog(Store store, long maxWeight) {
+        this.maxWeight = maxWeight;
         this.store = store;
         this.open = new Commit(store.totals());
     }
@@ -228,7 +230,7 @@ public final class CommitLog {
     public boolean isWorthCommitting() {
         lock.lock();
         try {
-            return open.requests() >= MAX_BACKLOG / 2 || open.weight() >= MAX_WEIGHT / 2;
+            return open.requests() >= MAX_BACKLOG / 2 || open.weight() >= maxWeight / 2;
         } finally {
             lock.unlock();
         }
@@ -236,6 +238,6 @@ public final class CommitLog {
 
     private boolean overflows(@Nullable Commit ahead) {
         return open.requests() + (ahead == null ? 0 : ahead.requests()) > MAX_BACKLOG
-                || open.weight() + (ahead == null ? 0 : ahead.weight()) > MAX_WEIGHT;
+                || open.weight() + (ahead == null ? 0 : ahead.weight()) > maxWeight;
     }
 }

@@ -7,6 +7,7 @@ import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.WebUrl;
+import java.io.Closeable;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.locks.Condition;
@@ -35,6 +36,8 @@ public final class Frontier {
     private final Schedule schedule;
     private final Roster roster;
     private final Windows windows;
+    private final OutageWatch outages;
+    private final AddressSlots addresses;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition work = lock.newCondition();
 
@@ -44,15 +47,25 @@ public final class Frontier {
     private int inFlight;
     private boolean closed;
 
-    /** Keeps at most {@code origins} origins in memory. */
-    public Frontier(Settings settings, int origins, Store store, CommitLog log, Clock clock) {
+    /**
+     * The sizes and times that no setting gives.
+     *
+     * @param origins the most that are kept in memory
+     * @param bufferBytes what the buffers of all their queues may take
+     * @param firstProbeGap the gaps between tests of an origin that is down grow from this
+     */
+    public record Tuning(int origins, long bufferBytes, Duration firstProbeGap) {}
+
+    public Frontier(Settings settings, Tuning tuning, Store store, CommitLog log, Clock clock) {
 
         this.log = log;
         this.clock = clock;
         this.budget = new PageBudget(settings.limits(), log.totals().get(Count.PAGES));
         this.schedule = new Schedule(budget);
-        this.roster = new Roster(settings.politeness(), origins, store, log, budget, schedule);
-        this.windows = new Windows(store, roster, schedule, this::change);
+        this.outages = new OutageWatch(tuning.firstProbeGap(), settings.fetch().outageWait(), log, schedule);
+        this.addresses = new AddressSlots(settings.politeness(), schedule);
+        this.roster = new Roster(settings, tuning.origins(), store, log, budget, schedule, outages);
+        this.windows = new Windows(store, roster, schedule, tuning.bufferBytes(), this::change);
     }
 
     /** Waits for a turn, and returns null once the frontier is closed. */
@@ -110,8 +123,9 @@ public final class Frontier {
             for (SiteQueue site; (site = schedule.firstDue(now)) != null; ) {
                 // Others may have spent the page budget since it was scheduled.
                 schedule.update(site, now);
-                if (site.dueAt <= now) {
-                    return lease(site, now);
+                Lease lease = site.dueAt <= now ? lease(site, now) : null;
+                if (lease != null) {
+                    return lease;
                 }
             }
             return null;
@@ -120,22 +134,69 @@ public final class Frontier {
         }
     }
 
-    private Lease lease(SiteQueue site, long now) {
-        Job job = site.needsRobots(now) ? null : Objects.requireNonNull(site.nextJob(now, budget));
-        if (job == null) {
-            site.robots.inFlight = true;
-        } else {
+    /** Returns null if the host must first wait for a slot at its address. */
+    private @Nullable Lease lease(SiteQueue site, long now) {
+        String address = site.nextGate.address;
+        AddressSlots.Server server = address == null ? null : addresses.enter(site.nextGate, address, now);
+        if (address != null && server == null) {
+            return null;
+        }
+        Task task = site.nextTask(now, budget);
+        if (task instanceof Job job) {
             site.window.take(job);
             budget.grant(site.gate, job);
             windows.takenFrom(site);
+        } else if (task != null) {
+            site.robots.inFlight = true;
         }
-        Lease lease = new Lease(site, job, now);
+        Lease lease = new Lease(site, task, outages.nextLeaseNumber(), now);
+        lease.server = server;
+        site.health.isBeingTested = lease.testsHealth;
         inFlight++;
         site.inFlight++;
         lease.gate.enter(lease, now);
         schedule.sendToBack(site);
         schedule.update(lease.gate, now);
         return lease;
+    }
+
+    /** Takes a slot at the address of a lease's host. If none is free, ends the lease and returns false. */
+    public boolean enterServer(Lease lease, String address) {
+        lock.lock();
+        try {
+            lease.gate.address = address;
+            lease.server = addresses.enter(lease.gate, address, clock.now());
+            if (lease.server == null) {
+                end(lease, now -> putBack(lease));
+            }
+            return lease.server != null;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Ends a lease whose request failed, if an outage may be the cause. The frontier then owns the failure. It either
+     * closes it and has the request made again, or gives it back as a later lease's {@link Lease#confirmedFailure}.
+     *
+     * @return false if the lease goes on, and the failure counts as an attempt
+     */
+    public boolean putOffFailure(Lease lease, Closeable failure, boolean lastTry) {
+        lock.lock();
+        try {
+            boolean putOff = outages.putOff(lease, Objects.requireNonNull(lease.task), failure, lastTry, clock.now());
+            if (putOff) {
+                end(lease, now -> {});
+            }
+            return putOff;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Ends a probe's lease. */
+    public void probed(Lease lease) {
+        end(lease, now -> {});
     }
 
     /** Says that a request is going out on the wire, which starts its host's delay. */
@@ -161,7 +222,7 @@ public final class Frontier {
     public boolean reserveLine(Lease lease) {
         lock.lock();
         try {
-            Job job = Objects.requireNonNull(lease.job);
+            Job job = lease.job();
             boolean fits = budget.room(lease.site.gate) > 0;
             budget.reserve(lease.site.gate, job, job.reserved + (fits ? 1 : 0));
             return fits;
@@ -173,7 +234,8 @@ public final class Frontier {
     /** Ends a lease whose URL is done, having written this many lines. */
     public void done(Lease lease, int lines) {
         end(lease, now -> {
-            if (budget.reserve(lease.site.gate, Objects.requireNonNull(lease.job), lines)) {
+            lease.site.quantum--;
+            if (budget.reserve(lease.site.gate, lease.job(), lines)) {
                 roster.budgetFreed(now);
             }
         });
@@ -182,7 +244,7 @@ public final class Frontier {
     /** Ends a lease whose entry has been rewritten for another request: a retry, or the next hop of a redirect. */
     public void again(Lease lease, QueuedUrl rewritten) {
         end(lease, now -> {
-            Job job = Objects.requireNonNull(lease.job);
+            Job job = lease.job();
             job.entry = rewritten;
             job.wentStale = false;
             lease.site.window.putBack(job);
@@ -192,25 +254,17 @@ public final class Frontier {
     /** Ends a lease whose kept-alive connection had been closed. That counts as no attempt. */
     public void againOnNewConnection(Lease lease) {
         end(lease, now -> {
-            if (lease.job == null) {
-                lease.site.robots.wentStale = true;
-            } else {
-                lease.job.wentStale = true;
-                lease.site.window.putBack(lease.job);
-            }
+            Objects.requireNonNull(lease.task).wentStale = true;
+            putBack(lease);
         });
     }
 
     /** Ends a lease, and all requests to its origin for this run. The URLs stay queued. */
     public void park(Lease lease, String cause) {
         end(lease, now -> {
-            log.put(Topic.PARKED.of(lease.site.origin), cause);
-            lease.site.parked = true;
-            if (lease.job == null) {
-                lease.site.robots.failed(0);
-            } else {
-                lease.site.window.putBack(lease.job);
-            }
+            lease.site.park(cause, log);
+            lease.site.robots.startOver();
+            putBack(lease);
         });
     }
 
@@ -232,6 +286,17 @@ public final class Frontier {
         end(lease, now -> lease.site.robots.failed(nextTry));
     }
 
+    /** Ends a lease that could not refresh robots.txt. The rules in hand stay in force (RFC 9309 section 2.4). */
+    public void robotsKept(Lease lease) {
+        end(lease, now -> lease.site.robots.learned(lease.site.robots.crawlDelay, now + ROBOTS_LIFE.toNanos()));
+    }
+
+    private static void putBack(Lease lease) {
+        if (lease.task instanceof Job job) {
+            lease.site.window.putBack(job);
+        }
+    }
+
     /** Wakes no worker, because the caller is about to ask for the next turn itself. */
     private void end(Lease lease, LongConsumer outcome) {
         lock.lock();
@@ -245,12 +310,19 @@ public final class Frontier {
             if (lease.welcomed && lease.gate.recover(lease.leasedAt)) {
                 log.put(Topic.PACE.of(lease.gate.host), lease.gate.save());
             }
-            if (lease.job == null) {
+            if (lease.task == site.robots) {
                 site.robots.inFlight = false;
                 roster.route(site, site.robots.url.host(), now);
             }
-            if (site.parked) {
-                roster.empty(site, now);
+            for (SiteQueue parked : outages.ended(lease, now)) {
+                roster.empty(parked, now);
+                schedule.update(parked.gate, now);
+            }
+            if (lease.server != null) {
+                addresses.leave(lease.server, now);
+            }
+            if (closed) {
+                site.dropHeldFailures();
             }
             site.lastCommit = log.openNumber();
             schedule.update(lease.gate, now);
@@ -268,6 +340,7 @@ public final class Frontier {
     /** Brings memory up to date with the store, after the log was sealed and its commit, if any, written. */
     public void committed(@Nullable Commit commit) {
         windows.committed(commit, log.openNumber() - 1);
+        change(addresses::wakeWhereFree);
     }
 
     /** Returns whether nothing is left that this run may do. */
@@ -278,6 +351,7 @@ public final class Frontier {
             return inFlight == 0
                     && log.isEmpty()
                     && schedule.firstDueAt() == Clock.NEVER
+                    && addresses.isEmpty()
                     && !roster.mayHaveDormantWork();
         } finally {
             lock.unlock();
@@ -288,6 +362,7 @@ public final class Frontier {
     public void close() {
         change(now -> {
             closed = true;
+            roster.sites().forEach(SiteQueue::dropHeldFailures);
             work.signalAll();
         });
     }

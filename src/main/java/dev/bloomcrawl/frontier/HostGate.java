@@ -19,6 +19,13 @@ final class HostGate {
     /** Lines written, and reserved for URLs that were asked for. */
     long pages;
 
+    /** Null until its first request has looked it up. */
+    @Nullable
+    String address;
+
+    /** It is in line for a slot at that address. */
+    boolean waitsForAddress;
+
     private final long delay;
     private final int perHost;
     private long crawlDelay;
@@ -50,7 +57,7 @@ final class HostGate {
     }
 
     long opensAt() {
-        if (inFlight >= perHost || starting != null) {
+        if (inFlight >= perHost || starting != null || waitsForAddress) {
             return Clock.NEVER;
         }
         return Math.max(pausedUntil, lastStart + gap());

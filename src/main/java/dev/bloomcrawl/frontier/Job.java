@@ -3,14 +3,14 @@ package dev.bloomcrawl.frontier;
 import dev.bloomcrawl.store.QueuedUrl;
 
 /** A queue's entry while it is in memory. Guarded by the frontier's lock. */
-final class Job {
+final class Job extends Task {
     QueuedUrl entry;
 
     /** Lines that it holds in the page budget. */
     int reserved;
 
-    /** Its last request died on a kept-alive connection, so the next one takes a new connection. */
-    boolean wentStale;
+    /** The number of its latest lease that failed, or zero if there was none since it was read from the store. */
+    long lastFailedLease;
 
     Job(QueuedUrl entry) {
         this.entry = entry;

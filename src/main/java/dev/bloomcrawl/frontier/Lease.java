@@ -2,15 +2,34 @@ package dev.bloomcrawl.frontier;
 
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.url.WebUrl;
+import java.io.Closeable;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One worker's turn to make one request: for a queued URL, or for the robots.txt that a queue waits on. */
+/** One worker's turn to make one request. */
 public final class Lease {
+    /** What the request is for. */
+    public enum Purpose {
+        QUEUED_URL,
+        /** The robots.txt that a queue waits on. */
+        ROBOTS,
+        /** A URL that answered before, asked for again only to learn whether its origin is up. */
+        PROBE
+    }
+
     final SiteQueue site;
     final HostGate gate;
-    final @Nullable Job job;
+
+    /** Null for a probe. */
+    final @Nullable Task task;
+
+    /** Leases are numbered from one, in the order in which they are given. */
+    final long number;
+
     final long leasedAt;
+
+    /** The origin is down or may be, and makes no other request until this one ends. */
+    final boolean testsHealth;
 
     /** The frontier must hear when the request goes out. */
     boolean paced;
@@ -21,28 +40,51 @@ public final class Lease {
     /** The host answered without complaint. */
     boolean welcomed;
 
+    /** Some response came, so our own network works. */
+    boolean responded;
+
+    Evidence evidence = Evidence.NONE;
+    String outcome = "";
+
+    /** The server at which this request holds a slot. Null until its host's address is known. */
+    AddressSlots.@Nullable Server server;
+
     private final WebUrl url;
     private final int attempts;
     private final int redirects;
     private final boolean wentStale;
+    private final boolean goodPageIsSaved;
+    private final boolean refreshesRobots;
+    private final @Nullable Closeable confirmedFailure;
 
-    Lease(SiteQueue site, @Nullable Job job, long leasedAt) {
+    Lease(SiteQueue site, @Nullable Task task, long number, long leasedAt) {
         this.site = site;
         this.gate = site.nextGate;
-        this.job = job;
+        this.task = task;
+        this.number = number;
         this.leasedAt = leasedAt;
-        this.url = job == null ? site.robots.url : job.entry.url();
-        this.attempts = job == null ? site.robots.failures : job.entry.attempts();
-        this.redirects = job == null ? site.robots.redirects : job.entry.chain().size();
-        this.wentStale = job == null ? site.robots.wentStale : job.wentStale;
+        this.testsHealth = task == null || site.health.isDown();
+        this.goodPageIsSaved = site.health.goodPageIsSaved;
+        this.refreshesRobots = task == site.robots && site.robots.isKnown();
+        this.wentStale = task == null || task.wentStale;
+        this.confirmedFailure = task == null ? null : site.health.takeHeldFailure(task);
+        if (task instanceof Job job) {
+            url = job.entry.url();
+            attempts = job.entry.attempts();
+            redirects = job.entry.chain().size();
+        } else {
+            url = task == null ? site.probeUrl() : site.robots.url;
+            attempts = site.robots.failures;
+            redirects = site.robots.redirects;
+        }
     }
 
-    public boolean isForRobots() {
-        return job == null;
+    public Purpose purpose() {
+        return task == null ? Purpose.PROBE : task instanceof Job ? Purpose.QUEUED_URL : Purpose.ROBOTS;
     }
 
     public QueuedUrl entry() {
-        return Objects.requireNonNull(job).entry;
+        return job().entry;
     }
 
     /** Returns the origin whose queue this turn serves. */
@@ -65,16 +107,50 @@ public final class Lease {
 
     /** Returns how many lines the page limits allow this entry. */
     public int linesGranted() {
-        return Objects.requireNonNull(job).reserved;
+        return job().reserved;
+    }
+
+    /** Returns whether it asks anew for a robots.txt whose rules are known. */
+    public boolean refreshesRobots() {
+        return refreshesRobots;
     }
 
     public boolean needsNewConnection() {
         return wentStale;
     }
 
-    /** Says that the request was tried, and whether the host took it well. */
-    public void asked(boolean wasWelcome) {
+    /** Returns whether {@link Frontier#enterServer} must be called before the request. */
+    public boolean needsAddress() {
+        return server == null;
+    }
+
+    /** Returns whether this run has stored a good page of the origin, for later runs to probe. */
+    public boolean goodPageIsSaved() {
+        return goodPageIsSaved;
+    }
+
+    /**
+     * Returns what was given to {@link Frontier#putOffFailure}, now that no outage explains it, or null. It stands for
+     * this lease's request, and the caller closes it.
+     */
+    public @Nullable Closeable confirmedFailure() {
+        return confirmedFailure;
+    }
+
+    /** Says that the request was tried, whether any response came, and whether the host took it well. */
+    public void asked(boolean gotResponse, boolean wasWelcome) {
         asked = true;
+        responded = gotResponse;
         welcomed = wasWelcome;
+    }
+
+    /** Says what the request showed. The outcome is a few words for the user. */
+    public void showed(Evidence shown, String words) {
+        evidence = shown;
+        outcome = words;
+    }
+
+    Job job() {
+        return (Job) Objects.requireNonNull(task);
     }
 }

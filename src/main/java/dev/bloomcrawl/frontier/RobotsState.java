@@ -3,13 +3,13 @@ package dev.bloomcrawl.frontier;
 import dev.bloomcrawl.url.WebUrl;
 
 /** How far one origin is with getting its robots.txt. Guarded by the frontier's lock. */
-final class RobotsState {
-    private final WebUrl home;
+final class RobotsState extends Task {
+    final WebUrl home;
 
     WebUrl url;
     int redirects;
     int failures;
-    boolean wentStale;
+
     boolean inFlight;
     long notBefore;
     long freshUntil;
@@ -19,6 +19,11 @@ final class RobotsState {
         home = WebUrl.restore(origin + "/robots.txt");
         url = home;
         freshUntil = obeyed ? 0 : Clock.NEVER;
+    }
+
+    /** Returns whether there are rules to go by, however old. */
+    boolean isKnown() {
+        return freshUntil > 0;
     }
 
     void learned(long delay, long expiry) {
@@ -52,7 +57,7 @@ final class RobotsState {
         crawlDelay = Long.parseLong(fields[3]);
     }
 
-    private void startOver() {
+    void startOver() {
         url = home;
         redirects = 0;
         wentStale = false;

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +23,19 @@ final class Roster {
     private static final long WORTH_EVICTING = Duration.ofMillis(500).toNanos();
     private static final int SWEEP_STEP = 512;
 
-    private final Settings.Politeness politeness;
+    /** In a crowd, every origin first gets one page. Later turns are longer, as each costs a load and a connection. */
+    private static final int FIRST_QUANTUM = 1;
+
+    private static final int LATER_QUANTUM = 8;
+
+    private final Settings settings;
     private final int capacity;
     private final Store store;
     private final CommitLog log;
     private final PageBudget budget;
     private final Schedule schedule;
+    private final OutageWatch outages;
+    private final List<SiteQueue> retiring = new ArrayList<>();
     private final Map<String, SiteQueue> sites = new LinkedHashMap<>();
     private final Map<String, HostGate> gates = new HashMap<>();
 
@@ -37,13 +45,15 @@ final class Roster {
     private long nextSweepAt;
 
     Roster(
-            Settings.Politeness politeness,
+            Settings settings,
             int capacity,
             Store store,
             CommitLog log,
             PageBudget budget,
-            Schedule schedule) {
-        this.politeness = politeness;
+            Schedule schedule,
+            OutageWatch outages) {
+        this.outages = outages;
+        this.settings = settings;
         this.capacity = capacity;
         this.store = store;
         this.log = log;
@@ -72,7 +82,7 @@ final class Roster {
     }
 
     boolean mayHaveDormantWork() {
-        return !budget.isSpent() && (sweptTo != null || nextSweepAt != Clock.NEVER);
+        return !retiring.isEmpty() || (!budget.isSpent() && (sweptTo != null || nextSweepAt != Clock.NEVER));
     }
 
     /**
@@ -81,6 +91,7 @@ final class Roster {
      * @param committed the number of the latest durable commit
      */
     List<SiteQueue> sweep(long committed, long now) {
+        retiring.removeIf(site -> finishRetiring(site, committed, now));
         if (budget.isSpent() || (sweptTo == null && now < nextSweepAt)) {
             return List.of();
         }
@@ -89,6 +100,7 @@ final class Roster {
         }
         int step = Math.min(SWEEP_STEP, capacity - sites.size());
         if (step <= 0) {
+            retireSome(now);
             return List.of();
         }
         if (sweptTo == null) {
@@ -127,6 +139,7 @@ final class Roster {
     /** Gives back the reservations of a queue that will make no more requests for now. */
     void empty(SiteQueue site, long now) {
         boolean freed = false;
+        site.dropHeldFailures();
         for (Job job : site.window.clear()) {
             freed |= budget.reserve(site.gate, job, 0);
         }
@@ -146,7 +159,7 @@ final class Roster {
             return false;
         }
         String dormant = log.note(Topic.DORMANT.of(origin));
-        long wakeAt = dormant == null ? 0 : Long.parseLong(dormant.substring(0, dormant.indexOf(' ')));
+        long wakeAt = dormant == null ? 0 : Long.parseLong(dormant.substring(0, dormant.indexOf(',')));
         if (wakeAt > now + WORTH_EVICTING) {
             // Waking early, and in groups, keeps sweeps apart.
             sweepBy(Math.max(now + WORTH_EVICTING / 2, wakeAt - WORTH_EVICTING));
@@ -158,13 +171,17 @@ final class Roster {
     }
 
     private SiteQueue load(String origin, long now) {
-        SiteQueue site = new SiteQueue(origin, gateOf(hostOf(origin), now), politeness.robots());
+        SiteQueue site = new SiteQueue(origin, gateOf(hostOf(origin), now), settings);
         site.parked = log.note(Topic.PARKED.of(origin)) != null;
         String dormant = log.note(Topic.DORMANT.of(origin));
+        site.quantum = dormant == null ? FIRST_QUANTUM : LATER_QUANTUM;
         if (dormant != null) {
-            site.robots.restore(dormant.substring(dormant.indexOf(' ') + 1));
+            String[] parts = dormant.split(",", -1);
+            site.robots.restore(parts[1]);
+            site.health.restore(parts[2]);
             site.gate.obeyCrawlDelay(site.robots.crawlDelay);
         }
+        outages.loaded(site);
         site.gate.users.add(site);
         schedule.sendToBack(site);
         sites.put(origin, site);
@@ -173,8 +190,7 @@ final class Roster {
 
     private void evictIdle(long committed, long now) {
         for (SiteQueue site : List.copyOf(sites.values())) {
-            // An entry whose end is not committed would be read, and fetched, again.
-            if (site.inFlight > 0 || site.lastCommit > committed || site.robots.redirects > 0) {
+            if (isBusy(site, committed) || mustStay(site) || site.retiring) {
                 continue;
             }
             boolean waitsForOthers = site.dueAt == Clock.NEVER && site.nextJob(now, budget) != null;
@@ -184,12 +200,49 @@ final class Roster {
         }
     }
 
+    /** Makes room for the origins that wait, among those that have been in memory longest and have had their turn. */
+    private void retireSome(long now) {
+        int most = Math.min(SWEEP_STEP, capacity / 8 + 1);
+        for (Iterator<SiteQueue> oldest = sites.values().iterator(); oldest.hasNext() && retiring.size() < most; ) {
+            SiteQueue site = oldest.next();
+            if (site.quantum <= 0 && !site.retiring && !mustStay(site)) {
+                site.retiring = true;
+                retiring.add(site);
+                schedule.update(site, now);
+            }
+        }
+    }
+
+    /** Returns false while its last requests are not over and committed. */
+    private boolean finishRetiring(SiteQueue site, long committed, long now) {
+        if (mustStay(site)) {
+            site.retiring = false;
+            schedule.update(site, now);
+            return true;
+        }
+        if (isBusy(site, committed)) {
+            return false;
+        }
+        evict(site, now);
+        sweepBy(now);
+        return true;
+    }
+
+    /** An entry whose end is not committed would be read, and fetched, again. */
+    private static boolean isBusy(SiteQueue site, long committed) {
+        return site.inFlight > 0 || site.lastCommit > committed;
+    }
+
+    private boolean mustStay(SiteQueue site) {
+        return site.robots.redirects > 0 || outages.needs(site);
+    }
+
     private void evict(SiteQueue site, long now) {
         long wakeAt = site.dueAt == Clock.NEVER ? 0 : site.dueAt;
         if (wakeAt != 0) {
             sweepBy(wakeAt - WORTH_EVICTING);
         }
-        log.put(Topic.DORMANT.of(site.origin), wakeAt + " " + site.robots.save());
+        log.put(Topic.DORMANT.of(site.origin), wakeAt + "," + site.robots.save() + "," + site.health.save());
         sites.remove(site.origin);
         schedule.sendToBack(site);
         empty(site, now);
@@ -210,7 +263,7 @@ final class Roster {
     }
 
     private HostGate loadGate(String host, long now) {
-        return new HostGate(host, politeness, store.pagesOf(host), log.note(Topic.PACE.of(host)), now);
+        return new HostGate(host, settings.politeness(), store.pagesOf(host), log.note(Topic.PACE.of(host)), now);
     }
 
     private void sweepBy(long time) {

@@ -20,7 +20,6 @@ import java.util.function.Consumer;
  * is still committed no earlier than that link.
  */
 public final class SeenSet {
-    private static final int MAX_RECENT = 1 << 21;
 
     private final BloomFilter filter;
     private final boolean exact;
@@ -29,14 +28,12 @@ public final class SeenSet {
     private final RecentFingerprints recent;
     private final ReentrantLock[] stripeLocks;
 
-    /** Takes its share of memory as one of so many shards. */
-    public SeenSet(BloomFilter filter, Settings.Dedup settings, CommitLog log, Store store, int shards) {
+    public SeenSet(BloomFilter filter, Settings.Dedup settings, CommitLog log, Store store, long cacheBytes) {
         this.filter = filter;
         this.exact = settings.mode() == DedupMode.EXACT;
         this.log = log;
         this.store = store;
-        long affordable = Runtime.getRuntime().maxMemory() / 12 / 16;
-        this.recent = new RecentFingerprints(exact ? (int) Math.min(MAX_RECENT, affordable) / shards : 0);
+        this.recent = new RecentFingerprints(exact ? (int) (cacheBytes / 16) : 0);
         this.stripeLocks = new ReentrantLock[settings.stripes()];
         Arrays.setAll(stripeLocks, i -> new ReentrantLock());
     }

@@ -1,23 +1,37 @@
 package dev.bloomcrawl.frontier;
 
+import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.store.Note.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.url.WebUrl;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One origin that is in memory. Queues go by origin because robots.txt does, and so that a dead port cannot park the
  * rest of its host. Guarded by the frontier's lock.
  */
 final class SiteQueue {
+    private static final Logger LOG = LoggerFactory.getLogger(SiteQueue.class);
+
     final String origin;
     final HostGate gate;
     final RobotsState robots;
     final Window window = new Window();
+    final OriginHealth health = new OriginHealth();
 
     /** Differs from {@link #gate} while robots.txt redirects to another host. */
     HostGate nextGate;
 
     boolean parked;
     int inFlight;
+
+    /** How many more URLs it may finish before it must make room, if other origins wait for a place in memory. */
+    int quantum;
+
+    /** It makes no more requests, so that it can leave memory. */
+    boolean retiring;
 
     /** The number of a commit that holds all of this origin's changes. */
     long lastCommit;
@@ -27,29 +41,100 @@ final class SiteQueue {
 
     long turn;
 
-    SiteQueue(String origin, HostGate gate, boolean obeysRobots) {
+    private final int retries;
+
+    SiteQueue(String origin, HostGate gate, Settings settings) {
+        this.retries = settings.fetch().retries();
         this.origin = origin;
         this.gate = gate;
         this.nextGate = gate;
-        this.robots = new RobotsState(origin, obeysRobots);
+        this.robots = new RobotsState(origin, settings.politeness().robots());
     }
 
+    /** While it is down a URL that was not tried yet goes first, in case those that failed are just broken. */
     @Nullable
     Job nextJob(long now, PageBudget budget) {
-        return parked || robots.inFlight ? null : window.peek(now, job -> budget.fits(gate, job));
-    }
-
-    boolean needsRobots(long now) {
-        return now >= robots.freshUntil;
+        return parked || robots.inFlight || robots.awaitsVerdict()
+                ? null
+                : window.peek(health.isDown() ? -1 : now, job -> budget.fits(gate, job));
     }
 
     /** Returns when its next request may start, as far as can be known now. */
     long nextTurn(long now, PageBudget budget) {
         long opensAt = nextGate.opensAt();
-        Job job = opensAt == Clock.NEVER ? null : nextJob(now, budget);
-        return job == null || waitsForLowerLevel(job)
-                ? Clock.NEVER
-                : Math.max(opensAt, Math.max(job.entry.notBefore(), robots.notBefore));
+        if (opensAt == Clock.NEVER || parked || retiring || health.isBeingTested) {
+            return Clock.NEVER;
+        }
+        Job job = nextJob(now, budget);
+        if (health.isDown()) {
+            return job == null && health.neededByOthersAt == Clock.NEVER
+                    ? Clock.NEVER
+                    : Math.max(opensAt, health.nextTestAt);
+        }
+        boolean probeNow = health.holdsUnconfirmedFailure() || (job != null && isSuspect());
+        return Math.max(opensAt, Math.min(dueAt(job), probeNow ? 0 : health.neededByOthersAt));
+    }
+
+    /** Returns what a turn that is due is for, or null if it is for a probe. */
+    @Nullable
+    Task nextTask(long now, PageBudget budget) {
+        Job job = nextJob(now, budget);
+        if (robots.redirects > 0 && !robots.inFlight) {
+            return robots;
+        }
+        boolean probe = health.isDown()
+                ? health.hasAnswered && robots.isKnown() && health.failedTests % 2 == 1
+                : isSuspect() || dueAt(job) > now || needsProbeBeforeLastTry(job);
+        return job == null || probe ? null : now >= robots.freshUntil ? robots : job;
+    }
+
+    WebUrl probeUrl() {
+        boolean forOthers = health.neededByOthersAt != Clock.NEVER && health.hasNoRecentFailure();
+        return health.goodPage == null || !robots.isKnown() || forOthers ? robots.home : health.goodPage;
+    }
+
+    /** Takes back a task without counting an attempt. It goes behind the others that are due. */
+    void tryAgain(Task task, long now) {
+        if (task instanceof Job job) {
+            job.entry = job.entry.deferredTo(now);
+            window.putBack(job);
+        } else {
+            robots.startOver();
+        }
+    }
+
+    /** Ends its requests for this run. Its URLs stay queued. */
+    void park(String cause, CommitLog log) {
+        LOG.warn("{} is parked: {}", origin, cause);
+        log.put(Topic.PARKED.of(origin), cause);
+        if (health.isDown()) {
+            log.put(Topic.DOWN.of(origin), "");
+        }
+        parked = true;
+    }
+
+    void dropHeldFailures() {
+        health.held.forEach(Task::dropHeldFailure);
+        health.held.clear();
+    }
+
+    /** Otherwise all its tries could fall within one outage, which ends just before the probe that follows them. */
+    private boolean needsProbeBeforeLastTry(@Nullable Job job) {
+        return job != null
+                && retries > 0
+                && job.entry.attempts() >= retries
+                && job.heldFailure == null
+                && health.hasAnswered
+                && robots.isKnown()
+                && health.lastGoodLease <= job.lastFailedLease;
+    }
+
+    private boolean isSuspect() {
+        return health.isSuspect() && robots.isKnown();
+    }
+
+    private long dueAt(@Nullable Job job) {
+        return job == null || waitsForLowerLevel(job) ? Clock.NEVER : Math.max(job.entry.notBefore(), robots.notBefore);
     }
 
     /** A host is crawled level by level over all its schemes and ports, as they redirect to each other. */

@@ -92,6 +92,11 @@ final class Window {
         weight -= job.entry.weight();
     }
 
+    /** Returns the jobs that wait for another request. */
+    List<Job> started() {
+        return List.copyOf(again);
+    }
+
     /** Takes back a job that needs another request. */
     void putBack(Job job) {
         again.add(job);
@@ -100,7 +105,7 @@ final class Window {
 
     /** Forgets the jobs that wait, and returns those that may hold a reservation. They all stay in the store. */
     List<Job> clear() {
-        List<Job> started = List.copyOf(again);
+        List<Job> started = started();
         again.clear();
         waiting.clear();
         weight = 0;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the queues' windows in step with the store. */
 final class Windows {
-    private static final long ALL_WEIGHT = 16 << 20;
+    private final long allWeight;
 
     private final Store store;
     private final Roster roster;
@@ -25,7 +25,8 @@ final class Windows {
     private final Set<SiteQueue> stirred = new LinkedHashSet<>();
 
     /** {@code locked} runs an action under the frontier's lock, and tells it the time. */
-    Windows(Store store, Roster roster, Schedule schedule, Consumer<LongConsumer> locked) {
+    Windows(Store store, Roster roster, Schedule schedule, long allWeight, Consumer<LongConsumer> locked) {
+        this.allWeight = allWeight;
         this.store = store;
         this.roster = roster;
         this.schedule = schedule;
@@ -90,6 +91,7 @@ final class Windows {
     }
 
     private long windowLimit() {
-        return Math.min(256 << 10, ALL_WEIGHT / Math.max(1, roster.sites().size()));
+        return Math.max(
+                1, Math.min(256 << 10, allWeight / Math.max(1, roster.sites().size())));
     }
 }

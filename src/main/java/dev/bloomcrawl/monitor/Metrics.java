@@ -56,7 +56,7 @@ final class Metrics {
 
     String scrape(CrawlStatus status) {
         totals = status.totals();
-        parked = status.parked();
+        parked = status.parked().count();
         return registry.scrape();
     }
 

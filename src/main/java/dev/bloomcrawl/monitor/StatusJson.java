@@ -28,6 +28,8 @@ public final class StatusJson {
         json.writeNumberProperty("pages", totals.get(Count.PAGES));
         json.writeNumberProperty("queued", totals.queued());
         json.writeNumberProperty("errors", totals.get(Count.ERRORS));
+        json.writeNumberProperty("failed", totals.failed());
+        json.writeNumberProperty("challenges", totals.get(Count.CHALLENGES));
         json.writeNumberProperty("truncated", totals.get(Count.TRUNCATED));
         json.writeNumberProperty("retries", totals.get(Count.RETRIES));
         json.writeNumberProperty("duplicates", totals.get(Count.DUPLICATES));
@@ -36,10 +38,11 @@ public final class StatusJson {
         json.writeNumberProperty("pages_per_second", Math.round(status.rate() * 10) / 10.0);
         json.writeNumberProperty("pass", totals.get(Count.RECRAWLS) + 1);
         writeBreakdowns(json, totals);
-        json.writeNumberProperty("parked_hosts", status.parked());
+        json.writeNumberProperty("parked_hosts", status.parked().count());
         json.writeObjectPropertyStart("parked");
-        status.parkedCauses().forEach(json::writeStringProperty);
+        status.parked().causes().forEach(json::writeStringProperty);
         json.writeEndObject();
+        json.writeNumberProperty("down_hosts", status.down().count());
         writeFilter(json, status);
         long checkpoint = totals.get(Count.CHECKPOINT_EPOCH_MILLIS);
         if (checkpoint != 0) {

@@ -38,6 +38,7 @@ public record PageLine(
         boolean isHtml,
         long length,
         boolean truncated,
+        boolean challenge,
         Instant fetchedAt,
         long elapsedMillis,
         @Nullable String change,
@@ -76,9 +77,16 @@ public record PageLine(
         return error != null || status >= 400;
     }
 
+    /** Returns whether the page is missing from the outputs for a reason that another try might mend. */
+    public boolean isFailed() {
+        return error != null || challenge || status >= 500 || status == 408 || status == 429;
+    }
+
     /** Returns its status or error, in a few words. */
     public String outcome() {
-        return error != null ? error + ": " + errorDetail : "HTTP " + status;
+        return error != null
+                ? error + ": " + errorDetail
+                : "HTTP " + status + (challenge ? ", a bot check's challenge" : "");
     }
 
     private static PageLine read(Path file, JsonParser json, long offset) throws Altered {
@@ -112,6 +120,7 @@ public record PageLine(
                 fields.containsKey("charset"),
                 Long.parseLong(fields.getOrDefault("length", "-1")),
                 fields.containsKey("truncated"),
+                fields.containsKey("challenge"),
                 Instant.parse(fields.getOrDefault("fetched_at", "")),
                 Long.parseLong(fields.getOrDefault("elapsed_ms", "")),
                 fields.get("change"),

@@ -41,6 +41,7 @@ public final class PageRecord {
     public @Nullable String contentType;
     public @Nullable String charset;
     public boolean truncated;
+    public boolean challenge;
     public @Nullable String title;
     public @Nullable String canonical;
     public boolean noindex;
@@ -105,6 +106,7 @@ public final class PageRecord {
                 json.writeNumberProperty("length", length);
             }
             flag(json, "truncated", truncated);
+            flag(json, "challenge", challenge);
             json.writeStringProperty("fetched_at", TIME.format(Instant.ofEpochMilli(fetchedAt)));
             json.writeNumberProperty("elapsed_ms", elapsedMillis);
             json.writeNumberProperty("attempts", attempts);
@@ -135,7 +137,8 @@ public final class PageRecord {
 
     private static void writeFields(JsonGenerator json, Map<String, Object> fields) {
         json.writeObjectPropertyStart("fields");
-        fields.forEach((name, value) -> {
+        fields.forEach((given, value) -> {
+            String name = PlainText.wellFormed(given);
             if (value instanceof List<?> all) {
                 json.writeArrayPropertyStart(name);
                 all.forEach(each -> json.writeString(PlainText.forJson(each.toString())));

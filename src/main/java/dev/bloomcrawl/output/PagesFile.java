@@ -1,8 +1,13 @@
 package dev.bloomcrawl.output;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,10 +24,7 @@ public final class PagesFile implements Closeable {
     public PagesFile(Disk disk, Path path, Mark committed) throws IOException {
         this.path = path;
         boolean existed = Files.exists(path);
-        if (committed.length() > 0) {
-            Altered.requireLength(path, committed.length());
-            requireLastLine(committed);
-        }
+        requireCommitted(path, committed);
         this.file = new DurableFile(disk, path, committed.length());
         if (!existed || committed.length() == 0) {
             disk.syncDirectory(path.toAbsolutePath().resolve("..").normalize());
@@ -47,7 +49,34 @@ public final class PagesFile implements Closeable {
         file.close();
     }
 
-    private void requireLastLine(Mark committed) throws IOException {
+    /**
+     * Returns whether the file goes on past its committed length, for more than so many requests.
+     *
+     * @param requests or -1, to ask whether it goes on at all
+     */
+    public static boolean hasSurplus(Path path, Mark committed, long requests) throws IOException {
+        requireCommitted(path, committed);
+        boolean longer = Files.exists(path) && Files.size(path) > committed.length();
+        if (!longer || requests < 0) {
+            return longer;
+        }
+        try (FileChannel channel = FileChannel.open(path);
+                BufferedReader surplus =
+                        new BufferedReader(Channels.newReader(channel.position(committed.length()), ISO_8859_1))) {
+            // The hops of a redirect are written with the request that ends it.
+            return surplus.lines()
+                    .filter(line -> !line.contains("\"location\":"))
+                    .skip(requests)
+                    .findAny()
+                    .isPresent();
+        }
+    }
+
+    private static void requireCommitted(Path path, Mark committed) throws IOException {
+        if (committed.length() == 0) {
+            return;
+        }
+        Altered.requireLength(path, committed.length());
         byte[] last = new byte[(int) committed.lastLineLength()];
         try (RandomAccessFile in = new RandomAccessFile(path.toFile(), "r")) {
             in.seek(committed.length() - last.length);

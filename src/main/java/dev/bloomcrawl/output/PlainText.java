@@ -8,12 +8,25 @@ public final class PlainText {
 
     /** Replaces whatever could move a terminal's cursor, start a new log line or reorder the text around it. */
     public static String oneLine(String text) {
-        return replace(text, c -> c < ' ' || breaksLines(c) || isDirectional(c));
+        return wellFormed(replace(text, c -> c < ' ' || breaksLines(c) || isDirectional(c)));
     }
 
     /** Replaces what JSON leaves unescaped, but that readers of lines take for a line's end or a terminal obeys. */
     static String forJson(String text) {
-        return replace(text, PlainText::breaksLines);
+        return wellFormed(replace(text, PlainText::breaksLines));
+    }
+
+    /** Replaces each half of a surrogate pair that stands alone, as a character reference can give one, with U+FFFD. */
+    public static String wellFormed(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                StringBuilder mended = new StringBuilder(text.length());
+                text.codePoints()
+                        .forEach(c -> mended.appendCodePoint(Character.getType(c) == Character.SURROGATE ? 0xfffd : c));
+                return mended.toString();
+            }
+        }
+        return text;
     }
 
     private static boolean breaksLines(int c) {

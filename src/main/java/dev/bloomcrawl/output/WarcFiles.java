@@ -7,6 +7,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * and is never touched again. For the committer alone.
  */
 public final class WarcFiles implements Closeable {
+    private static final String OPEN = ".open";
+    private static final Pattern NAME = Pattern.compile("crawl-(\\d{5,18})\\.warc\\.gz(\\.open)?");
+
     private final Disk disk;
     private final Path folder;
     private final Path scratch;
@@ -41,6 +47,34 @@ public final class WarcFiles implements Closeable {
             this.file = new DurableFile(disk, openPath(number), length);
             this.length = length;
         }
+    }
+
+    /**
+     * Returns the steps that would set aside whatever lies past the committed number and length. There are none if
+     * opening would destroy nothing.
+     *
+     * @param afterCrash the open file may be longer, and the next may have been started
+     */
+    public static List<String> surplus(Path folder, long number, long length, boolean afterCrash) throws IOException {
+        Path sealed = finalPath(folder, number);
+        if (length > 0 && Files.notExists(sealed)) {
+            Altered.requireLength(Path.of(sealed + OPEN), length);
+        }
+        List<String> steps = new ArrayList<>();
+        try (Stream<Path> files = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
+            for (Path file : files.sorted().toList()) {
+                Matcher name = NAME.matcher(String.valueOf(file.getFileName()));
+                long ahead = name.matches() ? Long.parseLong(name.group(1)) - number : -1;
+                boolean crashCanExplain =
+                        afterCrash && ahead <= 1 && file.toString().endsWith(OPEN);
+                if (ahead > 0 && !crashCanExplain) {
+                    steps.add("move " + file + " away");
+                } else if (ahead == 0 && length > 0 && Files.size(file) > length && !crashCanExplain) {
+                    steps.add(StateBehindOutputs.cutting(file, length));
+                }
+            }
+        }
+        return steps;
     }
 
     /** Returns the number of the latest file, as it will be once what is planned is written. */
@@ -108,10 +142,14 @@ public final class WarcFiles implements Closeable {
     }
 
     private Path finalPath(long nth) {
+        return finalPath(folder, nth);
+    }
+
+    private static Path finalPath(Path folder, long nth) {
         return folder.resolve(String.format(Locale.ROOT, "crawl-%05d.warc.gz", nth));
     }
 
     private Path openPath(long nth) {
-        return Path.of(finalPath(nth) + ".open");
+        return Path.of(finalPath(nth) + OPEN);
     }
 }

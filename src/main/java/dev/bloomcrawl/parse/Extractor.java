@@ -9,8 +9,6 @@ import java.util.Objects;
 import java.util.Set;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
-import org.jsoup.select.Evaluator;
-import org.jsoup.select.Selector;
 import org.jspecify.annotations.Nullable;
 
 /** Takes from pages the text, Markdown and fields that the settings ask for. Thread-safe. */
@@ -30,15 +28,15 @@ public final class Extractor {
             boolean cut) {}
 
     private final Settings.Output settings;
-    private final @Nullable Evaluator chosen;
-    private final List<Evaluator> selectors;
+    private final @Nullable BoundedSelector chosen;
+    private final List<BoundedSelector> selectors;
 
     private Extractor(Settings.Output settings) {
         this.settings = settings;
         String content = settings.content();
-        this.chosen = content == null ? null : Selector.evaluatorOf(content);
+        this.chosen = content == null ? null : new BoundedSelector(content);
         this.selectors = settings.extract().stream()
-                .map(field -> Selector.evaluatorOf(field.selector()))
+                .map(field -> new BoundedSelector(field.selector()))
                 .toList();
     }
 
@@ -48,14 +46,15 @@ public final class Extractor {
     }
 
     public Content read(HtmlPage page) {
-        return page.withDocument(document -> {
-            Allowance allowance = new Allowance(4 * TreeReader.LARGEST_DOCUMENT);
+        return page.withTree(tree -> {
+            Document document = tree.document();
+            Allowance allowance = new Allowance(page.memory);
             Map<String, Object> fields = selectors.isEmpty() ? null : fieldsOf(page, document, allowance);
             MainContent main = settings.text() || settings.markdown() ? MainContent.of(document, chosen) : null;
             String text = main != null && settings.text() ? Blocks.write(page, main, false, allowance) : null;
             String markdown =
                     main != null && settings.markdown() ? Blocks.write(page, main, true, allowance) + "\n" : null;
-            return new Content(text, markdown, fields, allowance.isSpent() || page.isCutAsDocument());
+            return new Content(text, markdown, fields, allowance.isSpent() || tree.cut());
         });
     }
 
@@ -65,7 +64,7 @@ public final class Extractor {
             Settings.Extract field = settings.extract().get(i);
             String attribute = field.attribute();
             List<String> values = new ArrayList<>();
-            for (Element match : document.select(selectors.get(i))) {
+            for (Element match : selectors.get(i).select(document)) {
                 if (allowance.isSpent() || (!field.all() && !values.isEmpty())) {
                     break;
                 }

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.parse;
 
+import dev.bloomcrawl.system.PageMemory;
 import dev.bloomcrawl.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
@@ -15,6 +16,9 @@ public final class HtmlPage {
     /** A long base would otherwise turn a small page into gigabytes of URLs, or of work. */
     private static final long MAX_LINK_CHARACTERS = 24 << 20;
 
+    /** Pays for all that is made of this page. */
+    final PageMemory.Claim memory;
+
     private final Markup markup;
     private final Encoding encoding;
     private final WebUrl base;
@@ -23,7 +27,9 @@ public final class HtmlPage {
     private final ByteBuffer text;
     private final boolean xml;
 
-    private HtmlPage(Markup markup, Encoding encoding, WebUrl url, ByteBuffer text, boolean xml) {
+    private HtmlPage(
+            Markup markup, Encoding encoding, WebUrl url, ByteBuffer text, boolean xml, PageMemory.Claim memory) {
+        this.memory = memory;
         this.url = url;
         this.text = text;
         this.xml = xml;
@@ -46,7 +52,9 @@ public final class HtmlPage {
             @Nullable String contentType,
             WebUrl url,
             String agent,
-            boolean withAssets) {
+            boolean withAssets,
+            PageMemory.Claim memory) {
+        memory.takeUpTo(Markup.memoryFor(body.remaining()));
         boolean xml = kind == ContentKind.XHTML;
         Encoding marked = Charsets.fromBom(body);
         Encoding certain = marked != null ? marked : Charsets.fromContentType(contentType);
@@ -57,26 +65,37 @@ public final class HtmlPage {
         if (certain != null) {
             int bom = marked == null ? 0 : marked == Encoding.UTF_8 ? 3 : 2;
             ByteBuffer text = body.duplicate().position(bom);
-            return new HtmlPage(parse(text, certain, xml, agent, withAssets), certain, url, text, xml);
+            return new HtmlPage(parse(text, certain, xml, agent, withAssets, memory), certain, url, text, xml, memory);
         }
         // As a browser does: start in a likely encoding, and start over if the page names another.
         Encoding tentative = Objects.requireNonNullElse(prolog, Encoding.UTF_8);
-        Markup markup = parse(body, tentative, xml, agent, withAssets);
+        Markup markup = parse(body, tentative, xml, agent, withAssets, memory);
         Encoding actual = markup.declaredEncoding;
         if (actual == null) {
             actual = prolog != null || xml ? tentative : Charsets.guess(body);
         }
         return new HtmlPage(
-                actual == tentative ? markup : parse(body, actual, xml, agent, withAssets), actual, url, body, xml);
+                actual == tentative ? markup : parse(body, actual, xml, agent, withAssets, memory),
+                actual,
+                url,
+                body,
+                xml,
+                memory);
     }
 
-    private static Markup parse(ByteBuffer body, Encoding encoding, boolean xml, String agent, boolean withAssets) {
+    private static Markup parse(
+            ByteBuffer body,
+            Encoding encoding,
+            boolean xml,
+            String agent,
+            boolean withAssets,
+            PageMemory.Claim memory) {
         try {
             return xml || withAssets
-                    ? TreeReader.read(body, encoding, xml, agent, withAssets)
+                    ? TreeReader.read(body, encoding, xml, agent, withAssets, memory)
                     : Scanner.read(body, encoding, agent);
         } catch (Tokenizer.Unsure unsure) {
-            return TreeReader.read(body, encoding, false, agent);
+            return TreeReader.read(body, encoding, false, agent, false, memory);
         }
     }
 
@@ -107,17 +126,24 @@ public final class HtmlPage {
     }
 
     /** Builds its tree, and works on it. A page that is very large for the heap is cut. */
-    public <T> T withDocument(Function<Document, T> work) {
-        return TreeReader.withDocument(text, encoding, xml, url, work);
+    <T> T withTree(Function<PageTree, T> work) {
+        PageTree tree = PageTree.build(text, encoding, xml, url.toString(), memory);
+        try {
+            return work.apply(tree);
+        } finally {
+            memory.giveBack(tree.bytes());
+        }
     }
 
-    /** Builds its tree for a caller that bounds the memory itself. */
+    /** Builds a tree that the caller may keep, outside the crawl's budget. Only markup that multiplies itself is cut. */
     public Document wholeDocument() {
-        return TreeReader.document(text, encoding, xml, url, Long.MAX_VALUE);
-    }
-
-    boolean isCutAsDocument() {
-        return text.remaining() > TreeReader.LARGEST_DOCUMENT;
+        return PageTree.build(
+                        text,
+                        encoding,
+                        xml,
+                        url.toString(),
+                        PageMemory.apart(Math.max(PageTree.memoryFor(text), memory.limit() / 4)))
+                .document();
     }
 
     /** Returns a reference in full and with its fragment, or null unless that is an http(s) URL. */

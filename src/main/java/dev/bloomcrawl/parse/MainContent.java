@@ -36,20 +36,20 @@ record MainContent(List<Element> roots, Predicate<Element> leftOut) {
     private static final Evaluator ARTICLE = Selector.evaluatorOf("article");
 
     /** Takes what the user's selector matches; failing that {@code main}, the articles, or the body. */
-    static MainContent of(Document document, @Nullable Evaluator chosen) {
-        List<Element> roots = chosen == null ? List.of() : outermost(document, chosen);
+    static MainContent of(Document document, @Nullable BoundedSelector chosen) {
+        List<Element> roots = chosen == null ? List.of() : outermost(document, chosen.select(document));
         if (!roots.isEmpty()) {
             return new MainContent(roots, MainContent::isUnseen);
         }
-        roots = outermost(document, MAIN);
-        roots = roots.isEmpty() ? outermost(document, ARTICLE) : roots;
+        roots = outermost(document, document.select(MAIN));
+        roots = roots.isEmpty() ? outermost(document, document.select(ARTICLE)) : roots;
         return roots.isEmpty()
                 ? new MainContent(List.of(document), element -> isNavigation(element) || surrounds(element))
                 : new MainContent(roots, MainContent::isNavigation);
     }
 
-    private static List<Element> outermost(Document document, Evaluator selector) {
-        Set<Element> matches = new HashSet<>(document.select(selector));
+    private static List<Element> outermost(Document document, List<Element> selected) {
+        Set<Element> matches = new HashSet<>(selected);
         List<Element> roots = new ArrayList<>();
         document.filter((node, depth) -> {
             if (node instanceof Element element

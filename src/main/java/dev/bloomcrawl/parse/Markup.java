@@ -39,6 +39,11 @@ final class Markup {
         robots = new RobotsTags(agent);
     }
 
+    /** Returns roughly the most heap that the references of a page can take. Each is a string and a slot in a list. */
+    static long memoryFor(int pageBytes) {
+        return Math.min(4L * pageBytes, 64L * MAX_LINKS + pageBytes / 2);
+    }
+
     /**
      * Takes note of one element.
      *

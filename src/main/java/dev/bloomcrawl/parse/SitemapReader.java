@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import javax.xml.parsers.ParserConfigurationException;
+import javax.xml.parsers.SAXParser;
 import javax.xml.parsers.SAXParserFactory;
 import okhttp3.HttpUrl;
 import org.apache.commons.io.input.BOMInputStream;
@@ -32,6 +33,9 @@ import org.xml.sax.helpers.AttributesImpl;
 public final class SitemapReader {
     /** The protocol's limit, after unpacking. */
     public static final int MAX_BYTES = 50 << 20;
+
+    /** The most heap that reading one sitemap takes. */
+    public static final int MEMORY = 12 << 20;
 
     /** The protocol's limit, at which crawler-commons stops reading a text file. */
     private static final int MAX_TEXT_LINES = 50_000;
@@ -85,7 +89,11 @@ public final class SitemapReader {
         parsers.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
         InputStream xml = new SkipLeadingWhiteSpaceInputStream(
                 BOMInputStream.builder().setInputStream(new Watched(body)).get());
-        parsers.newSAXParser().parse(xml, new XmlHandler(url));
+        SAXParser parser = parsers.newSAXParser();
+        // Newer JDKs count each &amp; against these. Without a DOCTYPE no entity can grow.
+        parser.setProperty("jdk.xml.maxGeneralEntitySizeLimit", "0");
+        parser.setProperty("jdk.xml.totalEntitySizeLimit", "0");
+        parser.parse(xml, new XmlHandler(url));
     }
 
     private void take(@Nullable WebUrl url) {

@@ -1,41 +1,29 @@
 package dev.bloomcrawl.parse;
 
-import dev.bloomcrawl.url.WebUrl;
-import java.io.ByteArrayInputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
+import dev.bloomcrawl.system.PageMemory;
 import java.nio.ByteBuffer;
-import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
-import org.jsoup.parser.Parser;
 import org.jsoup.parser.StreamParser;
 
 /** Reads a page with jsoup, whose answer is the reference. */
 final class TreeReader {
-    /** A tree takes up to 40 times its source, so a larger page is pruned as it is read. */
+    /** A larger page is pruned as it is read, so that its tree is never whole. */
     private static final int LARGEST_WHOLE_TREE = 256 << 10;
-
-    /** Parsing only computes: more trees at once would take memory and gain nothing. */
-    private static final Semaphore TREES = new Semaphore(Runtime.getRuntime().availableProcessors());
-
     /** Even then, jsoup holds one run of text several times over. */
-    private static final long LARGEST_PAGE = Runtime.getRuntime().maxMemory() / 24;
-
-    /** All whole trees together stay within half of the heap. */
-    static final long LARGEST_DOCUMENT = Runtime.getRuntime().maxMemory() / 80 / TREES.availablePermits();
+    private static final int BYTES_PER_PRUNED_BYTE = 8;
 
     private TreeReader() {}
 
     /** Reads from the buffer's position to its limit. */
-    static Markup read(ByteBuffer body, Encoding encoding, boolean xml, String agent) {
-        return read(body, encoding, xml, agent, false);
-    }
-
-    static Markup read(ByteBuffer body, Encoding encoding, boolean xml, String agent, boolean withAssets) {
+    static Markup read(
+            ByteBuffer body,
+            Encoding encoding,
+            boolean xml,
+            String agent,
+            boolean withAssets,
+            PageMemory.Claim memory) {
         Markup markup = new Markup(agent);
         Consumer<Element> visitor = element -> {
             visit(element, markup);
@@ -43,44 +31,25 @@ final class TreeReader {
                 Assets.collect(element, markup::asset);
             }
         };
-        markup.incomplete = body.remaining() > LARGEST_PAGE;
-        Reader text = textOf(body, encoding, LARGEST_PAGE);
-        TREES.acquireUninterruptibly();
-        try {
-            if (body.remaining() <= LARGEST_WHOLE_TREE) {
-                parser(xml).parseInput(text, "").forEach(visitor);
-            } else {
-                readPruning(new StreamParser(parser(xml)).parse(text, ""), visitor);
-            }
-        } finally {
-            TREES.release();
+        if (body.remaining() > LARGEST_WHOLE_TREE || !readWhole(body, encoding, xml, memory, visitor)) {
+            long taken = memory.takeUpTo((long) BYTES_PER_PRUNED_BYTE * body.remaining());
+            long source = taken / BYTES_PER_PRUNED_BYTE;
+            readPruning(PageTree.parserOf(body, encoding, xml, "", source), visitor);
+            markup.incomplete |= source < body.remaining();
+            memory.giveBack(taken);
         }
         return markup;
     }
 
-    /** Builds the tree of the first {@link #LARGEST_DOCUMENT} bytes, and works on it within the bound on trees. */
-    static <T> T withDocument(ByteBuffer body, Encoding encoding, boolean xml, WebUrl url, Function<Document, T> work) {
-        TREES.acquireUninterruptibly();
-        try {
-            return work.apply(document(body, encoding, xml, url, LARGEST_DOCUMENT));
-        } finally {
-            TREES.release();
+    /** Returns false, and visits nothing, if the tree does not fit. */
+    private static boolean readWhole(
+            ByteBuffer body, Encoding encoding, boolean xml, PageMemory.Claim memory, Consumer<Element> visitor) {
+        PageTree tree = PageTree.build(body, encoding, xml, "", memory);
+        if (!tree.cut()) {
+            tree.document().forEach(visitor);
         }
-    }
-
-    static Document document(ByteBuffer body, Encoding encoding, boolean xml, WebUrl url, long limit) {
-        return parser(xml).parseInput(textOf(body, encoding, limit), url.toString());
-    }
-
-    private static Parser parser(boolean xml) {
-        return (xml ? Parser.xmlParser() : Parser.htmlParser()).setMaxDepth(512);
-    }
-
-    private static Reader textOf(ByteBuffer body, Encoding encoding, long limit) {
-        return new InputStreamReader(
-                new ByteArrayInputStream(
-                        body.array(), body.arrayOffset() + body.position(), (int) Math.min(body.remaining(), limit)),
-                encoding.charset());
+        memory.giveBack(tree.bytes());
+        return !tree.cut();
     }
 
     private static void readPruning(StreamParser parser, Consumer<Element> visitor) {

@@ -2,6 +2,7 @@ package dev.bloomcrawl.settings;
 
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -58,12 +59,13 @@ public record Settings(
             int maxBody) {}
 
     /** How each host is treated. */
-    public record Politeness(Duration delay, int perHost, boolean robots, boolean sitemaps) {}
+    public record Politeness(Duration delay, int perHost, int perAddress, boolean robots, boolean sitemaps) {}
 
     /** How requests are made. */
     public record Fetch(
             Duration timeout,
             int retries,
+            Duration outageWait,
             Map<String, String> headers,
             @Nullable Path caFile,
             Login login) {
@@ -81,12 +83,14 @@ public record Settings(
      * @param proxy not resolved yet
      * @param proxyAuthorization the value of that header
      * @param auth by origin, the headers that only it is sent
+     * @param clientCertificate shown to the seeds' hosts if they ask for one
      */
     public record Login(
             @Nullable InetSocketAddress proxy,
             @Nullable String proxyAuthorization,
             Map<String, Map<String, String>> auth,
-            List<Cookie> cookies) {
+            List<Cookie> cookies,
+            KeyStore.@Nullable PrivateKeyEntry clientCertificate) {
         /** Leaves out the secrets. */
         @Override
         public String toString() {

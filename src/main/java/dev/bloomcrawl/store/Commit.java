@@ -181,6 +181,7 @@ public final class Commit {
         totals.add(Count.PAGES, 1);
         totals.add(Count.RESPONSES, line.status() == 0 ? 0 : 1);
         totals.add(Count.ERRORS, line.failed() ? 1 : 0);
+        totals.add(Count.STATUS_LATER, !line.failed() && (line.status() == 408 || line.status() == 429) ? 1 : 0);
         switch (line.failed() ? 0 : line.status() / 100) {
             case 2 -> totals.add(Count.STATUS_2XX, 1);
             case 3 -> totals.add(Count.STATUS_3XX, 1);

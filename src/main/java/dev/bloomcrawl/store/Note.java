@@ -1,5 +1,7 @@
 package dev.bloomcrawl.store;
 
+import java.util.Set;
+
 /** The key of a small text that is committed with the crawl's state. */
 public record Note(Topic topic, String name) {
     /** The store keeps these by ordinal. */
@@ -25,7 +27,18 @@ public record Note(Topic topic, String name) {
         /** By a saved file's path in lower case: whose it is. */
         FILE_NAME,
         /** By URL: a seed that a program added to the open crawl. */
-        ADDED_SEED;
+        ADDED_SEED,
+        /** By origin: a page that it has answered well, for a probe to ask for. */
+        ANSWERED,
+        /** By origin: why it is taken to be down, or nothing once it is back. Kept for one run. */
+        DOWN,
+        /** By origin: how much its Crawl-delay slows the crawl. Kept for one run. */
+        CRAWL_DELAY,
+        /** By URL: a sitemap's depth and why it was not read in full, or nothing once it is queued again. */
+        UNREAD_SITEMAP;
+
+        /** What each run finds out anew. */
+        public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY);
 
         public Note of(String name) {
             return new Note(this, name);

@@ -71,6 +71,15 @@ public record QueuedUrl(
         return new QueuedUrl(position, url, kind, depth, referrer, attempts + 1, nextTry, chain);
     }
 
+    /** Returns the same entry with a later turn, and no attempt counted. */
+    public QueuedUrl deferredTo(long nextTry) {
+        return new QueuedUrl(position, url, kind, depth, referrer, attempts, nextTry, chain);
+    }
+
+    public QueuedUrl withoutAttempts() {
+        return new QueuedUrl(position, url, kind, depth, referrer, 0, notBefore, chain);
+    }
+
     public QueuedUrl redirectedTo(WebUrl target, Kind targetKind, @Nullable String from, List<Hop> longerChain) {
         return new QueuedUrl(position, target, targetKind, depth, from, 0, 0, List.copyOf(longerChain));
     }

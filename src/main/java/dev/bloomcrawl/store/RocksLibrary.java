@@ -1,8 +1,7 @@
 package dev.bloomcrawl.store;
 
-import java.io.File;
+import dev.bloomcrawl.system.TempFolders;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.RocksDB;
@@ -21,20 +20,9 @@ public final class RocksLibrary {
         if (loaded) {
             return;
         }
-        File folder = Files.createTempDirectory(scratch, "native").toFile();
-        try {
-            NativeLibraryLoader.getInstance().loadLibrary(folder.getPath());
-            RocksDB.loadLibrary();
-            loaded = true;
-        } catch (UnsatisfiedLinkError | RuntimeException e) {
-            throw new IOException("cannot load RocksDB's native library: " + e.getMessage(), e);
-        } finally {
-            // Windows cannot delete a loaded library; the next run clears the scratch folder.
-            File[] unpacked = folder.listFiles();
-            for (File file : unpacked == null ? new File[0] : unpacked) {
-                file.delete();
-            }
-            folder.delete();
-        }
+        TempFolders.loadLibrary(
+                "RocksDB", scratch, folder -> NativeLibraryLoader.getInstance().loadLibrary(folder.getPath()));
+        RocksDB.loadLibrary();
+        loaded = true;
     }
 }

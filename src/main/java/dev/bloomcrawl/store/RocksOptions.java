@@ -2,6 +2,7 @@ package dev.bloomcrawl.store;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.bloomcrawl.system.DescriptorPlan;
 import java.util.ArrayList;
 import java.util.List;
 import org.rocksdb.AbstractNativeReference;
@@ -34,7 +35,9 @@ final class RocksOptions implements AutoCloseable {
     final DBOptions database = own(new DBOptions()
             // Bounds what a restart must read again.
             .setMaxTotalWalSize(32 * MB)
-            .setMaxOpenFiles(256)
+            // All tables are flushed together, so the files without the write-ahead log hold one earlier commit.
+            .setAtomicFlush(true)
+            .setMaxOpenFiles(DescriptorPlan.storeFiles())
             .setMaxFileOpeningThreads(1)
             .setAllowFAllocate(false)
             // After a failed write the crawl stops, and recovery decides what was committed.

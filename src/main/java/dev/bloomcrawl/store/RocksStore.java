@@ -3,7 +3,10 @@ package dev.bloomcrawl.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.url.Fingerprint;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -16,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.FlushOptions;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -39,6 +43,7 @@ public final class RocksStore implements Store {
     private final RocksOptions options = new RocksOptions();
     private final List<ColumnFamilyHandle> handles = new ArrayList<>();
     private final RocksDB db;
+    private final RocksPath path;
     private final Map<Family, ColumnFamilyHandle> families = new EnumMap<>(Family.class);
 
     /** Shared by every call and taken whole by close, because a call into a closed RocksDB crashes the JVM. */
@@ -53,16 +58,25 @@ public final class RocksStore implements Store {
             // A file that is open stays readable when the writer deletes it.
             options.database.setMaxOpenFiles(-1);
         }
+        path = new RocksPath(directory);
         try {
             db = access == Access.READ
-                    ? RocksDB.openReadOnly(options.database, directory.toString(), options.families, handles)
-                    : RocksDB.open(options.database, directory.toString(), options.families, handles);
+                    ? RocksDB.openReadOnly(options.database, path.toString(), options.families, handles)
+                    : RocksDB.open(options.database, path.toString(), options.families, handles);
         } catch (RocksDBException e) {
             options.close();
+            path.close();
             throw StoreException.of(e);
         }
         for (Family family : Family.values()) {
             families.put(family, handles.get(families.size()));
+        }
+    }
+
+    /** Returns whether a store's folder has the log of its latest writes. Copying tools often leave out {@code *.log}. */
+    public static boolean hasWriteAheadLog(Path directory) throws IOException {
+        try (DirectoryStream<Path> logs = Files.newDirectoryStream(directory, "*.log")) {
+            return logs.iterator().hasNext();
         }
     }
 
@@ -183,6 +197,15 @@ public final class RocksStore implements Store {
     }
 
     @Override
+    public void flush() {
+        run(() -> {
+            try (FlushOptions waiting = new FlushOptions().setWaitForFlush(true)) {
+                db.flush(waiting, handles);
+            }
+        });
+    }
+
+    @Override
     public void close() {
         long stamp = inUse.writeLock();
         try {
@@ -191,6 +214,7 @@ public final class RocksStore implements Store {
                 handles.forEach(ColumnFamilyHandle::close);
                 db.close();
                 options.close();
+                path.close();
             }
         } finally {
             inUse.unlockWrite(stamp);

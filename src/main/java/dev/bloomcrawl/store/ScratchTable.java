@@ -19,13 +19,16 @@ public final class ScratchTable implements AutoCloseable {
     private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
     private final List<ColumnFamilyHandle> handles = new ArrayList<>();
     private final RocksDB db;
+    private final RocksPath path;
 
     public ScratchTable(Path directory) {
         options.database.setCreateIfMissing(true).setAvoidFlushDuringShutdown(true);
+        path = new RocksPath(directory);
         try {
-            db = RocksDB.open(options.database, directory.toString(), options.scratchFamily(), handles);
+            db = RocksDB.open(options.database, path.toString(), options.scratchFamily(), handles);
         } catch (RocksDBException e) {
             unlogged.close();
+            path.close();
             options.close();
             throw StoreException.of(e);
         }
@@ -71,6 +74,7 @@ public final class ScratchTable implements AutoCloseable {
         handles.forEach(ColumnFamilyHandle::close);
         db.close();
         unlogged.close();
+        path.close();
         options.close();
     }
 }

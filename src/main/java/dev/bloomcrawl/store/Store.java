@@ -50,6 +50,9 @@ public interface Store extends AutoCloseable {
     /** Drops all notes on a topic. */
     void forget(Note.Topic topic);
 
+    /** Moves all that was written into the store's tables, so that its write-ahead log is no longer needed. */
+    void flush();
+
     @Override
     void close();
 }

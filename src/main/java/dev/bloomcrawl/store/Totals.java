@@ -24,8 +24,14 @@ public final class Totals {
         STATUS_3XX,
         STATUS_4XX,
         STATUS_5XX,
+        /** Those of the 4xx lines that say to ask again later: 408 and 429. */
+        STATUS_LATER,
         RESPONSES,
         ERRORS,
+        /** Lines that hold a bot check's page. */
+        CHALLENGES,
+        /** URLs that failed in an earlier pass, and that this pass does not ask for. */
+        EARLIER_FAILURES,
         TRUNCATED,
         RETRIES,
         SITEMAPS,
@@ -88,6 +94,11 @@ public final class Totals {
     /** Returns how many links a rule kept out. A URL counts once for each page that links to it. */
     public long skipped(SkipReason reason) {
         return skipped.getOrDefault(reason, 0L);
+    }
+
+    /** Returns the URLs whose latest line has an error, or a status that another try might mend. */
+    public long failed() {
+        return get(Count.ERRORS) + get(Count.STATUS_5XX) + get(Count.STATUS_LATER) + get(Count.EARLIER_FAILURES);
     }
 
     /** Returns the URLs that wait or are in flight. */

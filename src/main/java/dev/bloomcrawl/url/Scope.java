@@ -3,8 +3,10 @@ package dev.bloomcrawl.url;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.settings.Settings.ScopeMode;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,15 +48,16 @@ public final class Scope {
     /** Returns the rule that keeps out a link, or null if none does. */
     public @Nullable SkipReason refusalOfLink(WebUrl url) {
         SkipReason reason = refusalOfStart(url);
-        return reason == null && !settings.include().isEmpty() && !matches(settings.include(), url)
-                ? SkipReason.NOT_INCLUDED
-                : reason;
+        return reason != null || settings.include().isEmpty()
+                ? reason
+                : judge(settings.include(), url, null, SkipReason.NOT_INCLUDED);
     }
 
     /** The same for a seed or its redirect, which must be let in to reach the pages that {@code include} names. */
     public @Nullable SkipReason refusalOfStart(WebUrl url) {
         SkipReason reason = refusalAnywhere(url);
-        return reason == null && !isNearSeed(url) ? SkipReason.SCOPE : reason;
+        boolean undecided = reason == null || reason == SkipReason.COSTLY_PATTERN;
+        return undecided && !isNearSeed(url) ? SkipReason.SCOPE : reason;
     }
 
     /** The same for a URL that may be on any host, as a sitemap may. */
@@ -65,7 +68,27 @@ public final class Scope {
         if (settings.traps() && Traps.repeatsSegments(url)) {
             return SkipReason.TRAP;
         }
-        return matches(settings.exclude(), url) ? SkipReason.EXCLUDED : null;
+        return judge(settings.exclude(), url, SkipReason.EXCLUDED, null);
+    }
+
+    /** Says which patterns gave a URL {@link SkipReason#EXCLUDED} or {@link SkipReason#COSTLY_PATTERN}. */
+    public String patternsBehind(SkipReason reason, WebUrl url) {
+        StringJoiner found = new StringJoiner(" and ");
+        boolean costly = reason == SkipReason.COSTLY_PATTERN;
+        for (Pattern pattern : Stream.concat(
+                        settings.exclude().stream(), settings.include().stream().filter(each -> costly))
+                .toList()) {
+            try {
+                if (BoundedRegex.find(pattern, url.toString()) && !costly) {
+                    found.add(pattern.pattern());
+                }
+            } catch (BoundedRegex.TooCostly e) {
+                if (costly) {
+                    found.add(e.getMessage());
+                }
+            }
+        }
+        return found.toString();
     }
 
     /** Returns whether pages on a host can be in scope at all. */
@@ -110,13 +133,20 @@ public final class Scope {
         return namesFile ? path.substring(0, slash + 1) : path + "/";
     }
 
-    private static boolean matches(List<Pattern> patterns, WebUrl url) {
+    /** One pattern that matches decides, even if another could not. */
+    private static @Nullable SkipReason judge(
+            List<Pattern> patterns, WebUrl url, @Nullable SkipReason ifAny, @Nullable SkipReason ifNone) {
+        boolean undecided = false;
         for (int i = 0; i < patterns.size(); i++) {
-            if (patterns.get(i).matcher(url.toString()).find()) {
-                return true;
+            try {
+                if (BoundedRegex.find(patterns.get(i), url.toString())) {
+                    return ifAny;
+                }
+            } catch (BoundedRegex.TooCostly e) {
+                undecided = true;
             }
         }
-        return false;
+        return undecided ? SkipReason.COSTLY_PATTERN : ifNone;
     }
 
     private static String site(String host) {

@@ -9,7 +9,8 @@ public enum SkipReason {
     TOO_LONG("too long (scope.traps)"),
     DEPTH("deeper than limits.max_depth"),
     ROBOTS("disallowed by robots.txt"),
-    PREDICATE("refused by the program's link predicate");
+    PREDICATE("refused by the program's link predicate"),
+    COSTLY_PATTERN("too much for a pattern in scope.include or scope.exclude");
 
     private final String description;
 

@@ -83,7 +83,7 @@ class SmallHeapTest {
                                 .collect(Collectors.joining())))
                 .on("/0", Reply.html("<div><b>".repeat(200_000) + "<a href=/deep>"))
                 .on("/1", Reply.html("<table><select><svg>".repeat(100_000)));
-        Child crawl = crawl(site.url("/"), "--max-pages=3", "--set=output.links=true");
+        Child crawl = crawl("-Xmx256m", site.url("/"), "--max-pages=3", "--set=output.links=true");
         Pages pages = Pages.in(home.resolve("crawl"));
         assertThat(pages.fields("/", "truncated")).isEqualTo("true");
         assertThat(pages.of("/").get("links")).hasSize(250_000);
@@ -115,6 +115,28 @@ class SmallHeapTest {
         assertThat(crawl("-Xmx40m", "-s", "seeds", "--max-pages=10", "--set=dedup.expected_urls=50000")
                         .err())
                 .contains("10 pages", "44,990 queued");
+    }
+
+    @Test
+    void markupThatMultipliesItselfIsCutAndTheCrawlGoesOn() throws Exception {
+        String fonts = IntStream.range(0, 12)
+                .mapToObj(i -> "<font size=" + i + " color=red>")
+                .collect(Collectors.joining());
+        site.on("/", Reply.links("/odd", "/plain")).on("/odd", Reply.html("<p>" + fonts + "<p>x".repeat(250_000)));
+        crawl(site.url("/"), "--set=output.text=true");
+        assertThat(Pages.in(home.resolve("crawl")).fields("/odd", "status", "truncated"))
+                .isEqualTo("200 true");
+    }
+
+    @Test
+    void aLargePageGivesAllItsMarkdownOnManyCoresToo() throws Exception {
+        site.on(
+                "/",
+                Reply.html("<p>Some words of a paragraph, which go on for a while.".repeat(10_000) + "<p>The end."));
+        crawl("-XX:ActiveProcessorCount=64", site.url("/"), "--set=output.markdown=true");
+        assertThat(Pages.in(home.resolve("crawl")).fields("/", "truncated", "markdown"))
+                .startsWith("- Some")
+                .endsWith("The end.\n");
     }
 
     private Child crawl(String... words) throws Exception {

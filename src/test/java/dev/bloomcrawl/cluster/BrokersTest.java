@@ -115,11 +115,12 @@ class BrokersTest {
 
     @Test
     void aBrokerWhoseNameIsGoneMayComeBackButABadSettingWillNot() {
-        assertThat(KafkaFaults.mayPass(new KafkaException(new org.apache.kafka.common.config.ConfigException(
-                        "No resolvable bootstrap urls given in bootstrap.servers"))))
+        assertThat(new KafkaRetries()
+                        .allow(new KafkaException(new org.apache.kafka.common.config.ConfigException(
+                                "No resolvable bootstrap urls given in bootstrap.servers"))))
                 .isTrue();
-        assertThat(KafkaFaults.mayPass(
-                        new KafkaException(new org.apache.kafka.common.config.ConfigException("acks", "some"))))
+        assertThat(new KafkaRetries()
+                        .allow(new KafkaException(new org.apache.kafka.common.config.ConfigException("acks", "some"))))
                 .isFalse();
     }
 }

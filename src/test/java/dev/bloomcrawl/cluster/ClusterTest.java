@@ -29,14 +29,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClusterTest extends ClusterTestBase {
     @Test
@@ -163,7 +166,7 @@ class ClusterTest extends ClusterTestBase {
         start(2, "http://a.test/", "fetch.retries=0");
         CrawlStatus first = run(node("a"));
         assertThat(first.ending()).isEqualTo(Ending.HOSTS_BLOCKED);
-        assertThat(first.parkedCauses()).containsOnlyKeys("http://a.test");
+        assertThat(first.parked().causes()).containsOnlyKeys("http://a.test");
         assertThat(run(node("a")).ending()).isEqualTo(Ending.FINISHED);
         assertThat(export().targets()).containsExactly("/");
     }
@@ -245,29 +248,65 @@ class ClusterTest extends ClusterTestBase {
     }
 
     /** Each line of the file is a record: topic, partition, offset, key and value. */
-    @Test
-    void aStoredCrawlOfVersionOneGoesOn() throws IOException {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aStoredCrawlOfEachVersionGoesOn(int version) throws IOException {
         AwkwardSite.serve(site);
-        load(Files.readAllLines(Path.of("src/test/resources/formats/cluster-1.txt")));
+        load(Files.readAllLines(Path.of("src/test/resources/formats/cluster-" + version + ".txt")));
         assertThat(run(node("a")).ending()).isEqualTo(Ending.FINISHED);
         assertThat(AwkwardSite.linesOf(export())).isEqualTo(AwkwardSite.LINES);
-        assertThat(site.asked()).contains("/gate").doesNotContain("/", "/login");
+        assertThat(site.askedBesidesProbes()).contains("/gate").doesNotContain("/", "/login");
+        try (Board board = Board.read(brokers)) {
+            assertThat(board.definition().version()).isEqualTo(Definition.VERSION);
+        }
     }
 
     @Test
     void aNewerFormatIsRefused() {
         Base64.Encoder base64 = Base64.getEncoder();
         load(List.of("CRAWL 0 0 " + base64.encodeToString("definition".getBytes(UTF_8)) + " "
-                + base64.encodeToString("bloomcrawl cluster 2\n".getBytes(UTF_8))));
+                + base64.encodeToString("bloomcrawl cluster 3\n".getBytes(UTF_8))));
         assertThatThrownBy(() -> node("a"))
                 .isInstanceOf(CrawlException.class)
                 .hasMessageContaining("needs a newer bloomcrawl");
     }
 
+    @Test
+    void aHostThatGoesDownCostsNoPage() throws IOException {
+        AtomicInteger requests = new AtomicInteger();
+        site.answer("*", request -> requests.incrementAndGet() <= 14 ? Reply.status(502) : Reply.links());
+        site.answer(
+                "/",
+                request ->
+                        requests.get() > 0 && requests.get() <= 14 ? Reply.status(502) : Reply.links("/1", "/2", "/3"));
+        start(2, "http://a.test/", "fetch.retries=1");
+        assertThat(run(node("a")).ending()).isEqualTo(Ending.FINISHED);
+        assertThat(export().lines())
+                .hasSize(4)
+                .allMatch(line -> line.get("status").asInt() == 200);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "PAGES, retention.ms, 60000",
+        "LINKS, retention.bytes, 1000000",
+        "STATE, cleanup.policy, delete",
+        "PAGES, cleanup.policy, compact"
+    })
+    void aTopicThatWouldDropRecordsIsRefused(Topic topic, String key, String value) {
+        NewTopic made = topic.describe(name, 2, 1, true);
+        made.configs().put(key, value);
+        Brokers.await(brokers.admin.createTopics(List.of(made)).all());
+        Await.until(() -> Brokers.await(brokers.admin.listTopics().names()).contains(made.name()));
+        assertThatThrownBy(() -> start(2, "http://a.test/"))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContainingAll(made.name(), key + "=" + value);
+    }
+
     private void load(List<String> records) {
         Brokers.await(brokers.admin
                 .createTopics(Stream.of(Topic.values())
-                        .map(topic -> topic.describe(name, 2, 1))
+                        .map(topic -> topic.describe(name, 2, 1, true))
                         .toList())
                 .all());
         Map<Integer, Long> inboxEnds = new HashMap<>();

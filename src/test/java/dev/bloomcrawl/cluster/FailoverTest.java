@@ -21,9 +21,11 @@ import org.apache.commons.io.file.PathUtils;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Nodes as real processes, and the misfortunes that they meet. */
+@Tag("slow")
 class FailoverTest extends ClusterTestBase {
     private final List<Child> children = new ArrayList<>();
 

@@ -49,7 +49,8 @@ class ConfigurationTest {
                 .set("scope.mode=any")
                 .settings();
         assertThat(read(yaml).settings()).isEqualTo(expected);
-        assertThat(expected.politeness()).isEqualTo(new Settings.Politeness(Duration.ofMillis(1500), 2, false, true));
+        assertThat(expected.politeness())
+                .isEqualTo(new Settings.Politeness(Duration.ofMillis(1500), 2, 8, false, true));
     }
 
     @Test

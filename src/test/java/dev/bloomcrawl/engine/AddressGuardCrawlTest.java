@@ -31,7 +31,9 @@ class AddressGuardCrawlTest extends CrawlTestBase {
                 .on("/go", redirect("https://" + host + "/hop"));
         assertThat(crawl("scope.mode=any").targets()).containsExactlyInAnyOrder("/", "/go");
         assertThat(fake.allowed).containsOnly("203.0.113.7");
-        assertThat(status.parkedCauses().values()).hasSize(3).allMatch(cause -> cause.contains("scope.allow_private"));
+        assertThat(status.parked().causes().values())
+                .hasSize(3)
+                .allMatch(cause -> cause.contains("scope.allow_private"));
     }
 
     @Test

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.Zstd;
+import dev.bloomcrawl.fetch.Network.Dialer;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.FakeNetwork;
 import dev.bloomcrawl.testing.Pages;
@@ -249,5 +250,27 @@ class FetchTest extends CrawlTestBase {
         int length = deflater.deflate(packed);
         deflater.end();
         return Arrays.copyOf(packed, length);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {204, 205, 304})
+    void aStatusWithoutABodyEndsAtItsHeadWhateverLengthItAnnounces(int code) {
+        site.on("/", Reply.status(code).with("Content-Length", 500));
+        assertThat(crawl("output.warc=true", "fetch.retries=0").fields("/", "status", "error", "length"))
+                .isEqualTo(code + " - 0");
+    }
+
+    @Test
+    void halfASurrogatePairBecomesAReplacementCharacter() {
+        site.on("/", Reply.html("<title>a&#xD800;b</title><p>c&#xDC00;"));
+        assertThat(crawl("output.text=true").fields("/", "title", "text")).isEqualTo("a\ufffdb c\ufffd");
+    }
+
+    @Test
+    void aCookieInUtf8IsSentBack() {
+        String cookie = new String("name=Zoë".getBytes(UTF_8), ISO_8859_1);
+        site.on("/", Reply.links("/a").with("Set-Cookie", cookie + "; Path=/"));
+        crawl();
+        assertThat(site.requests("/a").get(0).header("Cookie")).isEqualTo(cookie);
     }
 }

@@ -83,7 +83,7 @@ class LoginTest extends CrawlTestBase {
                 .allMatch(request -> request.target().startsWith("http://a.test/")
                         && request.header("Proxy-Authorization").equals("Basic YW5uOmh1bnRlcjI="));
         assertThat(fake.allowed).containsOnly("10.0.0.2");
-        assertThat(status.parkedCauses()).containsOnlyKeys("http://inside.test");
+        assertThat(status.parked().causes()).containsOnlyKeys("http://inside.test");
         assertThat(written() + Archive.in(dir)).doesNotContain(SECRET, "YW5uOmh1bnRlcjI");
     }
 

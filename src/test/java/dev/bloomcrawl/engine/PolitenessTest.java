@@ -5,9 +5,11 @@ import static dev.bloomcrawl.testing.Reply.redirect;
 import static dev.bloomcrawl.testing.Reply.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.fetch.RobotsRules;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
 import dev.bloomcrawl.testing.Site;
+import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,7 +44,16 @@ class PolitenessTest extends CrawlTestBase {
         site.on("/", links("/down", "/gone", "/ok"))
                 .on("/down", Reply.status(500))
                 .on("/gone", Reply.status(404));
-        assertThat(timeline()).endsWith("0 /down", "0 /gone", "0 /ok", "1000 /down", "3000 /down", "7000 /down");
+        assertThat(timeline())
+                .endsWith(
+                        "0 /down",
+                        "0 /gone",
+                        "0 /ok",
+                        "1000 /down",
+                        "3000 /down",
+                        "7000 /ok",
+                        "7000 /down",
+                        "7000 /ok");
         assertThat(Pages.in(dir).fields("/down", "status", "attempts")).isEqualTo("500 4");
     }
 
@@ -70,9 +81,9 @@ class PolitenessTest extends CrawlTestBase {
         site.on("/", links("/a", "/b")).on("/a", Reply.status(503).with("Retry-After", "99999999999"), links());
         assertThat(crawl("politeness.per_host=1").targets()).containsExactly("/");
         assertThat(status.ending()).isEqualTo(Ending.HOSTS_BLOCKED);
-        assertThat(status.parkedCauses().get("http://a.test")).contains("Retry-After");
+        assertThat(status.parked().causes().get("http://a.test")).contains("Retry-After");
         assertThat(resume().targets()).containsExactlyInAnyOrder("/", "/a", "/b");
-        assertThat(status.parked()).isZero();
+        assertThat(status.parked().count()).isZero();
     }
 
     @ParameterizedTest
@@ -89,7 +100,7 @@ class PolitenessTest extends CrawlTestBase {
                 .answer("/robots.txt", request -> Reply.status(request.host().endsWith(":81") ? code : 404));
         assertThat(crawl("fetch.retries=1").targets()).containsExactlyInAnyOrder("/", "/y");
         assertThat(site.requests("/robots.txt")).hasSize(3);
-        assertThat(status.parkedCauses().get("http://a.test:81")).contains("robots.txt", "HTTP " + code);
+        assertThat(status.parked().causes().get("http://a.test:81")).contains("robots.txt", "HTTP " + code);
     }
 
     @Test
@@ -148,6 +159,40 @@ class PolitenessTest extends CrawlTestBase {
         }
         assertThat(site.requests().stream().map(Site.Request::target))
                 .containsExactly("/robots.txt", "/", "/1", "/robots.txt");
+    }
+
+    @Test
+    void aFailedRefreshOfRobotsTxtLeavesTheOldRulesInForce() throws IOException {
+        site.on("/robots.txt", text("User-agent: *\nDisallow: /no"), Reply.status(503))
+                .on("/", links("/1", "/2", "/no"));
+        Stepper stepper = new Stepper(1, clock.now());
+        clock = stepper;
+        try (Crawl crawl = create("politeness.delay=10h")) {
+            stepper.begin(crawl);
+
+            for (int turn = 0; turn < 8 && !stepper.settle(); turn++) {
+                stepper.pass(Duration.ofHours(10));
+            }
+            assertThat(crawl.status().parked().count()).isZero();
+        }
+        assertThat(site.requests("/robots.txt").size()).isGreaterThan(1);
+        assertThat(site.asked()).containsExactly("/", "/1", "/2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/index.html, /, true",
+        "/index.html, /index.html, false",
+        "/*.js$, /node.js/app.js, false",
+        "/*.js$, /node.js/guide, true",
+        "/a*b*c, /a-c-b, true",
+        "/%7Ea, /~a, false",
+        "/a%2Ab, /a*b, false"
+    })
+    void rulesAreMatchedByTheStandard(String rule, String target, boolean allowed) {
+        assertThat(new RobotsRules("http://a.test", "User-agent: *\nDisallow: " + rule, "bot")
+                        .allows(WebUrl.parse("http://a.test" + target)))
+                .isEqualTo(allowed);
     }
 
     @ParameterizedTest

@@ -169,13 +169,17 @@ class ResumeTest extends CrawlTestBase {
         assertThat(resume().targets()).containsExactly("/");
     }
 
-    @Test
-    void theStoredCrawlOfVersionOneOpensAndFinishes() throws IOException {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void theStoredCrawlOfEachVersionOpensAndFinishes(int version) throws IOException {
         AwkwardSite.serve(site);
-        restoreStoredCrawl();
+        restoreStoredCrawl(version);
         assertThat(CrawlStatus.read(new CrawlDirectory(dir)).totals().queued()).isPositive();
         assertThat(AwkwardSite.linesOf(resume())).isEqualTo(AwkwardSite.LINES);
-        assertThat(site.asked()).doesNotContain("/", "/login", "/older").containsOnlyOnce("/gate");
+        assertThat(site.askedBesidesProbes())
+                .doesNotContain("/", "/login", "/older")
+                .containsOnlyOnce("/gate");
+        assertThat(dir.resolve("state/format")).hasContent("bloomcrawl state 2");
         assertThat(site.requests("/down")).hasSize(2);
         assertThat(warnings.all()).isEmpty();
         assertThat(resume("politeness.robots=false").targets()).contains("/private");
@@ -183,16 +187,16 @@ class ResumeTest extends CrawlTestBase {
 
     @Test
     void aCrawlOfANewerVersionIsRefused() throws IOException {
-        restoreStoredCrawl();
-        Files.writeString(dir.resolve("state/format"), "bloomcrawl state 2\n");
+        restoreStoredCrawl(1);
+        Files.writeString(dir.resolve("state/format"), "bloomcrawl state 3\n");
         assertThatThrownBy(this::resume)
                 .isInstanceOf(CrawlException.class)
                 .hasMessageContaining("needs a newer bloomcrawl");
     }
 
     /** It was killed with a retry waiting, a redirect chain open, a URL held, and half a line written. */
-    private void restoreStoredCrawl() throws IOException {
-        PathUtils.copyDirectory(Path.of("src/test/resources/formats/crawl-1"), dir);
+    private void restoreStoredCrawl(int version) throws IOException {
+        PathUtils.copyDirectory(Path.of("src/test/resources/formats/crawl-" + version), dir);
     }
 
     private static FilterFile read(Path file) throws IOException {

@@ -15,7 +15,7 @@ import java.util.Random;
 final class Stepper implements Clock {
     private final Random random;
     private Run run;
-    private long now;
+    private volatile long now;
     private boolean mayCutIn;
 
     Stepper(long seed, long now) {
@@ -33,6 +33,12 @@ final class Stepper implements Clock {
         return now;
     }
 
+    /** Reads the clock without letting a commit cut in, as a server's thread must. */
+    long time() {
+        return now;
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // One thread moves it.
     void pass(Duration time) {
         now += time.toNanos();
     }

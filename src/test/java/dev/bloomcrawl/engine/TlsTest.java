@@ -74,7 +74,7 @@ class TlsTest extends CrawlTestBase {
     @Test
     void anUntrustedCertificateParksTheHostAndNamesTheSetting() {
         assertThat(crawl("https://a.test/").lines()).isEmpty();
-        assertThat(status.parkedCauses().get("https://a.test")).contains("TLS", "fetch.ca_file");
+        assertThat(status.parked().causes().get("https://a.test")).contains("TLS", "fetch.ca_file");
         assertThat(resume(trustIt).lines()).hasSize(4);
     }
 

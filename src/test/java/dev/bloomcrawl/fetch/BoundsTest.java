@@ -2,6 +2,7 @@ package dev.bloomcrawl.fetch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.system.MemoryPlan;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -24,7 +25,7 @@ class BoundsTest {
 
     @Test
     void bodiesPastTheBudgetGoToDiskAndComeBackWhole() throws IOException {
-        BodySpace space = new BodySpace(scratch, 16 << 20);
+        BodySpace space = new BodySpace(scratch, new MemoryPlan(21 << 20, 1));
         byte[] bytes = new byte[300_000];
         new Random(1).nextBytes(bytes);
         List<Body> bodies = new ArrayList<>();
@@ -33,7 +34,7 @@ class BoundsTest {
             bodies.get(i).fill(new ByteArrayInputStream(bytes), bytes.length, 1 << 20);
         }
         assertThat(scratch.toFile().list())
-                .as("a sixteenth of the heap holds three")
+                .as("a twentieth of the heap holds three")
                 .hasSize(7);
         for (Body body : bodies) {
             assertThat(body.load(1 << 20)).isEqualTo(ByteBuffer.wrap(bytes));
@@ -46,7 +47,7 @@ class BoundsTest {
     @ParameterizedTest
     @CsvSource({"100, 100, false", "101, 100, true", "3000000, 3000000, false", "3000001, 3000000, true"})
     void aBodyIsCutOnlyPastItsLimit(int length, int limit, boolean cut) throws IOException {
-        try (Body body = new Body(new BodySpace(scratch, 1 << 30))) {
+        try (Body body = new Body(new BodySpace(scratch, new MemoryPlan(1 << 30, 1)))) {
             body.fill(new ByteArrayInputStream(new byte[length]), -1, limit);
             assertThat(body.length()).isEqualTo(limit);
             assertThat(body.isCut()).isEqualTo(cut);
@@ -56,13 +57,13 @@ class BoundsTest {
     @Test
     void aDomainKeepsItsNewestCookiesAndTheyOutliveTheCache() {
         Map<String, String> saved = new HashMap<>();
-        Cookies cookies = new Cookies(List.of(), saved::get, saved::put);
+        Cookies cookies = new Cookies(List.of(), saved::get, saved::put, 1 << 20);
         HttpUrl url = HttpUrl.get("http://a.test/");
         for (int i = 0; i < 1000; i++) {
             cookies.remember(
                     "a.test", url, Headers.of("Set-Cookie", "c" + i + "=1", "Set-Cookie", "big=" + "x".repeat(5000)));
         }
-        assertThat(new Cookies(List.of(), saved::get, saved::put)
+        assertThat(new Cookies(List.of(), saved::get, saved::put, 1 << 20)
                         .header("a.test", url)
                         .split("; ", -1))
                 .hasSize(180)

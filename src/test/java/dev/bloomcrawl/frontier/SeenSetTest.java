@@ -37,7 +37,7 @@ class SeenSetTest {
     void open(@TempDir Path directory) throws IOException {
         RocksLibrary.load(directory);
         store = new RocksStore(directory, RocksStore.Access.CREATE);
-        log = new CommitLog(store);
+        log = new CommitLog(store, 8 << 20);
     }
 
     @AfterEach
@@ -111,7 +111,7 @@ class SeenSetTest {
     }
 
     private SeenSet seenSet(BloomFilter filter, DedupMode mode) {
-        return new SeenSet(filter, new Settings.Dedup(mode, 100, 0.001, 4), log, store, 1);
+        return new SeenSet(filter, new Settings.Dedup(mode, 100, 0.001, 4), log, store, 1 << 20);
     }
 
     private synchronized void commit() {

@@ -70,7 +70,7 @@ class MonitorTest {
         Await.until(() -> {
             CrawlStatus status = open.crawl().status();
             return status.totals().get(Count.PAGES) == 5
-                    && status.parked() == 1
+                    && status.parked().count() == 1
                     && status.totals().get(Count.CHECKPOINT_EPOCH_MILLIS) > 0;
         });
     }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.system.PageMemory;
 import dev.bloomcrawl.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -127,6 +128,7 @@ class ExtractorTest {
                         "text/html; charset=utf-8",
                         WebUrl.parse("http://a.test:81/d/p"),
                         "bot",
-                        false));
+                        false,
+                        PageMemory.apart(1 << 27)));
     }
 }

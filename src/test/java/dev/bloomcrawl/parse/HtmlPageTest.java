@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.system.PageMemory;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -167,7 +168,8 @@ class HtmlPageTest {
                 type,
                 WebUrl.parse("http://a.test/d/page"),
                 "mybot",
-                false);
+                false,
+                PageMemory.apart(1 << 30));
     }
 
     private static String targets(HtmlPage page) {

@@ -2,6 +2,7 @@ package dev.bloomcrawl.parse;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.system.PageMemory;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -130,7 +131,13 @@ class ScannerTest {
     }
 
     private static List<Object> parse(String page, Encoding encoding) {
-        return answerOf(TreeReader.read(ByteBuffer.wrap(page.getBytes(encoding.charset())), encoding, false, "bot"));
+        return answerOf(TreeReader.read(
+                ByteBuffer.wrap(page.getBytes(encoding.charset())),
+                encoding,
+                false,
+                "bot",
+                false,
+                PageMemory.apart(1 << 30)));
     }
 
     /** The tree builder copies links that were left open, so repeats do not count. */

@@ -1,10 +1,12 @@
 package dev.bloomcrawl.testing;
 
 import dev.bloomcrawl.fetch.Network;
+import dev.bloomcrawl.fetch.Network.Dialer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -49,5 +51,10 @@ public class FakeNetwork extends Network {
     public void connect(InetSocketAddress address, Dialer dialer) throws IOException {
         allowed.add(address.getAddress().getHostAddress());
         dialer.dial(server);
+    }
+
+    @Override
+    public Duration failureCacheTime() {
+        return Duration.ZERO;
     }
 }

@@ -34,6 +34,10 @@ public final class Reply implements Site.Handler {
         return bytes("text/html; charset=utf-8", body.getBytes(UTF_8));
     }
 
+    public static Reply html(int status, String body) {
+        return new Reply(status, "text/html; charset=utf-8", body.getBytes(UTF_8));
+    }
+
     public static Reply text(String body) {
         return bytes("text/plain", body.getBytes(UTF_8));
     }

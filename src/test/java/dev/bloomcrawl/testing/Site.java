@@ -113,6 +113,15 @@ public final class Site implements AutoCloseable {
                 .toList();
     }
 
+    /** The same without the probes that test whether the site is up. */
+    public List<String> askedBesidesProbes() {
+        return requests().stream()
+                .filter(request -> request.header("Cache-Control").isEmpty())
+                .map(Request::target)
+                .filter(target -> !target.equals("/robots.txt"))
+                .toList();
+    }
+
     public int connections() {
         return connections.get();
     }
@@ -144,7 +153,7 @@ public final class Site implements AutoCloseable {
             socket.setTcpNoDelay(true);
             BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), ISO_8859_1));
             OutputStream out = new BufferedOutputStream(socket.getOutputStream());
-            for (String line; (line = in.readLine()) != null && line.startsWith("GET "); ) {
+            for (String line; (line = in.readLine()) != null && line.matches("[A-Z]+ .*"); ) {
                 Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
                 for (String header; (header = in.readLine()) != null && !header.isEmpty(); ) {
                     headers.put(

@@ -1,0 +1,82 @@
+package dev.bloomcrawl.cli;
+
+import dev.bloomcrawl.engine.CrawlStatus;
+import dev.bloomcrawl.engine.CrawlStatus.Sample;
+import dev.bloomcrawl.output.Figures;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.store.Totals.Count;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The rows of a summary that name what a crawl lacks, each with the way to get it. */
+final class Gaps {
+    private static final int SHOWN = 5;
+
+    private final CrawlStatus status;
+    private final Totals totals;
+    private final String retry;
+    private final List<String> rows = new ArrayList<>();
+
+    private Gaps(CrawlStatus status, String retry) {
+        this.status = status;
+        this.totals = status.totals();
+        this.retry = retry;
+    }
+
+    /** Takes what the user must do to ask for failed URLs again. */
+    static List<String> rows(CrawlStatus status, String retry) {
+        return new Gaps(status, retry).all();
+    }
+
+    /** Returns whether pages are missing, although none may be queued. */
+    static boolean any(CrawlStatus status) {
+        Totals totals = status.totals();
+        return totals.failed()
+                        + totals.get(Count.CHALLENGES)
+                        + totals.get(Count.SITEMAPS_REFUSED)
+                        + totals.get(Count.TRUNCATED)
+                > 0;
+    }
+
+    private List<String> all() {
+        add("failed", totals.failed(), "page", "did not come, after all retries; to try again: " + retry);
+        add(
+                "bot checks",
+                totals.get(Count.CHALLENGES),
+                "page",
+                "came as a challenge, which bloomcrawl never evades; have the site's owner allow its user agent, then: "
+                        + retry);
+        add(
+                "cut short",
+                totals.get(Count.TRUNCATED),
+                "page",
+                "could be read only in part; raise limits.max_body, fetch.timeout or the heap, then recrawl");
+        add(
+                "unread",
+                totals.get(Count.SITEMAPS_REFUSED),
+                "sitemap",
+                "could not be read in full; to try again: " + retry);
+        list("unread", status.unreadSitemaps());
+        list("parked", status.parked());
+        if (totals.queued() > 0) {
+            list("down", status.down());
+            list("slowed", status.slowed());
+        }
+        return rows;
+    }
+
+    private void add(String label, long count, String noun, String rest) {
+        if (count > 0) {
+            rows.add(Summary.row(label, Figures.count(count, noun) + " " + rest));
+        }
+    }
+
+    private void list(String label, Sample sample) {
+        sample.causes().entrySet().stream()
+                .limit(SHOWN)
+                .forEach(each -> rows.add(Summary.row(label, each.getKey() + ": " + each.getValue())));
+        if (sample.count() > SHOWN && !sample.causes().isEmpty()) {
+            rows.add(Summary.row(label, "and " + Figures.count(sample.count() - SHOWN) + " more, named in crawl.log"));
+        }
+    }
+}

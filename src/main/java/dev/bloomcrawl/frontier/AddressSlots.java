@@ -1,0 +1,77 @@
+package dev.bloomcrawl.frontier;
+
+import dev.bloomcrawl.settings.Settings;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Limits the requests in flight to one IP address, over all its host names. Hosts that find it full wait in line.
+ * Guarded by the frontier's lock.
+ */
+final class AddressSlots {
+    /** One address, while it has a request in flight or a host waiting. */
+    static final class Server {
+        private final String address;
+        private final Deque<HostGate> waiting = new ArrayDeque<>(0);
+        private int inFlight;
+
+        private Server(String address) {
+            this.address = address;
+        }
+    }
+
+    private final int limit;
+    private final Schedule schedule;
+    private final Map<String, Server> servers = new HashMap<>();
+
+    AddressSlots(Settings.Politeness politeness, Schedule schedule) {
+        this.limit = Math.max(politeness.perAddress(), politeness.perHost());
+        this.schedule = schedule;
+    }
+
+    /** Takes a slot for a host, or else puts the host in line and returns null. */
+    @Nullable
+    Server enter(HostGate host, String address, long now) {
+        Server server = servers.computeIfAbsent(address, Server::new);
+        if (server.inFlight < limit) {
+            server.inFlight++;
+            return server;
+        }
+        if (!host.waitsForAddress) {
+            host.waitsForAddress = true;
+            server.waiting.add(host);
+            schedule.update(host, now);
+        }
+        return null;
+    }
+
+    void leave(Server server, long now) {
+        server.inFlight--;
+        wakeOne(server, now);
+    }
+
+    /** A host that was woken may have lost its turn since, and left a slot free. */
+    void wakeWhereFree(long now) {
+        List.copyOf(servers.values()).forEach(server -> wakeOne(server, now));
+    }
+
+    boolean isEmpty() {
+        return servers.isEmpty();
+    }
+
+    private void wakeOne(Server server, long now) {
+        for (boolean woken = false; !woken && server.inFlight < limit && !server.waiting.isEmpty(); ) {
+            HostGate host = server.waiting.remove();
+            host.waitsForAddress = false;
+            schedule.update(host, now);
+            woken = host.users.stream().anyMatch(site -> site.dueAt <= now);
+        }
+        if (server.inFlight == 0 && server.waiting.isEmpty()) {
+            servers.remove(server.address);
+        }
+    }
+}
