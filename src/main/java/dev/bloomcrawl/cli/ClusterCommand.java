@@ -6,9 +6,9 @@ import dev.bloomcrawl.cluster.Node;
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Quantities;
 import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.engine.Ending;
 import dev.bloomcrawl.engine.Environment;
 import dev.bloomcrawl.engine.Hooks;
+import dev.bloomcrawl.engine.StopReason;
 import dev.bloomcrawl.monitor.StatusJson;
 import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.output.Json;
@@ -80,8 +80,8 @@ final class ClusterCommand {
         }
 
         Summary summary(CrawlStatus status) {
-            boolean atLimit = status.ending() == Ending.MAX_PAGES
-                    || (status.ending() == Ending.HOSTS_BLOCKED
+            boolean atLimit = status.stopReason() == StopReason.MAX_PAGES
+                    || (status.stopReason() == StopReason.HOSTS_BLOCKED
                             && status.parked().count() == 0);
             return new Summary(
                     status,
@@ -165,10 +165,10 @@ final class ClusterCommand {
                 Logging.toFile(node.directory().log());
                 status = node.run();
             }
-            if (status.ending() == Ending.STOPPED || status.ending() == Ending.MAX_TIME) {
+            if (status.stopReason() == StopReason.STOPPED || status.stopReason() == StopReason.MAX_TIME) {
                 terminal.line("This node has left; any others take over its shards.");
             }
-            return Runner.conclude(status, summary(status), signals, terminal);
+            return ForegroundRun.conclude(status, summary(status), signals, terminal);
         }
     }
 
@@ -194,7 +194,7 @@ final class ClusterCommand {
             } else {
                 Summary summary = summary(status.crawl());
                 lines.addAll(
-                        status.crawl().ending() == Ending.STOPPED
+                        status.crawl().stopReason() == StopReason.STOPPED
                                 ? summary.lines("Waiting for a node")
                                 : summary.lines());
                 lines.add(

@@ -55,7 +55,7 @@ final class DemoCommand extends Subcommand {
             terminal.line("Crawling a small site at " + site.origin() + "/ with " + shipped);
             OpenCrawl crawl = OpenCrawl.start(defaults -> configuration, false, null, Hooks.NONE);
             Files.writeString(marker, "The next demo replaces this crawl.\n");
-            status = Runner.run(() -> crawl, terminal);
+            status = ForegroundRun.run(() -> crawl, terminal);
         }
         if (status == 0) {
             terminal.line("");

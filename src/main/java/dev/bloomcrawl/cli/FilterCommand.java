@@ -4,8 +4,8 @@ import dev.bloomcrawl.config.Quantities;
 import dev.bloomcrawl.engine.CrawlDirectory;
 import dev.bloomcrawl.filter.CountingBloomFilter;
 import dev.bloomcrawl.filter.Filter;
-import dev.bloomcrawl.lists.Headway;
 import dev.bloomcrawl.lists.Input;
+import dev.bloomcrawl.lists.ListProgress;
 import dev.bloomcrawl.lists.StoredFilter;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.Figures;
@@ -65,7 +65,7 @@ final class FilterCommand {
             this.changes = changes;
         }
 
-        abstract void pass(StoredFilter stored, Input input, Headway headway) throws IOException;
+        abstract void pass(StoredFilter stored, Input input, ListProgress progress) throws IOException;
 
         @Override
         public Integer call() throws IOException {
@@ -75,10 +75,10 @@ final class FilterCommand {
             }
             Input input = Input.of(list);
             input.requireReadable();
-            Headway headway = new Headway();
+            ListProgress progress = new ListProgress();
             try (StoredFilter stored = StoredFilter.open(file, changes);
-                    Ticker ignored = Ticker.of(terminal, headway)) {
-                pass(stored, input, headway);
+                    Ticker ignored = Ticker.of(terminal, progress)) {
+                pass(stored, input, progress);
                 if (changes) {
                     stored.save();
                 }
@@ -123,8 +123,8 @@ final class FilterCommand {
         }
 
         @Override
-        void pass(StoredFilter stored, Input input, Headway headway) throws IOException {
-            stored.add(input, new StandardOutput(), headway);
+        void pass(StoredFilter stored, Input input, ListProgress progress) throws IOException {
+            stored.add(input, new StandardOutput(), progress);
             Filter filter = stored.filter();
             if (filter instanceof CountingBloomFilter
                     && filter.keys() > filter.plannedKeys()
@@ -145,8 +145,8 @@ final class FilterCommand {
         }
 
         @Override
-        void pass(StoredFilter stored, Input input, Headway headway) throws IOException {
-            stored.check(input, !absent, new StandardOutput(), headway);
+        void pass(StoredFilter stored, Input input, ListProgress progress) throws IOException {
+            stored.check(input, !absent, new StandardOutput(), progress);
         }
     }
 
@@ -159,8 +159,8 @@ final class FilterCommand {
         }
 
         @Override
-        void pass(StoredFilter stored, Input input, Headway headway) throws IOException {
-            long absent = stored.remove(input, headway);
+        void pass(StoredFilter stored, Input input, ListProgress progress) throws IOException {
+            long absent = stored.remove(input, progress);
             if (absent > 0) {
                 terminal.warning("skipped " + Figures.count(absent, "line") + " that the filter does not hold");
             }

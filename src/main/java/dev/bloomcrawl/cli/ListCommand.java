@@ -1,9 +1,9 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.lists.Headway;
 import dev.bloomcrawl.lists.Input;
 import dev.bloomcrawl.lists.IntegerLists;
-import dev.bloomcrawl.lists.Question;
+import dev.bloomcrawl.lists.ListProgress;
+import dev.bloomcrawl.lists.ListQuery;
 import dev.bloomcrawl.lists.TextLists;
 import dev.bloomcrawl.model.ConfigException;
 import java.io.IOException;
@@ -42,13 +42,13 @@ final class ListCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        Question asked = Arrays.stream(Question.values())
+        ListQuery asked = Arrays.stream(ListQuery.values())
                 .filter(each -> each.name().equalsIgnoreCase(question))
                 .findAny()
                 .orElseThrow(() -> new ConfigException("list takes unique, once or common first, not " + question));
         List<Input> inputs = (files.isEmpty() ? List.of(Path.of("-")) : files)
                 .stream().map(Input::of).toList();
-        if (asked == Question.COMMON && inputs.size() < 2) {
+        if (asked == ListQuery.COMMON && inputs.size() < 2) {
             throw new ConfigException("list common needs two files or more; one of them may be - for standard input");
         }
         if (inputs.stream().filter(Input::isStandard).count() > 1) {
@@ -56,13 +56,13 @@ final class ListCommand extends Subcommand {
         }
         inputs.forEach(Input::requireReadable);
         StandardOutput out = new StandardOutput();
-        Headway headway = new Headway();
-        try (Scratch scratch = new Scratch();
-                Ticker ignored = Ticker.of(terminal, headway)) {
+        ListProgress progress = new ListProgress();
+        try (ScratchFolder scratch = new ScratchFolder();
+                Ticker ignored = Ticker.of(terminal, progress)) {
             if (integers) {
-                new IntegerLists(inputs, scratch.folder, out, headway).answer(asked);
+                new IntegerLists(inputs, scratch.folder, out, progress).answer(asked);
             } else {
-                new TextLists(inputs, scratch.folder, out, headway).answer(asked);
+                new TextLists(inputs, scratch.folder, out, progress).answer(asked);
             }
             out.flush();
         }

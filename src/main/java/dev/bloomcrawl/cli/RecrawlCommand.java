@@ -1,7 +1,7 @@
 package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.config.Quantities;
-import dev.bloomcrawl.engine.Selection;
+import dev.bloomcrawl.engine.RecrawlFilter;
 import dev.bloomcrawl.runner.OpenCrawl;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -38,12 +38,12 @@ final class RecrawlCommand extends OnCrawl {
 
     @Override
     public Integer call() {
-        Selection selection = new Selection(
+        RecrawlFilter filter = new RecrawlFilter(
                 parse("--match", match, Quantities::pattern),
                 olderThan == null
                         ? Instant.MAX
                         : Instant.now().minus(parse("--older-than", olderThan, Quantities::duration)),
                 failed);
-        return Runner.run(() -> OpenCrawl.recrawl(directory(), flags::applyTo, selection), terminal);
+        return ForegroundRun.run(() -> OpenCrawl.recrawl(directory(), flags::applyTo, filter), terminal);
     }
 }

@@ -19,7 +19,7 @@ final class ReportCommand extends OnCrawl {
     @Override
     public Integer call() throws IOException {
         try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv());
-                Scratch scratch = new Scratch()) {
+                ScratchFolder scratch = new ScratchFolder()) {
             Report report = Report.write(records, scratch.folder);
             terminal.line(Figures.count(report.urls(), "URL") + ", "
                     + Figures.count(report.brokenLinks(), "broken link")

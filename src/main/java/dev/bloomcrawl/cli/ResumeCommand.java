@@ -22,6 +22,6 @@ final class ResumeCommand extends OnCrawl {
 
     @Override
     public Integer call() {
-        return Runner.run(() -> OpenCrawl.resume(directory(), flags::applyTo), terminal);
+        return ForegroundRun.run(() -> OpenCrawl.resume(directory(), flags::applyTo), terminal);
     }
 }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.bloomcrawl.engine.CrawlDirectory;
 import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.engine.Ending;
+import dev.bloomcrawl.engine.StopReason;
 import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.settings.Settings.DedupMode;
 import dev.bloomcrawl.store.Change;
@@ -87,7 +87,7 @@ final class Summary {
                                 .truncatedTo(ChronoUnit.SECONDS)
                                 .toString());
         row(lines, "output", output);
-        if (!status.running() && status.ending() != Ending.FINISHED && !carryOn.isEmpty()) {
+        if (!status.running() && status.stopReason() != StopReason.FINISHED && !carryOn.isEmpty()) {
             lines.add("To carry on: " + carryOn);
         }
         return lines;
@@ -107,15 +107,17 @@ final class Summary {
         if (!skipped().isEmpty()) {
             return "every URL was kept out: " + skipped();
         }
-        return status.ending() == Ending.MAX_TIME ? "limits.max_time ran out first" : "the sitemaps list no page";
+        return status.stopReason() == StopReason.MAX_TIME
+                ? "limits.max_time ran out first"
+                : "the sitemaps list no page";
     }
 
     private String headline() {
-        Ending ending = status.ending();
-        if (status.running() || ending == null) {
+        StopReason stopReason = status.stopReason();
+        if (status.running() || stopReason == null) {
             return status.running() ? "Running" : "Interrupted";
         }
-        return switch (ending) {
+        return switch (stopReason) {
             case FINISHED -> Gaps.any(status) ? "Finished, with gaps" : "Finished";
             case MAX_PAGES -> "Reached limits.max_pages";
             case MAX_TIME -> "Reached limits.max_time";
@@ -128,10 +130,11 @@ final class Summary {
     }
 
     private static String advice(CrawlStatus status) {
-        if (status.ending() == Ending.MAX_PAGES) {
+        if (status.stopReason() == StopReason.MAX_PAGES) {
             return " --max-pages " + (status.totals().get(Count.PAGES) * 10);
         }
-        return status.ending() == Ending.HOSTS_BLOCKED && status.parked().count() == 0
+        return status.stopReason() == StopReason.HOSTS_BLOCKED
+                        && status.parked().count() == 0
                 ? " --set limits.max_pages_per_host="
                 : "";
     }

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.lists.Headway;
+import dev.bloomcrawl.lists.ListProgress;
 import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.output.PlainText;
 import java.util.concurrent.Executors;
@@ -26,11 +26,11 @@ final class Ticker implements AutoCloseable {
     }
 
     /** Shows a job that prints data, which a live line must not get mixed up with. */
-    static Ticker of(Terminal terminal, Headway headway) {
+    static Ticker of(Terminal terminal, ListProgress progress) {
         return new Ticker(
                 terminal,
                 terminal.isLive() && !StandardOutput.isTerminal(),
-                () -> PlainText.oneLine(headway.step()) + ": " + Figures.count(headway.lines(), "line"));
+                () -> PlainText.oneLine(progress.step()) + ": " + Figures.count(progress.lines(), "line"));
     }
 
     private synchronized void show() {

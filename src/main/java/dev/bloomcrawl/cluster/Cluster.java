@@ -2,9 +2,9 @@ package dev.bloomcrawl.cluster;
 
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.engine.Ending;
 import dev.bloomcrawl.engine.Environment;
-import dev.bloomcrawl.engine.ShardHost;
+import dev.bloomcrawl.engine.NodeResources;
+import dev.bloomcrawl.engine.StopReason;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -38,47 +38,48 @@ public record Cluster(Brokers brokers) {
     public long start(
             Configuration configuration, @Nullable InputStream seedList, int shards, @Nullable Integer replication)
             throws IOException {
-        return explained(() -> new Founding(brokers, shards)
+        return explained(() -> new ClusterInitializer(brokers, shards)
                 .found(configuration, seedList, replication)
                 .seeds());
     }
 
     /** Returns a node that is ready to run. {@code ofNode} puts its own settings on top of the crawl's. */
     public Node join(Path directory, UnaryOperator<Configuration> ofNode, Environment environment) throws IOException {
-        Board board = explained(() -> Board.read(brokers));
+        ClusterStatusReader statusReader = explained(() -> ClusterStatusReader.read(brokers));
         try {
             Duration transactionTime = explained(() -> {
                 BrokerChecks checks = new BrokerChecks(brokers);
                 checks.requireTopicsKeepRecords(List.of(Topic.values()));
                 return checks.allowedTransactionTime(LONGEST_TRANSACTION);
             });
-            if (board.definition().version() < Definition.VERSION) {
-                explained(() -> new Founding(brokers, board.definition().shards())
-                        .upgrade(board.definition(), transactionTime));
+            if (statusReader.definition().version() < ClusterDefinition.VERSION) {
+                explained(() -> new ClusterInitializer(
+                                brokers, statusReader.definition().shards())
+                        .upgrade(statusReader.definition(), transactionTime));
             }
             return new Node(
                     brokers,
-                    board,
+                    statusReader,
                     transactionTime,
-                    new ShardHost(
+                    new NodeResources(
                             directory,
-                            board.definition().shards(),
-                            file -> board.definition().settings(file, ofNode),
+                            statusReader.definition().shards(),
+                            file -> statusReader.definition().settings(file, ofNode),
                             environment));
         } catch (IOException | RuntimeException e) {
-            board.close();
+            statusReader.close();
             throw e;
         }
     }
 
     public Status status() throws IOException {
         return explained(() -> {
-            try (Board board = Board.read(brokers)) {
+            try (ClusterStatusReader statusReader = ClusterStatusReader.read(brokers)) {
                 int nodes = nodes();
-                Ending ending = board.ending();
+                StopReason stopReason = statusReader.stopReason();
                 return new Status(
-                        board.status(ending == null && nodes == 0 ? Ending.STOPPED : ending),
-                        board.definition().shards(),
+                        statusReader.status(stopReason == null && nodes == 0 ? StopReason.STOPPED : stopReason),
+                        statusReader.definition().shards(),
                         nodes);
             }
         });
@@ -88,8 +89,8 @@ public record Cluster(Brokers brokers) {
     public void export(Consumer<byte[]> lines) throws IOException {
         explained(() -> {
             int shards;
-            try (Board board = Board.read(brokers)) {
-                shards = board.definition().shards();
+            try (ClusterStatusReader statusReader = ClusterStatusReader.read(brokers)) {
+                shards = statusReader.definition().shards();
             }
             KafkaConsumer<byte[], byte[]> reader = brokers.reader(
                     IntStream.range(0, shards)
@@ -97,7 +98,7 @@ public record Cluster(Brokers brokers) {
                             .toList(),
                     5000);
             try {
-                Reading.toEnd(reader, record -> lines.accept(record.value()));
+                PartitionReader.toEnd(reader, record -> lines.accept(record.value()));
             } finally {
                 Brokers.drop(reader);
             }

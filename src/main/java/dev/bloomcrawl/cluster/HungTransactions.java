@@ -42,7 +42,8 @@ final class HungTransactions implements AutoCloseable {
                         IntStream.range(0, topic.partitions(shards)).mapToObj(n -> brokers.partition(topic, n)))
                 .toList();
         writers = Stream.concat(
-                        Stream.of(Founding.ROLE), IntStream.range(0, shards).mapToObj(Tenure::roleOf))
+                        Stream.of(ClusterInitializer.ROLE),
+                        IntStream.range(0, shards).mapToObj(ShardRunner::roleOf))
                 .map(brokers::transactionalId)
                 .toList();
     }

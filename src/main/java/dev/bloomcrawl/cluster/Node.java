@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.engine.CrawlDirectory;
 import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.engine.Ending;
-import dev.bloomcrawl.engine.Failures;
-import dev.bloomcrawl.engine.ShardHost;
+import dev.bloomcrawl.engine.ErrorMessages;
+import dev.bloomcrawl.engine.NodeResources;
+import dev.bloomcrawl.engine.StopReason;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.url.WebUrl;
@@ -34,11 +34,11 @@ public final class Node implements AutoCloseable {
     /** What all of a node's shards use. */
     record Shared(
             Brokers brokers,
-            Definition definition,
+            ClusterDefinition definition,
             Sharding sharding,
-            Board board,
+            ClusterStatusReader statusReader,
             Duration transactionTime,
-            ShardHost host) {}
+            NodeResources host) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
 
@@ -46,14 +46,15 @@ public final class Node implements AutoCloseable {
     private static final Duration HAND_OVER = Duration.ofSeconds(8);
 
     private final Shared shared;
-    private final Map<Integer, Tenure> tenures = new HashMap<>();
+    private final Map<Integer, ShardRunner> runners = new HashMap<>();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final KafkaRetries retries = new KafkaRetries();
     private volatile boolean stopped;
 
-    Node(Brokers brokers, Board board, Duration transactionTime, ShardHost host) {
-        Definition definition = board.definition();
-        shared = new Shared(brokers, definition, new Sharding(definition.shards()), board, transactionTime, host);
+    Node(Brokers brokers, ClusterStatusReader statusReader, Duration transactionTime, NodeResources host) {
+        ClusterDefinition definition = statusReader.definition();
+        shared =
+                new Shared(brokers, definition, new Sharding(definition.shards()), statusReader, transactionTime, host);
     }
 
     public CrawlDirectory directory() {
@@ -62,7 +63,7 @@ public final class Node implements AutoCloseable {
 
     /** Returns the whole crawl's counters. For any thread. */
     public Totals totals() {
-        return shared.board.totals();
+        return shared.statusReader.totals();
     }
 
     /** Makes {@link #run} hand over its shards and return. For any thread. */
@@ -72,18 +73,18 @@ public final class Node implements AutoCloseable {
 
     /** Returns the whole crawl's status, with the reason why this node left. */
     public CrawlStatus run() {
-        Board board = shared.board;
-        if (board.ending() == Ending.HOSTS_BLOCKED) {
-            board.beginRound();
+        ClusterStatusReader statusReader = shared.statusReader;
+        if (statusReader.stopReason() == StopReason.HOSTS_BLOCKED) {
+            statusReader.beginRound();
         }
-        Ending ending = board.ending();
+        StopReason stopReason = statusReader.stopReason();
         try {
-            if (ending == null) {
+            if (stopReason == null) {
                 readSeeds();
-                ending = takePart();
+                stopReason = takePart();
                 // Only for the last figures.
                 for (int i = 0; i < 3; i++) {
-                    board.readOn(Duration.ofMillis(30));
+                    statusReader.readOn(Duration.ofMillis(30));
                 }
             }
         } catch (RuntimeException | Error e) {
@@ -93,17 +94,17 @@ public final class Node implements AutoCloseable {
         if (cause != null) {
             CrawlException explained = cause instanceof KafkaException fault
                     ? KafkaFaults.explained(fault, shared.brokers)
-                    : Failures.explained(cause, directory().root());
+                    : ErrorMessages.explained(cause, directory().root());
             LOG.info("the node failed", explained);
             throw explained;
         }
-        return board.status(ending);
+        return statusReader.status(stopReason);
     }
 
     @Override
     public void close() throws IOException {
-        try (ShardHost ignored = shared.host) {
-            shared.board.close();
+        try (NodeResources ignored = shared.host) {
+            shared.statusReader.close();
         }
     }
 
@@ -114,7 +115,7 @@ public final class Node implements AutoCloseable {
             // The definition can be readable a moment before the seeds of its transaction are.
             for (long[] read = new long[1]; read[0] < shared.definition.seeds() && !stopped; ) {
                 try {
-                    Reading.toEnd(
+                    PartitionReader.toEnd(
                             reader,
                             record -> new String(record.value(), UTF_8)
                                     .lines()
@@ -133,34 +134,34 @@ public final class Node implements AutoCloseable {
         }
     }
 
-    private Ending takePart() {
+    private StopReason takePart() {
         Duration maxTime = shared.host.settings().limits().maxTime();
         long start = System.nanoTime();
-        Outages outages = new Outages(shared.brokers);
+        BrokerWatch outages = new BrokerWatch(shared.brokers);
         KafkaConsumer<byte[], byte[]> member = shared.brokers.member();
         try (HungTransactions ignored = new HungTransactions(shared.brokers, shared.definition.shards()).watch()) {
             member.subscribe(List.of(Topic.LINKS.of(shared.brokers.crawl)), new Assignments(member));
             while (!stopped && failure.get() == null) {
                 outages.check();
-                Ending ending = listen(member);
-                if (ending != null) {
-                    return ending;
+                StopReason stopReason = listen(member);
+                if (stopReason != null) {
+                    return stopReason;
                 }
                 if (maxTime != null && System.nanoTime() - start >= maxTime.toNanos()) {
-                    return Ending.MAX_TIME;
+                    return StopReason.MAX_TIME;
                 }
             }
-            return Ending.STOPPED;
+            return StopReason.STOPPED;
         } finally {
-            release(List.copyOf(tenures.keySet()), HAND_OVER);
+            release(List.copyOf(runners.keySet()), HAND_OVER);
             member.close(CloseOptions.timeout(Duration.ofSeconds(2)));
         }
     }
 
-    private @Nullable Ending listen(KafkaConsumer<byte[], byte[]> member) {
+    private @Nullable StopReason listen(KafkaConsumer<byte[], byte[]> member) {
         try {
             member.poll(Duration.ofMillis(50));
-            return shared.board.readOn(Duration.ofMillis(10)) ? shared.board.ending() : null;
+            return shared.statusReader.readOn(Duration.ofMillis(10)) ? shared.statusReader.stopReason() : null;
         } catch (KafkaException e) {
             waitOut(e);
             return null;
@@ -176,13 +177,13 @@ public final class Node implements AutoCloseable {
     }
 
     private void release(List<Integer> shards, Duration grace) {
-        List<Tenure> ending =
-                shards.stream().map(tenures::remove).filter(Objects::nonNull).toList();
-        ending.forEach(Tenure::leave);
+        List<ShardRunner> stopReason =
+                shards.stream().map(runners::remove).filter(Objects::nonNull).toList();
+        stopReason.forEach(ShardRunner::leave);
         long deadline = System.nanoTime() + grace.toNanos();
         try {
-            for (Tenure tenure : ending) {
-                tenure.end(deadline);
+            for (ShardRunner runner : stopReason) {
+                runner.end(deadline);
             }
         } catch (InterruptedException e) {
             throw new InterruptException(e);
@@ -203,8 +204,9 @@ public final class Node implements AutoCloseable {
             member.pause(partitions);
             for (int shard : shardsOf(partitions)) {
                 if (shard < shared.definition.shards()) {
-                    tenures.computeIfAbsent(
-                            shard, number -> new Tenure(shared, number, cause -> failure.compareAndSet(null, cause)));
+                    runners.computeIfAbsent(
+                            shard,
+                            number -> new ShardRunner(shared, number, cause -> failure.compareAndSet(null, cause)));
                 }
             }
         }

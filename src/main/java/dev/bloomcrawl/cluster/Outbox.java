@@ -1,6 +1,6 @@
 package dev.bloomcrawl.cluster;
 
-import dev.bloomcrawl.store.Forwarded;
+import dev.bloomcrawl.store.ForwardedLink;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +17,7 @@ final class Outbox {
     private static final int WEIGHT_A_RECORD = 256 << 10;
 
     private static final class Parcel {
-        final List<Forwarded> links = new ArrayList<>();
+        final List<ForwardedLink> links = new ArrayList<>();
         long weight;
     }
 
@@ -32,13 +32,13 @@ final class Outbox {
         this.sharding = sharding;
     }
 
-    void forward(Forwarded link) {
+    void forward(ForwardedLink link) {
         int shard = sharding.shardOf(link.entry().url());
         Parcel parcel = parcels.computeIfAbsent(shard, number -> new Parcel());
         parcel.links.add(link);
         parcel.weight += link.weight();
         if (parcel.links.size() >= LINKS_A_RECORD || parcel.weight >= WEIGHT_A_RECORD) {
-            send(Topic.LINKS, shard, null, Forwarded.pack(parcel.links));
+            send(Topic.LINKS, shard, null, ForwardedLink.pack(parcel.links));
             parcels.remove(shard);
         }
     }
@@ -53,7 +53,7 @@ final class Outbox {
     }
 
     void commit() {
-        parcels.forEach((shard, parcel) -> send(Topic.LINKS, shard, null, Forwarded.pack(parcel.links)));
+        parcels.forEach((shard, parcel) -> send(Topic.LINKS, shard, null, ForwardedLink.pack(parcel.links)));
         parcels.clear();
         producer.commitTransaction();
     }

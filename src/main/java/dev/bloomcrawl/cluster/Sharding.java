@@ -1,6 +1,6 @@
 package dev.bloomcrawl.cluster;
 
-import dev.bloomcrawl.engine.Territory;
+import dev.bloomcrawl.engine.ShardAssignment;
 import dev.bloomcrawl.url.Fingerprint;
 import dev.bloomcrawl.url.Hosts;
 import dev.bloomcrawl.url.WebUrl;
@@ -52,8 +52,8 @@ final class Sharding {
         return shard;
     }
 
-    Territory territoryOf(int shard) {
-        return new Territory(shards, url -> shardOf(url) == shard);
+    ShardAssignment assignmentOf(int shard) {
+        return new ShardAssignment(shards, url -> shardOf(url) == shard);
     }
 
     private static String domainOf(String host) {

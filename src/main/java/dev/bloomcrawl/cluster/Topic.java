@@ -9,7 +9,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 
 /** The topics of one crawl. Partition K of those that have one for each shard belongs to shard K. */
 enum Topic {
-    /** The {@link Definition}, and each shard's latest {@link ShardReport}. */
+    /** The {@link ClusterDefinition}, and each shard's latest {@link ShardReport}. */
     CRAWL,
     /** Every seed, in order, as lines. */
     SEEDS,

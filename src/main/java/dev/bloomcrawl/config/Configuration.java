@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Settings as they were written, in layers: each file or flag overrides what came before. Not thread-safe. */
 public final class Configuration {
-    private final Map<Key, Value> values = new EnumMap<>(Key.class);
-    private final Map<Key, Value> admitted = new EnumMap<>(Key.class);
+    private final Map<SettingKey, Value> values = new EnumMap<>(SettingKey.class);
+    private final Map<SettingKey, Value> admitted = new EnumMap<>(SettingKey.class);
     private final Map<String, String> environment;
 
     /** Starts from the defaults. {@code ${NAME}} is looked up in the given environment. */
     public Configuration(Map<String, String> environment) {
         this.environment = environment;
-        for (Key key : Key.values()) {
+        for (SettingKey key : SettingKey.values()) {
             values.put(key, Value.of(key.initial));
         }
     }
@@ -39,7 +39,7 @@ public final class Configuration {
     public Configuration read(Path file) {
         Value document = Yaml.read(file);
         if (document instanceof Value.Fields top) {
-            Set<Key> given = EnumSet.noneOf(Key.class);
+            Set<SettingKey> given = EnumSet.noneOf(SettingKey.class);
             top.fields().forEach((name, field) -> assign(name, field, given));
         } else if (!(document instanceof Value.Empty)) {
             throw document.place().error("expected settings such as \"threads: 8\"; a list of seeds goes with -s");
@@ -59,20 +59,21 @@ public final class Configuration {
     /** Applies a YAML value, and names {@code source} in any error. */
     public Configuration set(String path, String yaml, String source) {
         Place place = new Place(source, Path.of(""));
-        Key key = Key.find(path);
+        SettingKey key = SettingKey.find(path);
         boolean structured = key == null
-                ? Key.mappingOf(path) != Key.HEADERS && (Key.mappingOf(path) == null || yaml.matches("(?s)\\s*\\{.*"))
+                ? SettingKey.mappingOf(path) != SettingKey.HEADERS
+                        && (SettingKey.mappingOf(path) == null || yaml.matches("(?s)\\s*\\{.*"))
                 : key.isCollection();
         // Text typed at a shell should not need YAML's quotes as well.
         boolean literal =
                 structured ? !yaml.matches("(?s)\\s*([\\[{\"'].*|null|~)?") : !yaml.matches("([\"']).*\\1|null|~|");
         Value value = literal ? new Value.Text(yaml, place) : Yaml.parse(yaml, mark -> place);
-        assign(path, new Field(value, place), EnumSet.noneOf(Key.class));
+        assign(path, new Field(value, place), EnumSet.noneOf(SettingKey.class));
         return this;
     }
 
     public Configuration outputDir(Path directory) {
-        values.put(Key.OUTPUT_DIR, literal(directory.toString(), new Place("-o", Path.of(""))));
+        values.put(SettingKey.OUTPUT_DIR, literal(directory.toString(), new Place("-o", Path.of(""))));
         return this;
     }
 
@@ -85,21 +86,25 @@ public final class Configuration {
     public Configuration seeds(List<String> urls, @Nullable Path file, String source) {
         Place place = new Place(source, Path.of(""));
         values.put(
-                Key.SEEDS,
+                SettingKey.SEEDS,
                 new Value.Items(urls.stream().map(url -> literal(url, place)).toList(), place));
-        values.put(Key.SEEDS_FILE, file == null ? new Value.Empty(place) : literal(file.toString(), place));
+        values.put(SettingKey.SEEDS_FILE, file == null ? new Value.Empty(place) : literal(file.toString(), place));
         return this;
     }
 
     /** Returns the URL that a seed stands for, and names {@code source} if there is none. */
     public static WebUrl seed(String text, String source) {
         return WebUrl.restore(new Converter(Map.of())
-                .convert(Key.SEEDS.path, literal(text, new Place(source, Path.of(""))), false, SeedLines::checked));
+                .convert(
+                        SettingKey.SEEDS.path,
+                        literal(text, new Place(source, Path.of(""))),
+                        false,
+                        SeedLines::checked));
     }
 
     /** Says that the seeds given so far are in the crawl. They are still saved, but not read again. */
     public Configuration seedsAreAdmitted() {
-        for (Key key : List.of(Key.SEEDS, Key.SEEDS_FILE)) {
+        for (SettingKey key : List.of(SettingKey.SEEDS, SettingKey.SEEDS_FILE)) {
             admitted.put(key, values.put(key, Value.of(null)));
         }
         return this;
@@ -107,7 +112,7 @@ public final class Configuration {
 
     /** Forgets how requests are made, so that a crawl can be read without its secrets. */
     public Configuration withoutRequests() {
-        Key.inSection("fetch").forEach(key -> values.put(key, Value.of(key.initial)));
+        SettingKey.inSection("fetch").forEach(key -> values.put(key, Value.of(key.initial)));
         return this;
     }
 
@@ -147,7 +152,7 @@ public final class Configuration {
         StringBuilder yaml =
                 new StringBuilder("# The settings in force. Change them with: bloomcrawl resume DIR --set KEY=VALUE\n");
         String section = "";
-        for (Key key : Key.values()) {
+        for (SettingKey key : SettingKey.values()) {
             if (!key.section().equals(section)) {
                 section = key.section();
                 yaml.append(section).append(":\n");
@@ -161,7 +166,7 @@ public final class Configuration {
         return yaml.toString();
     }
 
-    private static Value saved(Key key, Value value) {
+    private static Value saved(SettingKey key, Value value) {
         if (key.isPath() && value instanceof Value.Text path && !path.text().matches("(\\$\\{|~).*")) {
             return new Value.Text(
                     path.place().folder().resolve(path.text()).toAbsolutePath().toString(), path.place());
@@ -169,11 +174,11 @@ public final class Configuration {
         return Secrets.withheld(key, value);
     }
 
-    private void assign(String path, Field field, Set<Key> given) {
-        Key key = Key.find(path);
-        Key mapping = Key.mappingOf(path);
+    private void assign(String path, Field field, Set<SettingKey> given) {
+        SettingKey key = SettingKey.find(path);
+        SettingKey mapping = SettingKey.mappingOf(path);
         Value value = field.value();
-        List<Key> section = path.isEmpty() ? List.of() : Key.inSection(path);
+        List<SettingKey> section = path.isEmpty() ? List.of() : SettingKey.inSection(path);
         if (key != null) {
             if (!given.add(key)) {
                 throw field.place().error(path + " is given twice");
@@ -191,7 +196,7 @@ public final class Configuration {
                     .error(path + " is a section; put lines such as \""
                             + section.get(0).leaf()
                             + ": ...\" under it, with a space after the colon. Its keys are "
-                            + section.stream().map(Key::leaf).collect(Collectors.joining(", ")));
+                            + section.stream().map(SettingKey::leaf).collect(Collectors.joining(", ")));
         }
     }
 
@@ -200,15 +205,15 @@ public final class Configuration {
             return "this line has a no-break space, as text copied from a web page does; type plain spaces";
         }
         String shown = path.length() > 60 ? path.substring(0, 60) + "..." : path;
-        return "unknown key " + shown + "; did you mean " + Key.nearest(path) + "?";
+        return "unknown key " + shown + "; did you mean " + SettingKey.nearest(path) + "?";
     }
 
-    private void setEntry(Key mapping, String name, Field field) {
+    private void setEntry(SettingKey mapping, String name, Field field) {
         Map<String, Field> entries = new LinkedHashMap<>();
         if (values.get(mapping) instanceof Value.Fields earlier) {
             entries.putAll(earlier.fields());
         }
-        entries.keySet().removeIf(mapping == Key.HEADERS ? name::equalsIgnoreCase : name::equals);
+        entries.keySet().removeIf(mapping == SettingKey.HEADERS ? name::equalsIgnoreCase : name::equals);
         entries.put(name, field);
         values.put(mapping, new Value.Fields(entries, field.place()));
     }

@@ -30,7 +30,7 @@ final class Converter {
             if (text.indexOf('\ufffd') >= 0) {
                 throw new IllegalArgumentException("it " + TextFiles.NOT_UTF_8);
             }
-            if (text.matches("[\u201c\u201d\u2018\u2019].*") && !name.equals(Key.SEEDS.path)) {
+            if (text.matches("[\u201c\u201d\u2018\u2019].*") && !name.equals(SettingKey.SEEDS.path)) {
                 throw new IllegalArgumentException("it has curly quotes; type straight ones");
             }
             return type.apply(expand(text).replaceAll("^[\\h\\v]+|(?<![\\h\\v])[\\h\\v]+$", ""));

@@ -18,7 +18,7 @@ final class Secrets {
 
     private Secrets() {}
 
-    static Value withheld(Key key, Value value) {
+    static Value withheld(SettingKey key, Value value) {
         return switch (key) {
             case HEADERS ->
                 eachField(value, (name, header) -> isSecretHeader(name, header) ? unless(IN_HEADER, header) : header);

@@ -21,97 +21,100 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks written values and gives them their types. */
 final class SettingsReader {
-    private final Map<Key, Value> values;
+    private final Map<SettingKey, Value> values;
     private final Converter converter;
 
-    SettingsReader(Map<Key, Value> values, Map<String, String> environment) {
+    SettingsReader(Map<SettingKey, Value> values, Map<String, String> environment) {
         this.values = values;
         this.converter = new Converter(environment);
     }
 
     Settings read() {
-        DedupMode dedupMode = choice(Key.DEDUP_MODE, DedupMode.values());
-        Logins logins = new Logins(converter);
-        long perHost = count(Key.PER_HOST, 1, 10_000);
+        DedupMode dedupMode = choice(SettingKey.DEDUP_MODE, DedupMode.values());
+        CredentialsReader logins = new CredentialsReader(converter);
+        long perHost = count(SettingKey.PER_HOST, 1, 10_000);
         return new Settings(
-                list(Key.SEEDS, SeedLines::checked),
-                path(Key.SEEDS_FILE),
-                required(Key.USER_AGENT, SettingsReader::userAgent),
-                (int) count(Key.THREADS, 1, 10_000),
+                list(SettingKey.SEEDS, SeedLines::checked),
+                path(SettingKey.SEEDS_FILE),
+                required(SettingKey.USER_AGENT, SettingsReader::userAgent),
+                (int) count(SettingKey.THREADS, 1, 10_000),
                 new Settings.Scope(
-                        choice(Key.SCOPE_MODE, ScopeMode.values()),
-                        list(Key.INCLUDE, Quantities::pattern),
-                        list(Key.EXCLUDE, Quantities::pattern),
-                        flag(Key.ASSETS),
-                        flag(Key.CHECK_EXTERNAL),
-                        flag(Key.ALLOW_PRIVATE),
+                        choice(SettingKey.SCOPE_MODE, ScopeMode.values()),
+                        list(SettingKey.INCLUDE, Quantities::pattern),
+                        list(SettingKey.EXCLUDE, Quantities::pattern),
+                        flag(SettingKey.ASSETS),
+                        flag(SettingKey.CHECK_EXTERNAL),
+                        flag(SettingKey.ALLOW_PRIVATE),
                         ignoredParameters(),
-                        flag(Key.TRAPS)),
+                        flag(SettingKey.TRAPS)),
                 new Settings.Limits(
-                        count(Key.MAX_PAGES, 1, Long.MAX_VALUE),
-                        (int) count(Key.MAX_DEPTH, 0, Integer.MAX_VALUE),
-                        count(Key.MAX_PAGES_PER_HOST, 1, Long.MAX_VALUE),
-                        optional(Key.MAX_TIME, SettingsReader::period),
-                        required(Key.MAX_BODY, text -> (int) Quantities.size(text, 1 << 30))),
+                        count(SettingKey.MAX_PAGES, 1, Long.MAX_VALUE),
+                        (int) count(SettingKey.MAX_DEPTH, 0, Integer.MAX_VALUE),
+                        count(SettingKey.MAX_PAGES_PER_HOST, 1, Long.MAX_VALUE),
+                        optional(SettingKey.MAX_TIME, SettingsReader::period),
+                        required(SettingKey.MAX_BODY, text -> (int) Quantities.size(text, 1 << 30))),
                 new Settings.Politeness(
-                        required(Key.DELAY, Quantities::duration),
+                        required(SettingKey.DELAY, Quantities::duration),
                         (int) perHost,
-                        (int) Math.max(perHost, count(Key.PER_ADDRESS, 1, 10_000)),
-                        flag(Key.ROBOTS),
-                        flag(Key.SITEMAPS)),
+                        (int) Math.max(perHost, count(SettingKey.PER_ADDRESS, 1, 10_000)),
+                        flag(SettingKey.ROBOTS),
+                        flag(SettingKey.SITEMAPS)),
                 new Settings.Fetch(
-                        required(Key.TIMEOUT, SettingsReader::timeout),
-                        (int) count(Key.RETRIES, 0, 100),
-                        required(Key.OUTAGE_WAIT, Quantities::duration),
-                        logins.headers(Key.HEADERS.path, valueOf(Key.HEADERS)),
+                        required(SettingKey.TIMEOUT, SettingsReader::timeout),
+                        (int) count(SettingKey.RETRIES, 0, 100),
+                        required(SettingKey.OUTAGE_WAIT, Quantities::duration),
+                        logins.headers(SettingKey.HEADERS.path, valueOf(SettingKey.HEADERS)),
                         caFile(),
                         logins.read(
-                                valueOf(Key.PROXY), valueOf(Key.AUTH), path(Key.COOKIES_FILE), clientCertificate())),
+                                valueOf(SettingKey.PROXY),
+                                valueOf(SettingKey.AUTH),
+                                path(SettingKey.COOKIES_FILE),
+                                clientCertificate())),
                 new Settings.Dedup(
                         dedupMode,
-                        count(Key.EXPECTED_URLS, 1, Long.MAX_VALUE),
+                        count(SettingKey.EXPECTED_URLS, 1, Long.MAX_VALUE),
                         Objects.requireNonNullElse(
-                                optional(Key.FALSE_POSITIVE_RATE, Quantities::rate),
+                                optional(SettingKey.FALSE_POSITIVE_RATE, Quantities::rate),
                                 dedupMode == DedupMode.EXACT ? 0.001 : 0.000001),
-                        required(Key.STRIPES, SettingsReader::stripes)),
-                required(Key.CHECKPOINT_INTERVAL, SettingsReader::period),
+                        required(SettingKey.STRIPES, SettingsReader::stripes)),
+                required(SettingKey.CHECKPOINT_INTERVAL, SettingsReader::period),
                 new Settings.Output(
                         outputDir(),
-                        flag(Key.LINKS),
-                        flag(Key.TEXT),
-                        flag(Key.MARKDOWN),
-                        optional(Key.CONTENT, Extracts::selector),
-                        Extracts.read(valueOf(Key.EXTRACT), converter),
-                        flag(Key.WARC),
-                        flag(Key.FILES)),
-                optional(Key.MONITOR_PORT, text -> (int) Quantities.count(text, 0, 65_535)));
+                        flag(SettingKey.LINKS),
+                        flag(SettingKey.TEXT),
+                        flag(SettingKey.MARKDOWN),
+                        optional(SettingKey.CONTENT, ExtractFieldsReader::selector),
+                        ExtractFieldsReader.read(valueOf(SettingKey.EXTRACT), converter),
+                        flag(SettingKey.WARC),
+                        flag(SettingKey.FILES)),
+                optional(SettingKey.MONITOR_PORT, text -> (int) Quantities.count(text, 0, 65_535)));
     }
 
     Path outputDir() {
-        return Objects.requireNonNull(path(Key.OUTPUT_DIR));
+        return Objects.requireNonNull(path(SettingKey.OUTPUT_DIR));
     }
 
     private List<String> ignoredParameters() {
-        List<String> names = list(Key.IGNORE_PARAMS, SettingsReader::parameterName);
+        List<String> names = list(SettingKey.IGNORE_PARAMS, SettingsReader::parameterName);
         // They must fit in the checkpoint's label.
         if (String.join(",", names).length() > 60_000) {
-            throw valueOf(Key.IGNORE_PARAMS)
+            throw valueOf(SettingKey.IGNORE_PARAMS)
                     .place()
                     .error("scope.ignore_params: over 60,000 characters; use * to shorten the list");
         }
         return names;
     }
 
-    private boolean flag(Key key) {
+    private boolean flag(SettingKey key) {
         return required(key, Converter::flag);
     }
 
     /** A count that is not given is as large as it can be. */
-    private long count(Key key, long least, long most) {
+    private long count(SettingKey key, long least, long most) {
         return Objects.requireNonNullElse(optional(key, text -> Quantities.count(text, least, most)), most);
     }
 
-    private <E extends Enum<E>> E choice(Key key, E[] choices) {
+    private <E extends Enum<E>> E choice(SettingKey key, E[] choices) {
         return required(
                 key,
                 text -> Arrays.stream(choices)
@@ -121,7 +124,7 @@ final class SettingsReader {
                                 "expected one of " + Arrays.toString(choices).toLowerCase(Locale.ROOT))));
     }
 
-    private @Nullable Path path(Key key) {
+    private @Nullable Path path(SettingKey key) {
         return optional(key, text -> {
             if (text.isEmpty()) {
                 throw new IllegalArgumentException("expected a path");
@@ -133,7 +136,7 @@ final class SettingsReader {
     }
 
     private @Nullable Path caFile() {
-        Path file = path(Key.CA_FILE);
+        Path file = path(SettingKey.CA_FILE);
         if (file == null) {
             return null;
         }
@@ -145,54 +148,54 @@ final class SettingsReader {
             }
             return file;
         } catch (IOException e) {
-            throw valueOf(Key.CA_FILE)
+            throw valueOf(SettingKey.CA_FILE)
                     .place()
                     .error("fetch.ca_file: "
                             + TextFiles.unreadable(file.toString(), e).getMessage());
         } catch (CertificateException e) {
-            throw valueOf(Key.CA_FILE).place().error("fetch.ca_file: " + file + " holds no PEM certificate");
+            throw valueOf(SettingKey.CA_FILE).place().error("fetch.ca_file: " + file + " holds no PEM certificate");
         }
     }
 
     private KeyStore.@Nullable PrivateKeyEntry clientCertificate() {
-        Path certificate = path(Key.CLIENT_CERT);
-        Path key = path(Key.CLIENT_KEY);
+        Path certificate = path(SettingKey.CLIENT_CERT);
+        Path key = path(SettingKey.CLIENT_KEY);
         if (certificate == null) {
             if (key != null) {
-                throw valueOf(Key.CLIENT_KEY).place().error("fetch.client_key needs fetch.client_cert too");
+                throw valueOf(SettingKey.CLIENT_KEY).place().error("fetch.client_key needs fetch.client_cert too");
             }
             return null;
         }
-        Value given = valueOf(Key.CLIENT_CERT_PASSWORD);
+        Value given = valueOf(SettingKey.CLIENT_CERT_PASSWORD);
         String password = given instanceof Value.Empty
                 ? ""
                 : converter.convert(
-                        Key.CLIENT_CERT_PASSWORD.path,
+                        SettingKey.CLIENT_CERT_PASSWORD.path,
                         given,
                         false,
                         text -> Secrets.required(text, "fetch.client_cert_password=${VARIABLE}"));
         try {
             return ClientCertificates.read(certificate, key, password);
         } catch (IllegalArgumentException e) {
-            throw valueOf(Key.CLIENT_CERT).place().error("fetch.client_cert: " + e.getMessage());
+            throw valueOf(SettingKey.CLIENT_CERT).place().error("fetch.client_cert: " + e.getMessage());
         }
     }
 
-    private <T> List<T> list(Key key, Function<String, T> type) {
+    private <T> List<T> list(SettingKey key, Function<String, T> type) {
         return Converter.itemsOf(valueOf(key)).stream()
-                .map(item -> converter.convert(key.path, item, key != Key.SEEDS, type))
+                .map(item -> converter.convert(key.path, item, key != SettingKey.SEEDS, type))
                 .toList();
     }
 
-    private <T> T required(Key key, Function<String, T> type) {
+    private <T> T required(SettingKey key, Function<String, T> type) {
         return converter.convert(key.path, valueOf(key), true, type);
     }
 
-    private <T> @Nullable T optional(Key key, Function<String, T> type) {
+    private <T> @Nullable T optional(SettingKey key, Function<String, T> type) {
         return valueOf(key) instanceof Value.Empty ? null : required(key, type);
     }
 
-    private Value valueOf(Key key) {
+    private Value valueOf(SettingKey key) {
         return Objects.requireNonNull(values.get(key));
     }
 

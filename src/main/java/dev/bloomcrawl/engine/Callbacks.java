@@ -38,7 +38,7 @@ final class Callbacks {
     void page(PageResult result, LinkIntake intake) {
         PageHandler handler = hooks.pages();
         if (handler != null && result.entry.kind().hasLine()) {
-            try (FetchedPage page = new FetchedPage(result, intake)) {
+            try (CallbackPage page = new CallbackPage(result, intake)) {
                 call("page callback", page.url(), false, () -> {
                     handler.handle(page);
                     return true;

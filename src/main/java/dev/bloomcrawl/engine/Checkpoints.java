@@ -6,7 +6,7 @@ import dev.bloomcrawl.filter.FilterFormatException;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.output.Disk;
-import dev.bloomcrawl.output.StateBehindOutputs;
+import dev.bloomcrawl.output.StaleStateException;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals;
@@ -51,7 +51,7 @@ final class Checkpoints {
         this.comparison = new Canonicalizer(all.scope().ignoreParams()).label();
 
         this.disk = disk;
-        this.id = String.valueOf(store.note(Facts.ID));
+        this.id = String.valueOf(store.metadata(CrawlMetadata.ID));
         this.plan = settings.expectedUrls() + "@" + settings.falsePositiveRate();
     }
 
@@ -127,7 +127,7 @@ final class Checkpoints {
         }
         long covers = Long.parseLong(label.group(3));
         if (ownStore && covers > totals.get(Count.ADMITTED)) {
-            throw new StateBehindOutputs(List.of("move " + file + " away"));
+            throw new StaleStateException(List.of("move " + file + " away"));
         }
         if (covers < totals.get(Count.CHECKPOINT_COVERS) || covers > totals.get(Count.ADMITTED)) {
             return unusable("it is older or newer than the store");

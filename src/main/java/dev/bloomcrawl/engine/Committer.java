@@ -14,7 +14,7 @@ import java.util.concurrent.locks.ReentrantLock;
 /** Makes the commit log durable, a group at a time. */
 final class Committer {
     private final Shard shard;
-    private final Destination destination;
+    private final CommitTarget target;
     private final boolean believesFilter;
     private final Clock clock;
     private final long runStart;
@@ -25,9 +25,9 @@ final class Committer {
     /** No more work may come from outside. Guarded by the turn. */
     private boolean over;
 
-    Committer(Shard shard, Destination destination, DedupMode mode, Clock clock) {
+    Committer(Shard shard, CommitTarget target, DedupMode mode, Clock clock) {
         this.shard = shard;
-        this.destination = destination;
+        this.target = target;
         this.believesFilter = mode == DedupMode.BLOOM;
         this.clock = clock;
         this.runStart = clock.now();
@@ -40,9 +40,9 @@ final class Committer {
         try {
             Commit commit = shard.log.seal(this::stamp);
             if (commit != null) {
-                destination.write(commit);
+                target.write(commit);
                 shard.log.written();
-                destination.afterWrite(commit);
+                target.afterWrite(commit);
             }
             shard.frontier.committed(commit);
         } catch (IOException e) {
@@ -89,7 +89,7 @@ final class Committer {
         try {
             over = true;
             commit();
-            destination.finish();
+            target.finish();
         } finally {
             turn.unlock();
         }
@@ -97,7 +97,7 @@ final class Committer {
 
     private void stamp(Commit commit) {
         Totals totals = commit.totals();
-        destination.stamp(commit);
+        target.stamp(commit);
         long runMillis = (clock.now() - runStart) / 1_000_000;
         totals.set(Count.RUN_MILLIS, runMillis);
         totals.set(Count.CRAWL_MILLIS, earlierRunsMillis + runMillis);

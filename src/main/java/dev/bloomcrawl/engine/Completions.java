@@ -2,7 +2,7 @@ package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.store.Commit;
-import dev.bloomcrawl.store.Line;
+import dev.bloomcrawl.store.OutputLine;
 import dev.bloomcrawl.store.QueuedUrl.Hop;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,8 +20,8 @@ final class Completions {
      * @param own the line of the last request, if it has one
      * @param more what else goes into the same commit
      */
-    static void finish(Shard shard, Lease lease, List<Hop> chain, @Nullable Line own, Consumer<Commit> more) {
-        List<Line> lines = new ArrayList<>(1);
+    static void finish(Shard shard, Lease lease, List<Hop> chain, @Nullable OutputLine own, Consumer<Commit> more) {
+        List<OutputLine> lines = new ArrayList<>(1);
         for (Hop hop : chain) {
             if (hop.line() != null) {
                 lines.add(hop.line());

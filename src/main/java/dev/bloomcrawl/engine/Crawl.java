@@ -32,7 +32,7 @@ public final class Crawl implements AutoCloseable {
     private final CrawlDirectory directory;
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
     private final Store store;
-    final Run run;
+    final LocalRun run;
 
     /** Starts a crawl in {@code output.dir}, which must not hold one. */
     public static Crawl create(Configuration configuration, Seeds seeds, Environment environment) {
@@ -57,12 +57,12 @@ public final class Crawl implements AutoCloseable {
 
     /** Opens the crawl as {@link #resume} does, and begins its next pass. */
     public static Crawl recrawl(
-            Configuration configuration, Seeds moreSeeds, Selection selection, Environment environment) {
-        return reopen(configuration, moreSeeds, selection, environment);
+            Configuration configuration, Seeds moreSeeds, RecrawlFilter filter, Environment environment) {
+        return reopen(configuration, moreSeeds, filter, environment);
     }
 
     private static Crawl reopen(
-            Configuration configuration, Seeds moreSeeds, @Nullable Selection nextPass, Environment environment) {
+            Configuration configuration, Seeds moreSeeds, @Nullable RecrawlFilter nextPass, Environment environment) {
         Settings settings = configuration.settings();
         new CrawlDirectory(settings.output().dir()).requireCrawl();
         return new Crawl(configuration, settings, Access.WRITE, moreSeeds, nextPass, environment);
@@ -73,7 +73,7 @@ public final class Crawl implements AutoCloseable {
             Settings settings,
             Access access,
             Seeds seeds,
-            @Nullable Selection nextPass,
+            @Nullable RecrawlFilter nextPass,
             Environment environment) {
         directory = new CrawlDirectory(settings.output().dir());
         boolean opened = false;
@@ -92,7 +92,7 @@ public final class Crawl implements AutoCloseable {
             store = own(environment.stores().apply(new RocksStore(directory.database(), access)));
             // A closed crawl then needs no write-ahead log, which copies and backups often leave out.
             resources.push(store::flush);
-            Setup setup = new Setup(directory, settings, store, environment.disk());
+            CrawlSetup setup = new CrawlSetup(directory, settings, store, environment.disk());
             if (recovered == null) {
                 setup.initialize(seeds);
                 recovered = recoverFilter(settings, store, environment);
@@ -102,10 +102,10 @@ public final class Crawl implements AutoCloseable {
             setup.adoptCookies();
             setup.saveSettings(configuration);
             setup.forgetLastRun();
-            run = own(new Run(directory, settings, store, recovered.checkpoints, recovered.filter, environment));
+            run = own(new LocalRun(directory, settings, store, recovered.checkpoints, recovered.filter, environment));
             opened = true;
         } catch (IOException | StoreException | OutOfMemoryError e) {
-            throw Failures.explained(e, directory.root());
+            throw ErrorMessages.explained(e, directory.root());
         } finally {
             if (!opened) {
                 closeAll(resources);
@@ -117,9 +117,10 @@ public final class Crawl implements AutoCloseable {
 
     /** Does all that can refuse the command while the store is only read, so that a refusal changes nothing. */
     private Recovered checkAndAddSeeds(
-            Settings settings, Seeds seeds, @Nullable Selection nextPass, Environment environment) throws IOException {
+            Settings settings, Seeds seeds, @Nullable RecrawlFilter nextPass, Environment environment)
+            throws IOException {
         try (Store snapshot = directory.readStore()) {
-            Setup setup = new Setup(directory, settings, snapshot, environment.disk());
+            CrawlSetup setup = new CrawlSetup(directory, settings, snapshot, environment.disk());
             setup.requireSameFingerprints();
             Outputs.requireRecoverable(directory, snapshot);
             if (nextPass != null) {
@@ -149,7 +150,7 @@ public final class Crawl implements AutoCloseable {
             run.toEnd();
             return CrawlStatus.of(store, false);
         } catch (IOException | RuntimeException | Error e) {
-            CrawlException failure = Failures.explained(run.firstFailure(e), directory.root());
+            CrawlException failure = ErrorMessages.explained(run.firstFailure(e), directory.root());
             LOG.info("the crawl failed", failure);
             throw failure;
         }
@@ -177,7 +178,7 @@ public final class Crawl implements AutoCloseable {
 
     /** Says what became of a URL. For any thread, while it is open. */
     public List<String> why(String url) {
-        return new CrawlRecords(directory, store, run.rules, true).why(url);
+        return new CrawlRecords(directory, store, run.policy, true).why(url);
     }
 
     /** Returns the counters, with what is not committed yet. For any thread. */

@@ -104,7 +104,7 @@ public record CrawlDirectory(Path root) {
         try {
             format = Files.notExists(format()) ? "" : new String(Files.readAllBytes(format()), UTF_8).strip();
         } catch (IOException e) {
-            throw Failures.explained(e, root);
+            throw ErrorMessages.explained(e, root);
         }
         if (!format.matches(FORMAT + "\\d{1,9}")) {
             throw new CrawlException(format() + " is missing or damaged; restore it, or start a new crawl", null);

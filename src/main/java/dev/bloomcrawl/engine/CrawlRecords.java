@@ -2,12 +2,12 @@ package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.settings.Settings;
-import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.FetchHistory;
+import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals.Count;
-import dev.bloomcrawl.store.Visit;
 import dev.bloomcrawl.url.Fingerprint;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 /** What a crawl has recorded, to be read as of its latest commit. */
 public final class CrawlRecords implements AutoCloseable {
     final Store store;
-    final Rules rules;
+    final UrlPolicy policy;
     private final CrawlDirectory directory;
     private final CrawlStatus status;
 
-    CrawlRecords(CrawlDirectory directory, Store store, Rules rules, boolean running) {
+    CrawlRecords(CrawlDirectory directory, Store store, UrlPolicy policy, boolean running) {
         this.directory = directory;
         this.store = store;
-        this.rules = rules;
+        this.policy = policy;
         this.status = CrawlStatus.of(store, running);
     }
 
@@ -39,7 +39,7 @@ public final class CrawlRecords implements AutoCloseable {
                 directory.savedSettings(environment).withoutRequests().settings();
         boolean running = WriterLock.isHeld(directory);
         Store store = directory.readStore();
-        return new CrawlRecords(directory, store, Rules.readOnly(settings, store), running);
+        return new CrawlRecords(directory, store, UrlPolicy.readOnly(settings, store), running);
     }
 
     public CrawlStatus status() {
@@ -47,7 +47,7 @@ public final class CrawlRecords implements AutoCloseable {
     }
 
     public Settings settings() {
-        return rules.settings;
+        return policy.settings;
     }
 
     public String firstSeed() throws IOException {
@@ -57,23 +57,23 @@ public final class CrawlRecords implements AutoCloseable {
     }
 
     public Fingerprint fingerprint(String url) {
-        return rules.fingerprint(WebUrl.restore(url), Kind.PAGE);
+        return policy.fingerprint(WebUrl.restore(url), Kind.PAGE);
     }
 
     /** Visits, for each URL, the latest line that is not a 304. */
-    public void forEachPage(BiConsumer<PageLine, Visit> visitor) throws IOException {
+    public void forEachPage(BiConsumer<PageLine, FetchHistory> visitor) throws IOException {
         PageLine.forEach(directory.pages(), 0, status.totals().get(Count.OUTPUT_LENGTH), line -> {
-            Visit visit = store.visit(fingerprint(line.url()));
-            if (visit != null && visit.content() == line.offset()) {
-                visitor.accept(line, visit);
+            FetchHistory history = store.history(fingerprint(line.url()));
+            if (history != null && history.content() == line.offset()) {
+                visitor.accept(line, history);
             }
         });
     }
 
     /** Returns a URL's latest line that is not a 304, or null if it has none. */
     public @Nullable PageLine page(String url) {
-        Visit visit = store.visit(fingerprint(url));
-        return visit == null ? null : lineAt(visit.content());
+        FetchHistory history = store.history(fingerprint(url));
+        return history == null ? null : lineAt(history.content());
     }
 
     /** Returns whether a sitemap brought a URL, and no other page links to it. */
@@ -89,15 +89,15 @@ public final class CrawlRecords implements AutoCloseable {
 
     /** Visits each parked origin with its cause. */
     public void forEachParked(BiConsumer<String, String> visitor) {
-        store.forEachNote(Topic.PARKED, visitor);
+        store.forEachMetadata(Topic.PARKED, visitor);
     }
 
     /** Visits the URLs that wait because their origin did not even answer for its robots.txt, each with the cause. */
     public void forEachUnreachable(BiConsumer<QueuedUrl, String> visitor) {
         forEachParked((origin, cause) -> {
-            if (cause.startsWith(Robots.UNREACHABLE)) {
+            if (cause.startsWith(RobotsHandler.UNREACHABLE)) {
                 store.readQueue(origin, 0, entry -> {
-                    if (entry.kind().hasLine() && !rules.isOwn(entry)) {
+                    if (entry.kind().hasLine() && !policy.isOwn(entry)) {
                         visitor.accept(entry, cause);
                     }
                     return true;
@@ -108,7 +108,7 @@ public final class CrawlRecords implements AutoCloseable {
 
     /** Says what became of a URL, in a few lines. */
     public List<String> why(String url) {
-        return new Explanation(this, url).lines();
+        return new UrlExplanation(this, url).lines();
     }
 
     PageLine lineAt(long offset) {
@@ -122,7 +122,7 @@ public final class CrawlRecords implements AutoCloseable {
     private @Nullable String listing(String url) {
         return status.totals().get(Count.LISTED) == 0
                 ? null
-                : store.note(Topic.LISTED.of(fingerprint(url).hex()));
+                : store.metadata(Topic.LISTED.of(fingerprint(url).hex()));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.settings.Settings.DedupMode;
-import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.StoreException;
 import dev.bloomcrawl.store.Totals;
@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A crawl as of its latest commit.
  *
- * @param ending null while it runs, and after a crash or failure
+ * @param stopReason null while it runs, and after a crash or failure
  * @param parked the origins that get no more requests in this run
  * @param down the origins that are being waited for
  * @param slowed the origins with a long Crawl-delay
  */
 public record CrawlStatus(
         boolean running,
-        @Nullable Ending ending,
+        @Nullable StopReason stopReason,
         DedupMode mode,
         Totals totals,
         Sample parked,
@@ -51,7 +51,7 @@ public record CrawlStatus(
         private static Sample of(Store store, Topic topic, UnaryOperator<String> causeOf) {
             long[] count = new long[1];
             Map<String, String> causes = new LinkedHashMap<>();
-            store.forEachNote(topic, (name, note) -> {
+            store.forEachMetadata(topic, (name, note) -> {
                 if (!note.isEmpty() && count[0]++ < SHOWN) {
                     causes.put(name, causeOf.apply(note));
                 }
@@ -65,7 +65,7 @@ public record CrawlStatus(
         try (Store store = directory.readStore()) {
             return of(store, WriterLock.isHeld(directory));
         } catch (IOException | StoreException e) {
-            throw Failures.explained(e, directory.root());
+            throw ErrorMessages.explained(e, directory.root());
         }
     }
 
@@ -76,11 +76,12 @@ public record CrawlStatus(
     }
 
     public static CrawlStatus of(Store store, boolean running) {
-        String ending = store.note(Facts.ENDING);
+        String stopReason = store.metadata(CrawlMetadata.ENDING);
         return new CrawlStatus(
                 running,
-                ending == null || ending.isEmpty() ? null : Ending.valueOf(ending),
-                DedupMode.valueOf(Objects.requireNonNullElse(store.note(Facts.DEDUP_MODE), DedupMode.EXACT.name())),
+                stopReason == null || stopReason.isEmpty() ? null : StopReason.valueOf(stopReason),
+                DedupMode.valueOf(
+                        Objects.requireNonNullElse(store.metadata(CrawlMetadata.DEDUP_MODE), DedupMode.EXACT.name())),
                 store.totals(),
                 Sample.of(store, Topic.PARKED, cause -> cause),
                 Sample.of(store, Topic.DOWN, cause -> cause),
@@ -90,6 +91,6 @@ public record CrawlStatus(
                         Topic.UNREAD_SITEMAP,
                         note -> Objects.requireNonNull(UnreadSitemap.parse(note))
                                 .cause()),
-                store.note(Facts.LAST_PROBLEM));
+                store.metadata(CrawlMetadata.LAST_PROBLEM));
     }
 }

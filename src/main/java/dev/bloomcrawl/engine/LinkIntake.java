@@ -21,19 +21,19 @@ final class LinkIntake {
     private static final Logger LOG = LoggerFactory.getLogger(LinkIntake.class);
     private static final int BATCH = 64;
 
-    private final Rules rules;
+    private final UrlPolicy policy;
     private final Shard shard;
     private final Callbacks callbacks;
-    private final ListedUrls listed;
+    private final SitemapOrphanTracker listed;
 
     /** Spares the store a write each time that a page links to a URL that is held already. */
     private final RecentFingerprints held = new RecentFingerprints(1 << 14);
 
-    LinkIntake(Rules rules, Shard shard, Callbacks callbacks) {
+    LinkIntake(UrlPolicy policy, Shard shard, Callbacks callbacks) {
         this.callbacks = callbacks;
-        this.rules = rules;
+        this.policy = policy;
         this.shard = shard;
-        this.listed = new ListedUrls(shard.log);
+        this.listed = new SitemapOrphanTracker(shard.log);
     }
 
     /** Starts on the links of one document. */
@@ -49,7 +49,7 @@ final class LinkIntake {
     /** Offers a single URL, and returns the rule that kept it out, if one did. */
     @Nullable
     SkipReason offer(QueuedUrl entry) {
-        Fingerprint fingerprint = rules.fingerprint(entry.url(), entry.kind());
+        Fingerprint fingerprint = policy.fingerprint(entry.url(), entry.kind());
         SkipReason refusal = refusal(entry);
         if (refusal == null) {
             String referrer = entry.referrer();
@@ -71,7 +71,7 @@ final class LinkIntake {
     /** Returns what keeps a URL from being admitted, or null if nothing does. */
     @Nullable
     SkipReason refusal(QueuedUrl entry) {
-        return orPredicate(rules.refusal(entry), entry);
+        return orPredicate(policy.refusal(entry), entry);
     }
 
     private @Nullable SkipReason orPredicate(@Nullable SkipReason refusal, QueuedUrl entry) {
@@ -84,7 +84,7 @@ final class LinkIntake {
             if (refusal == SkipReason.COSTLY_PATTERN) {
                 LOG.warn(
                         "a link is held back, as {}: {}",
-                        rules.scope.patternsBehind(refusal, entry.url()),
+                        policy.scope.patternsBehind(refusal, entry.url()),
                         entry.url());
             }
             // Only now: another page that skips the write must be committed after it.
@@ -121,7 +121,7 @@ final class LinkIntake {
 
         @Override
         public void accept(WebUrl url) {
-            Fingerprint fingerprint = rules.fingerprint(url, kind);
+            Fingerprint fingerprint = policy.fingerprint(url, kind);
             urls[keys.size()] = url;
             fingerprints[keys.size()] = fingerprint;
             keys.addHash(fingerprint.high(), fingerprint.low());
@@ -139,7 +139,7 @@ final class LinkIntake {
                     continue;
                 }
                 QueuedUrl entry = QueuedUrl.of(urls[i], kind, depth, referrer.toString());
-                SkipReason refusal = inSitemap ? orPredicate(rules.refusalAsPage(entry), entry) : refusal(entry);
+                SkipReason refusal = inSitemap ? orPredicate(policy.refusalAsPage(entry), entry) : refusal(entry);
                 if (refusal != null) {
                     hold(fingerprints[i], entry, refusal);
                     skipped.merge(refusal, 1, Integer::sum);
@@ -163,7 +163,7 @@ final class LinkIntake {
             duplicates++;
             if (!inSitemap
                     && listed.mayCare(fingerprint)
-                    && !fingerprint.equals(rules.fingerprint(referrer, Kind.PAGE))) {
+                    && !fingerprint.equals(policy.fingerprint(referrer, Kind.PAGE))) {
                 listed.linked(fingerprint, referrer.toString());
             }
         }

@@ -8,12 +8,12 @@ import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.output.PageFiles;
 import dev.bloomcrawl.output.PageFiles.Move;
 import dev.bloomcrawl.output.PagesFile;
-import dev.bloomcrawl.output.StateBehindOutputs;
+import dev.bloomcrawl.output.StaleStateException;
 import dev.bloomcrawl.output.WarcFiles;
 import dev.bloomcrawl.output.WarcRecords;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Commit;
-import dev.bloomcrawl.store.Line;
+import dev.bloomcrawl.store.OutputLine;
 import dev.bloomcrawl.store.RocksStore;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals;
@@ -30,7 +30,7 @@ import java.util.Objects;
  * All that the user gets, kept in step with the store: first the outputs, synced, and then one synced batch in the store
  * that names their new length. A crash between the two leaves lines that recovery cuts off.
  */
-final class Outputs implements Destination, Closeable {
+final class Outputs implements CommitTarget, Closeable {
     record Archived(WarcRecords records) implements Commit.Attachment {
         /** It counts even when it waits on disk, which bounds that too. */
         @Override
@@ -58,7 +58,7 @@ final class Outputs implements Destination, Closeable {
         Totals totals = store.totals();
         Disk disk = environment.disk();
         files = new PageFiles(disk, directory.root(), directory.staging());
-        files.recover(Objects.requireNonNullElse(store.note(Facts.MOVES), "")
+        files.recover(Objects.requireNonNullElse(store.metadata(CrawlMetadata.MOVES), "")
                 .lines()
                 .map(Move::parse)
                 .toList());
@@ -85,15 +85,15 @@ final class Outputs implements Destination, Closeable {
     static void requireRecoverable(CrawlDirectory directory, Store store) throws IOException {
         Totals totals = store.totals();
         // A store without its write-ahead log may have lost any number of commits.
-        boolean afterCrash =
-                Objects.requireNonNullElse(store.note(Facts.ENDING), "").isEmpty()
-                        && RocksStore.hasWriteAheadLog(directory.database());
+        boolean afterCrash = Objects.requireNonNullElse(store.metadata(CrawlMetadata.ENDING), "")
+                        .isEmpty()
+                && RocksStore.hasWriteAheadLog(directory.database());
         // A directory of format version 1 does not say how many threads it ran with.
-        long threads = Long.parseLong(Objects.requireNonNullElse(store.note(Facts.THREADS), "1024"));
+        long threads = Long.parseLong(Objects.requireNonNullElse(store.metadata(CrawlMetadata.THREADS), "1024"));
         List<String> steps = new ArrayList<>();
         if (PagesFile.hasSurplus(
                 directory.pages(), markOf(totals), afterCrash ? CommitLog.MAX_BACKLOG + threads : -1)) {
-            steps.add(StateBehindOutputs.cutting(directory.pages(), totals.get(Count.OUTPUT_LENGTH)));
+            steps.add(StaleStateException.cutting(directory.pages(), totals.get(Count.OUTPUT_LENGTH)));
         }
         steps.addAll(WarcFiles.surplus(
                 directory.warc(), totals.get(Count.WARC_NUMBER), totals.get(Count.WARC_LENGTH), afterCrash));
@@ -101,7 +101,7 @@ final class Outputs implements Destination, Closeable {
             if (Files.exists(directory.checkpoint())) {
                 steps.add("move " + directory.checkpoint() + " away");
             }
-            throw new StateBehindOutputs(steps);
+            throw new StaleStateException(steps);
         }
     }
 
@@ -130,13 +130,13 @@ final class Outputs implements Destination, Closeable {
         totals.set(Count.WARC_LENGTH, warc.length());
         List<Move> moves = movesOf(commit);
         if (!moves.isEmpty()) {
-            commit.put(Facts.MOVES, moves.stream().map(Move::toString).collect(joining("\n")));
+            commit.put(CrawlMetadata.MOVES, moves.stream().map(Move::toString).collect(joining("\n")));
         }
     }
 
     @Override
     public void write(Commit commit) throws IOException {
-        pages.append(commit.lines().stream().map(Line::bytes).toList());
+        pages.append(commit.lines().stream().map(OutputLine::bytes).toList());
         warc.write();
         files.beforeCommit(movesOf(commit));
         store.write(commit);

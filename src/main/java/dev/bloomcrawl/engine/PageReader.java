@@ -2,7 +2,7 @@ package dev.bloomcrawl.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bloomcrawl.fetch.Answer;
+import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.parse.ContentKind;
@@ -24,12 +24,12 @@ import org.slf4j.LoggerFactory;
 final class PageReader {
     private static final Logger LOG = LoggerFactory.getLogger(PageReader.class);
 
-    private final Rules rules;
+    private final UrlPolicy policy;
     private final @Nullable Extractor extractor;
 
-    PageReader(Rules rules) {
-        this.rules = rules;
-        this.extractor = Extractor.of(rules.settings.output());
+    PageReader(UrlPolicy policy) {
+        this.policy = policy;
+        this.extractor = Extractor.of(policy.settings.output());
     }
 
     /**
@@ -39,35 +39,37 @@ final class PageReader {
      */
     void read(PageResult result, Consumer<WebUrl> follow, LinkIntake.@Nullable Links assets) {
         boolean own = result.own;
-        Answer answer = result.answer;
+        FetchResult response = result.response;
         PageRecord page = result.page;
         WebUrl url = result.entry.url();
-        HtmlPage html = parse(url, answer, page, own && assets != null);
+        HtmlPage html = parse(url, response, page, own && assets != null);
         result.html = html;
-        RobotsTags tags = html == null ? new RobotsTags(rules.agent) : html.robots();
-        answer.headers("X-Robots-Tag").forEach(tags::addHeader);
+        RobotsTags tags = html == null ? new RobotsTags(policy.agent) : html.robots();
+        response.headers("X-Robots-Tag").forEach(tags::addHeader);
         page.noindex = tags.noindex();
-        Consumer<WebUrl> listed = html != null && own && rules.settings.output().links()
-                ? new LinkList(page, answer.body().memory())
-                : link -> {};
+        Consumer<WebUrl> listed =
+                html != null && own && policy.settings.output().links()
+                        ? new LinksFieldCollector(page, response.body().memory())
+                        : link -> {};
         // An error page is not the resource, and its relative links lead to more errors without end.
-        boolean good = answer.status() < 400;
+        boolean good = response.status() < 400;
         boolean whole = true;
         if (assets != null && good) {
             whole = html != null
                     ? html.forEachAsset(assets)
-                    : !PageBodies.isCss(answer.contentType())
+                    : !BodyDownloadPolicy.isCss(response.contentType())
                             || CssLinks.read(
-                                    answer.body().load(rules.settings.limits().maxBody()),
-                                    answer.contentType(),
+                                    response.body()
+                                            .load(policy.settings.limits().maxBody()),
+                                    response.contentType(),
                                     url,
                                     assets);
             assets.flush();
         }
         boolean followed =
-                own && good && !(tags.nofollow() && rules.settings.politeness().robots());
+                own && good && !(tags.nofollow() && policy.settings.politeness().robots());
         Consumer<WebUrl> sink = followed ? follow.andThen(listed) : listed;
-        String refresh = Refresh.target(answer.header("Refresh"));
+        String refresh = Refresh.target(response.header("Refresh"));
         WebUrl refreshed = refresh == null ? null : url.resolve(refresh);
         if (refreshed != null) {
             sink.accept(refreshed);
@@ -76,7 +78,7 @@ final class PageReader {
             whole &= html.forEachLink(sink);
             whole &= html.forEachAsset(listed);
             describe(html, page);
-            whole &= !own || answer.status() / 100 != 2 || extract(html, page, url);
+            whole &= !own || response.status() / 100 != 2 || extract(html, page, url);
         }
         if (!whole) {
             markTooLarge(url, page);
@@ -110,14 +112,14 @@ final class PageReader {
         return content == null || !content.cut();
     }
 
-    private @Nullable HtmlPage parse(WebUrl url, Answer answer, PageRecord page, boolean withAssets) {
-        ContentKind named = ContentKind.of(answer.contentType());
-        ContentKind kind = named.isInDoubt() ? named.refine(answer.body().start()) : named;
-        if (!kind.isPage() || answer.body().length() == 0) {
+    private @Nullable HtmlPage parse(WebUrl url, FetchResult response, PageRecord page, boolean withAssets) {
+        ContentKind named = ContentKind.of(response.contentType());
+        ContentKind kind = named.isInDoubt() ? named.refine(response.body().start()) : named;
+        if (!kind.isPage() || response.body().length() == 0) {
             return null;
         }
-        ByteBuffer body = answer.body().load(rules.settings.limits().maxBody());
-        if (body.limit() < answer.body().length()) {
+        ByteBuffer body = response.body().load(policy.settings.limits().maxBody());
+        if (body.limit() < response.body().length()) {
             markTooLarge(url, page);
         }
         return guarded(
@@ -126,11 +128,11 @@ final class PageReader {
                 () -> HtmlPage.read(
                         body,
                         kind,
-                        answer.contentType(),
+                        response.contentType(),
                         url,
-                        rules.agent,
+                        policy.agent,
                         withAssets,
-                        answer.body().memory()));
+                        response.body().memory()));
     }
 
     /** Parsing touches nothing shared, so one page's fault need not end the crawl. */

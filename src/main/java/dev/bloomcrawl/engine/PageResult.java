@@ -1,16 +1,16 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.fetch.Answer;
 import dev.bloomcrawl.fetch.Failure;
+import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.parse.ContentKind;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.store.Change;
 import dev.bloomcrawl.store.Commit;
-import dev.bloomcrawl.store.Line;
+import dev.bloomcrawl.store.FetchHistory;
+import dev.bloomcrawl.store.OutputLine;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
-import dev.bloomcrawl.store.Visit;
 import dev.bloomcrawl.url.Fingerprint;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ final class PageResult {
     private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
 
     final QueuedUrl entry;
-    final Answer answer;
+    final FetchResult response;
     final PageRecord page;
     final Fingerprint fingerprint;
 
@@ -33,42 +33,42 @@ final class PageResult {
     final boolean own;
 
     /** Null in the first pass, and for a URL that is new in this one. */
-    final @Nullable Visit before;
+    final @Nullable FetchHistory before;
 
     final List<Commit.Attachment> attachments = new ArrayList<>(0);
     /** Null until it is read, and if it is not HTML. */
     @Nullable
     HtmlPage html;
 
-    private final Rules rules;
+    private final UrlPolicy policy;
 
-    PageResult(Rules rules, QueuedUrl entry, boolean own, @Nullable Visit before, Answer answer) {
+    PageResult(UrlPolicy policy, QueuedUrl entry, boolean own, @Nullable FetchHistory before, FetchResult response) {
         this.own = own;
-        this.rules = rules;
+        this.policy = policy;
         this.entry = entry;
         this.before = before;
-        this.answer = answer;
-        fingerprint = rules.fingerprint(entry.url(), entry.kind());
+        this.response = response;
+        fingerprint = policy.fingerprint(entry.url(), entry.kind());
         page = new PageRecord(
                 entry.url().toString(),
                 entry.depth(),
                 entry.referrer(),
-                answer.startedAt(),
-                answer.elapsedMillis(),
+                response.startedAt(),
+                response.elapsedMillis(),
                 entry.attempts() + 1);
-        page.status = answer.status();
-        page.contentType = ContentKind.essence(answer.contentType());
-        page.length = answer.length();
-        page.truncated = answer.isTruncated();
-        page.challenge = answer.botCheck() != null && answer.redirect() == null;
-        Failure failure = answer.failure();
+        page.status = response.status();
+        page.contentType = ContentKind.essence(response.contentType());
+        page.length = response.length();
+        page.truncated = response.isTruncated();
+        page.challenge = response.botCheck() != null && response.redirect() == null;
+        Failure failure = response.failure();
         if (failure != null) {
             page.fail(failure.error(), failure.detail());
         }
     }
 
     /** Returns the headers that ask for a URL only if it has changed. */
-    static Map<String, String> conditions(int reading, @Nullable Visit before) {
+    static Map<String, String> conditions(int reading, @Nullable FetchHistory before) {
         if (before == null || before.reading() != reading) {
             return Map.of();
         }
@@ -87,7 +87,7 @@ final class PageResult {
         return !own
                 && entry.kind() == Kind.PAGE
                 && page.status / 100 == 2
-                && ContentKind.of(answer.contentType()) != ContentKind.MEDIA;
+                && ContentKind.of(response.contentType()) != ContentKind.MEDIA;
     }
 
     /** Goes into the commit that ends the request. */
@@ -97,15 +97,15 @@ final class PageResult {
 
     /** Returns its line, once the record is filled in, or null if it is not to have one. */
     @Nullable
-    Line line() {
+    OutputLine line() {
         if (!entry.kind().hasLine()) {
             return null;
         }
         boolean asset = entry.kind() == Kind.ASSET;
-        Visit visit;
+        FetchHistory history;
         Change change;
         if (before != null && page.status == 304) {
-            visit = new Visit(
+            history = new FetchHistory(
                     0,
                     before.content(),
                     before.status(),
@@ -121,26 +121,26 @@ final class PageResult {
             int status = page.error == null && !page.challenge ? page.status : 0;
             long digest = page.location != null
                     ? Fingerprint.of(page.location).low()
-                    : status / 100 == 2 ? answer.digest() : 0;
-            visit = new Visit(
+                    : status / 100 == 2 ? response.digest() : 0;
+            history = new FetchHistory(
                     0,
                     -1,
                     status,
                     asset,
                     false,
-                    rules.readingOf(own),
+                    policy.readingOf(own),
                     digest,
                     page.length,
                     validator("ETag", status),
                     validator("Last-Modified", status));
-            change = rules.pass == 1 ? null : before == null ? Change.NEW : compare(before, visit);
+            change = policy.pass == 1 ? null : before == null ? Change.NEW : compare(before, history);
         }
-        page.pass = change == null ? 0 : rules.pass;
+        page.pass = change == null ? 0 : policy.pass;
         page.change = change == null ? null : change.label();
-        return new Line(page.toLine(), page.status, page.error != null, change, fingerprint, visit);
+        return new OutputLine(page.toLine(), page.status, page.error != null, change, fingerprint, history);
     }
 
-    private static Change compare(Visit before, Visit now) {
+    private static Change compare(FetchHistory before, FetchHistory now) {
         if (isGone(now)) {
             return isGone(before) ? Change.SAME : Change.GONE;
         }
@@ -158,13 +158,13 @@ final class PageResult {
         return same ? Change.SAME : Change.CHANGED;
     }
 
-    private static boolean isGone(Visit visit) {
-        return visit.status() == 404 || visit.status() == 410;
+    private static boolean isGone(FetchHistory history) {
+        return history.status() == 404 || history.status() == 410;
     }
 
     /** One that is not ASCII could not be sent back as it came. */
     private @Nullable String validator(String header, int status) {
-        String value = status / 100 == 2 ? answer.header(header) : null;
+        String value = status / 100 == 2 ? response.header(header) : null;
         return value != null && VALIDATOR.matcher(value).matches() ? value : null;
     }
 }

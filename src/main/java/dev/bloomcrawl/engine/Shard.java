@@ -8,8 +8,8 @@ import dev.bloomcrawl.frontier.RecentFingerprints;
 import dev.bloomcrawl.frontier.SeenSet;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Commit;
-import dev.bloomcrawl.store.Forwarded;
-import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.ForwardedLink;
+import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.system.MemoryPlan;
@@ -25,7 +25,7 @@ final class Shard {
     final CommitLog log;
     final SeenSet seen;
     final Frontier frontier;
-    final Territory territory;
+    final ShardAssignment assignment;
     final MemoryPlan memory;
     private final boolean levelByLevel;
 
@@ -36,12 +36,12 @@ final class Shard {
             Settings settings,
             Store store,
             BloomFilter filter,
-            Territory territory,
+            ShardAssignment assignment,
             MemoryPlan memory,
             Environment environment) {
         this.memory = memory;
-        this.territory = territory;
-        this.forwarded = new RecentFingerprints(territory.shards() == 1 ? 0 : 1 << 16);
+        this.assignment = assignment;
+        this.forwarded = new RecentFingerprints(assignment.shards() == 1 ? 0 : 1 << 16);
         this.store = store;
         this.log = new CommitLog(store, memory.commitLog());
         this.seen = new SeenSet(filter, settings.dedup(), log, store, memory.recentFingerprints());
@@ -56,7 +56,7 @@ final class Shard {
     }
 
     boolean owns(WebUrl url) {
-        return territory.owns().test(url);
+        return assignment.owns().test(url);
     }
 
     /** Queues a URL, here or with its owner, unless it was seen, and returns whether it did. Doing it twice changes nothing. */
@@ -67,7 +67,7 @@ final class Shard {
         if (forwarded.contains(fingerprint)) {
             return false;
         }
-        log.append(commit -> commit.forward(new Forwarded(entry, false)));
+        log.append(commit -> commit.forward(new ForwardedLink(entry, false)));
         // Only now: another page that skips this link must be committed after it.
         forwarded.add(fingerprint);
         return true;
@@ -78,7 +78,7 @@ final class Shard {
         if (owns(entry.url())) {
             commit.enqueue(entry, levelOf(entry));
         } else {
-            commit.forward(new Forwarded(entry, true));
+            commit.forward(new ForwardedLink(entry, true));
         }
     }
 
@@ -86,7 +86,7 @@ final class Shard {
     Cookies cookies(Settings settings) {
         return new Cookies(
                 settings.fetch().login().cookies(),
-                domain -> log.note(Topic.COOKIES.of(domain)),
+                domain -> log.metadata(Topic.COOKIES.of(domain)),
                 (domain, jar) -> log.put(Topic.COOKIES.of(domain), jar),
                 memory.cookieCache());
     }

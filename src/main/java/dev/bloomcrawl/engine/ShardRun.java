@@ -3,8 +3,8 @@ package dev.bloomcrawl.engine;
 import dev.bloomcrawl.fetch.Fetcher;
 import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.settings.Settings;
-import dev.bloomcrawl.store.Forwarded;
-import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.ForwardedLink;
+import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals.Count;
@@ -32,17 +32,17 @@ public final class ShardRun implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(ShardRun.class);
 
-    private final ShardHost host;
+    private final NodeResources host;
     private final long seeds;
     private final Shard shard;
     private final Checkpoints checkpoints;
     private final Committer committer;
     private final LinkIntake intake;
     private final Fetcher fetcher;
-    private final Visits visits;
+    private final UrlProcessor processor;
     private final AtomicInteger inFlight = new AtomicInteger();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-    private final Thread dispatcher = Crew.thread("bloomcrawl-dispatcher", this::dispatch);
+    private final Thread dispatcher = WorkerThreads.thread("bloomcrawl-dispatcher", this::dispatch);
     private long checkpointedAt = System.nanoTime();
 
     /**
@@ -51,7 +51,12 @@ public final class ShardRun implements AutoCloseable {
      * @param seeds how many the inbox starts with. Fetching waits for them, or one could be admitted as a deeper link
      */
     public ShardRun(
-            ShardHost host, Store store, Path checkpoint, Territory territory, long seeds, Destination destination)
+            NodeResources host,
+            Store store,
+            Path checkpoint,
+            ShardAssignment assignment,
+            long seeds,
+            CommitTarget target)
             throws IOException {
         this.host = host;
         this.seeds = seeds;
@@ -59,19 +64,19 @@ public final class ShardRun implements AutoCloseable {
         Environment environment = host.environment;
         Topic.OF_ONE_RUN.forEach(store::forget);
         checkpoints = new Checkpoints(checkpoint, settings, store, environment.disk());
-        shard = new Shard(settings, store, checkpoints.recover(store, false), territory, host.memory, environment);
-        committer = new Committer(shard, destination, settings.dedup().mode(), environment.clock());
+        shard = new Shard(settings, store, checkpoints.recover(store, false), assignment, host.memory, environment);
+        committer = new Committer(shard, target, settings.dedup().mode(), environment.clock());
         Callbacks callbacks = new Callbacks(environment.hooks());
-        intake = new LinkIntake(host.rules, shard, callbacks);
+        intake = new LinkIntake(host.policy, shard, callbacks);
         fetcher = new Fetcher(
                 settings,
-                host.rules.scope,
+                host.policy.scope,
                 shard.cookies(settings),
                 host.space,
                 environment.network(),
-                Math.max(1, host.descriptors.pooledConnections() / territory.shards()));
-        visits = new Visits(
-                host.rules,
+                Math.max(1, host.descriptors.pooledConnections() / assignment.shards()));
+        processor = new UrlProcessor(
+                host.policy,
                 shard,
                 intake,
                 fetcher,
@@ -82,7 +87,7 @@ public final class ShardRun implements AutoCloseable {
     }
 
     /** Takes in seeds and other shards' links, and the inbox's offset after them. */
-    public void receive(List<Forwarded> links, long nextOffset) {
+    public void receive(List<ForwardedLink> links, long nextOffset) {
         long duplicates = links.stream().filter(link -> !admit(link)).count();
         shard.log.append(commit -> {
             commit.totals().add(Count.DUPLICATES, duplicates);
@@ -128,7 +133,7 @@ public final class ShardRun implements AutoCloseable {
         shard.frontier.close();
         dispatcher.interrupt();
         dispatcher.join();
-        long deadline = System.nanoTime() + Run.GRACE.toNanos();
+        long deadline = System.nanoTime() + LocalRun.GRACE.toNanos();
         while (inFlight.get() > 0 && System.nanoTime() < deadline) {
             Thread.sleep(20);
             committer.commit();
@@ -161,14 +166,14 @@ public final class ShardRun implements AutoCloseable {
         }
     }
 
-    private boolean admit(Forwarded link) {
+    private boolean admit(ForwardedLink link) {
         QueuedUrl entry = link.entry();
         if (link.evenIfSeen()) {
             shard.log.append(commit -> shard.enqueue(commit, entry));
             return true;
         }
         if (entry.referrer() != null) {
-            return shard.admit(host.rules.fingerprint(entry.url(), entry.kind()), entry);
+            return shard.admit(host.policy.fingerprint(entry.url(), entry.kind()), entry);
         }
         SkipReason refusal = intake.offer(entry);
         if (refusal != null) {
@@ -199,7 +204,7 @@ public final class ShardRun implements AutoCloseable {
 
     private void serve(Lease lease) {
         try {
-            visits.serve(lease);
+            processor.serve(lease);
             shard.frontier.passOn();
         } catch (RuntimeException | Error e) {
             fail(e);

@@ -49,22 +49,22 @@ final class BotChecks {
     private BotChecks() {}
 
     /** Returns whose bot check answered, or null if the answer is the site's own. */
-    static @Nullable String vendorOf(Answer answer) {
+    static @Nullable String vendorOf(FetchResult result) {
         for (HeaderSign sign : HEADERS) {
-            String value = answer.header(sign.name());
+            String value = result.header(sign.name());
             if (value != null && value.toLowerCase(Locale.ROOT).matches(sign.value())) {
                 return sign.vendor();
             }
         }
-        int status = answer.status();
+        int status = result.status();
         boolean refusal = status >= 400 && status != 404 && status != 410;
-        int length = answer.body().length();
+        int length = result.body().length();
         if (length == 0
                 || (!refusal && length > SHORT_PAGE)
-                || !String.valueOf(answer.contentType()).contains("html")) {
+                || !String.valueOf(result.contentType()).contains("html")) {
             return null;
         }
-        String start = new String(answer.body().start(Math.min(length, SEARCHED_BYTES)), ISO_8859_1);
+        String start = new String(result.body().start(Math.min(length, SEARCHED_BYTES)), ISO_8859_1);
         String vendor = refusal ? find(IN_REFUSALS, start) : null;
         return vendor != null ? vendor : find(IN_ANY_SHORT_PAGE, start);
     }

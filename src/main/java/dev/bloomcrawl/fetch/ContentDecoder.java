@@ -54,22 +54,22 @@ final class ContentDecoder {
     }
 
     /** Replaces an answer's body with its decoded form, or as much of that as can be had. */
-    void decode(Answer answer, List<String> encodings, int limit) {
+    void decode(FetchResult result, List<String> encodings, int limit) {
         for (String encoding : encodings) {
-            if (answer.body().length() > 0) {
+            if (result.body().length() > 0) {
                 try (PageMemory.Claim window = space.pages.claim()) {
                     window.takeUpTo(encoding.equals("br") || encoding.equals("zstd") ? LARGE_WINDOW : 0);
                     if (encoding.equals("zstd")) {
                         ZstdLibrary.load(space.scratch);
                     }
-                    decodeLayer(answer, encoding, limit);
+                    decodeLayer(result, encoding, limit);
                 }
             }
         }
     }
 
-    private void decodeLayer(Answer answer, String encoding, int limit) {
-        Body encoded = answer.body();
+    private void decodeLayer(FetchResult result, String encoding, int limit) {
+        Body encoded = result.body();
         byte[] start = encoded.start();
         Body decoded = new Body(space);
         try (InputStream raw = encoded.open();
@@ -81,14 +81,14 @@ final class ContentDecoder {
                 decoded.close();
                 return;
             }
-            if (!encoded.isCut() && answer.failure() == null) {
-                answer.fail(Failure.lasting(FetchError.DECODE, "bad " + encoding + " data: " + broken.getMessage()));
+            if (!encoded.isCut() && result.failure() == null) {
+                result.fail(Failure.lasting(FetchError.DECODE, "bad " + encoding + " data: " + broken.getMessage()));
             }
         }
         if (encoded.isCut()) {
             decoded.markCut();
         }
-        answer.replaceBody(decoded);
+        result.replaceBody(decoded);
     }
 
     private static InputStream open(String encoding, InputStream raw, byte[] start) throws IOException {

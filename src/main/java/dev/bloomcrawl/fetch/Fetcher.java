@@ -1,9 +1,9 @@
 package dev.bloomcrawl.fetch;
 
 import dev.bloomcrawl.fetch.BodyRule.Need;
-import dev.bloomcrawl.fetch.Clients.Client;
 import dev.bloomcrawl.fetch.Failure.Outlook;
 import dev.bloomcrawl.fetch.Failure.Stage;
+import dev.bloomcrawl.fetch.OriginClients.Client;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.url.Scope;
@@ -40,7 +40,7 @@ public final class Fetcher implements AutoCloseable {
     /** An unwanted body up to this size is read all the same, to keep the connection. */
     private static final int WORTH_DRAINING = 64 << 10;
 
-    private final Clients clients;
+    private final OriginClients clients;
     private final Cookies cookies;
     private final BodySpace space;
     private final ContentDecoder decoder;
@@ -50,7 +50,7 @@ public final class Fetcher implements AutoCloseable {
 
     public Fetcher(
             Settings settings, Scope scope, Cookies cookies, BodySpace space, Network network, int pooledConnections) {
-        this.clients = new Clients(settings, scope, network, pooledConnections);
+        this.clients = new OriginClients(settings, scope, network, pooledConnections);
         this.proxied = settings.fetch().login().proxy() != null;
         this.cookies = cookies;
         this.space = space;
@@ -64,12 +64,13 @@ public final class Fetcher implements AutoCloseable {
      * @param sending told when the request goes out
      * @throws CancellationException if the fetcher was closed first
      */
-    public Answer fetch(WebUrl url, Map<String, String> more, BodyRule rule, boolean newConnection, Runnable sending) {
-        Answer answer = new Answer(space, rule.keepsEncoded());
+    public FetchResult fetch(
+            WebUrl url, Map<String, String> more, BodyRule rule, boolean newConnection, Runnable sending) {
+        FetchResult result = new FetchResult(space, rule.keepsEncoded());
         HttpUrl target = HttpUrl.parse(url.toString());
         if (target == null) {
-            answer.fail(Failure.lasting(FetchError.DNS, "DNS cannot hold the name " + url.host()));
-            return answer;
+            result.fail(Failure.lasting(FetchError.DNS, "DNS cannot hold the name " + url.host()));
+            return result;
         }
         Client client = clients.of(url);
         Request.Builder request = new Request.Builder()
@@ -82,26 +83,26 @@ public final class Fetcher implements AutoCloseable {
         calls.add(call);
         try {
             if (!closed) {
-                exchange(call, client, rule, progress, answer);
+                exchange(call, client, rule, progress, result);
             }
         } finally {
             calls.remove(call);
             clients.afterCall(client, progress.connected);
         }
         if (closed) {
-            answer.close();
+            result.close();
             throw new CancellationException("the crawl has ended");
         }
-        answer.stopClock();
+        result.stopClock();
         try {
-            cookies.remember(client.cookieDomain, target, answer.allHeaders());
+            cookies.remember(client.cookieDomain, target, result.allHeaders());
         } catch (RuntimeException storeIsGone) {
-            answer.close();
+            result.close();
             throw storeIsGone;
         }
-        decoder.decode(answer, ContentDecoder.encodingsOf(answer.allHeaders()), rule.limit(answer.contentType()));
-        answer.lookForBotCheck();
-        return answer;
+        decoder.decode(result, ContentDecoder.encodingsOf(result.allHeaders()), rule.limit(result.contentType()));
+        result.lookForBotCheck();
+        return result;
     }
 
     /**
@@ -126,17 +127,17 @@ public final class Fetcher implements AutoCloseable {
     }
 
     /** Returns the answer for a request whose host {@link #addressOf} could not resolve. */
-    public Answer unresolved(UnknownHostException cause) {
-        Answer answer = new Answer(space, false);
-        answer.fail(Failure.of(cause, Stage.CONNECTING, false));
-        return answer;
+    public FetchResult unresolved(UnknownHostException cause) {
+        FetchResult result = new FetchResult(space, false);
+        result.fail(Failure.of(cause, Stage.CONNECTING, false));
+        return result;
     }
 
     /** Unpacks a body that is itself a gzip file, as {@code sitemap.xml.gz} is, if its first bytes then pass a test. */
-    public void gunzip(Answer answer, int limit, int startLength, Predicate<byte[]> wanted) {
-        if (ContentDecoder.isGzip(answer.body().start())
-                && wanted.test(ContentDecoder.gunzippedStart(answer.body(), startLength))) {
-            decoder.decode(answer, List.of("gzip"), limit);
+    public void gunzip(FetchResult result, int limit, int startLength, Predicate<byte[]> wanted) {
+        if (ContentDecoder.isGzip(result.body().start())
+                && wanted.test(ContentDecoder.gunzippedStart(result.body(), startLength))) {
+            decoder.decode(result, List.of("gzip"), limit);
         }
     }
 
@@ -148,44 +149,44 @@ public final class Fetcher implements AutoCloseable {
         clients.close();
     }
 
-    private void exchange(Call call, Client client, BodyRule rule, Progress progress, Answer answer) {
+    private void exchange(Call call, Client client, BodyRule rule, Progress progress, FetchResult result) {
         boolean mayUseHttp2 = !client.needsHttp1;
         try (Response response = call.execute()) {
             progress.stage = Stage.READING_BODY;
-            int status = Clients.statusOf(call, response);
+            int status = OriginClients.statusOf(call, response);
             Failure refusal =
                     proxied && !call.request().isHttps() ? ProxyRefusals.ofResponse(status, response.headers()) : null;
             if (refusal != null) {
-                answer.fail(refusal);
+                result.fail(refusal);
                 return;
             }
-            answer.respond(progress.exchangeOf(call, response, status));
+            result.respond(progress.exchangeOf(call, response, status));
             if (response.protocol() == Protocol.HTTP_1_0
                     && !"keep-alive".equalsIgnoreCase(response.header("Connection"))) {
                 client.closesConnections = true;
             }
-            if (hasNoBody(status) ? !takeNoBody(response, rule, answer) : !readBody(response, rule, answer)) {
+            if (hasNoBody(status) ? !takeNoBody(response, rule, result) : !readBody(response, rule, result)) {
                 // Closing alone would go on downloading for a while.
                 call.cancel();
             }
         } catch (UncheckedIOException localDisk) {
-            answer.close();
+            result.close();
             throw localDisk;
         } catch (IOException | IllegalArgumentException | IllegalStateException e) {
             Response head = progress.received;
             if (e instanceof ProtocolException && head != null && hasNoBody(head.code())) {
                 // OkHttp throws on a 204 or 205 that announces a length.
-                answer.respond(progress.exchangeOf(call, head, head.code()));
-                takeNoBody(head, rule, answer);
+                result.respond(progress.exchangeOf(call, head, head.code()));
+                takeNoBody(head, rule, result);
             } else if (mayUseHttp2 && Failure.mentions(e, "HTTP_1_1_REQUIRED")) {
                 client.needsHttp1 = true;
-                answer.fail(new Failure(FetchError.PROTOCOL, "the server wants HTTP/1.1", Outlook.STALE_CONNECTION));
+                result.fail(new Failure(FetchError.PROTOCOL, "the server wants HTTP/1.1", Outlook.STALE_CONNECTION));
             } else {
                 Failure failure = Failure.of(e, progress.stage, proxied);
                 if (failure.outlook() == Outlook.NO_DESCRIPTORS) {
                     clients.closeIdleConnections();
                 }
-                answer.fail(failure);
+                result.fail(failure);
             }
         }
     }
@@ -196,33 +197,33 @@ public final class Fetcher implements AutoCloseable {
     }
 
     /** Returns false if a body was announced all the same. OkHttp would wait for it, so the connection is of no more use. */
-    private static boolean takeNoBody(Response response, BodyRule rule, Answer answer) {
-        if (rule.need(answer.status(), answer.contentType()) == Need.YES) {
-            answer.startDownload();
+    private static boolean takeNoBody(Response response, BodyRule rule, FetchResult result) {
+        if (rule.need(result.status(), result.contentType()) == Need.YES) {
+            result.startDownload();
         } else {
-            answer.skipBody(0, Body.XXH3.hashBytesToLong(new byte[0]));
+            result.skipBody(0, Body.XXH3.hashBytesToLong(new byte[0]));
         }
         return response.header("Transfer-Encoding") == null && "0".equals(response.header("Content-Length", "0"));
     }
 
     /** Returns whether it was read to its end. */
-    private static boolean readBody(Response response, BodyRule rule, Answer answer) throws IOException {
+    private static boolean readBody(Response response, BodyRule rule, FetchResult result) throws IOException {
         BufferedSource source = response.body().source();
         long announced = response.body().contentLength();
         boolean encoded = !ContentDecoder.encodingsOf(response.headers()).isEmpty();
-        String type = answer.contentType();
-        Need need = rule.need(answer.status(), type);
+        String type = result.contentType();
+        Need need = rule.need(result.status(), type);
         if (need == Need.YES || (need == Need.DEPENDS_ON_START && (encoded || rule.needs(type, startOf(source))))) {
-            Body body = answer.startDownload();
+            Body body = result.startDownload();
             body.fill(source.inputStream(), announced, rule.limit(type));
             return !body.isCut();
         }
         boolean drained = announced <= WORTH_DRAINING && drain(source);
         if (drained && !encoded) {
             byte[] bytes = source.getBuffer().readByteArray();
-            answer.skipBody(bytes.length, Body.XXH3.hashBytesToLong(bytes));
+            result.skipBody(bytes.length, Body.XXH3.hashBytesToLong(bytes));
         } else {
-            answer.skipBody(encoded ? -1 : announced, 0);
+            result.skipBody(encoded ? -1 : announced, 0);
         }
         return drained;
     }

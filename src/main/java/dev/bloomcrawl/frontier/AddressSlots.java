@@ -16,7 +16,7 @@ final class AddressSlots {
     /** One address, while it has a request in flight or a host waiting. */
     static final class Server {
         private final String address;
-        private final Deque<HostGate> waiting = new ArrayDeque<>(0);
+        private final Deque<HostPoliteness> waiting = new ArrayDeque<>(0);
         private int inFlight;
 
         private Server(String address) {
@@ -35,7 +35,7 @@ final class AddressSlots {
 
     /** Takes a slot for a host, or else puts the host in line and returns null. */
     @Nullable
-    Server enter(HostGate host, String address, long now) {
+    Server enter(HostPoliteness host, String address, long now) {
         Server server = servers.computeIfAbsent(address, Server::new);
         if (server.inFlight < limit) {
             server.inFlight++;
@@ -65,10 +65,10 @@ final class AddressSlots {
 
     private void wakeOne(Server server, long now) {
         for (boolean woken = false; !woken && server.inFlight < limit && !server.waiting.isEmpty(); ) {
-            HostGate host = server.waiting.remove();
+            HostPoliteness host = server.waiting.remove();
             host.waitsForAddress = false;
             schedule.update(host, now);
-            woken = host.users.stream().anyMatch(site -> site.dueAt <= now);
+            woken = host.users.stream().anyMatch(queue -> queue.dueAt <= now);
         }
         if (server.inFlight == 0 && server.waiting.isEmpty()) {
             servers.remove(server.address);

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.frontier;
 
 import dev.bloomcrawl.store.Commit;
-import dev.bloomcrawl.store.Note;
+import dev.bloomcrawl.store.MetadataKey;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.url.Fingerprint;
@@ -104,22 +104,22 @@ public final class CommitLog {
     }
 
     /** Returns the latest text of a note, committed or not. */
-    public @Nullable String note(Note note) {
+    public @Nullable String metadata(MetadataKey key) {
         String pending;
         lock.lock();
         try {
-            pending = open.note(note);
+            pending = open.metadata(key);
             if (pending == null && sealed != null) {
-                pending = sealed.note(note);
+                pending = sealed.metadata(key);
             }
         } finally {
             lock.unlock();
         }
-        return pending != null ? pending : store.note(note);
+        return pending != null ? pending : store.metadata(key);
     }
 
-    public void put(Note note, String text) {
-        append(commit -> commit.put(note, text));
+    public void put(MetadataKey key, String text) {
+        append(commit -> commit.put(key, text));
     }
 
     /** Returns the counters, with all that was appended so far. */

@@ -2,7 +2,7 @@ package dev.bloomcrawl.frontier;
 
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Commit;
-import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals.Count;
@@ -34,8 +34,8 @@ public final class Frontier {
     private final Clock clock;
     private final PageBudget budget;
     private final Schedule schedule;
-    private final Roster roster;
-    private final Windows windows;
+    private final ActiveOrigins origins;
+    private final QueueRefiller refiller;
     private final OutageWatch outages;
     private final AddressSlots addresses;
     private final ReentrantLock lock = new ReentrantLock();
@@ -50,11 +50,11 @@ public final class Frontier {
     /**
      * The sizes and times that no setting gives.
      *
-     * @param origins the most that are kept in memory
+     * @param maxOrigins the most that are kept in memory
      * @param bufferBytes what the buffers of all their queues may take
      * @param firstProbeGap the gaps between tests of an origin that is down grow from this
      */
-    public record Tuning(int origins, long bufferBytes, Duration firstProbeGap) {}
+    public record Tuning(int maxOrigins, long bufferBytes, Duration firstProbeGap) {}
 
     public Frontier(Settings settings, Tuning tuning, Store store, CommitLog log, Clock clock) {
 
@@ -64,8 +64,8 @@ public final class Frontier {
         this.schedule = new Schedule(budget);
         this.outages = new OutageWatch(tuning.firstProbeGap(), settings.fetch().outageWait(), log, schedule);
         this.addresses = new AddressSlots(settings.politeness(), schedule);
-        this.roster = new Roster(settings, tuning.origins(), store, log, budget, schedule, outages);
-        this.windows = new Windows(store, roster, schedule, tuning.bufferBytes(), this::change);
+        this.origins = new ActiveOrigins(settings, tuning.maxOrigins(), store, log, budget, schedule, outages);
+        this.refiller = new QueueRefiller(store, origins, schedule, tuning.bufferBytes(), this::change);
     }
 
     /** Waits for a turn, and returns null once the frontier is closed. */
@@ -120,10 +120,10 @@ public final class Frontier {
         lock.lock();
         try {
             long now = clock.now();
-            for (SiteQueue site; (site = schedule.firstDue(now)) != null; ) {
+            for (OriginQueue queue; (queue = schedule.firstDue(now)) != null; ) {
                 // Others may have spent the page budget since it was scheduled.
-                schedule.update(site, now);
-                Lease lease = site.dueAt <= now ? lease(site, now) : null;
+                schedule.update(queue, now);
+                Lease lease = queue.dueAt <= now ? lease(queue, now) : null;
                 if (lease != null) {
                     return lease;
                 }
@@ -135,28 +135,28 @@ public final class Frontier {
     }
 
     /** Returns null if the host must first wait for a slot at its address. */
-    private @Nullable Lease lease(SiteQueue site, long now) {
-        String address = site.nextGate.address;
-        AddressSlots.Server server = address == null ? null : addresses.enter(site.nextGate, address, now);
+    private @Nullable Lease lease(OriginQueue queue, long now) {
+        String address = queue.nextHost.address;
+        AddressSlots.Server server = address == null ? null : addresses.enter(queue.nextHost, address, now);
         if (address != null && server == null) {
             return null;
         }
-        Task task = site.nextTask(now, budget);
-        if (task instanceof Job job) {
-            site.window.take(job);
-            budget.grant(site.gate, job);
-            windows.takenFrom(site);
+        Task task = queue.nextTask(now, budget);
+        if (task instanceof UrlTask job) {
+            queue.buffer.take(job);
+            budget.grant(queue.host, job);
+            refiller.takenFrom(queue);
         } else if (task != null) {
-            site.robots.inFlight = true;
+            queue.robots.inFlight = true;
         }
-        Lease lease = new Lease(site, task, outages.nextLeaseNumber(), now);
+        Lease lease = new Lease(queue, task, outages.nextLeaseNumber(), now);
         lease.server = server;
-        site.health.isBeingTested = lease.testsHealth;
+        queue.health.isBeingTested = lease.testsHealth;
         inFlight++;
-        site.inFlight++;
-        lease.gate.enter(lease, now);
-        schedule.sendToBack(site);
-        schedule.update(lease.gate, now);
+        queue.inFlight++;
+        lease.host.enter(lease, now);
+        schedule.sendToBack(queue);
+        schedule.update(lease.host, now);
         return lease;
     }
 
@@ -164,8 +164,8 @@ public final class Frontier {
     public boolean enterServer(Lease lease, String address) {
         lock.lock();
         try {
-            lease.gate.address = address;
-            lease.server = addresses.enter(lease.gate, address, clock.now());
+            lease.host.address = address;
+            lease.server = addresses.enter(lease.host, address, clock.now());
             if (lease.server == null) {
                 end(lease, now -> putBack(lease));
             }
@@ -203,8 +203,8 @@ public final class Frontier {
     public void sending(Lease lease) {
         if (lease.paced) {
             change(now -> {
-                lease.gate.sent(lease, now);
-                schedule.update(lease.gate, now);
+                lease.host.sent(lease, now);
+                schedule.update(lease.host, now);
             });
         }
     }
@@ -212,9 +212,9 @@ public final class Frontier {
     /** Widens the gap between a host's requests, after a pause that may be zero. Both survive a restart. */
     public void slowDown(Lease lease, Duration pause) {
         change(now -> {
-            lease.gate.slowDown(lease.leasedAt, now + pause.toNanos(), now);
-            log.put(Topic.PACE.of(lease.gate.host), lease.gate.save());
-            schedule.update(lease.gate, now);
+            lease.host.slowDown(lease.leasedAt, now + pause.toNanos(), now);
+            log.put(Topic.PACE.of(lease.host.name), lease.host.save());
+            schedule.update(lease.host, now);
         });
     }
 
@@ -222,9 +222,9 @@ public final class Frontier {
     public boolean reserveLine(Lease lease) {
         lock.lock();
         try {
-            Job job = lease.job();
-            boolean fits = budget.room(lease.site.gate) > 0;
-            budget.reserve(lease.site.gate, job, job.reserved + (fits ? 1 : 0));
+            UrlTask job = lease.job();
+            boolean fits = budget.room(lease.queue.host) > 0;
+            budget.reserve(lease.queue.host, job, job.reserved + (fits ? 1 : 0));
             return fits;
         } finally {
             lock.unlock();
@@ -234,9 +234,9 @@ public final class Frontier {
     /** Ends a lease whose URL is done, having written this many lines. */
     public void done(Lease lease, int lines) {
         end(lease, now -> {
-            lease.site.quantum--;
-            if (budget.reserve(lease.site.gate, lease.job(), lines)) {
-                roster.budgetFreed(now);
+            lease.queue.quantum--;
+            if (budget.reserve(lease.queue.host, lease.job(), lines)) {
+                origins.budgetFreed(now);
             }
         });
     }
@@ -244,10 +244,10 @@ public final class Frontier {
     /** Ends a lease whose entry has been rewritten for another request: a retry, or the next hop of a redirect. */
     public void again(Lease lease, QueuedUrl rewritten) {
         end(lease, now -> {
-            Job job = lease.job();
+            UrlTask job = lease.job();
             job.entry = rewritten;
             job.wentStale = false;
-            lease.site.window.putBack(job);
+            lease.queue.buffer.putBack(job);
         });
     }
 
@@ -262,8 +262,8 @@ public final class Frontier {
     /** Ends a lease, and all requests to its origin for this run. The URLs stay queued. */
     public void park(Lease lease, String cause) {
         end(lease, now -> {
-            lease.site.park(cause, log);
-            lease.site.robots.startOver();
+            lease.queue.park(cause, log);
+            lease.queue.robots.startOver();
             putBack(lease);
         });
     }
@@ -271,29 +271,29 @@ public final class Frontier {
     /** Ends a lease for robots.txt, which is now known. */
     public void robotsLearned(Lease lease, Duration crawlDelay) {
         end(lease, now -> {
-            lease.site.robots.learned(crawlDelay.toNanos(), now + ROBOTS_LIFE.toNanos());
-            lease.site.gate.obeyCrawlDelay(crawlDelay.toNanos());
+            lease.queue.robots.learned(crawlDelay.toNanos(), now + ROBOTS_LIFE.toNanos());
+            lease.queue.host.obeyCrawlDelay(crawlDelay.toNanos());
         });
     }
 
     /** Ends a lease for robots.txt, which must be asked for elsewhere. */
     public void robotsMoved(Lease lease, WebUrl target) {
-        end(lease, now -> lease.site.robots.redirected(target));
+        end(lease, now -> lease.queue.robots.redirected(target));
     }
 
     /** Ends a lease for robots.txt, which must be tried again. */
     public void robotsFailed(Lease lease, long nextTry) {
-        end(lease, now -> lease.site.robots.failed(nextTry));
+        end(lease, now -> lease.queue.robots.failed(nextTry));
     }
 
     /** Ends a lease that could not refresh robots.txt. The rules in hand stay in force (RFC 9309 section 2.4). */
     public void robotsKept(Lease lease) {
-        end(lease, now -> lease.site.robots.learned(lease.site.robots.crawlDelay, now + ROBOTS_LIFE.toNanos()));
+        end(lease, now -> lease.queue.robots.learned(lease.queue.robots.crawlDelay, now + ROBOTS_LIFE.toNanos()));
     }
 
     private static void putBack(Lease lease) {
-        if (lease.task instanceof Job job) {
-            lease.site.window.putBack(job);
+        if (lease.task instanceof UrlTask job) {
+            lease.queue.buffer.putBack(job);
         }
     }
 
@@ -302,34 +302,34 @@ public final class Frontier {
         lock.lock();
         try {
             long now = clock.now();
-            SiteQueue site = lease.site;
+            OriginQueue queue = lease.queue;
             outcome.accept(now);
             inFlight--;
-            site.inFlight--;
-            lease.gate.leave(lease, now);
-            if (lease.welcomed && lease.gate.recover(lease.leasedAt)) {
-                log.put(Topic.PACE.of(lease.gate.host), lease.gate.save());
+            queue.inFlight--;
+            lease.host.leave(lease, now);
+            if (lease.welcomed && lease.host.recover(lease.leasedAt)) {
+                log.put(Topic.PACE.of(lease.host.name), lease.host.save());
             }
-            if (lease.task == site.robots) {
-                site.robots.inFlight = false;
-                roster.route(site, site.robots.url.host(), now);
+            if (lease.task == queue.robots) {
+                queue.robots.inFlight = false;
+                origins.route(queue, queue.robots.url.host(), now);
             }
-            for (SiteQueue parked : outages.ended(lease, now)) {
-                roster.empty(parked, now);
-                schedule.update(parked.gate, now);
+            for (OriginQueue parked : outages.ended(lease, now)) {
+                origins.empty(parked, now);
+                schedule.update(parked.host, now);
             }
             if (lease.server != null) {
                 addresses.leave(lease.server, now);
             }
             if (closed) {
-                site.dropHeldFailures();
+                queue.dropHeldFailures();
             }
-            site.lastCommit = log.openNumber();
-            schedule.update(lease.gate, now);
-            if (site.gate != lease.gate) {
-                schedule.update(site.gate, now);
+            queue.lastCommit = log.openNumber();
+            schedule.update(lease.host, now);
+            if (queue.host != lease.host) {
+                schedule.update(queue.host, now);
             }
-            if (schedule.firstDueAt() > now && site.nextJob(now, budget) == null) {
+            if (schedule.firstDueAt() > now && queue.nextJob(now, budget) == null) {
                 log.hurry();
             }
         } finally {
@@ -339,7 +339,7 @@ public final class Frontier {
 
     /** Brings memory up to date with the store, after the log was sealed and its commit, if any, written. */
     public void committed(@Nullable Commit commit) {
-        windows.committed(commit, log.openNumber() - 1);
+        refiller.committed(commit, log.openNumber() - 1);
         change(addresses::wakeWhereFree);
     }
 
@@ -352,7 +352,7 @@ public final class Frontier {
                     && log.isEmpty()
                     && schedule.firstDueAt() == Clock.NEVER
                     && addresses.isEmpty()
-                    && !roster.mayHaveDormantWork();
+                    && !origins.mayHaveDormantWork();
         } finally {
             lock.unlock();
         }
@@ -362,7 +362,7 @@ public final class Frontier {
     public void close() {
         change(now -> {
             closed = true;
-            roster.sites().forEach(SiteQueue::dropHeldFailures);
+            origins.queues().forEach(OriginQueue::dropHeldFailures);
             work.signalAll();
         });
     }

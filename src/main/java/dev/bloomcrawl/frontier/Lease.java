@@ -17,8 +17,8 @@ public final class Lease {
         PROBE
     }
 
-    final SiteQueue site;
-    final HostGate gate;
+    final OriginQueue queue;
+    final HostPoliteness host;
 
     /** Null for a probe. */
     final @Nullable Task task;
@@ -57,30 +57,30 @@ public final class Lease {
     private final boolean refreshesRobots;
     private final @Nullable Closeable confirmedFailure;
 
-    Lease(SiteQueue site, @Nullable Task task, long number, long leasedAt) {
-        this.site = site;
-        this.gate = site.nextGate;
+    Lease(OriginQueue queue, @Nullable Task task, long number, long leasedAt) {
+        this.queue = queue;
+        this.host = queue.nextHost;
         this.task = task;
         this.number = number;
         this.leasedAt = leasedAt;
-        this.testsHealth = task == null || site.health.isDown();
-        this.goodPageIsSaved = site.health.goodPageIsSaved;
-        this.refreshesRobots = task == site.robots && site.robots.isKnown();
+        this.testsHealth = task == null || queue.health.isDown();
+        this.goodPageIsSaved = queue.health.goodPageIsSaved;
+        this.refreshesRobots = task == queue.robots && queue.robots.isKnown();
         this.wentStale = task == null || task.wentStale;
-        this.confirmedFailure = task == null ? null : site.health.takeHeldFailure(task);
-        if (task instanceof Job job) {
+        this.confirmedFailure = task == null ? null : queue.health.takeHeldFailure(task);
+        if (task instanceof UrlTask job) {
             url = job.entry.url();
             attempts = job.entry.attempts();
             redirects = job.entry.chain().size();
         } else {
-            url = task == null ? site.probeUrl() : site.robots.url;
-            attempts = site.robots.failures;
-            redirects = site.robots.redirects;
+            url = task == null ? queue.probeUrl() : queue.robots.url;
+            attempts = queue.robots.failures;
+            redirects = queue.robots.redirects;
         }
     }
 
     public Purpose purpose() {
-        return task == null ? Purpose.PROBE : task instanceof Job ? Purpose.QUEUED_URL : Purpose.ROBOTS;
+        return task == null ? Purpose.PROBE : task instanceof UrlTask ? Purpose.QUEUED_URL : Purpose.ROBOTS;
     }
 
     public QueuedUrl entry() {
@@ -89,7 +89,7 @@ public final class Lease {
 
     /** Returns the origin whose queue this turn serves. */
     public String origin() {
-        return site.origin;
+        return queue.origin;
     }
 
     public WebUrl url() {
@@ -150,7 +150,7 @@ public final class Lease {
         outcome = words;
     }
 
-    Job job() {
-        return (Job) Objects.requireNonNull(task);
+    UrlTask job() {
+        return (UrlTask) Objects.requireNonNull(task);
     }
 }

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.frontier;
 
-import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.Closeable;
@@ -40,9 +40,9 @@ final class OutageWatch {
     private final Schedule schedule;
 
     /** The origins that have never answered, and hold a failure. */
-    private final Set<SiteQueue> awaitingNetwork = new LinkedHashSet<>();
+    private final Set<OriginQueue> awaitingNetwork = new LinkedHashSet<>();
 
-    private @Nullable SiteQueue reference;
+    private @Nullable OriginQueue reference;
     private boolean networkSeemsDown;
     private long leases;
 
@@ -58,33 +58,33 @@ final class OutageWatch {
     }
 
     /** Restores what earlier runs learned of an origin that has just come into memory. */
-    void loaded(SiteQueue site) {
-        String goodPage = log.note(Topic.ANSWERED.of(site.origin));
+    void loaded(OriginQueue queue) {
+        String goodPage = log.metadata(Topic.ANSWERED.of(queue.origin));
         if (goodPage != null) {
-            site.health.goodPage = WebUrl.restore(goodPage);
-            site.health.hasAnswered = true;
-            reference = reference == null && !site.parked ? site : reference;
+            queue.health.goodPage = WebUrl.restore(goodPage);
+            queue.health.hasAnswered = true;
+            reference = reference == null && !queue.parked ? queue : reference;
         }
     }
 
     /** Returns whether an origin must stay in memory. */
-    boolean needs(SiteQueue site) {
-        return site == reference || !site.health.held.isEmpty();
+    boolean needs(OriginQueue queue) {
+        return queue == reference || !queue.health.held.isEmpty();
     }
 
     /** Holds or forgives a failed request, and returns false if it does neither. */
     boolean putOff(Lease lease, Task task, Closeable failure, boolean lastTry, long now) {
-        SiteQueue site = lease.site;
-        OriginHealth health = site.health;
-        if (task instanceof Job job) {
+        OriginQueue queue = lease.queue;
+        OriginHealth health = queue.health;
+        if (task instanceof UrlTask job) {
             job.lastFailedLease = lease.number;
         }
         // Without robots.txt no page may be probed, so robots.txt itself is asked for until the origin is back.
-        boolean lacksRobots = lastTry && task == site.robots && health.hasAnswered;
-        if (site.parked || health.isDown() || lacksRobots || lease.evidence == Evidence.OWN_FAILURE) {
+        boolean lacksRobots = lastTry && task == queue.robots && health.hasAnswered;
+        if (queue.parked || health.isDown() || lacksRobots || lease.evidence == Evidence.OWN_FAILURE) {
             IOUtils.closeQuietly(failure);
-            site.tryAgain(task, now);
-            markDown(site, lease.outcome, now);
+            queue.tryAgain(task, now);
+            markDown(queue, lease.outcome, now);
             return true;
         }
         boolean mayBeOurNetwork = !health.hasAnswered && !lease.responded && reference != null;
@@ -95,15 +95,15 @@ final class OutageWatch {
         task.failedAfterLease = leases;
         health.held.add(task);
         if (mayBeOurNetwork) {
-            awaitingNetwork.add(site);
+            awaitingNetwork.add(queue);
         }
         return true;
     }
 
     /** Draws the conclusions from a lease that has ended. Returns the origins that must now be parked. */
-    List<SiteQueue> ended(Lease lease, long now) {
-        SiteQueue site = lease.site;
-        site.health.isBeingTested &= !lease.testsHealth;
+    List<OriginQueue> ended(Lease lease, long now) {
+        OriginQueue queue = lease.queue;
+        queue.health.isBeingTested &= !lease.testsHealth;
         if (lease.responded && !awaitingNetwork.isEmpty()) {
             awaitingNetwork.removeIf(waiting -> settle(waiting, lease.number, !networkSeemsDown, now));
         }
@@ -113,76 +113,76 @@ final class OutageWatch {
             case FAILURE, OWN_FAILURE -> failed(lease, now);
             case NONE -> {}
         }
-        List<SiteQueue> parked = site.parked ? afterParking(site, now) : List.of();
+        List<OriginQueue> parked = queue.parked ? afterParking(queue, now) : List.of();
         askReference(now);
         return parked;
     }
 
     private void answered(Lease lease, long now) {
-        SiteQueue site = lease.site;
-        OriginHealth health = site.health;
+        OriginQueue queue = lease.queue;
+        OriginHealth health = queue.health;
         health.hasAnswered = true;
         if (lease.evidence == Evidence.GOOD_PAGE) {
             health.goodPage = lease.url();
             health.goodPageIsSaved = true;
         }
-        if (site.parked) {
+        if (queue.parked) {
             return;
         }
-        if (reference != site) {
-            setReference(site, now);
+        if (reference != queue) {
+            setReference(queue, now);
         }
-        boolean provesPagesWork = lease.task != site.robots || health.goodPage == null;
+        boolean provesPagesWork = lease.task != queue.robots || health.goodPage == null;
         if (health.isDown() ? !lease.testsHealth : !provesPagesWork) {
             return;
         }
         if (health.isDown()) {
             LOG.warn(
                     "{} is back after {} s",
-                    site.origin,
+                    queue.origin,
                     Duration.ofNanos(now - health.downSince).toSeconds());
-            log.put(Topic.DOWN.of(site.origin), "");
+            log.put(Topic.DOWN.of(queue.origin), "");
         }
         health.countSuccess(lease.task == null);
         health.lastGoodLease = Math.max(health.lastGoodLease, provesPagesWork ? lease.number : 0);
-        settle(site, lease.number, true, now);
+        settle(queue, lease.number, true, now);
     }
 
     private void failed(Lease lease, long now) {
-        SiteQueue site = lease.site;
-        OriginHealth health = site.health;
+        OriginQueue queue = lease.queue;
+        OriginHealth health = queue.health;
         if (!lease.testsHealth) {
             health.countFailure(lease.url());
             return;
         }
-        networkSeemsDown |= site == reference && !lease.responded;
-        markDown(site, lease.outcome, now);
+        networkSeemsDown |= queue == reference && !lease.responded;
+        markDown(queue, lease.outcome, now);
         long giveUpAt = health.downSince + outageWait.toNanos();
         if (now < giveUpAt) {
             long gap = firstGap * Math.min(LONGEST_GAP, 1L << Math.min(health.failedTests++, LONGEST_GAP));
             health.nextTestAt = Math.min(now + gap, giveUpAt);
-        } else if (!site.parked) {
-            site.park("it stayed down for all of fetch.outage_wait (" + lease.outcome + ")", log);
+        } else if (!queue.parked) {
+            queue.park("it stayed down for all of fetch.outage_wait (" + lease.outcome + ")", log);
         }
     }
 
-    private void markDown(SiteQueue site, String cause, long now) {
-        if (!site.health.isDown() && !site.parked) {
+    private void markDown(OriginQueue queue, String cause, long now) {
+        if (!queue.health.isDown() && !queue.parked) {
             LOG.warn(
                     "{} is down ({}); its URLs wait for it, for up to {} s (fetch.outage_wait)",
-                    site.origin,
+                    queue.origin,
                     cause,
                     outageWait.toSeconds());
-            log.put(Topic.DOWN.of(site.origin), cause);
-            site.health.downSince = now;
-            site.health.nextTestAt = now + firstGap;
-            settle(site, Long.MAX_VALUE, false, now);
-            site.window.started().forEach(job -> restoreAttempts(job, site.health));
+            log.put(Topic.DOWN.of(queue.origin), cause);
+            queue.health.downSince = now;
+            queue.health.nextTestAt = now + firstGap;
+            settle(queue, Long.MAX_VALUE, false, now);
+            queue.buffer.started().forEach(job -> restoreAttempts(job, queue.health));
         }
     }
 
     /** The failures that led up to the verdict were the outage's too. */
-    private void restoreAttempts(Job job, OriginHealth health) {
+    private void restoreAttempts(UrlTask job, OriginHealth health) {
         if (job.entry.attempts() > 0
                 && job.heldFailure == null
                 && job.lastFailedLease >= health.lastGoodLease
@@ -194,32 +194,32 @@ final class OutageWatch {
     }
 
     /** Confirms or forgives the failures that came before a lease, and returns whether no other awaits a verdict. */
-    private boolean settle(SiteQueue site, long lease, boolean confirm, long now) {
-        if (site.health.held.isEmpty()) {
+    private boolean settle(OriginQueue queue, long lease, boolean confirm, long now) {
+        if (queue.health.held.isEmpty()) {
             return true;
         }
-        for (Task task : List.copyOf(site.health.held)) {
+        for (Task task : List.copyOf(queue.health.held)) {
             if (task.awaitsVerdict() && task.failedAfterLease < lease) {
                 task.failedAfterLease = 0;
                 if (!confirm) {
                     task.dropHeldFailure();
                     task.timesForgiven++;
-                    site.health.held.remove(task);
+                    queue.health.held.remove(task);
                 }
-                site.tryAgain(task, now);
+                queue.tryAgain(task, now);
             }
         }
-        schedule.update(site, now);
-        return site.health.held.stream().noneMatch(Task::awaitsVerdict);
+        schedule.update(queue, now);
+        return queue.health.held.stream().noneMatch(Task::awaitsVerdict);
     }
 
     /** The origins that waited for the reference are parked with it, if the network never came back. */
-    private List<SiteQueue> afterParking(SiteQueue site, long now) {
-        List<SiteQueue> parked = new ArrayList<>(List.of(site));
-        awaitingNetwork.remove(site);
-        if (site == reference) {
+    private List<OriginQueue> afterParking(OriginQueue queue, long now) {
+        List<OriginQueue> parked = new ArrayList<>(List.of(queue));
+        awaitingNetwork.remove(queue);
+        if (queue == reference) {
             setReference(null, now);
-            for (SiteQueue waiting : awaitingNetwork) {
+            for (OriginQueue waiting : awaitingNetwork) {
                 if (networkSeemsDown) {
                     waiting.park(
                             "no host has answered for all of fetch.outage_wait; check this machine's network", log);
@@ -234,8 +234,8 @@ final class OutageWatch {
         return parked;
     }
 
-    private void setReference(@Nullable SiteQueue next, long now) {
-        SiteQueue before = reference;
+    private void setReference(@Nullable OriginQueue next, long now) {
+        OriginQueue before = reference;
         reference = next;
         if (before != null && before.health.neededByOthersAt != Clock.NEVER) {
             before.health.neededByOthersAt = Clock.NEVER;
@@ -245,10 +245,10 @@ final class OutageWatch {
 
     /** The probe waits a moment, as in a busy crawl some other response comes first. */
     private void askReference(long now) {
-        SiteQueue site = reference;
-        if (site != null && awaitingNetwork.isEmpty() != (site.health.neededByOthersAt == Clock.NEVER)) {
-            site.health.neededByOthersAt = awaitingNetwork.isEmpty() ? Clock.NEVER : now + firstGap;
-            schedule.update(site, now);
+        OriginQueue queue = reference;
+        if (queue != null && awaitingNetwork.isEmpty() != (queue.health.neededByOthersAt == Clock.NEVER)) {
+            queue.health.neededByOthersAt = awaitingNetwork.isEmpty() ? Clock.NEVER : now + firstGap;
+            schedule.update(queue, now);
         }
     }
 }

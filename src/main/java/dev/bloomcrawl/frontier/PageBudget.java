@@ -19,21 +19,21 @@ final class PageBudget {
         return used >= limits.maxPages();
     }
 
-    boolean isSpent(HostGate host) {
+    boolean isSpent(HostPoliteness host) {
         return host.pages >= limits.maxPagesPerHost();
     }
 
-    boolean fits(HostGate host, Job job) {
+    boolean fits(HostPoliteness host, UrlTask job) {
         // Even a sitemap, which gets no line, is not worth starting when no page can follow.
         return job.reserved > 0 || room(host) > 0;
     }
 
-    long room(HostGate host) {
+    long room(HostPoliteness host) {
         return Math.max(0, Math.min(limits.maxPages() - used, limits.maxPagesPerHost() - host.pages));
     }
 
     /** Reserves as many of a job's lines as fit. */
-    void grant(HostGate host, Job job) {
+    void grant(HostPoliteness host, UrlTask job) {
         reserve(
                 host,
                 job,
@@ -41,7 +41,7 @@ final class PageBudget {
     }
 
     /** Sets how many lines a job holds, and returns whether that may let a blocked job go. */
-    boolean reserve(HostGate host, Job job, int lines) {
+    boolean reserve(HostPoliteness host, UrlTask job, int lines) {
         int more = lines - job.reserved;
         boolean wasSpent = room(host) == 0;
         used += more;

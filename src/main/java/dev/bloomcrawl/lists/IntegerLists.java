@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.function.LongConsumer;
 
 /** Answers on lists of unsigned 32-bit integers, in ascending order. Memory is one bitmap, whatever their length. */
-public record IntegerLists(List<Input> inputs, Path scratch, Printer out, Headway headway) {
+public record IntegerLists(List<Input> inputs, Path scratch, Printer out, ListProgress progress) {
     private static final long ALL = 1L << 32;
 
-    public void answer(Question question) throws IOException {
-        Heap.require(question == Question.ONCE ? ALL / 4 : ALL / 8, "the bitmap");
+    public void answer(ListQuery question) throws IOException {
+        HeapCheck.require(question == ListQuery.ONCE ? ALL / 4 : ALL / 8, "the bitmap");
         switch (question) {
             case UNIQUE -> unique();
             case ONCE -> once();
@@ -37,7 +37,7 @@ public record IntegerLists(List<Input> inputs, Path scratch, Printer out, Headwa
         for (Input input : inputs) {
             read(input, counts::add);
         }
-        headway.begin("printing");
+        progress.begin("printing");
         for (long number = counts.nextAdded(0); number >= 0; number = counts.nextAdded(number + 1)) {
             if (counts.get(number) == TwoBitMap.Seen.ONCE) {
                 print(number);
@@ -58,7 +58,7 @@ public record IntegerLists(List<Input> inputs, Path scratch, Printer out, Headwa
     }
 
     private void print(AtomicBitmap numbers) throws IOException {
-        headway.begin("printing");
+        progress.begin("printing");
         for (long number = numbers.nextSet(0); number >= 0; number = numbers.nextSet(number + 1)) {
             print(number);
         }
@@ -66,11 +66,11 @@ public record IntegerLists(List<Input> inputs, Path scratch, Printer out, Headwa
 
     private void print(long number) throws IOException {
         out.print(Long.toString(number).getBytes(US_ASCII));
-        headway.advance(1);
+        progress.advance(1);
     }
 
     private void read(Input input, LongConsumer sink) throws IOException {
-        headway.begin("reading " + input.name());
+        progress.begin("reading " + input.name());
         // Apart from the parsing, the cache misses of many numbers overlap.
         long[] batch = new long[256];
         try (LineReader lines = input.lines(() -> {})) {
@@ -80,7 +80,7 @@ public record IntegerLists(List<Input> inputs, Path scratch, Printer out, Headwa
                     batch[count] = parse(lines);
                 }
                 Arrays.stream(batch, 0, count).forEach(sink);
-                headway.advance(count);
+                progress.advance(count);
             } while (count == batch.length);
         }
     }

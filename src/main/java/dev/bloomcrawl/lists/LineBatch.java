@@ -30,11 +30,12 @@ final class LineBatch {
     private LineBatch() {}
 
     /** Reads a list to its end. All that was read has been taken and flushed whenever it waits for more. */
-    static void forEach(Input input, Canonicalizer urls, Headway headway, Flushable out, Step step) throws IOException {
+    static void forEach(Input input, Canonicalizer urls, ListProgress progress, Flushable out, Step step)
+            throws IOException {
         LineBatch batch = new LineBatch();
         Flushable handOver = () -> {
             step.take(batch);
-            headway.advance(batch.size());
+            progress.advance(batch.size());
             batch.clear();
         };
         try (LineReader reader = input.lines(() -> {

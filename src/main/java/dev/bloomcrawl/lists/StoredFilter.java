@@ -51,7 +51,7 @@ public final class StoredFilter implements Closeable {
         if (!Files.isDirectory(file.toAbsolutePath().resolveSibling("."))) {
             throw new ConfigException("the folder of " + file + " does not exist");
         }
-        Heap.require((long) (BloomFilter.bytesNeeded(keys, rate, 64) * (counting ? 4.0 : 1.0)), "this filter");
+        HeapCheck.require((long) (BloomFilter.bytesNeeded(keys, rate, 64) * (counting ? 4.0 : 1.0)), "this filter");
         Filter filter = counting ? CountingBloomFilter.create(keys, rate) : BloomFilter.create(keys, rate);
         new Disk()
                 .replace(
@@ -94,24 +94,24 @@ public final class StoredFilter implements Closeable {
     }
 
     /** Adds a list, and prints the lines that were new. */
-    public void add(Input list, Printer out, Headway headway) throws IOException {
-        apply(filter::add, list, true, out, headway);
+    public void add(Input list, Printer out, ListProgress progress) throws IOException {
+        apply(filter::add, list, true, out, progress);
     }
 
     /** Prints the lines that may be present, or else those that are surely absent. */
-    public void check(Input list, boolean present, Printer out, Headway headway) throws IOException {
-        apply(filter::mightContain, list, present, out, headway);
+    public void check(Input list, boolean present, Printer out, ListProgress progress) throws IOException {
+        apply(filter::mightContain, list, present, out, progress);
     }
 
     /** Removes a list, and returns how many of its lines were surely absent. */
-    public long remove(Input list, Headway headway) throws IOException {
+    public long remove(Input list, ListProgress progress) throws IOException {
         if (!(filter instanceof CountingBloomFilter counting)) {
             throw new ConfigException(file + " is a plain filter, whose keys share bits, so none can be removed;"
                     + " make one with filter create --counting");
         }
         long[] absent = new long[1];
-        headway.begin("reading " + list.name());
-        LineBatch.forEach(list, urls, headway, () -> {}, batch -> {
+        progress.begin("reading " + list.name());
+        LineBatch.forEach(list, urls, progress, () -> {}, batch -> {
             counting.remove(batch.hashes);
             absent[0] += IntStream.range(0, batch.size())
                     .filter(i -> !batch.hashes.answer(i))
@@ -130,10 +130,10 @@ public final class StoredFilter implements Closeable {
         channel.close();
     }
 
-    private void apply(Consumer<KeyBatch> operation, Input list, boolean printed, Printer out, Headway headway)
+    private void apply(Consumer<KeyBatch> operation, Input list, boolean printed, Printer out, ListProgress progress)
             throws IOException {
-        headway.begin("reading " + list.name());
-        LineBatch.forEach(list, urls, headway, out, batch -> {
+        progress.begin("reading " + list.name());
+        LineBatch.forEach(list, urls, progress, out, batch -> {
             operation.accept(batch.hashes);
             for (int i = 0; i < batch.size(); i++) {
                 if (batch.hashes.answer(i) == printed) {
@@ -146,7 +146,7 @@ public final class StoredFilter implements Closeable {
 
     private static FilterFile read(Path file, FileChannel channel) {
         try {
-            Heap.require(channel.size(), file.toString());
+            HeapCheck.require(channel.size(), file.toString());
             // Left open: closing it would release the lock.
             return FilterFile.readFrom(Channels.newInputStream(channel));
         } catch (IOException e) {

@@ -28,27 +28,27 @@ public final class TextLists {
     private final Canonicalizer urls = Configuration.defaultComparison();
     private final Path scratch;
     private final Printer out;
-    private final Headway headway;
+    private final ListProgress progress;
 
-    public TextLists(List<Input> given, Path scratch, Printer out, Headway headway) throws IOException {
+    public TextLists(List<Input> given, Path scratch, Printer out, ListProgress progress) throws IOException {
         this.scratch = scratch;
         this.out = out;
-        this.headway = headway;
+        this.progress = progress;
         for (Input each : given) {
-            headway.begin("counting " + each.name());
+            progress.begin("counting " + each.name());
             Input input = each.rereadable(scratch);
             try (LineReader lines = input.lines(() -> {})) {
                 while (lines.next()) {
-                    headway.advance(1);
+                    progress.advance(1);
                 }
             }
             inputs.add(input);
-            lengths.put(input, headway.lines());
+            lengths.put(input, progress.lines());
         }
     }
 
-    public void answer(Question question) throws IOException {
-        BloomFilter suspects = question == Question.COMMON ? maybeCommon() : maybeRepeated();
+    public void answer(ListQuery question) throws IOException {
+        BloomFilter suspects = question == ListQuery.COMMON ? maybeCommon() : maybeRepeated();
         RocksLibrary.load(scratch);
         try (ScratchTable counts = new ScratchTable(scratch.resolve("counts"))) {
             switch (question) {
@@ -120,7 +120,7 @@ public final class TextLists {
                         > Runtime.getRuntime().maxMemory() / 4) {
             rate *= 2;
         }
-        Heap.require(2 * BloomFilter.bytesNeeded(keysOfLargest + 1, rate, 1), "a list of this length");
+        HeapCheck.require(2 * BloomFilter.bytesNeeded(keysOfLargest + 1, rate, 1), "a list of this length");
         return BloomFilter.create(keys + 1, rate);
     }
 
@@ -148,9 +148,9 @@ public final class TextLists {
     }
 
     private void pass(String verb, Input input, LineBatch.Step step) throws IOException {
-        headway.begin(verb + " " + input.name());
-        LineBatch.forEach(input, urls, headway, out, step);
-        if (headway.lines() != lengthOf(input)) {
+        progress.begin(verb + " " + input.name());
+        LineBatch.forEach(input, urls, progress, out, step);
+        if (progress.lines() != lengthOf(input)) {
             throw new ConfigException(input.name() + " changed while it was read; try again on a copy");
         }
     }

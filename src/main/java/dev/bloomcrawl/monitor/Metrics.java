@@ -24,7 +24,7 @@ final class Metrics {
 
     private long parked;
 
-    Metrics(Activity activity) {
+    Metrics(RequestActivity activity) {
         counter("pages", "Lines written in this pass", Count.PAGES);
         counter("errors", "Lines with an error", Count.ERRORS);
         counter("retries", "Requests that were made again", Count.RETRIES);
@@ -49,7 +49,11 @@ final class Metrics {
         gauge("filter.false.positive.rate", "The filter's present rate", () -> totals.get(Totals.Gauge.FILTER_RATE));
         gauge("checkpoint.age.seconds", "Time since the last checkpoint; NaN before the first", this::checkpointAge);
         FunctionTimer.builder(
-                        "bloomcrawl.requests", activity, Activity::requests, Activity::millis, TimeUnit.MILLISECONDS)
+                        "bloomcrawl.requests",
+                        activity,
+                        RequestActivity::requests,
+                        RequestActivity::millis,
+                        TimeUnit.MILLISECONDS)
                 .description("This run's requests and their time")
                 .register(registry);
     }

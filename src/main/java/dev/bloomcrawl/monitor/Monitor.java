@@ -31,7 +31,7 @@ public final class Monitor implements AutoCloseable {
 
     private final HttpServer server;
     private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(4);
-    private final Activity activity = new Activity();
+    private final RequestActivity activity = new RequestActivity();
     private volatile @Nullable Routes routes;
 
     private Monitor(HttpServer server) {

@@ -26,11 +26,11 @@ final class Routes {
                     + " base-uri 'none'; frame-ancestors 'none'; script-src 'sha256-" + scriptHash() + "'";
 
     private final Crawl crawl;
-    private final Activity activity;
+    private final RequestActivity activity;
     private final Timeline timeline;
     private @Nullable Metrics metrics;
 
-    Routes(Crawl crawl, Activity activity, Timeline timeline) {
+    Routes(Crawl crawl, RequestActivity activity, Timeline timeline) {
         this.crawl = crawl;
         this.activity = activity;
         this.timeline = timeline;

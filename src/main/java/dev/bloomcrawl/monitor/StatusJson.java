@@ -1,7 +1,7 @@
 package dev.bloomcrawl.monitor;
 
 import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.engine.Ending;
+import dev.bloomcrawl.engine.StopReason;
 import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.store.Change;
 import dev.bloomcrawl.store.Totals;
@@ -22,9 +22,9 @@ public final class StatusJson {
 
     public static void write(JsonGenerator json, CrawlStatus status) {
         Totals totals = status.totals();
-        Ending ending = status.ending();
+        StopReason stopReason = status.stopReason();
         json.writeStringProperty(
-                "state", status.running() ? "running" : ending == null ? "interrupted" : label(ending));
+                "state", status.running() ? "running" : stopReason == null ? "interrupted" : label(stopReason));
         json.writeNumberProperty("pages", totals.get(Count.PAGES));
         json.writeNumberProperty("queued", totals.queued());
         json.writeNumberProperty("errors", totals.get(Count.ERRORS));

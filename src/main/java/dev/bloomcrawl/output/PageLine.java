@@ -52,7 +52,7 @@ public record PageLine(
         if (from >= to) {
             return;
         }
-        Altered.requireLength(file, to);
+        FileAlteredException.requireLength(file, to);
         try (FileChannel channel = FileChannel.open(file);
                 JsonParser json =
                         JSON.createParser(ObjectReadContext.empty(), Channels.newInputStream(channel.position(from)))) {
@@ -89,7 +89,7 @@ public record PageLine(
                 : "HTTP " + status + (challenge ? ", a bot check's challenge" : "");
     }
 
-    private static PageLine read(Path file, JsonParser json, long offset) throws Altered {
+    private static PageLine read(Path file, JsonParser json, long offset) throws FileAlteredException {
         Map<String, String> fields = new HashMap<>();
         List<String> links = null;
         for (String name; (name = json.nextName()) != null; ) {
@@ -128,7 +128,7 @@ public record PageLine(
                 links);
     }
 
-    private static Altered edited(Path file) {
-        return new Altered(file, "was edited: a line is not as the crawl wrote it");
+    private static FileAlteredException edited(Path file) {
+        return new FileAlteredException(file, "was edited: a line is not as the crawl wrote it");
     }
 }

@@ -37,7 +37,7 @@ public final class PagesFile implements Closeable {
             return;
         }
         // Writing past the end of a file that was cut meanwhile would fill the gap with zeros.
-        Altered.requireLength(path, file.length());
+        FileAlteredException.requireLength(path, file.length());
         for (byte[] line : lines) {
             file.write(line);
         }
@@ -76,14 +76,14 @@ public final class PagesFile implements Closeable {
         if (committed.length() == 0) {
             return;
         }
-        Altered.requireLength(path, committed.length());
+        FileAlteredException.requireLength(path, committed.length());
         byte[] last = new byte[(int) committed.lastLineLength()];
         try (RandomAccessFile in = new RandomAccessFile(path.toFile(), "r")) {
             in.seek(committed.length() - last.length);
             in.readFully(last);
         }
         if (crcOf(last) != committed.lastLineCrc()) {
-            throw new Altered(path, "was edited: the last line that the crawl wrote is not where it was");
+            throw new FileAlteredException(path, "was edited: the last line that the crawl wrote is not where it was");
         }
     }
 

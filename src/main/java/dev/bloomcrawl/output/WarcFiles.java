@@ -43,7 +43,7 @@ public final class WarcFiles implements Closeable {
         this.number = number;
         Files.deleteIfExists(openPath(number + 1));
         if (length > 0 && Files.notExists(finalPath(number))) {
-            Altered.requireLength(openPath(number), length);
+            FileAlteredException.requireLength(openPath(number), length);
             this.file = new DurableFile(disk, openPath(number), length);
             this.length = length;
         }
@@ -58,7 +58,7 @@ public final class WarcFiles implements Closeable {
     public static List<String> surplus(Path folder, long number, long length, boolean afterCrash) throws IOException {
         Path sealed = finalPath(folder, number);
         if (length > 0 && Files.notExists(sealed)) {
-            Altered.requireLength(Path.of(sealed + OPEN), length);
+            FileAlteredException.requireLength(Path.of(sealed + OPEN), length);
         }
         List<String> steps = new ArrayList<>();
         try (Stream<Path> files = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
@@ -70,7 +70,7 @@ public final class WarcFiles implements Closeable {
                 if (ahead > 0 && !crashCanExplain) {
                     steps.add("move " + file + " away");
                 } else if (ahead == 0 && length > 0 && Files.size(file) > length && !crashCanExplain) {
-                    steps.add(StateBehindOutputs.cutting(file, length));
+                    steps.add(StaleStateException.cutting(file, length));
                 }
             }
         }
@@ -108,7 +108,7 @@ public final class WarcFiles implements Closeable {
             disk.syncDirectory(folder.toAbsolutePath().resolve("..").normalize());
         }
         if (file != null && !planned.isEmpty()) {
-            Altered.requireLength(openPath(number), file.length());
+            FileAlteredException.requireLength(openPath(number), file.length());
             for (WarcRecords records : planned) {
                 records.moveTo(file);
             }

@@ -32,7 +32,7 @@ public final class CssLinks {
             encoding = named == null ? null : named.asDeclaredInside();
         }
         encoding = Objects.requireNonNullElse(encoding, Encoding.UTF_8);
-        Markup found = new Markup("");
+        PageMarkup found = new PageMarkup("");
         scan(encoding.charset().decode(body).toString(), found::asset);
         return HtmlPage.resolveAll(found.assets, url, encoding, sink) && !found.incomplete;
     }

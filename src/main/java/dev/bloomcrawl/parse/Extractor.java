@@ -48,29 +48,29 @@ public final class Extractor {
     public Content read(HtmlPage page) {
         return page.withTree(tree -> {
             Document document = tree.document();
-            Allowance allowance = new Allowance(page.memory);
-            Map<String, Object> fields = selectors.isEmpty() ? null : fieldsOf(page, document, allowance);
+            CharBudget budget = new CharBudget(page.memory);
+            Map<String, Object> fields = selectors.isEmpty() ? null : fieldsOf(page, document, budget);
             MainContent main = settings.text() || settings.markdown() ? MainContent.of(document, chosen) : null;
-            String text = main != null && settings.text() ? Blocks.write(page, main, false, allowance) : null;
+            String text = main != null && settings.text() ? BlockWriter.write(page, main, false, budget) : null;
             String markdown =
-                    main != null && settings.markdown() ? Blocks.write(page, main, true, allowance) + "\n" : null;
-            return new Content(text, markdown, fields, allowance.isSpent() || tree.cut());
+                    main != null && settings.markdown() ? BlockWriter.write(page, main, true, budget) + "\n" : null;
+            return new Content(text, markdown, fields, budget.isSpent() || tree.cut());
         });
     }
 
-    private Map<String, Object> fieldsOf(HtmlPage page, Document document, Allowance allowance) {
+    private Map<String, Object> fieldsOf(HtmlPage page, Document document, CharBudget budget) {
         Map<String, Object> fields = new LinkedHashMap<>();
         for (int i = 0; i < selectors.size(); i++) {
             Settings.Extract field = settings.extract().get(i);
             String attribute = field.attribute();
             List<String> values = new ArrayList<>();
             for (Element match : selectors.get(i).select(document)) {
-                if (allowance.isSpent() || (!field.all() && !values.isEmpty())) {
+                if (budget.isSpent() || (!field.all() && !values.isEmpty())) {
                     break;
                 }
                 if (attribute == null || match.hasAttr(attribute)) {
                     String value = valueOf(page, match, attribute);
-                    allowance.spend(value.length() + 3L);
+                    budget.spend(value.length() + 3L);
                     values.add(value);
                 }
             }

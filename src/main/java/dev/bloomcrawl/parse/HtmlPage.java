@@ -19,7 +19,7 @@ public final class HtmlPage {
     /** Pays for all that is made of this page. */
     final PageMemory.Claim memory;
 
-    private final Markup markup;
+    private final PageMarkup markup;
     private final Encoding encoding;
     private final WebUrl base;
 
@@ -28,7 +28,7 @@ public final class HtmlPage {
     private final boolean xml;
 
     private HtmlPage(
-            Markup markup, Encoding encoding, WebUrl url, ByteBuffer text, boolean xml, PageMemory.Claim memory) {
+            PageMarkup markup, Encoding encoding, WebUrl url, ByteBuffer text, boolean xml, PageMemory.Claim memory) {
         this.memory = memory;
         this.url = url;
         this.text = text;
@@ -54,7 +54,7 @@ public final class HtmlPage {
             String agent,
             boolean withAssets,
             PageMemory.Claim memory) {
-        memory.takeUpTo(Markup.memoryFor(body.remaining()));
+        memory.takeUpTo(PageMarkup.memoryFor(body.remaining()));
         boolean xml = kind == ContentKind.XHTML;
         Encoding marked = Charsets.fromBom(body);
         Encoding certain = marked != null ? marked : Charsets.fromContentType(contentType);
@@ -69,7 +69,7 @@ public final class HtmlPage {
         }
         // As a browser does: start in a likely encoding, and start over if the page names another.
         Encoding tentative = Objects.requireNonNullElse(prolog, Encoding.UTF_8);
-        Markup markup = parse(body, tentative, xml, agent, withAssets, memory);
+        PageMarkup markup = parse(body, tentative, xml, agent, withAssets, memory);
         Encoding actual = markup.declaredEncoding;
         if (actual == null) {
             actual = prolog != null || xml ? tentative : Charsets.guess(body);
@@ -83,7 +83,7 @@ public final class HtmlPage {
                 memory);
     }
 
-    private static Markup parse(
+    private static PageMarkup parse(
             ByteBuffer body,
             Encoding encoding,
             boolean xml,
@@ -93,7 +93,7 @@ public final class HtmlPage {
         try {
             return xml || withAssets
                     ? TreeReader.read(body, encoding, xml, agent, withAssets, memory)
-                    : Scanner.read(body, encoding, agent);
+                    : LinkScanner.read(body, encoding, agent);
         } catch (Tokenizer.Unsure unsure) {
             return TreeReader.read(body, encoding, false, agent, false, memory);
         }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Steps from tag to tag through the bytes of a page, by the states of HTML's tokenizer, and makes strings only of what
  * is asked for. The encoding must write markup as ASCII.
  */
-final class Tokenizer implements Markup.Attributes {
+final class Tokenizer implements PageMarkup.Attributes {
     /** The markup is of a kind on which this could differ from jsoup. */
     static final class Unsure extends Exception {
         private static final long serialVersionUID = 1L;

@@ -17,14 +17,14 @@ final class TreeReader {
     private TreeReader() {}
 
     /** Reads from the buffer's position to its limit. */
-    static Markup read(
+    static PageMarkup read(
             ByteBuffer body,
             Encoding encoding,
             boolean xml,
             String agent,
             boolean withAssets,
             PageMemory.Claim memory) {
-        Markup markup = new Markup(agent);
+        PageMarkup markup = new PageMarkup(agent);
         Consumer<Element> visitor = element -> {
             visit(element, markup);
             if (withAssets) {
@@ -67,7 +67,7 @@ final class TreeReader {
         }
     }
 
-    private static void visit(Element element, Markup markup) {
+    private static void visit(Element element, PageMarkup markup) {
         String name = element.normalName();
         if (name.equals("title")) {
             if (!isInside(element, "template") && !isInside(element, "svg") && !isInside(element, "math")) {

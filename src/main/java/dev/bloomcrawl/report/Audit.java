@@ -3,8 +3,8 @@ package dev.bloomcrawl.report;
 import dev.bloomcrawl.engine.CrawlRecords;
 import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.report.BrokenLinks.Fault;
+import dev.bloomcrawl.store.FetchHistory;
 import dev.bloomcrawl.store.ScratchTable;
-import dev.bloomcrawl.store.Visit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,15 +28,15 @@ final class Audit {
     final CrawlRecords records;
     final Map<String, Long> statuses = new TreeMap<>();
     final long[] depths = new long[DEEPEST + 1];
-    final Top<Measured> slowest = new Top<>(EXTREMES, Comparator.comparingLong(Measured::figure));
-    final Top<Measured> largest = new Top<>(EXTREMES, Comparator.comparingLong(Measured::figure));
-    final Top<Chain> chains =
-            new Top<>(ROWS, Comparator.comparingInt(chain -> chain.hops().size()));
-    final Top<String> unlinked = new Top<>(ROWS, Comparator.<String>reverseOrder());
-    final Top<Map.Entry<String, String>> parked =
-            new Top<>(ROWS, Map.Entry.<String, String>comparingByKey().reversed());
-    final Repeats titles;
-    final Repeats contents;
+    final TopItems<Measured> slowest = new TopItems<>(EXTREMES, Comparator.comparingLong(Measured::figure));
+    final TopItems<Measured> largest = new TopItems<>(EXTREMES, Comparator.comparingLong(Measured::figure));
+    final TopItems<Chain> chains =
+            new TopItems<>(ROWS, Comparator.comparingInt(chain -> chain.hops().size()));
+    final TopItems<String> unlinked = new TopItems<>(ROWS, Comparator.<String>reverseOrder());
+    final TopItems<Map.Entry<String, String>> parked =
+            new TopItems<>(ROWS, Map.Entry.<String, String>comparingByKey().reversed());
+    final RepeatedValues titles;
+    final RepeatedValues contents;
     final BrokenLinks broken;
     long urls;
 
@@ -45,8 +45,8 @@ final class Audit {
 
     Audit(CrawlRecords records, ScratchTable table, Csv csv) throws IOException {
         this.records = records;
-        titles = new Repeats(table, "title");
-        contents = new Repeats(table, "content");
+        titles = new RepeatedValues(table, "title");
+        contents = new RepeatedValues(table, "content");
         broken = new BrokenLinks(records, table, csv);
         records.forEachParked((origin, cause) -> parked.add(Map.entry(origin, cause)));
         unfinished = records.status().totals().queued();
@@ -63,7 +63,7 @@ final class Audit {
         }
     }
 
-    private void count(PageLine page, Visit visit) {
+    private void count(PageLine page, FetchHistory visit) {
         urls++;
         statuses.merge(Objects.requireNonNullElse(page.error(), Integer.toString(page.status())), 1L, Long::sum);
         depths[Math.min(DEEPEST, page.depth())]++;
@@ -118,7 +118,7 @@ final class Audit {
         return referrer != null && referrer.location() != null;
     }
 
-    private void collect(PageLine page, Visit visit) {
+    private void collect(PageLine page, FetchHistory visit) {
         if (isContent(page)) {
             contents.collect(
                     Long.toHexString(visit.digest()),

@@ -175,7 +175,12 @@ final class ReportPage {
     }
 
     private <T> void section(
-            String id, String title, Top<T> items, String note, List<String> headings, Function<T, List<Html>> row) {
+            String id,
+            String title,
+            TopItems<T> items,
+            String note,
+            List<String> headings,
+            Function<T, List<Html>> row) {
         List<T> shown = items.greatestFirst();
         tile(id, title, items.count(), "");
         table(
@@ -214,7 +219,7 @@ final class ReportPage {
                         number(bar.getValue()))));
     }
 
-    private static List<Html> groupRow(Repeats.Group group) {
+    private static List<Html> groupRow(RepeatedValues.Group group) {
         return List.of(number(group.size()), Html.text(group.label()), urls(group.urls(), group.size()));
     }
 

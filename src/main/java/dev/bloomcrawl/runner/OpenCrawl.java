@@ -6,7 +6,7 @@ import dev.bloomcrawl.engine.Crawl;
 import dev.bloomcrawl.engine.CrawlDirectory;
 import dev.bloomcrawl.engine.Environment;
 import dev.bloomcrawl.engine.Hooks;
-import dev.bloomcrawl.engine.Selection;
+import dev.bloomcrawl.engine.RecrawlFilter;
 import dev.bloomcrawl.monitor.Monitor;
 import dev.bloomcrawl.settings.Settings;
 import java.io.InputStream;
@@ -42,10 +42,10 @@ public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoC
         return open(saved, null, Hooks.NONE, (seeds, environment) -> Crawl.resume(saved, seeds, environment));
     }
 
-    public static OpenCrawl recrawl(CrawlDirectory directory, UnaryOperator<Configuration> given, Selection selection) {
+    public static OpenCrawl recrawl(
+            CrawlDirectory directory, UnaryOperator<Configuration> given, RecrawlFilter filter) {
         Configuration saved = onSaved(directory, given);
-        return open(
-                saved, null, Hooks.NONE, (seeds, environment) -> Crawl.recrawl(saved, seeds, selection, environment));
+        return open(saved, null, Hooks.NONE, (seeds, environment) -> Crawl.recrawl(saved, seeds, filter, environment));
     }
 
     @Override

@@ -44,7 +44,7 @@ final class Codec {
 
     private static final List<Totals.Count> COUNTS = List.of(Totals.Count.values());
 
-    private static final List<Note.Topic> TOPICS = List.of(Note.Topic.values());
+    private static final List<MetadataKey.Topic> TOPICS = List.of(MetadataKey.Topic.values());
 
     private Codec() {}
 
@@ -88,15 +88,15 @@ final class Codec {
     }
 
     @SuppressWarnings("EnumOrdinal")
-    static byte[] noteKey(Note note) {
+    static byte[] metadataKey(MetadataKey key) {
         return new Packer()
                 .octet('n')
-                .octet(note.topic().ordinal())
-                .raw(note.name())
+                .octet(key.topic().ordinal())
+                .raw(key.name())
                 .toArray();
     }
 
-    static boolean isNoteOn(Set<Note.Topic> topics, byte[] key) {
+    static boolean isMetadataOn(Set<MetadataKey.Topic> topics, byte[] key) {
         return key[0] == 'n' && topics.contains(TOPICS.get(key[1]));
     }
 
@@ -139,12 +139,12 @@ final class Codec {
                 readEntry(in, "", 0));
     }
 
-    static byte[] visitValue(Visit visit) {
-        return writeVisit(new Packer(), visit).toArray();
+    static byte[] historyValue(FetchHistory history) {
+        return writeHistory(new Packer(), history).toArray();
     }
 
-    static Visit readVisit(Unpacker in) {
-        return new Visit(
+    static FetchHistory readHistory(Unpacker in) {
+        return new FetchHistory(
                 in.number(),
                 in.number() - 1,
                 (int) in.number(),
@@ -198,16 +198,16 @@ final class Codec {
                 .number(entry.notBefore())
                 .number(entry.chain().size());
         for (Hop hop : entry.chain()) {
-            Line line = hop.line();
+            OutputLine line = hop.line();
             out.text(hop.url().toString()).text(hop.referrer());
             out.bytes(line == null ? null : line.bytes());
             if (line != null) {
                 Change change = line.change();
                 out.number(line.status()).flag(line.failed()).text(change == null ? null : change.name());
-                writeVisit(
+                writeHistory(
                         out.fixed(line.fingerprint().high())
                                 .fixed(line.fingerprint().low()),
-                        line.visit());
+                        line.history());
             }
         }
         return out;
@@ -225,35 +225,35 @@ final class Codec {
             WebUrl hopUrl = WebUrl.restore(in.text());
             String hopReferrer = in.optionalText();
             byte[] bytes = in.bytes();
-            Line line = bytes == null ? null : readLine(bytes, in);
+            OutputLine line = bytes == null ? null : readLine(bytes, in);
             chain.add(new Hop(hopUrl, hopReferrer, line));
         }
         return new QueuedUrl(position, url, kind, depth, referrer, attempts, notBefore, List.copyOf(chain));
     }
 
-    private static Packer writeVisit(Packer out, Visit visit) {
-        return out.number(visit.line())
-                .number(visit.content() + 1)
-                .number(visit.status())
-                .flag(visit.asset())
-                .flag(visit.due())
-                .number(Integer.toUnsignedLong(visit.reading()))
-                .fixed(visit.digest())
-                .number(visit.length() + 1)
-                .text(visit.etag())
-                .text(visit.modified());
+    private static Packer writeHistory(Packer out, FetchHistory history) {
+        return out.number(history.line())
+                .number(history.content() + 1)
+                .number(history.status())
+                .flag(history.asset())
+                .flag(history.due())
+                .number(Integer.toUnsignedLong(history.reading()))
+                .fixed(history.digest())
+                .number(history.length() + 1)
+                .text(history.etag())
+                .text(history.modified());
     }
 
-    private static Line readLine(byte[] bytes, Unpacker in) {
+    private static OutputLine readLine(byte[] bytes, Unpacker in) {
         int status = (int) in.number();
         boolean failed = in.flag();
         String change = in.optionalText();
-        return new Line(
+        return new OutputLine(
                 bytes,
                 status,
                 failed,
                 change == null ? null : Change.valueOf(change),
                 new Fingerprint(in.fixed(), in.fixed()),
-                readVisit(in));
+                readHistory(in));
     }
 }

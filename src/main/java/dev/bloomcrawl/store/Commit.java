@@ -28,14 +28,14 @@ public final class Commit {
     final List<HeldUrl> held = new ArrayList<>();
     final List<HeldUrl> released = new ArrayList<>();
     final Map<String, Long> pagesByHost = new HashMap<>();
-    final Map<Note, String> notes = new HashMap<>();
-    final Map<Fingerprint, Visit> visits = new HashMap<>();
+    final Map<MetadataKey, String> metadata = new HashMap<>();
+    final Map<Fingerprint, FetchHistory> histories = new HashMap<>();
     long checkpointCovers = -1;
     boolean beginsPass;
 
     private final List<Attachment> attachments = new ArrayList<>();
 
-    private final List<Line> lines = new ArrayList<>();
+    private final List<OutputLine> lines = new ArrayList<>();
     private final Totals totals;
     private long weight;
 
@@ -56,8 +56,8 @@ public final class Commit {
     }
 
     /** Queues a URL of an earlier pass, ahead of those on its level that were never fetched. */
-    public void enqueueAgain(QueuedUrl entry, int level, Fingerprint fingerprint, Visit last) {
-        visits.put(fingerprint, last.queuedAgain());
+    public void enqueueAgain(QueuedUrl entry, int level, Fingerprint fingerprint, FetchHistory last) {
+        histories.put(fingerprint, last.queuedAgain());
         enqueue(entry, level, true);
     }
 
@@ -68,7 +68,7 @@ public final class Commit {
     }
 
     /** Sends a URL to the shard that owns its host. */
-    public void forward(Forwarded link) {
+    public void forward(ForwardedLink link) {
         attach(link);
         totals.add(Count.LINKS_SENT, 1);
     }
@@ -89,7 +89,7 @@ public final class Commit {
     }
 
     /** Takes an entry off its queue, and adds the lines that it owed. */
-    public void finish(QueuedUrl entry, List<Line> owed) {
+    public void finish(QueuedUrl entry, List<OutputLine> owed) {
         dequeued.add(entry);
         totals.add(Count.DEQUEUED, 1);
         weight += entry.weight();
@@ -115,9 +115,9 @@ public final class Commit {
         weight += url.entry().weight();
     }
 
-    public void put(Note note, String text) {
-        notes.put(note, text);
-        weight += 150 + note.name().length() + text.length();
+    public void put(MetadataKey key, String text) {
+        metadata.put(key, text);
+        weight += 150 + key.name().length() + text.length();
     }
 
     /** Records that a published checkpoint holds the admissions up to a number, which need no replay from now on. */
@@ -139,8 +139,8 @@ public final class Commit {
         return admitted.size();
     }
 
-    public @Nullable String note(Note note) {
-        return notes.get(note);
+    public @Nullable String metadata(MetadataKey key) {
+        return metadata.get(key);
     }
 
     public List<QueuedUrl> enqueued() {
@@ -151,7 +151,7 @@ public final class Commit {
         return Collections.unmodifiableList(dequeued);
     }
 
-    public List<Line> lines() {
+    public List<OutputLine> lines() {
         return Collections.unmodifiableList(lines);
     }
 
@@ -170,8 +170,8 @@ public final class Commit {
         weight += entry.weight();
     }
 
-    private void addLine(Line line) {
-        visits.put(line.fingerprint(), line.visit().writtenAt(totals.get(Count.OUTPUT_LENGTH)));
+    private void addLine(OutputLine line) {
+        histories.put(line.fingerprint(), line.history().writtenAt(totals.get(Count.OUTPUT_LENGTH)));
         totals.add(Count.OUTPUT_LENGTH, line.bytes().length);
         if (line.change() != null) {
             totals.add(line.change().count, 1);

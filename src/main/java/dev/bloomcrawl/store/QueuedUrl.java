@@ -46,7 +46,7 @@ public record QueuedUrl(
      * @param line its line, kept back because the chain may return to it; null if none is owed
      */
     public record Hop(
-            WebUrl url, @Nullable String referrer, @Nullable Line line) {
+            WebUrl url, @Nullable String referrer, @Nullable OutputLine line) {
         public Hop withoutLine() {
             return new Hop(url, referrer, null);
         }

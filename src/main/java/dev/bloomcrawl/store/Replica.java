@@ -2,7 +2,7 @@ package dev.bloomcrawl.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.store.Note.Topic;
+import dev.bloomcrawl.store.MetadataKey.Topic;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ public final class Replica implements AutoCloseable {
     @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
     public record Edit(byte[] key, byte @Nullable [] value) {}
 
-    private static final Note MARK = Topic.CRAWL.of("replica_mark");
+    private static final MetadataKey MARK = Topic.CRAWL.of("replica_mark");
     private static final List<Family> FAMILIES = List.of(Family.values());
     private static final Set<Family> SHARED = EnumSet.of(Family.GENERAL, Family.SEEN, Family.QUEUE);
 
@@ -43,13 +43,13 @@ public final class Replica implements AutoCloseable {
 
     /** Returns the mark of the latest write, or null if there was none. */
     public @Nullable String mark() {
-        return store.note(MARK);
+        return store.metadata(MARK);
     }
 
     /** Returns what the log must be told of a commit that is not written yet, but for the notes on some topics. */
     public List<Edit> editsOf(Commit commit, Set<Topic> keptHere) {
         List<Edit> edits = new ArrayList<>();
-        new Edits<RuntimeException>() {
+        new StoreEdits<RuntimeException>() {
             @Override
             public void put(Family family, byte[] key, byte[] value) {
                 tell(family, key, value);
@@ -73,7 +73,7 @@ public final class Replica implements AutoCloseable {
             }
 
             private void tell(Family family, byte[] key, byte @Nullable [] value) {
-                if (SHARED.contains(family) && !(family == Family.GENERAL && Codec.isNoteOn(keptHere, key))) {
+                if (SHARED.contains(family) && !(family == Family.GENERAL && Codec.isMetadataOn(keptHere, key))) {
                     edits.add(new Edit(
                             ByteBuffer.allocate(1 + key.length)
                                     .put((byte) FAMILIES.indexOf(family))
@@ -90,7 +90,7 @@ public final class Replica implements AutoCloseable {
     public void write(Commit commit, String mark) {
         store.writeUnsynced(batch -> {
             batch.applyAll(commit);
-            batch.put(Family.GENERAL, Codec.noteKey(MARK), mark.getBytes(UTF_8));
+            batch.put(Family.GENERAL, Codec.metadataKey(MARK), mark.getBytes(UTF_8));
         });
     }
 
@@ -106,7 +106,7 @@ public final class Replica implements AutoCloseable {
                     batch.put(family, key, edit.value);
                 }
             }
-            batch.put(Family.GENERAL, Codec.noteKey(MARK), mark.getBytes(UTF_8));
+            batch.put(Family.GENERAL, Codec.metadataKey(MARK), mark.getBytes(UTF_8));
         });
     }
 

@@ -6,7 +6,7 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 
 /** Edits that RocksDB applies as one. */
-final class RocksBatch implements Edits<RocksDBException>, AutoCloseable {
+final class RocksBatch implements StoreEdits<RocksDBException>, AutoCloseable {
     interface Filler {
         void fill(RocksBatch batch) throws RocksDBException;
     }

@@ -99,9 +99,9 @@ public final class RocksStore implements Store {
     }
 
     @Override
-    public @Nullable Visit visit(Fingerprint fingerprint) {
+    public @Nullable FetchHistory history(Fingerprint fingerprint) {
         byte[] value = get(Family.VISITS, Codec.seenKey(fingerprint));
-        return value == null ? null : Codec.readVisit(new Unpacker(value));
+        return value == null ? null : Codec.readHistory(new Unpacker(value));
     }
 
     @Override
@@ -173,14 +173,14 @@ public final class RocksStore implements Store {
     }
 
     @Override
-    public @Nullable String note(Note note) {
-        byte[] value = get(Family.GENERAL, Codec.noteKey(note));
+    public @Nullable String metadata(MetadataKey key) {
+        byte[] value = get(Family.GENERAL, Codec.metadataKey(key));
         return value == null ? null : new String(value, UTF_8);
     }
 
     @Override
-    public void forEachNote(Note.Topic topic, BiConsumer<String, String> visitor) {
-        byte[] prefix = Codec.noteKey(topic.of(""));
+    public void forEachMetadata(MetadataKey.Topic topic, BiConsumer<String, String> visitor) {
+        byte[] prefix = Codec.metadataKey(topic.of(""));
         forEach(Family.GENERAL, prefix, Codec.endOf(prefix), (key, value) -> {
             String name = new String(key, prefix.length, key.length - prefix.length, UTF_8);
             visitor.accept(name, new String(value, UTF_8));
@@ -188,8 +188,8 @@ public final class RocksStore implements Store {
     }
 
     @Override
-    public void forget(Note.Topic topic) {
-        byte[] prefix = Codec.noteKey(topic.of(""));
+    public void forget(MetadataKey.Topic topic) {
+        byte[] prefix = Codec.metadataKey(topic.of(""));
         boolean empty = scan(Family.GENERAL, prefix, Codec.endOf(prefix), (key, value) -> false);
         if (!empty) {
             run(() -> db.deleteRange(families.get(Family.GENERAL), options.synced, prefix, Codec.endOf(prefix)));

@@ -21,7 +21,7 @@ public interface Store extends AutoCloseable {
 
     /** Returns null for a URL that has no line. */
     @Nullable
-    Visit visit(Fingerprint fingerprint);
+    FetchHistory history(Fingerprint fingerprint);
 
     /** Visits every URL ever admitted. */
     void forEachAdmitted(Consumer<Fingerprint> visitor);
@@ -42,13 +42,13 @@ public interface Store extends AutoCloseable {
     long pagesOf(String host);
 
     @Nullable
-    String note(Note note);
+    String metadata(MetadataKey key);
 
     /** Visits the name and text of each note on a topic. */
-    void forEachNote(Note.Topic topic, BiConsumer<String, String> visitor);
+    void forEachMetadata(MetadataKey.Topic topic, BiConsumer<String, String> visitor);
 
     /** Drops all notes on a topic. */
-    void forget(Note.Topic topic);
+    void forget(MetadataKey.Topic topic);
 
     /** Moves all that was written into the store's tables, so that its write-ahead log is no longer needed. */
     void flush();

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.config.Configuration;
-import dev.bloomcrawl.engine.Ending;
 import dev.bloomcrawl.engine.Environment;
 import dev.bloomcrawl.engine.Hooks;
+import dev.bloomcrawl.engine.StopReason;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.testing.Broker;
@@ -63,8 +63,8 @@ class BrokersTest {
             cluster.start(new Configuration(Map.of()).seeds(List.of(site.url("/")), null), null, 1, null);
             assertThat(ClusterTestBase.run(
                                     cluster.join(temp.resolve("node"), saved -> saved, Environment.real(Hooks.NONE)))
-                            .ending())
-                    .isEqualTo(Ending.FINISHED);
+                            .stopReason())
+                    .isEqualTo(StopReason.FINISHED);
             assertThatThrownBy(new Cluster(wrong)::status)
                     .isInstanceOf(CrawlException.class)
                     .hasMessageContaining("cannot log in")

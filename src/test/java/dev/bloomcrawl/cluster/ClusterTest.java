@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.engine.AwkwardSite;
 import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.engine.Ending;
+import dev.bloomcrawl.engine.StopReason;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.store.Commit;
-import dev.bloomcrawl.store.Forwarded;
+import dev.bloomcrawl.store.ForwardedLink;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.Reply;
@@ -48,12 +48,12 @@ class ClusterTest extends ClusterTestBase {
         start(3, AwkwardSite.settings());
         assertThat(cluster.status().crawl().totals().queued()).isEqualTo(2);
         CrawlStatus status = run(node("a"));
-        assertThat(status.ending()).isEqualTo(Ending.FINISHED);
+        assertThat(status.stopReason()).isEqualTo(StopReason.FINISHED);
         assertThat(status.totals().get(Count.PAGES)).isEqualTo(AwkwardSite.LINES.size());
         assertThat(AwkwardSite.linesOf(export())).isEqualTo(AwkwardSite.LINES);
 
         int asked = site.requests().size();
-        assertThat(run(node("late")).ending()).isEqualTo(Ending.FINISHED);
+        assertThat(run(node("late")).stopReason()).isEqualTo(StopReason.FINISHED);
         assertThat(site.requests()).hasSize(asked);
     }
 
@@ -85,12 +85,12 @@ class ClusterTest extends ClusterTestBase {
         relay.awaitMore(60);
         assertThat(cluster.status().nodes()).isEqualTo(2);
         first.stop();
-        assertThat(a.get().ending()).isEqualTo(Ending.STOPPED);
+        assertThat(a.get().stopReason()).isEqualTo(StopReason.STOPPED);
         relay.awaitMore(30);
         Future<CrawlStatus> again = inBackground(node("a"));
         relay.awaitMore(100);
         relay.end();
-        assertThat(List.of(b.get().ending(), again.get().ending())).containsOnly(Ending.FINISHED);
+        assertThat(List.of(b.get().stopReason(), again.get().stopReason())).containsOnly(StopReason.FINISHED);
         assertThat(export().urls()).containsExactlyInAnyOrderElementsOf(relay.pages());
         assertThat(site.asked()).doesNotHaveDuplicates();
         assertThat(relay.mostAtOnce()).isEqualTo(1);
@@ -121,14 +121,14 @@ class ClusterTest extends ClusterTestBase {
     void aLocalCopyIsKeptOnlyWhileItIsThisCrawlsAndFresh() throws IOException {
         site.tree(20, 0);
         start(1, "http://a.test/");
-        Definition definition;
-        try (Board board = Board.read(brokers)) {
-            definition = board.definition();
+        ClusterDefinition definition;
+        try (ClusterStatusReader statusReader = ClusterStatusReader.read(brokers)) {
+            definition = statusReader.definition();
         }
         run(node("a"));
         Path folder = temp.resolve("a/state/shards/0");
         String[] mark;
-        try (LocalCopy copy = new LocalCopy(folder, definition)) {
+        try (ShardCache copy = new ShardCache(folder, definition)) {
             copy.restore(brokers, 0);
             assertThat(copy.checkpoint).exists();
             mark = copy.replica().mark().split(" ", -1);
@@ -140,7 +140,7 @@ class ClusterTest extends ClusterTestBase {
                         String.join(" ", mark[0], mark[1] + "0", mark[2]), false,
                         String.join(" ", mark[0], mark[1], "0"), false)
                 .forEach((planted, kept) -> {
-                    try (LocalCopy copy = new LocalCopy(folder, definition)) {
+                    try (ShardCache copy = new ShardCache(folder, definition)) {
                         Commit commit = new Commit(copy.replica().store().totals());
                         commit.admit(stray);
                         copy.replica().write(commit, planted);
@@ -154,7 +154,7 @@ class ClusterTest extends ClusterTestBase {
                     }
                 });
         Files.writeString(folder.resolve("db/CURRENT"), "damaged");
-        try (LocalCopy copy = new LocalCopy(folder, definition)) {
+        try (ShardCache copy = new ShardCache(folder, definition)) {
             copy.restore(brokers, 0);
             assertThat(copy.replica().store().totals().get(Count.PAGES)).isEqualTo(20);
         }
@@ -165,9 +165,9 @@ class ClusterTest extends ClusterTestBase {
         site.on("/robots.txt", Reply.status(500), Reply.status(404));
         start(2, "http://a.test/", "fetch.retries=0");
         CrawlStatus first = run(node("a"));
-        assertThat(first.ending()).isEqualTo(Ending.HOSTS_BLOCKED);
+        assertThat(first.stopReason()).isEqualTo(StopReason.HOSTS_BLOCKED);
         assertThat(first.parked().causes()).containsOnlyKeys("http://a.test");
-        assertThat(run(node("a")).ending()).isEqualTo(Ending.FINISHED);
+        assertThat(run(node("a")).stopReason()).isEqualTo(StopReason.FINISHED);
         assertThat(export().targets()).containsExactly("/");
     }
 
@@ -204,7 +204,7 @@ class ClusterTest extends ClusterTestBase {
                 2,
                 Stream.concat(relay.seeds().stream(), Stream.of("limits.max_pages=40"))
                         .toArray(String[]::new));
-        assertThat(run(node("a")).ending()).isEqualTo(Ending.MAX_PAGES);
+        assertThat(run(node("a")).stopReason()).isEqualTo(StopReason.MAX_PAGES);
         assertThat(export().urls()).doesNotHaveDuplicates().hasSizeBetween(40, 80);
     }
 
@@ -253,11 +253,11 @@ class ClusterTest extends ClusterTestBase {
     void aStoredCrawlOfEachVersionGoesOn(int version) throws IOException {
         AwkwardSite.serve(site);
         load(Files.readAllLines(Path.of("src/test/resources/formats/cluster-" + version + ".txt")));
-        assertThat(run(node("a")).ending()).isEqualTo(Ending.FINISHED);
+        assertThat(run(node("a")).stopReason()).isEqualTo(StopReason.FINISHED);
         assertThat(AwkwardSite.linesOf(export())).isEqualTo(AwkwardSite.LINES);
         assertThat(site.askedBesidesProbes()).contains("/gate").doesNotContain("/", "/login");
-        try (Board board = Board.read(brokers)) {
-            assertThat(board.definition().version()).isEqualTo(Definition.VERSION);
+        try (ClusterStatusReader statusReader = ClusterStatusReader.read(brokers)) {
+            assertThat(statusReader.definition().version()).isEqualTo(ClusterDefinition.VERSION);
         }
     }
 
@@ -280,7 +280,7 @@ class ClusterTest extends ClusterTestBase {
                 request ->
                         requests.get() > 0 && requests.get() <= 14 ? Reply.status(502) : Reply.links("/1", "/2", "/3"));
         start(2, "http://a.test/", "fetch.retries=1");
-        assertThat(run(node("a")).ending()).isEqualTo(Ending.FINISHED);
+        assertThat(run(node("a")).stopReason()).isEqualTo(StopReason.FINISHED);
         assertThat(export().lines())
                 .hasSize(4)
                 .allMatch(line -> line.get("status").asInt() == 200);
@@ -321,7 +321,7 @@ class ClusterTest extends ClusterTestBase {
                 int partition = Integer.parseInt(fields[1]);
                 // The state names offsets in the inboxes, so empty parcels stand in for the transactions' markers.
                 while (topic == Topic.LINKS && inboxEnds.merge(partition, 1L, Long::sum) <= Long.parseLong(fields[2])) {
-                    outbox.send(topic, partition, null, Forwarded.pack(List.of()));
+                    outbox.send(topic, partition, null, ForwardedLink.pack(List.of()));
                 }
                 Brokers.await(outbox.sendAndTell(topic, partition, decode(fields[3]), decode(fields[4])));
             }

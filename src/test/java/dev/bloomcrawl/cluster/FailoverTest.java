@@ -91,7 +91,7 @@ class FailoverTest extends ClusterTestBase {
     void aTransactionThatKafkaLeavesOpenIsNamed() throws Exception {
         site.on("/", (request, out) -> Thread.sleep(100_000));
         start(2, site.url("/"));
-        KafkaProducer<byte[], byte[]> writer = brokers.writer(Tenure.roleOf(1), Duration.ofMinutes(5));
+        KafkaProducer<byte[], byte[]> writer = brokers.writer(ShardRunner.roleOf(1), Duration.ofMinutes(5));
         writer.initTransactions();
         writer.beginTransaction();
         writer.send(new ProducerRecord<>(Topic.PAGES.of(name), 1, null, new byte[1]))

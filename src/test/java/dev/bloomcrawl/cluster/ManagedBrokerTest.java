@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.engine.Ending;
 import dev.bloomcrawl.engine.Environment;
 import dev.bloomcrawl.engine.Hooks;
+import dev.bloomcrawl.engine.StopReason;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.testing.Await;
@@ -75,7 +75,7 @@ class ManagedBrokerTest {
                 Brokers brokers = new Brokers("c", broker.address(), null);
                 Brokers insisting = new Brokers("d", broker.address(), properties("transaction.timeout.ms=21000"))) {
             start(brokers);
-            assertThat(join(brokers).ending()).isEqualTo(Ending.FINISHED);
+            assertThat(join(brokers).stopReason()).isEqualTo(StopReason.FINISHED);
             assertThatThrownBy(() -> start(insisting)).hasMessageContaining("set transaction.timeout.ms");
         }
     }

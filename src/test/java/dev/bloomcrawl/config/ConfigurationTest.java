@@ -29,7 +29,7 @@ class ConfigurationTest {
     void theShippedFileHasTheDefaultsAndTheManualHasEveryKey() throws IOException {
         Path shipped = Path.of("config/crawler.yml");
         assertThat(fresh().read(shipped).set("seeds_file=").settings()).isEqualTo(fresh().settings());
-        for (Key key : Key.values()) {
+        for (SettingKey key : SettingKey.values()) {
             assertThat(Files.readString(shipped)).contains(key.leaf() + ":");
             assertThat(Files.readString(Path.of("docs/configuration.md"))).contains("`" + key.path + "`");
         }

@@ -32,9 +32,9 @@ public final class AdmissionBench {
                 .outputDir(directory);
         try (Seeds seeds = Seeds.open(configuration.settings(), null);
                 Crawl crawl = Crawl.create(configuration, seeds, Environment.real(Hooks.NONE))) {
-            Run run = crawl.run;
+            LocalRun run = crawl.run;
             run.begin();
-            Crew crew = new Crew(failure -> {
+            WorkerThreads crew = new WorkerThreads(failure -> {
                 throw new IllegalStateException(failure);
             });
             crew.start("checkpoints", run::writeCheckpoints);
@@ -44,7 +44,7 @@ public final class AdmissionBench {
                 run.committer.commit();
             }
             offering.join();
-            run.finish(Ending.STOPPED);
+            run.finish(StopReason.STOPPED);
             System.out.printf(
                     Locale.ROOT,
                     "%d admitted besides the seed, %.1f bytes each on disk%n",
@@ -55,7 +55,7 @@ public final class AdmissionBench {
         }
     }
 
-    private static void offer(Run run, long urls) {
+    private static void offer(LocalRun run, long urls) {
         UrlKeys keys = new UrlKeys();
         long start = System.nanoTime();
         for (long done = 0; done < urls; ) {

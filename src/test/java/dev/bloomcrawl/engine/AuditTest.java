@@ -78,7 +78,7 @@ class AuditTest extends CrawlTestBase {
         crawl();
         assertThat(report().places()).isEqualTo(3);
         site.on("/gone", links());
-        recrawl(Selection.all());
+        recrawl(RecrawlFilter.all());
         assertThat(report().csv()).content().contains("/old").doesNotContain("/gone");
     }
 

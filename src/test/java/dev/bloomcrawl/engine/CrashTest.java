@@ -129,7 +129,7 @@ class CrashTest extends CrawlTestBase {
         site.on("/", links("/1", "/old")).on("/old", redirect("/2"));
         crawl("dedup.stripes=1", "dedup.expected_urls=10");
         site.on("/1", links("/new"));
-        nextPass = Selection.all();
+        nextPass = RecrawlFilter.all();
         open().close();
         atEveryPoint(() -> assertThat(Pages.in(dir).lines().stream()
                         .skip(4)

@@ -42,7 +42,7 @@ abstract class CrawlTestBase {
     Duration firstRetryWait = Duration.ofMillis(10);
     int originsInMemory = 4096;
     long warcBytes = Long.MAX_VALUE;
-    Selection nextPass;
+    RecrawlFilter nextPass;
     Hooks hooks = Hooks.NONE;
     final Map<String, String> variables = new HashMap<>();
     CrawlStatus status;
@@ -68,9 +68,9 @@ abstract class CrawlTestBase {
     }
 
     /** Returns the lines of the new pass. */
-    Pages recrawl(Selection selection, String... words) {
+    Pages recrawl(RecrawlFilter filter, String... words) {
         int earlier = Pages.in(dir).lines().size();
-        nextPass = selection;
+        nextPass = filter;
         List<JsonNode> lines = resume(words).lines();
         return new Pages(lines.subList(earlier, lines.size()));
     }
@@ -105,12 +105,12 @@ abstract class CrawlTestBase {
         Environment environment =
                 new Environment(disk, stores, network, clock, firstRetryWait, originsInMemory, warcBytes, hooks);
         try (Seeds seeds = Seeds.open(configuration.outputDir(dir).settings(), null)) {
-            Selection selection = nextPass;
+            RecrawlFilter filter = nextPass;
             nextPass = null;
             return fresh
                     ? Crawl.create(configuration, seeds, environment)
-                    : selection != null
-                            ? Crawl.recrawl(configuration, seeds, selection, environment)
+                    : filter != null
+                            ? Crawl.recrawl(configuration, seeds, filter, environment)
                             : Crawl.resume(configuration, seeds, environment);
         }
     }

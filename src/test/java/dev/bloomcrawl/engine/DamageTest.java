@@ -3,6 +3,7 @@ package dev.bloomcrawl.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomcrawl.fetch.Network.Dialer;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.output.Disk;
@@ -59,7 +60,7 @@ class DamageTest extends CrawlTestBase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"write", "note"})
+    @ValueSource(strings = {"write", "metadata"})
     void aFailingStoreStopsTheCrawlAndItResumes(String failing) {
         stores = store -> HookedStore.around(store, method -> {
             if (method.equals(failing) && !site.requests().isEmpty()) {
@@ -177,6 +178,6 @@ class DamageTest extends CrawlTestBase {
         disk = new Disk();
         stores = store -> store;
         assertThat(resume("limits.max_pages=").urls()).hasSize(PAGES).doesNotHaveDuplicates();
-        assertThat(status.ending()).isEqualTo(Ending.FINISHED);
+        assertThat(status.stopReason()).isEqualTo(StopReason.FINISHED);
     }
 }

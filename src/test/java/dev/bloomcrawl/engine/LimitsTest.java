@@ -22,7 +22,7 @@ class LimitsTest extends CrawlTestBase {
                 .on("/5", Reply.status(500));
         assertThat(crawl("limits.max_pages=37", "politeness.per_host=8").lines())
                 .hasSize(37);
-        assertThat(status.ending()).isEqualTo(Ending.MAX_PAGES);
+        assertThat(status.stopReason()).isEqualTo(StopReason.MAX_PAGES);
         assertThat(resume().lines()).hasSize(37);
         assertThat(resume("limits.max_pages=101").targets()).hasSize(101).hasSameElementsAs(site.asked());
     }
@@ -73,7 +73,7 @@ class LimitsTest extends CrawlTestBase {
         }
         clock = Clock.system();
         assertThat(resume("limits.max_pages=1").targets()).containsExactly("/");
-        assertThat(status.ending()).isEqualTo(Ending.MAX_PAGES);
+        assertThat(status.stopReason()).isEqualTo(StopReason.MAX_PAGES);
         assertThat(resume("limits.max_pages=").targets()).containsExactlyInAnyOrder("/", "/1", "/2");
     }
 
@@ -81,7 +81,7 @@ class LimitsTest extends CrawlTestBase {
     void theTimeLimitEndsARunThatCanBeResumed() {
         site.tree(20, 0);
         crawl("limits.max_time=100ms", "politeness.delay=1h");
-        assertThat(status.ending()).isEqualTo(Ending.MAX_TIME);
+        assertThat(status.stopReason()).isEqualTo(StopReason.MAX_TIME);
         assertThat(resume("limits.max_time=", "politeness.delay=0").lines()).hasSize(20);
     }
 

@@ -42,14 +42,14 @@ class OlderStateTest extends CrawlTestBase {
 
     @ParameterizedTest
     @CsvSource({"finished, 60", "killed without its log, 60", "killed, 400"})
-    void outputsAheadOfTheStoreAreRefusedAndLeftAlone(String ending, int laterPages) throws IOException {
+    void outputsAheadOfTheStoreAreRefusedAndLeftAlone(String stopReason, int laterPages) throws IOException {
         crawl("limits.max_pages=50", "output.warc=true");
-        if (ending.startsWith("killed")) {
+        if (stopReason.startsWith("killed")) {
             try (Crawl crawl = open()) {
                 new Stepper(1, 0).begin(crawl);
             }
         }
-        if (ending.endsWith("log")) {
+        if (stopReason.endsWith("log")) {
             deleteLogs();
         }
         long length = Files.size(dir.resolve("pages.jsonl"));
@@ -79,7 +79,7 @@ class OlderStateTest extends CrawlTestBase {
         crawl("limits.max_pages=20");
         Path binary = Files.writeString(temp.resolve("binary"), "http://b.test/\nabc\0\n");
         Map<Path, String> before = contents();
-        assertThatThrownBy(() -> recrawl(Selection.all(), setting.replace("binary", binary.toString())))
+        assertThatThrownBy(() -> recrawl(RecrawlFilter.all(), setting.replace("binary", binary.toString())))
                 .isInstanceOf(ConfigException.class);
         assertThat(contents()).isEqualTo(before);
     }
@@ -90,14 +90,14 @@ class OlderStateTest extends CrawlTestBase {
         AtomicReference<Crawl> running = new AtomicReference<>();
         AtomicInteger lookUps = new AtomicInteger();
         stores = store -> HookedStore.around(store, method -> {
-            if (method.equals("visit") && lookUps.incrementAndGet() == 10) {
+            if (method.equals("history") && lookUps.incrementAndGet() == 10) {
                 running.get().stop();
             }
         });
-        nextPass = Selection.all();
+        nextPass = RecrawlFilter.all();
         running.set(open());
         run(running.get());
-        assertThat(status.ending()).isEqualTo(Ending.STOPPED);
+        assertThat(status.stopReason()).isEqualTo(StopReason.STOPPED);
         assertThat(lookUps).hasValue(10);
         assertThat(resume().lines()).hasSize(800);
     }

@@ -108,7 +108,7 @@ class OutageTest extends CrawlTestBase {
         }
         trouble = (request, out) ->
                 Reply.status(request.target().equals("/robots.txt") ? 404 : 502).handle(request, out);
-        nextPass = Selection.all();
+        nextPass = RecrawlFilter.all();
         try (Crawl crawl = open()) {
             stepper.begin(crawl);
             runFor(100);

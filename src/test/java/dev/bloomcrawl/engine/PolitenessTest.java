@@ -80,7 +80,7 @@ class PolitenessTest extends CrawlTestBase {
     void aHostThatAsksForOverTenMinutesIsParkedUntilTheNextRun() {
         site.on("/", links("/a", "/b")).on("/a", Reply.status(503).with("Retry-After", "99999999999"), links());
         assertThat(crawl("politeness.per_host=1").targets()).containsExactly("/");
-        assertThat(status.ending()).isEqualTo(Ending.HOSTS_BLOCKED);
+        assertThat(status.stopReason()).isEqualTo(StopReason.HOSTS_BLOCKED);
         assertThat(status.parked().causes().get("http://a.test")).contains("Retry-After");
         assertThat(resume().targets()).containsExactlyInAnyOrder("/", "/a", "/b");
         assertThat(status.parked().count()).isZero();

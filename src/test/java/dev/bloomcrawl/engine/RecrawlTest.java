@@ -36,7 +36,7 @@ class RecrawlTest extends CrawlTestBase {
                 .on("/moved", redirect("/plain"), redirect("/dated"));
         assertThat(crawl("output.warc=true").fields("/", "pass", "change")).isEqualTo("- -");
 
-        assertThat(changes(recrawl(Selection.all())))
+        assertThat(changes(recrawl(RecrawlFilter.all())))
                 .containsExactlyInAnyOrder(
                         "/ 2 200 same",
                         "/tagged 2 304 same",
@@ -48,7 +48,7 @@ class RecrawlTest extends CrawlTestBase {
                         "/removed 2 410 gone",
                         "/moved 2 302 changed",
                         "/missing 2 404 same");
-        assertThat(changes(recrawl(Selection.all())))
+        assertThat(changes(recrawl(RecrawlFilter.all())))
                 .hasSize(10)
                 .allMatch(line -> line.endsWith("same"))
                 .contains("/tagged 3 304 same");
@@ -64,7 +64,7 @@ class RecrawlTest extends CrawlTestBase {
                         ? Reply.html("<p>a").with("ETag", "x")
                         : Reply.status(304));
         crawl();
-        assertThat(recrawl(Selection.all(), "output.text=true").fields("/", "status", "change", "text"))
+        assertThat(recrawl(RecrawlFilter.all(), "output.text=true").fields("/", "status", "change", "text"))
                 .isEqualTo("200 same a");
     }
 
@@ -72,13 +72,13 @@ class RecrawlTest extends CrawlTestBase {
     void aSelectionAsksOnlyForItsUrls() {
         site.on("/", links("/a1", "/a2", "/b")).on("/b", Reply.status(404), links("/c"));
         crawl();
-        assertThat(recrawl(new Selection(Pattern.compile("/a\\d"), Instant.MAX, false))
+        assertThat(recrawl(new RecrawlFilter(Pattern.compile("/a\\d"), Instant.MAX, false))
                         .targets())
                 .containsExactlyInAnyOrder("/a1", "/a2");
-        assertThat(recrawl(new Selection(Pattern.compile(""), Instant.EPOCH, false))
+        assertThat(recrawl(new RecrawlFilter(Pattern.compile(""), Instant.EPOCH, false))
                         .targets())
                 .isEmpty();
-        assertThat(changes(recrawl(new Selection(Pattern.compile(""), Instant.MAX, true))))
+        assertThat(changes(recrawl(new RecrawlFilter(Pattern.compile(""), Instant.MAX, true))))
                 .containsExactlyInAnyOrder("/b 4 200 changed", "/c 4 200 new");
     }
 
@@ -86,12 +86,12 @@ class RecrawlTest extends CrawlTestBase {
     void aPassIsResumedAndMustEndBeforeTheNext() {
         site.tree(100, 0);
         crawl();
-        assertThat(recrawl(Selection.all(), "limits.max_pages=30").lines()).hasSize(30);
+        assertThat(recrawl(RecrawlFilter.all(), "limits.max_pages=30").lines()).hasSize(30);
         assertThat(resume("limits.max_pages=").lines()).hasSize(200);
 
-        nextPass = Selection.all();
+        nextPass = RecrawlFilter.all();
         open().close();
-        assertThatThrownBy(() -> recrawl(Selection.all()))
+        assertThatThrownBy(() -> recrawl(RecrawlFilter.all()))
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining("resume");
         assertThat(resume().lines()).hasSize(300);
@@ -107,7 +107,7 @@ class RecrawlTest extends CrawlTestBase {
                 .on("/", links("/later"))
                 .on("/map.txt", Reply.text("http://a.test/1"), Reply.text("http://a.test/1\nhttp://a.test/2"));
         crawl();
-        assertThat(changes(recrawl(Selection.all())))
+        assertThat(changes(recrawl(RecrawlFilter.all())))
                 .containsExactlyInAnyOrder("/ 2 200 same", "/1 2 200 same", "/2 2 200 new", "/later 2 200 new");
     }
 

@@ -47,7 +47,7 @@ class ResumeTest extends CrawlTestBase {
         }
         assertThat(run(crawl).urls()).hasSize(3000).doesNotHaveDuplicates();
         assertThat(site.asked()).hasSize(3000);
-        assertThat(status.ending()).isEqualTo(Ending.FINISHED);
+        assertThat(status.stopReason()).isEqualTo(StopReason.FINISHED);
     }
 
     @Test

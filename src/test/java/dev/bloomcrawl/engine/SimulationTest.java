@@ -2,7 +2,7 @@ package dev.bloomcrawl.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomcrawl.store.Note;
+import dev.bloomcrawl.store.MetadataKey;
 import dev.bloomcrawl.testing.FakeNetwork;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
@@ -97,7 +97,7 @@ class SimulationTest extends CrawlTestBase {
                 Trouble trouble = Trouble.values()[random.nextInt(Trouble.values().length)];
                 // Without one good page, nothing tells this kind of outage from a site of broken pages.
                 if (trouble != Trouble.ONLY_PAGES_FAIL
-                        || crawl.run.shard.store.note(Note.Topic.ANSWERED.of("http://" + host)) != null) {
+                        || crawl.run.shard.store.metadata(MetadataKey.Topic.ANSWERED.of("http://" + host)) != null) {
                     outages.put(host, new Outage(trouble, until));
                 }
             } else if (random.nextInt(300) == 0) {

@@ -14,7 +14,7 @@ import java.util.Random;
  */
 final class Stepper implements Clock {
     private final Random random;
-    private Run run;
+    private LocalRun run;
     private volatile long now;
     private boolean mayCutIn;
 
@@ -53,7 +53,7 @@ final class Stepper implements Clock {
         Lease lease = run.shard.frontier.poll();
         if (lease != null) {
             mayCutIn = true;
-            run.visits.serve(lease);
+            run.processor.serve(lease);
             mayCutIn = false;
         }
         return lease != null;

@@ -42,8 +42,8 @@ class ListsTest {
     };
 
     @ParameterizedTest
-    @EnumSource(Question.class)
-    void answersEqualThoseOfAHashMap(Question question) throws IOException {
+    @EnumSource(ListQuery.class)
+    void answersEqualThoseOfAHashMap(ListQuery question) throws IOException {
         Random random = new Random(7);
         long[] pool = LongStream.concat(
                         random.longs(30_000, 0, 1L << 32), LongStream.of(0, 63, 64, 1L << 31, (1L << 32) - 1))
@@ -66,11 +66,11 @@ class ListsTest {
             inputs.add(input(String.join("\n", list).getBytes(UTF_8)));
         }
 
-        new TextLists(inputs, temp, out, new Headway()).answer(question);
+        new TextLists(inputs, temp, out, new ListProgress()).answer(question);
         assertThat(printed).hasSizeGreaterThan(1000).isEqualTo(List.copyOf(counts.keySet()));
 
         printed.clear();
-        new IntegerLists(inputs, temp, out, new Headway()).answer(question);
+        new IntegerLists(inputs, temp, out, new ListProgress()).answer(question);
         assertThat(printed)
                 .isEqualTo(counts.keySet().stream()
                         .sorted(Comparator.comparing(Long::valueOf))
@@ -91,7 +91,8 @@ class ListsTest {
                 a.test/~x
                 Word
                 """;
-        new TextLists(List.of(input(list.getBytes(ISO_8859_1))), temp, out, new Headway()).answer(Question.UNIQUE);
+        new TextLists(List.of(input(list.getBytes(ISO_8859_1))), temp, out, new ListProgress())
+                .answer(ListQuery.UNIQUE);
         assertThat(printed)
                 .containsExactly(
                         "http://a.test/~x",
@@ -107,7 +108,7 @@ class ListsTest {
     @CsvSource({"UTF-8, ''", "UTF-8, \ufeff", "UTF-16LE, \ufeff", "UTF-16BE, \ufeff"})
     void anyLineEndsMarksAndBlankLinesGiveTheSameAnswer(String charset, String mark) throws IOException {
         Input input = input((mark + "a\r\n\r\nb\rc\n \t\nb\r\na\nd").getBytes(Charset.forName(charset)));
-        new TextLists(List.of(input), temp, out, new Headway()).answer(Question.ONCE);
+        new TextLists(List.of(input), temp, out, new ListProgress()).answer(ListQuery.ONCE);
         assertThat(printed).containsExactly("c", "d");
     }
 
@@ -115,7 +116,7 @@ class ListsTest {
     @ValueSource(strings = {"4294967296", "-1", "1.0", "1 2", "id", "18446744073709551617"})
     void aLineThatIsNoUnsignedIntegerIsRefusedWithItsNumber(String line) throws IOException {
         List<Input> inputs = List.of(input((" 007 \r\n\r\n" + line + "\r\n").getBytes(UTF_8)));
-        assertThatThrownBy(() -> new IntegerLists(inputs, temp, out, new Headway()).answer(Question.UNIQUE))
+        assertThatThrownBy(() -> new IntegerLists(inputs, temp, out, new ListProgress()).answer(ListQuery.UNIQUE))
                 .hasMessageContaining(":3: \"" + line + "\"");
         assertThat(printed).isEmpty();
     }
@@ -123,11 +124,11 @@ class ListsTest {
     @Test
     void aLineMayBeOneMegabyteLongAndNoLonger() throws IOException {
         String longest = "x".repeat(1 << 20);
-        new TextLists(List.of(input((longest + "\n" + longest).getBytes(UTF_8))), temp, out, new Headway())
-                .answer(Question.UNIQUE);
+        new TextLists(List.of(input((longest + "\n" + longest).getBytes(UTF_8))), temp, out, new ListProgress())
+                .answer(ListQuery.UNIQUE);
         assertThat(printed).containsExactly(longest);
-        assertThatThrownBy(() ->
-                        new TextLists(List.of(input(("a\nx" + longest).getBytes(UTF_8))), temp, out, new Headway()))
+        assertThatThrownBy(() -> new TextLists(
+                        List.of(input(("a\nx" + longest).getBytes(UTF_8))), temp, out, new ListProgress()))
                 .hasMessageContaining(":2: the line is over 1 MB");
     }
 

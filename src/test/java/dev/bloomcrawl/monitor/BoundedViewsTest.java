@@ -30,7 +30,7 @@ class BoundedViewsTest {
 
     @Test
     void aBusyHostOutlastsAnyNumberOfOthers() {
-        Activity activity = new Activity();
+        RequestActivity activity = new RequestActivity();
         for (int i = 0; i < 10_000; i++) {
             activity.record(new Hooks.Attempt(WebUrl.parse("http://busy.test/"), 1, null));
             activity.record(new Hooks.Attempt(WebUrl.parse("http://h" + i + ".test/"), 10_000 - i, "HTTP 500"));

@@ -124,7 +124,7 @@ class ScannerTest {
 
     private static List<Object> scan(String page, Encoding encoding) {
         try {
-            return answerOf(Scanner.read(ByteBuffer.wrap(page.getBytes(encoding.charset())), encoding, "bot"));
+            return answerOf(LinkScanner.read(ByteBuffer.wrap(page.getBytes(encoding.charset())), encoding, "bot"));
         } catch (Tokenizer.Unsure unsure) {
             return null;
         }
@@ -141,7 +141,7 @@ class ScannerTest {
     }
 
     /** The tree builder copies links that were left open, so repeats do not count. */
-    static List<Object> answerOf(Markup markup) {
+    static List<Object> answerOf(PageMarkup markup) {
         return Arrays.asList(
                 markup.references.stream().distinct().toList(),
                 markup.title,

@@ -1,0 +1,54 @@
+package dev.bloomcrawl.cli;
+
+import dev.bloomcrawl.engine.Crawl;
+import dev.bloomcrawl.engine.CrawlStatus;
+import dev.bloomcrawl.engine.StopReason;
+import dev.bloomcrawl.monitor.Monitor;
+import dev.bloomcrawl.runner.OpenCrawl;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.store.Totals.Count;
+import java.util.function.Supplier;
+
+/** Runs an open crawl in front of a user: log, progress, signals, summary and exit status. */
+final class ForegroundRun {
+    private ForegroundRun() {}
+
+    /** Opens, runs and closes a crawl that exists, and returns the exit status. */
+    static int run(Supplier<OpenCrawl> opener, Terminal terminal) {
+        return run(opener, "Stopped before the first request. Nothing is lost; run the same command again.", terminal);
+    }
+
+    /** The same for any crawl. {@code ifStoppedEarly} tells the user what a signal during opening leaves. */
+    static int run(Supplier<OpenCrawl> opener, String ifStoppedEarly, Terminal terminal) {
+        Signals signals = Signals.handle(terminal, ifStoppedEarly);
+        OpenCrawl open = opener.get();
+        Crawl crawl = open.crawl();
+        CrawlStatus status;
+        try (open;
+                Ticker ignored = Progress.show(terminal, crawl::totals)) {
+            signals.stopBy(crawl::stop);
+            Logging.toFile(crawl.directory().log());
+            Monitor monitor = open.monitor();
+            if (monitor != null) {
+                terminal.line("Watch it at " + monitor.address());
+            }
+            status = crawl.run();
+        }
+        return conclude(status, new Summary(status, crawl.directory()), signals, terminal);
+    }
+
+    /** Prints the summary, and returns the exit status. */
+    static int conclude(CrawlStatus status, Summary summary, Signals signals, Terminal terminal) {
+        summary.lines().forEach(terminal::line);
+        if (status.stopReason() == StopReason.STOPPED) {
+            return signals.exitStatus();
+        }
+        Totals totals = status.totals();
+        boolean nothingWasDue = totals.get(Count.RECRAWLS) > 0 && totals.get(Count.PAGES) == 0 && totals.queued() == 0;
+        if (totals.get(Count.RESPONSES) == 0 && !nothingWasDue) {
+            terminal.line("bloomcrawl: no page was fetched: " + summary.whyNothing());
+            return Main.FAILED;
+        }
+        return 0;
+    }
+}

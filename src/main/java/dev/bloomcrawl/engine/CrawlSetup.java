@@ -1,0 +1,137 @@
+package dev.bloomcrawl.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.config.Seeds;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.model.CrawlException;
+import dev.bloomcrawl.output.Disk;
+import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.MetadataKey;
+import dev.bloomcrawl.store.MetadataKey.Topic;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.url.Fingerprint;
+import dev.bloomcrawl.url.SkipReason;
+import dev.bloomcrawl.url.WebUrl;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import okhttp3.Cookie;
+
+/** Makes a crawl's identity, seeds and settings durable, and holds a resumed crawl to those that cannot change. */
+record CrawlSetup(CrawlDirectory directory, Settings settings, Store store, Disk disk) {
+
+    void initialize(Seeds seeds) throws IOException {
+        Commit first = new Commit(new Totals());
+        first.put(CrawlMetadata.ID, Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        first.put(CrawlMetadata.IGNORE_PARAMS, ignoredParameters());
+        first.put(CrawlMetadata.STRIPES, String.valueOf(settings.dedup().stripes()));
+        store.write(first);
+        disk.replace(directory.seeds(), out -> copy(seeds, seed -> true, out));
+    }
+
+    void requireSameFingerprints() {
+        if (store.metadata(CrawlMetadata.ID) == null) {
+            throw new CrawlException(
+                    directory.state() + " has lost its contents; restore it, or start a new crawl", null);
+        }
+        requireSame("scope.ignore_params", CrawlMetadata.IGNORE_PARAMS, ignoredParameters());
+        requireSame(
+                "dedup.stripes",
+                CrawlMetadata.STRIPES,
+                String.valueOf(settings.dedup().stripes()));
+    }
+
+    /** Adds the seeds that are new to the crawl. */
+    void addSeeds(Seeds seeds) throws IOException {
+        UrlPolicy policy = UrlPolicy.readOnly(settings, store);
+        disk.replace(directory.seeds(), out -> {
+            Files.copy(directory.seeds(), out);
+            // One that is known only as an outward link still has to widen the scope.
+            copy(
+                    seeds,
+                    seed -> !store.isAdmitted(policy.fingerprint(seed, QueuedUrl.Kind.PAGE))
+                            || policy.scope.refusalOfStart(seed) == SkipReason.SCOPE,
+                    out);
+        });
+    }
+
+    void requirePassIsOver() {
+        CrawlStatus last = CrawlStatus.of(store, false);
+        boolean selecting = !Objects.requireNonNullElse(store.metadata(CrawlMetadata.SELECTION), "")
+                .isEmpty();
+        if (selecting
+                || (last.totals().queued() > 0
+                        && (last.stopReason() == null || last.stopReason() == StopReason.STOPPED))) {
+            throw new ConfigException(
+                    "the last pass was stopped before its end; finish it first, with \"bloomcrawl resume "
+                            + directory.root() + "\"");
+        }
+    }
+
+    /** Begins the next pass. The run that follows queues its URLs. */
+    void beginPass(RecrawlFilter filter) {
+        Commit first = new Commit(store.totals());
+        first.beginPass();
+        first.put(CrawlMetadata.SELECTION, filter.save());
+        first.put(CrawlMetadata.ENDING, "");
+        store.write(first);
+    }
+
+    /** A cookies file that was exported anew beats the cookies that were stored since the last one. */
+    void adoptCookies() {
+        List<Cookie> cookies = settings.fetch().login().cookies();
+        String given =
+                cookies.isEmpty() ? null : Fingerprint.of(cookies.toString()).hex();
+        if (given != null && !given.equals(store.metadata(CrawlMetadata.GIVEN_COOKIES))) {
+            store.forget(Topic.COOKIES);
+            Commit commit = new Commit(store.totals());
+            commit.put(CrawlMetadata.GIVEN_COOKIES, given);
+            store.write(commit);
+        }
+    }
+
+    void saveSettings(Configuration configuration) throws IOException {
+        disk.replace(
+                directory.settings(), out -> out.write(configuration.toYaml().getBytes(UTF_8)));
+    }
+
+    /** Gives parked hosts another try, and has each robots.txt asked for anew. */
+    void forgetLastRun() {
+        Topic.OF_ONE_RUN.forEach(store::forget);
+    }
+
+    private void requireSame(String key, MetadataKey note, String now) {
+        String before = store.metadata(note);
+        if (!now.equals(before)) {
+            throw new ConfigException(key + " cannot change in a crawl, as it decides how URLs are remembered; keep "
+                    + before + ", or start a new crawl");
+        }
+    }
+
+    private String ignoredParameters() {
+        return settings.scope().ignoreParams().stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(", ", "[", "]"));
+    }
+
+    private static void copy(Seeds seeds, Predicate<WebUrl> wanted, OutputStream out) throws IOException {
+        for (WebUrl seed; (seed = seeds.next()) != null; ) {
+            if (wanted.test(seed)) {
+                out.write((seed + "\n").getBytes(UTF_8));
+            }
+        }
+    }
+}

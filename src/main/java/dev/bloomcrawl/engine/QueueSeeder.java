@@ -1,0 +1,202 @@
+package dev.bloomcrawl.engine;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.store.FetchHistory;
+import dev.bloomcrawl.store.HeldUrl;
+import dev.bloomcrawl.store.MetadataKey.Topic;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.url.Fingerprint;
+import dev.bloomcrawl.url.SkipReason;
+import dev.bloomcrawl.url.WebUrl;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What comes before the first request: admitting the seeds, queueing the known URLs of a new pass, and releasing the
+ * held URLs that new settings let in. Each can be done twice without harm, and is noted as done only when it is
+ * complete, so a crash or a stop just repeats it.
+ */
+final class QueueSeeder {
+    private static final Logger LOG = LoggerFactory.getLogger(QueueSeeder.class);
+
+    /** Leaves a scan of the store or of the pages. */
+    private static final class Stopped extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private final UrlPolicy policy;
+    private final Shard shard;
+    private final LinkIntake intake;
+    private final Committer committer;
+
+    QueueSeeder(UrlPolicy policy, Shard shard, LinkIntake intake, Committer committer) {
+        this.policy = policy;
+        this.shard = shard;
+        this.intake = intake;
+        this.committer = committer;
+    }
+
+    /** Returns false if it was stopped first. */
+    boolean run(CrawlDirectory directory, BooleanSupplier stopped) throws IOException {
+        Runnable step = () -> {
+            if (stopped.getAsBoolean()) {
+                throw new Stopped();
+            }
+            commitIfDue();
+        };
+        try {
+            // The file only ever grows, and other modes need other roots.
+            String seeded = policy.settings.scope().mode() + " " + Files.size(directory.seeds());
+            if (!seeded.equals(shard.log.metadata(CrawlMetadata.SEEDED))) {
+                admitAll(directory.seeds(), step);
+                shard.log.put(CrawlMetadata.SEEDED, seeded);
+            }
+            String filter = shard.log.metadata(CrawlMetadata.SELECTION);
+            if (filter != null && !filter.isEmpty()) {
+                select(RecrawlFilter.parse(filter), directory.pages(), step);
+            }
+            String judged = seeded + " " + policy.signature();
+            if (intake.hasPredicate() || !judged.equals(shard.log.metadata(CrawlMetadata.JUDGED))) {
+                reconsiderHeld(false, step);
+                shard.log.put(CrawlMetadata.JUDGED, judged);
+            }
+            committer.commit();
+            return true;
+        } catch (Stopped e) {
+            return false;
+        }
+    }
+
+    /** Admits seeds that are not in the file. */
+    void add(List<WebUrl> seeds) {
+        boolean widensScope = seeds.stream().anyMatch(seed -> policy.scope.refusalOfStart(seed) == SkipReason.SCOPE);
+        for (WebUrl seed : seeds) {
+            shard.log.put(Topic.ADDED_SEED.of(seed.toString()), "");
+            admit(seed);
+            commitIfDue();
+        }
+        if (widensScope && policy.settings.scope().checkExternal()) {
+            committer.commit();
+            reconsiderHeld(false, this::commitIfDue);
+        }
+    }
+
+    private void admitAll(Path seeds, Runnable step) throws IOException {
+        try (BufferedReader lines = Files.newBufferedReader(seeds, US_ASCII)) {
+            for (String line; (line = lines.readLine()) != null; ) {
+                step.run();
+                admit(WebUrl.restore(line));
+            }
+        }
+        shard.store.forEachMetadata(Topic.ADDED_SEED, (url, nothing) -> {
+            step.run();
+            admit(WebUrl.restore(url));
+        });
+    }
+
+    private void admit(WebUrl seed) {
+        policy.addSeed(seed);
+        SkipReason refusal = intake.offer(QueuedUrl.of(seed, Kind.PAGE, 0, null));
+        if (refusal != null) {
+            LOG.warn("the seed {} is {}", seed, refusal.description());
+        }
+    }
+
+    private void select(RecrawlFilter filter, Path pages, Runnable step) throws IOException {
+        long[] failuresLeftOut = new long[1];
+        PageLine.forEach(pages, 0, shard.store.totals().get(Count.OUTPUT_LENGTH), line -> {
+            step.run();
+            boolean selected = filter.includes(line);
+            if (!selected && !line.isFailed()) {
+                return;
+            }
+            WebUrl url = WebUrl.restore(line.url());
+            Fingerprint fingerprint = policy.fingerprint(url, Kind.PAGE);
+            FetchHistory last = shard.store.history(fingerprint);
+            if (last == null || last.line() != line.offset() || last.due()) {
+                return;
+            }
+            if (selected) {
+                QueuedUrl entry =
+                        QueuedUrl.of(url, last.asset() ? Kind.ASSET : Kind.PAGE, line.depth(), line.referrer());
+                shard.log.append(commit -> commit.enqueueAgain(entry, shard.levelOf(entry), fingerprint, last));
+            } else {
+                failuresLeftOut[0]++;
+            }
+        });
+        reconsiderHeld(true, step);
+        queueSitemaps(step);
+        shard.log.append(commit -> {
+            commit.totals().set(Count.EARLIER_FAILURES, failuresLeftOut[0]);
+            commit.put(CrawlMetadata.SELECTION, "");
+        });
+        committer.commit();
+    }
+
+    /** Those that robots.txt names come with it, but only if the pass has a page of their origin to ask for. */
+    private void queueSitemaps(Runnable step) {
+        shard.store.forEachMetadata(Topic.SEED_SITEMAP, (url, nothing) -> {
+            step.run();
+            intake.offer(QueuedUrl.of(WebUrl.restore(url), Kind.SITEMAP, 0, null));
+        });
+        shard.store.forEachMetadata(Topic.UNREAD_SITEMAP, (url, note) -> {
+            step.run();
+            UnreadSitemap unread = UnreadSitemap.parse(note);
+            if (unread != null) {
+                intake.offer(QueuedUrl.of(WebUrl.restore(url), Kind.SITEMAP, unread.depth(), null));
+                shard.log.put(Topic.UNREAD_SITEMAP.of(url), "");
+            }
+        });
+    }
+
+    private void reconsiderHeld(boolean robotsMayHaveChanged, Runnable step) {
+        shard.store.forEachHeld(held -> {
+            step.run();
+            if (robotsMayHaveChanged
+                    || held.reason() != SkipReason.ROBOTS
+                    || !policy.settings.politeness().robots()) {
+                reconsider(held);
+            }
+        });
+    }
+
+    private void reconsider(HeldUrl held) {
+        QueuedUrl stored = held.entry();
+        // A page that was only checked as an outward link is read for its links once it is the crawl's own.
+        boolean wasOnlyChecked = stored.kind() == Kind.REVISIT;
+        QueuedUrl entry = wasOnlyChecked && policy.isSeed(stored.url())
+                ? QueuedUrl.of(stored.url(), Kind.REVISIT, 0, null)
+                : stored;
+        SkipReason refusal = wasOnlyChecked
+                ? policy.refusalAsPage(entry)
+                : held.admitted() ? policy.refusal(entry) : intake.refusal(entry);
+        if (refusal != null) {
+            return;
+        }
+        if (!held.admitted()) {
+            shard.admit(held.fingerprint(), entry);
+        }
+        shard.log.append(commit -> {
+            commit.release(held);
+            if (held.admitted()) {
+                shard.enqueue(commit, entry);
+            }
+        });
+    }
+
+    private void commitIfDue() {
+        if (shard.log.isWorthCommitting()) {
+            committer.commit();
+        }
+    }
+}

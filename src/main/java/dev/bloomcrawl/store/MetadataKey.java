@@ -1,0 +1,47 @@
+package dev.bloomcrawl.store;
+
+import java.util.Set;
+
+/** The key of a small text that is committed with the crawl's state. */
+public record MetadataKey(Topic topic, String name) {
+    /** The store keeps these by ordinal. */
+    public enum Topic {
+        /** Facts about the crawl as a whole. */
+        CRAWL,
+        /** A root of the scope. */
+        ROOT,
+        /** By host: its pause and how far it is slowed down. */
+        PACE,
+        /** By domain. */
+        COOKIES,
+        /** By origin: its robots.txt. Kept for one run. */
+        ROBOTS,
+        /** By origin: its state while it is out of memory. Kept for one run. */
+        DORMANT,
+        /** By origin: why it is parked. Kept for one run. */
+        PARKED,
+        /** By the fingerprint of a URL that a sitemap brought: a page that links to it, or nothing while none does. */
+        LISTED,
+        /** By URL: a seed that turned out to be a sitemap. */
+        SEED_SITEMAP,
+        /** By a saved file's path in lower case: whose it is. */
+        FILE_NAME,
+        /** By URL: a seed that a program added to the open crawl. */
+        ADDED_SEED,
+        /** By origin: a page that it has answered well, for a probe to ask for. */
+        ANSWERED,
+        /** By origin: why it is taken to be down, or nothing once it is back. Kept for one run. */
+        DOWN,
+        /** By origin: how much its Crawl-delay slows the crawl. Kept for one run. */
+        CRAWL_DELAY,
+        /** By URL: a sitemap's depth and why it was not read in full, or nothing once it is queued again. */
+        UNREAD_SITEMAP;
+
+        /** What each run finds out anew. */
+        public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY);
+
+        public MetadataKey of(String name) {
+            return new MetadataKey(this, name);
+        }
+    }
+}
