@@ -38,7 +38,7 @@ class ArchitectureTest {
             Map.entry("lists", "model settings filter config url store output"),
             Map.entry("monitor", "model url store output engine settings"),
             Map.entry("runner", "model settings config engine monitor"),
-            Map.entry("cluster", "model settings system config url store output engine"),
+            Map.entry("cluster", "model settings system frontier config url store output engine"),
             Map.entry("root", "model config url store engine runner"),
             Map.entry(
                     "cli",

@@ -1,7 +1,9 @@
 package dev.bloomcrawl.cluster;
 
+import dev.bloomcrawl.engine.ClusterShard;
 import dev.bloomcrawl.engine.ErrorMessages;
-import dev.bloomcrawl.engine.ShardRun;
+import dev.bloomcrawl.engine.ShardDriver;
+import dev.bloomcrawl.frontier.CommitLog;
 import dev.bloomcrawl.store.ForwardedLink;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals.Count;
@@ -123,7 +125,7 @@ final class ShardRunner {
         Store store = copy.replica().store();
         TopicPartition links = node.brokers().partition(Topic.LINKS, shard);
         KafkaConsumer<byte[], byte[]> inbox = node.brokers().reader(List.of(links), 100);
-        try (ShardRun run = new ShardRun(
+        try (ClusterShard run = new ClusterShard(
                 node.host(),
                 store,
                 copy.checkpoint,
@@ -132,42 +134,49 @@ final class ShardRunner {
                 transactions)) {
             inbox.seek(links, store.totals().get(Count.INBOX_OFFSET));
             try {
-                // At least once, or the last report would call an idle shard busy.
-                do {
-                    boolean finished = run.commit();
-                    if (transactions.hasNews(finished, node.statusReader().round())) {
-                        run.commitEvenNothing();
+                run.engine.run(new ShardDriver() {
+                    @Override
+                    public boolean betweenCommits(boolean idle) throws IOException, InterruptedException {
+                        if (transactions.hasNews(idle, node.statusReader().round())) {
+                            run.forceCommit();
+                        }
+                        if (run.engine.checkpointIfDue()) {
+                            // This is not waited for. If it fails, a later one deletes the same records.
+                            node.brokers()
+                                    .admin
+                                    .deleteRecords(Map.of(
+                                            links,
+                                            RecordsToDelete.beforeOffset(
+                                                    store.totals().get(Count.INBOX_OFFSET))));
+                        }
+                        receiveUntilCommit(inbox, run, idle);
+                        return !leaving;
                     }
-                    if (run.checkpointIfDue()) {
-                        // Not waited for: a later one makes up for one that fails.
-                        node.brokers()
-                                .admin
-                                .deleteRecords(Map.of(
-                                        links,
-                                        RecordsToDelete.beforeOffset(
-                                                store.totals().get(Count.INBOX_OFFSET))));
+
+                    @Override
+                    public boolean awaitWorkers(Duration longest) throws InterruptedException {
+                        return run.awaitWorkers(longest);
                     }
-                    receiveUntilCommit(inbox, run, finished);
-                } while (!leaving);
-                run.drain();
+                });
                 transactions.reportNext();
-                run.commitEvenNothing();
+                run.forceCommit();
                 LOG.info("left shard {}", shard);
             } catch (OffsetOutOfRangeException e) {
                 // A later owner may have trimmed the inbox, in which case this fails for the right reason.
-                run.commitEvenNothing();
+                run.forceCommit();
                 throw e;
             } catch (CancellationException e) {
                 throw ErrorMessages.explained(
-                        run.failure(e), node.host().directory().root());
+                        run.engine.causeOf(e), node.host().directory().root());
             }
         } finally {
             Brokers.drop(inbox);
         }
     }
 
-    private void receiveUntilCommit(KafkaConsumer<byte[], byte[]> inbox, ShardRun run, boolean idle)
+    private void receiveUntilCommit(KafkaConsumer<byte[], byte[]> inbox, ClusterShard run, boolean idle)
             throws InterruptedException {
+        CommitLog log = run.engine.shard.log;
         long start = System.nanoTime();
         boolean received = false;
         long gap;
@@ -178,6 +187,8 @@ final class ShardRunner {
                 received = true;
             }
             gap = System.nanoTime() - start;
-        } while (gap < LONGEST_GAP && !run.isWorthCommitting() && !(gap >= SHORTEST_GAP && (idle || run.isHurried())));
+        } while (gap < LONGEST_GAP
+                && !log.isWorthCommitting()
+                && !(gap >= SHORTEST_GAP && (idle || log.awaitDue(Duration.ZERO))));
     }
 }

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.cluster;
 
-import dev.bloomcrawl.engine.ShardRun;
+import dev.bloomcrawl.engine.ClusterShard;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
@@ -20,7 +20,7 @@ enum Topic {
     /** The lines of {@code pages.jsonl}. */
     PAGES;
 
-    static final int LARGEST_MESSAGE = ShardRun.LONGEST_LINE + 1_000_000;
+    static final int LARGEST_MESSAGE = ClusterShard.LONGEST_LINE + 1_000_000;
 
     /** How long a compacted topic remembers that a key was deleted. */
     static final Duration DELETIONS_KEPT = Duration.ofHours(24);

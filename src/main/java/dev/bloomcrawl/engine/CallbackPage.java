@@ -25,7 +25,7 @@ final class CallbackPage implements Page, AutoCloseable {
     private @Nullable Document document;
     private @Nullable LinkIntake intake;
 
-    CallbackPage(PageResult result, LinkIntake intake) {
+    CallbackPage(PageResult result) {
         this.entry = result.entry;
         this.status = result.page.status;
         this.error = result.page.error;
@@ -35,7 +35,7 @@ final class CallbackPage implements Page, AutoCloseable {
         this.truncated =
                 result.page.truncated || body.limit() < result.response.body().length();
         this.html = result.html;
-        this.intake = intake;
+        this.intake = result.intake;
     }
 
     @Override

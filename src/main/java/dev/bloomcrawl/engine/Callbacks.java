@@ -11,7 +11,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 
 /** Calls a program's code. Whatever that throws ends the crawl, and none of it runs after {@link #close}. */
-final class Callbacks {
+public final class Callbacks implements PageOutput, LinkFilter {
     private record Found(String url, String referrer, int depth) implements Link {}
 
     private final Hooks hooks;
@@ -26,19 +26,22 @@ final class Callbacks {
         this.hooks = hooks;
     }
 
-    boolean judgesLinks() {
+    @Override
+    public boolean judgesLinks() {
         return hooks.links() != null;
     }
 
-    boolean wantsPages() {
+    @Override
+    public boolean wantsBodies() {
         return hooks.pages() != null;
     }
 
     /** Comes before the page's end is appended to the log, so that no crash can skip it. */
-    void page(PageResult result, LinkIntake intake) {
+    @Override
+    public void stage(PageResult result) {
         PageHandler handler = hooks.pages();
         if (handler != null && result.entry.kind().hasLine()) {
-            try (CallbackPage page = new CallbackPage(result, intake)) {
+            try (CallbackPage page = new CallbackPage(result)) {
                 call("page callback", page.url(), false, () -> {
                     handler.handle(page);
                     return true;
@@ -48,7 +51,8 @@ final class Callbacks {
     }
 
     /** Seeds, where they redirect to, and sitemaps need no consent. */
-    boolean accepts(QueuedUrl entry) {
+    @Override
+    public boolean accepts(QueuedUrl entry) {
         Predicate<Link> predicate = hooks.links();
         String referrer = entry.referrer();
         if (predicate == null || referrer == null || entry.depth() == 0 || entry.kind() == QueuedUrl.Kind.SITEMAP) {

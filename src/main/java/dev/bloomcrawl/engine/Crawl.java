@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * #run run} once. Its methods throw {@link ConfigException} for a request that cannot be met, and {@link
  * CrawlException} when the crawl fails.
  */
-public final class Crawl implements AutoCloseable {
+public final class Crawl implements LiveCrawl, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Crawl.class);
 
     private final CrawlDirectory directory;
@@ -102,7 +102,9 @@ public final class Crawl implements AutoCloseable {
             setup.adoptCookies();
             setup.saveSettings(configuration);
             setup.forgetLastRun();
-            run = own(new LocalRun(directory, settings, store, recovered.checkpoints, recovered.filter, environment));
+            Outputs outputs = own(new Outputs(directory, settings, store, environment.disk(), environment.warcBytes()));
+            run = own(new LocalRun(
+                    directory, settings, store, recovered.checkpoints, recovered.filter, outputs, environment));
             opened = true;
         } catch (IOException | StoreException | OutOfMemoryError e) {
             throw ErrorMessages.explained(e, directory.root());
@@ -122,7 +124,8 @@ public final class Crawl implements AutoCloseable {
         try (Store snapshot = directory.readStore()) {
             CrawlSetup setup = new CrawlSetup(directory, settings, snapshot, environment.disk());
             setup.requireSameFingerprints();
-            Outputs.requireRecoverable(directory, snapshot);
+            new Outputs(directory, settings, snapshot, environment.disk(), environment.warcBytes())
+                    .requireRecoverable();
             if (nextPass != null) {
                 setup.requirePassIsOver();
             }
@@ -140,6 +143,7 @@ public final class Crawl implements AutoCloseable {
         return new Recovered(checkpoints, checkpoints.recover(source, true));
     }
 
+    @Override
     public CrawlDirectory directory() {
         return directory;
     }
@@ -149,8 +153,11 @@ public final class Crawl implements AutoCloseable {
         try {
             run.toEnd();
             return CrawlStatus.of(store, false);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CrawlException("interrupted; nothing is lost, and the crawl can be resumed", e);
         } catch (IOException | RuntimeException | Error e) {
-            CrawlException failure = ErrorMessages.explained(run.firstFailure(e), directory.root());
+            CrawlException failure = ErrorMessages.explained(run.engine.causeOf(e), directory.root());
             LOG.info("the crawl failed", failure);
             throw failure;
         }
@@ -168,22 +175,22 @@ public final class Crawl implements AutoCloseable {
 
     /** Returns whether this thread is inside one of the {@link Hooks}, and so must not wait for the run. */
     public boolean isCallingBack() {
-        return run.callbacks.isInCall();
+        return run.engine.callbacks.isInCall();
     }
 
-    /** Returns it as of its latest commit. For any thread, while it is open. */
+    @Override
     public CrawlStatus status() {
         return CrawlStatus.of(store, true);
     }
 
-    /** Says what became of a URL. For any thread, while it is open. */
+    @Override
     public List<String> why(String url) {
         return new CrawlRecords(directory, store, run.policy, true).why(url);
     }
 
-    /** Returns the counters, with what is not committed yet. For any thread. */
+    @Override
     public Totals totals() {
-        return run.shard.log.totals();
+        return run.engine.shard.log.totals();
     }
 
     @Override

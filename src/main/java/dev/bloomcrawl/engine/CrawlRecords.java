@@ -1,5 +1,6 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.fetch.RobotsRules;
 import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.FetchHistory;
@@ -95,7 +96,7 @@ public final class CrawlRecords implements AutoCloseable {
     /** Visits the URLs that wait because their origin did not even answer for its robots.txt, each with the cause. */
     public void forEachUnreachable(BiConsumer<QueuedUrl, String> visitor) {
         forEachParked((origin, cause) -> {
-            if (cause.startsWith(RobotsHandler.UNREACHABLE)) {
+            if (cause.startsWith(RobotsRules.UNREACHABLE)) {
                 store.readQueue(origin, 0, entry -> {
                     if (entry.kind().hasLine() && !policy.isOwn(entry)) {
                         visitor.accept(entry, cause);

@@ -23,14 +23,14 @@ final class LinkIntake {
 
     private final UrlPolicy policy;
     private final Shard shard;
-    private final Callbacks callbacks;
+    private final LinkFilter linkFilter;
     private final SitemapOrphanTracker listed;
 
     /** Spares the store a write each time that a page links to a URL that is held already. */
     private final RecentFingerprints held = new RecentFingerprints(1 << 14);
 
-    LinkIntake(UrlPolicy policy, Shard shard, Callbacks callbacks) {
-        this.callbacks = callbacks;
+    LinkIntake(UrlPolicy policy, Shard shard, LinkFilter linkFilter) {
+        this.linkFilter = linkFilter;
         this.policy = policy;
         this.shard = shard;
         this.listed = new SitemapOrphanTracker(shard.log);
@@ -65,7 +65,7 @@ final class LinkIntake {
 
     /** Returns whether a program judges links. Its rule is not saved, so it may differ in every run. */
     boolean hasPredicate() {
-        return callbacks.judgesLinks();
+        return linkFilter.judgesLinks();
     }
 
     /** Returns what keeps a URL from being admitted, or null if nothing does. */
@@ -75,7 +75,7 @@ final class LinkIntake {
     }
 
     private @Nullable SkipReason orPredicate(@Nullable SkipReason refusal, QueuedUrl entry) {
-        return refusal != null || callbacks.accepts(entry) ? refusal : SkipReason.PREDICATE;
+        return refusal != null || linkFilter.accepts(entry) ? refusal : SkipReason.PREDICATE;
     }
 
     private void hold(Fingerprint fingerprint, QueuedUrl entry, SkipReason refusal) {

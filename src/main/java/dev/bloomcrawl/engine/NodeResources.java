@@ -2,13 +2,11 @@ package dev.bloomcrawl.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.fetch.BodySpace;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.RocksLibrary;
 import dev.bloomcrawl.store.ScratchTable;
-import dev.bloomcrawl.system.DescriptorPlan;
 import dev.bloomcrawl.system.MemoryPlan;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
@@ -23,10 +21,7 @@ import java.util.function.Function;
 /** What the shards on one node of a cluster share: its directory, the rules, and its allowance of threads and memory. */
 public final class NodeResources implements AutoCloseable {
     final UrlPolicy policy;
-    final BodySpace space;
-    final MemoryPlan memory;
-    final DescriptorPlan descriptors;
-    final Environment environment;
+    final ProcessResources process;
 
     /** One for each request in flight. It is fair, so the shards that have work take turns. */
     final Semaphore permits;
@@ -66,17 +61,15 @@ public final class NodeResources implements AutoCloseable {
             long filterBytes =
                     BloomFilter.bytesNeeded(dedup.expectedUrls(), dedup.falsePositiveRate(), dedup.stripes());
             Checkpoints.requireRoom(filterBytes);
-            memory = MemoryPlan.ofThisHeap(filterBytes * shards, shards);
+            process = ProcessResources.plan(
+                    policy.settings, directory, MemoryPlan.ofThisHeap(filterBytes * shards, shards), environment);
             RocksLibrary.load(directory.scratch());
             roots = new ScratchTable(directory.scratch().resolve("roots"));
         } catch (IOException | RuntimeException e) {
             lock.close();
             throw e;
         }
-        this.environment = environment;
-        space = new BodySpace(directory.scratch(), memory);
-        descriptors = DescriptorPlan.ofThisProcess(policy.settings.threads());
-        permits = new Semaphore(descriptors.requests(), true);
+        permits = new Semaphore(process.descriptors().requests(), true);
     }
 
     public Settings settings() {

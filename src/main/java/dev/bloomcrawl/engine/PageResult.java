@@ -13,15 +13,13 @@ import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.url.Fingerprint;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The last answer to one request, and all that is made of it. For one thread. */
-final class PageResult {
+public final class PageResult implements AutoCloseable {
     private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
 
     final QueuedUrl entry;
@@ -35,18 +33,22 @@ final class PageResult {
     /** Null in the first pass, and for a URL that is new in this one. */
     final @Nullable FetchHistory before;
 
-    final List<Commit.Attachment> attachments = new ArrayList<>(0);
+    /** Takes the links that a program's callback adds. */
+    public final LinkIntake intake;
+
+    private final List<Commit.Attachment> attachments = new ArrayList<>(0);
     /** Null until it is read, and if it is not HTML. */
     @Nullable
     HtmlPage html;
 
     private final UrlPolicy policy;
 
-    PageResult(UrlPolicy policy, QueuedUrl entry, boolean own, @Nullable FetchHistory before, FetchResult response) {
-        this.own = own;
-        this.policy = policy;
-        this.entry = entry;
-        this.before = before;
+    PageResult(WorkerContext context, PageRequest request, FetchResult response) {
+        this.own = request.own();
+        this.policy = context.policy();
+        this.intake = context.intake();
+        this.entry = request.lease().entry();
+        this.before = request.before();
         this.response = response;
         fingerprint = policy.fingerprint(entry.url(), entry.kind());
         page = new PageRecord(
@@ -67,19 +69,19 @@ final class PageResult {
         }
     }
 
-    /** Returns the headers that ask for a URL only if it has changed. */
-    static Map<String, String> conditions(int reading, @Nullable FetchHistory before) {
-        if (before == null || before.reading() != reading) {
-            return Map.of();
-        }
-        Map<String, String> conditions = new HashMap<>();
-        if (before.etag() != null) {
-            conditions.put("If-None-Match", before.etag());
-        }
-        if (before.modified() != null) {
-            conditions.put("If-Modified-Since", before.modified());
-        }
-        return conditions;
+    /** Returns whether an output may store its body: it was downloaded, and the URL gets a line. */
+    public boolean hasBodyToKeep() {
+        return entry.kind().hasLine() && response.isDownloaded();
+    }
+
+    /** Adds something to the commit that ends this request. */
+    public void attach(Commit.Attachment attachment) {
+        attachments.add(attachment);
+    }
+
+    @Override
+    public void close() {
+        response.close();
     }
 
     /** Returns whether it is an outward page, which was only checked. */

@@ -31,21 +31,15 @@ final class RedirectHandler {
     private final LinkIntake intake;
     private final RobotsHandler robots;
     private final SitemapHandler sitemaps;
-    private final Callbacks callbacks;
+    private final WorkerContext context;
 
-    RedirectHandler(
-            UrlPolicy policy,
-            Shard shard,
-            LinkIntake intake,
-            RobotsHandler robots,
-            SitemapHandler sitemaps,
-            Callbacks callbacks) {
-        this.sitemaps = sitemaps;
-        this.callbacks = callbacks;
+    RedirectHandler(WorkerContext context, RobotsHandler robots, SitemapHandler sitemaps) {
+        this.context = context;
+        this.policy = context.policy();
+        this.shard = context.shard();
+        this.intake = context.intake();
         this.robots = robots;
-        this.policy = policy;
-        this.shard = shard;
-        this.intake = intake;
+        this.sitemaps = sitemaps;
     }
 
     /** Ends a lease that was answered with a redirect. */
@@ -64,13 +58,13 @@ final class RedirectHandler {
         } else if (chain.size() > Frontier.MAX_REDIRECTS) {
             page.fail(FetchError.REDIRECT_LOOP, "more than " + Frontier.MAX_REDIRECTS + " redirects in a row");
         }
-        callbacks.page(result, intake);
+        context.stage(result);
         int earlier = visits.isEmpty() ? -1 : chain.indexOf(visits.get(0));
         chain.set(chain.size() - 1, new Hop(entry.url(), entry.referrer(), result.line()));
         if (page.error != null && entry.kind() == Kind.SITEMAP) {
             sitemaps.giveUp(lease, String.valueOf(page.errorDetail));
         } else if (page.error != null) {
-            Completions.finish(shard, lease, chain, null, result::attachTo);
+            shard.finish(lease, chain, null, result::attachTo);
         } else if (earlier >= 0) {
             goBack(lease, result, chain, earlier, target);
         } else {
@@ -89,7 +83,7 @@ final class RedirectHandler {
                 .map(hop -> written.contains(hop) ? hop.withoutLine() : hop)
                 .toList();
         QueuedUrl later = entry.redirectedTo(entry.url(), entry.kind(), entry.referrer(), rest);
-        Completions.finish(shard, lease, written, null, commit -> shard.enqueue(commit, later));
+        shard.finish(lease, written, null, commit -> shard.enqueue(commit, later));
     }
 
     private void goBack(Lease lease, PageResult result, List<Hop> chain, int earlier, WebUrl target) {
@@ -99,7 +93,7 @@ final class RedirectHandler {
         if (target.hasOriginOf(entry.url())
                 && robots.refusal(lease, QueuedUrl.of(target, kind, entry.depth(), null)) != null) {
             // No later answer will come, so the redirect's own line stands.
-            Completions.finish(shard, lease, chain, null, result::attachTo);
+            shard.finish(lease, chain, null, result::attachTo);
             return;
         }
         chain.set(earlier, visit.withoutLine());
@@ -107,7 +101,7 @@ final class RedirectHandler {
             stay(lease, result, entry.redirectedTo(target, kind, visit.referrer(), chain));
         } else {
             QueuedUrl next = entry.redirectedTo(target, kind, visit.referrer(), withoutLines(chain));
-            Completions.finish(shard, lease, chain, null, commit -> {
+            shard.finish(lease, chain, null, commit -> {
                 result.attachTo(commit);
                 shard.enqueue(commit, next);
             });
@@ -147,7 +141,7 @@ final class RedirectHandler {
                     target,
                     Scope.modeThatReaches(seed, target).name().toLowerCase(Locale.ROOT));
         }
-        Completions.finish(shard, lease, chain, null, result::attachTo);
+        shard.finish(lease, chain, null, result::attachTo);
     }
 
     /** In a later pass the page that sets a cookie is known already, so it would not be admitted to this chain. */

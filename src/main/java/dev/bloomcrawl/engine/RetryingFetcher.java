@@ -30,16 +30,16 @@ final class RetryingFetcher {
     /** A cache in front of the site would hide that it is down. */
     private static final Map<String, String> PROBE_HEADERS = Map.of("Cache-Control", "no-cache");
 
-    final Fetcher fetcher;
+    private final WorkerContext context;
+    private final Fetcher fetcher;
     private final Shard shard;
     private final int retries;
-    private final Environment environment;
 
-    RetryingFetcher(Fetcher fetcher, Shard shard, int retries, Environment environment) {
-        this.fetcher = fetcher;
-        this.shard = shard;
-        this.retries = retries;
-        this.environment = environment;
+    RetryingFetcher(WorkerContext context) {
+        this.context = context;
+        this.fetcher = context.fetcher();
+        this.shard = context.shard();
+        this.retries = context.settings().fetch().retries();
     }
 
     /**
@@ -121,13 +121,13 @@ final class RetryingFetcher {
     }
 
     private void report(Lease lease, WebUrl url, FetchResult response) {
-        Consumer<Hooks.Attempt> watcher = environment.hooks().attempts();
+        Consumer<Attempt> watcher = context.watcher();
         if (watcher != null && outlookOf(response) != Outlook.STALE_CONNECTION) {
             // It is no fault to have no robots.txt.
             boolean failed = response.failure() != null
                     || response.isOverloaded()
                     || response.status() >= (lease.purpose() == Purpose.QUEUED_URL ? 400 : 500);
-            watcher.accept(new Hooks.Attempt(url, response.elapsedMillis(), failed ? response.outcome() : null));
+            watcher.accept(new Attempt(url, response.elapsedMillis(), failed ? response.outcome() : null));
         }
     }
 
@@ -158,13 +158,13 @@ final class RetryingFetcher {
 
     private void retry(Lease lease, FetchResult response) {
         LOG.info("will retry {} after {}", lease.url(), response.outcome());
-        long wait = environment.firstRetryWait().toNanos() << Math.min(lease.attempts(), 20);
+        long wait = context.firstRetryWait().toNanos() << Math.min(lease.attempts(), 20);
         Failure failure = response.failure();
         if (failure != null && failure.error() == FetchError.DNS && lease.attempts() == retries - 1) {
             // At least the last try must reach the resolver, and not the JVM's memory of its failure.
-            wait = Math.max(wait, environment.network().failureCacheTime().toNanos());
+            wait = Math.max(wait, fetcher.dnsFailureCacheTime().toNanos());
         }
-        long nextTry = environment.clock().now() + Math.min(wait, LONGEST_RETRY_WAIT.toNanos());
+        long nextTry = context.clock().now() + Math.min(wait, LONGEST_RETRY_WAIT.toNanos());
         if (lease.purpose() == Purpose.ROBOTS) {
             shard.frontier.robotsFailed(lease, nextTry);
             return;

@@ -20,7 +20,6 @@ import org.slf4j.LoggerFactory;
 
 /** Gets each origin's robots.txt and answers from it. The store has the texts; memory has a bounded cache. */
 final class RobotsHandler {
-    static final String UNREACHABLE = "robots.txt cannot be had";
 
     /** RFC 9309 asks for five, after which the file counts as missing. */
     private static final int MAX_REDIRECTS = 10;
@@ -84,7 +83,7 @@ final class RobotsHandler {
                 LOG.info("keeping the rules of {} for now: {}", lease.url(), response.outcome());
                 shard.frontier.robotsKept(lease);
             } else if (failed) {
-                shard.frontier.park(lease, UNREACHABLE + " (" + response.outcome() + ")");
+                shard.frontier.park(lease, RobotsRules.UNREACHABLE + " (" + response.outcome() + ")");
             } else if (target != null && lease.redirects() < MAX_REDIRECTS) {
                 shard.frontier.robotsMoved(lease, target);
             } else {

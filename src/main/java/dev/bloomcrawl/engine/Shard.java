@@ -1,28 +1,33 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.fetch.Cookies;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.frontier.CommitLog;
 import dev.bloomcrawl.frontier.Frontier;
+import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.frontier.RecentFingerprints;
 import dev.bloomcrawl.frontier.SeenSet;
 import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.ForwardedLink;
-import dev.bloomcrawl.store.MetadataKey.Topic;
+import dev.bloomcrawl.store.OutputLine;
 import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Hop;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.system.MemoryPlan;
 import dev.bloomcrawl.url.Fingerprint;
 import dev.bloomcrawl.url.WebUrl;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The owner of a set of hosts: their filter, admission numbers, counters and queues. All hosts of one registrable
  * domain belong to one shard, and one machine has one shard.
  */
-final class Shard {
+public final class Shard {
     final Store store;
-    final CommitLog log;
+    public final CommitLog log;
     final SeenSet seen;
     final Frontier frontier;
     final ShardAssignment assignment;
@@ -35,23 +40,18 @@ final class Shard {
     Shard(
             Settings settings,
             Store store,
+            CommitLog log,
             BloomFilter filter,
             ShardAssignment assignment,
             MemoryPlan memory,
-            Environment environment) {
+            Frontier frontier) {
         this.memory = memory;
         this.assignment = assignment;
         this.forwarded = new RecentFingerprints(assignment.shards() == 1 ? 0 : 1 << 16);
         this.store = store;
-        this.log = new CommitLog(store, memory.commitLog());
+        this.log = log;
         this.seen = new SeenSet(filter, settings.dedup(), log, store, memory.recentFingerprints());
-        int origins = Math.max(environment.originsInMemory(), 2 * settings.threads());
-        this.frontier = new Frontier(
-                settings,
-                new Frontier.Tuning(origins, memory.queueBuffers(), environment.firstRetryWait()),
-                store,
-                log,
-                environment.clock());
+        this.frontier = frontier;
         this.levelByLevel = settings.limits().maxDepth() != Integer.MAX_VALUE;
     }
 
@@ -82,13 +82,29 @@ final class Shard {
         }
     }
 
-    /** Returns a jar that keeps its cookies in this shard. */
-    Cookies cookies(Settings settings) {
-        return new Cookies(
-                settings.fetch().login().cookies(),
-                domain -> log.metadata(Topic.COOKIES.of(domain)),
-                (domain, jar) -> log.put(Topic.COOKIES.of(domain), jar),
-                memory.cookieCache());
+    /**
+     * Ends a lease whose URL is done. Its lines, its removal from the queue and its counts go into one commit, which is no
+     * earlier than that of any link that it found.
+     *
+     * @param chain the redirects whose lines were kept back
+     * @param own the line of the last request, if it has one
+     * @param more what else goes into the same commit
+     */
+    void finish(Lease lease, List<Hop> chain, @Nullable OutputLine own, Consumer<Commit> more) {
+        List<OutputLine> lines = new ArrayList<>(1);
+        for (Hop hop : chain) {
+            if (hop.line() != null) {
+                lines.add(hop.line());
+            }
+        }
+        if (own != null) {
+            lines.add(own);
+        }
+        log.appendAndAwaitRoom(commit -> {
+            commit.finish(lease.entry(), lines);
+            more.accept(commit);
+        });
+        frontier.done(lease, lines.size());
     }
 
     int levelOf(QueuedUrl entry) {

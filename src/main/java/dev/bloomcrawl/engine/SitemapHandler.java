@@ -72,7 +72,7 @@ final class SitemapHandler {
         if (problem != null) {
             LOG.warn("{}", problem);
         }
-        Completions.finish(shard, lease, lease.entry().chain(), null, commit -> {
+        shard.finish(lease, lease.entry().chain(), null, commit -> {
             commit.totals().add(problem == null ? Count.SITEMAPS : Count.SITEMAPS_REFUSED, 1);
             if (problem != null) {
                 commit.put(CrawlMetadata.LAST_PROBLEM, problem);

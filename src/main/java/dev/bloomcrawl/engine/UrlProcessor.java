@@ -2,7 +2,6 @@ package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.FetchResult;
-import dev.bloomcrawl.fetch.Fetcher;
 import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.output.PageRecord;
@@ -15,7 +14,6 @@ import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
-import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,33 +25,24 @@ final class UrlProcessor {
     private final UrlPolicy policy;
     private final Shard shard;
     private final LinkIntake intake;
+    private final WorkerContext context;
     private final RetryingFetcher requests;
+    private final PageFetcher pageFetcher;
     private final RobotsHandler robots;
     private final RedirectHandler redirects;
     private final SitemapHandler sitemaps;
     private final PageReader pages;
-    private final Consumer<PageResult> keeper;
-    private final Callbacks callbacks;
 
-    /** The keeper has the last word on a page's record, before it becomes a line. */
-    UrlProcessor(
-            UrlPolicy policy,
-            Shard shard,
-            LinkIntake intake,
-            Fetcher fetcher,
-            Consumer<PageResult> keeper,
-            Callbacks callbacks,
-            Environment environment) {
-        this.callbacks = callbacks;
-        this.keeper = keeper;
-        this.policy = policy;
-        this.shard = shard;
-        this.intake = intake;
-        this.requests =
-                new RetryingFetcher(fetcher, shard, policy.settings.fetch().retries(), environment);
+    public UrlProcessor(WorkerContext context) {
+        this.context = context;
+        this.policy = context.policy();
+        this.shard = context.shard();
+        this.intake = context.intake();
+        this.requests = new RetryingFetcher(context);
         this.robots = new RobotsHandler(policy, shard, requests, intake);
+        this.pageFetcher = context.pageFetcher(requests);
         this.sitemaps = new SitemapHandler(shard, intake);
-        this.redirects = new RedirectHandler(policy, shard, intake, robots, sitemaps, callbacks);
+        this.redirects = new RedirectHandler(context, robots, sitemaps);
         this.pages = new PageReader(policy);
     }
 
@@ -88,14 +77,11 @@ final class UrlProcessor {
                 entry.depth() == 0,
                 own || entry.kind() == Kind.ASSET,
                 before != null && !before.hasValidator(),
-                policy.settings.output().keepsBodies() || callbacks.wantsPages());
-        try (FetchResult response = requests.ask(
-                lease,
-                PageResult.conditions(policy.readingOf(own), before),
-                entry.kind() == Kind.SITEMAP ? SITEMAP_BODIES : bodies,
-                own)) {
-            if (response != null && !readAsSitemap(lease, response)) {
-                use(lease, new PageResult(policy, entry, own, before, response));
+                context.output().wantsBodies());
+        try (PageResult result = pageFetcher.fetch(
+                new PageRequest(lease, own, before, entry.kind() == Kind.SITEMAP ? SITEMAP_BODIES : bodies))) {
+            if (result != null && !readAsSitemap(lease, result.response)) {
+                use(lease, result);
             }
         }
     }
@@ -113,7 +99,7 @@ final class UrlProcessor {
         }
         QueuedUrl bare = QueuedUrl.of(entry.url(), entry.kind(), entry.depth(), entry.referrer());
         HeldUrl held = new HeldUrl(reason, policy.fingerprint(entry.url(), entry.kind()), true, bare);
-        Completions.finish(shard, lease, entry.chain(), null, commit -> {
+        shard.finish(lease, entry.chain(), null, commit -> {
             commit.hold(held);
             commit.totals().skip(reason, 1);
         });
@@ -126,8 +112,12 @@ final class UrlProcessor {
             return false;
         }
         if (response.status() / 100 == 2 && response.botCheck() == null) {
-            requests.fetcher.gunzip(
-                    response, SitemapReader.MAX_BYTES, SitemapKind.PROLOGUE, start -> SitemapKind.of(start) != null);
+            context.fetcher()
+                    .gunzip(
+                            response,
+                            SitemapReader.MAX_BYTES,
+                            SitemapKind.PROLOGUE,
+                            start -> SitemapKind.of(start) != null);
             SitemapKind kind = SitemapKind.of(response.body().start(SitemapKind.PROLOGUE));
             if (kind != null) {
                 sitemaps.read(lease, response, kind);
@@ -143,7 +133,7 @@ final class UrlProcessor {
         String location = result.response.redirect();
         WebUrl target = location == null ? null : lease.url().resolve(location);
         if (target != null) {
-            keeper.accept(result);
+
             redirects.follow(lease, result, target);
             return;
         }
@@ -167,13 +157,12 @@ final class UrlProcessor {
             pages.read(result, links, assets);
         }
         links.flush();
-        callbacks.page(result, intake);
-        keeper.accept(result);
+        context.stage(result);
         String problem = page.error == null ? null : entry.url() + ": " + page.error.label() + ": " + page.errorDetail;
         if (problem != null) {
             LOG.info("failed: {}", problem);
         }
-        Completions.finish(shard, lease, entry.chain(), result.line(), commit -> {
+        shard.finish(lease, entry.chain(), result.line(), commit -> {
             result.attachTo(commit);
             links.addTo(commit.totals());
             if (assets != null) {

@@ -15,6 +15,7 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.Proxy;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,7 @@ public final class Fetcher implements AutoCloseable {
     private final ContentDecoder decoder;
     private final Set<Call> calls = ConcurrentHashMap.newKeySet();
     private final boolean proxied;
+    private final Network network;
     private volatile boolean closed;
 
     public Fetcher(
@@ -53,6 +55,7 @@ public final class Fetcher implements AutoCloseable {
         this.clients = new OriginClients(settings, scope, network, pooledConnections);
         this.proxied = settings.fetch().login().proxy() != null;
         this.cookies = cookies;
+        this.network = network;
         this.space = space;
         this.decoder = new ContentDecoder(space);
     }
@@ -131,6 +134,11 @@ public final class Fetcher implements AutoCloseable {
         FetchResult result = new FetchResult(space, false);
         result.fail(Failure.of(cause, Stage.CONNECTING, false));
         return result;
+    }
+
+    /** Returns for how long a failed look-up is repeated without asking the resolver again. */
+    public Duration dnsFailureCacheTime() {
+        return network.failureCacheTime();
     }
 
     /** Unpacks a body that is itself a gzip file, as {@code sitemap.xml.gz} is, if its first bytes then pass a test. */

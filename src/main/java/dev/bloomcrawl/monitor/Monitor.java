@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.bloomcrawl.engine.Crawl;
-import dev.bloomcrawl.engine.Hooks;
+import dev.bloomcrawl.engine.Attempt;
+import dev.bloomcrawl.engine.LiveCrawl;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.store.Totals.Count;
 import java.io.IOException;
@@ -60,12 +60,12 @@ public final class Monitor implements AutoCloseable {
     }
 
     /** For any thread. */
-    public void record(Hooks.Attempt attempt) {
+    public void record(Attempt attempt) {
         activity.record(attempt);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // It ends with the threads.
-    public void show(Crawl crawl) {
+    public void show(LiveCrawl crawl) {
         Timeline timeline = new Timeline();
         threads.scheduleAtFixedRate(
                 () -> timeline.sample(

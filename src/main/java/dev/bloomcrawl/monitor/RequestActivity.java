@@ -1,6 +1,6 @@
 package dev.bloomcrawl.monitor;
 
-import dev.bloomcrawl.engine.Hooks;
+import dev.bloomcrawl.engine.Attempt;
 import dev.bloomcrawl.output.PlainText;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -32,7 +32,7 @@ final class RequestActivity {
     private long requests;
     private long millis;
 
-    synchronized void record(Hooks.Attempt attempt) {
+    synchronized void record(Attempt attempt) {
         requests++;
         millis += attempt.millis();
         String name = attempt.url().host();

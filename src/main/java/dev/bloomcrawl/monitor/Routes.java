@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.bloomcrawl.engine.Crawl;
+import dev.bloomcrawl.engine.LiveCrawl;
 import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.output.PlainText;
 import java.io.IOException;
@@ -25,12 +25,12 @@ final class Routes {
             "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; form-action 'self';"
                     + " base-uri 'none'; frame-ancestors 'none'; script-src 'sha256-" + scriptHash() + "'";
 
-    private final Crawl crawl;
+    private final LiveCrawl crawl;
     private final RequestActivity activity;
     private final Timeline timeline;
     private @Nullable Metrics metrics;
 
-    Routes(Crawl crawl, RequestActivity activity, Timeline timeline) {
+    Routes(LiveCrawl crawl, RequestActivity activity, Timeline timeline) {
         this.crawl = crawl;
         this.activity = activity;
         this.timeline = timeline;

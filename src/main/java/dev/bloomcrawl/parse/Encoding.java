@@ -1,5 +1,7 @@
 package dev.bloomcrawl.parse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -8,7 +8,6 @@ import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.WebUrl;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,18 +32,17 @@ public final class AdmissionBench {
         try (Seeds seeds = Seeds.open(configuration.settings(), null);
                 Crawl crawl = Crawl.create(configuration, seeds, Environment.real(Hooks.NONE))) {
             LocalRun run = crawl.run;
+            ThreadDriver checkpointer =
+                    new ThreadDriver(run.engine, 0, configuration.settings().checkpointInterval());
             run.begin();
-            WorkerThreads crew = new WorkerThreads(failure -> {
-                throw new IllegalStateException(failure);
-            });
-            crew.start("checkpoints", run::writeCheckpoints);
             CompletableFuture<Void> offering = CompletableFuture.runAsync(() -> offer(run, urls));
             while (!offering.isDone()) {
-                run.shard.log.awaitDue(Duration.ofMillis(80));
-                run.committer.commit();
+                checkpointer.betweenCommits(false);
+                run.engine.committer.commit();
             }
             offering.join();
-            run.finish(StopReason.STOPPED);
+            run.stop();
+            run.toEnd(checkpointer);
             System.out.printf(
                     Locale.ROOT,
                     "%d admitted besides the seed, %.1f bytes each on disk%n",
@@ -59,7 +57,7 @@ public final class AdmissionBench {
         UrlKeys keys = new UrlKeys();
         long start = System.nanoTime();
         for (long done = 0; done < urls; ) {
-            LinkIntake.Links links = run.intake.linksOf(WebUrl.parse(keys.text(done)), Kind.PAGE, 1);
+            LinkIntake.Links links = run.engine.intake.linksOf(WebUrl.parse(keys.text(done)), Kind.PAGE, 1);
             for (int i = 0; i < 100; i++) {
                 links.accept(WebUrl.parse(keys.text(done++)));
             }

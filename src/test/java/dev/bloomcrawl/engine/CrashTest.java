@@ -91,9 +91,7 @@ class CrashTest extends CrawlTestBase {
     private Totals finish(Stepper stepper, Runnable onceRecovered) throws IOException {
         clock = stepper;
         try (Crawl crawl = new CrawlDirectory(dir).holdsCrawl() ? open() : create(settings)) {
-            stepper.begin(crawl);
-            onceRecovered.run();
-            stepper.finish();
+            stepper.run(crawl, onceRecovered);
             return crawl.totals();
         }
     }

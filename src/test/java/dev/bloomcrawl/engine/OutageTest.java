@@ -103,8 +103,8 @@ class OutageTest extends CrawlTestBase {
 
     @Test
     void aFrontEndThatStillServesRobotsTxtDoesNotSpoilARecrawl() throws IOException {
-        try (Crawl ignored = begin()) {
-            stepper.finish();
+        try (Crawl crawl = create()) {
+            stepper.run(crawl, () -> {});
         }
         trouble = (request, out) ->
                 Reply.status(request.target().equals("/robots.txt") ? 404 : 502).handle(request, out);

@@ -101,7 +101,7 @@ class ResumeTest extends CrawlTestBase {
             stepper.pass(Duration.ofSeconds(299));
             stepper.settle();
             assertThat(site.requests()).hasSize(before);
-            stepper.finish();
+            stepper.run(crawl, () -> {});
         }
         assertThat(Pages.in(dir).fields("/busy", "status", "attempts")).isEqualTo("200 2");
         assertThat(site.requests("/busy").get(1).header("Cookie")).isEqualTo("s=1");

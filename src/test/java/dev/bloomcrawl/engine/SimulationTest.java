@@ -97,14 +97,15 @@ class SimulationTest extends CrawlTestBase {
                 Trouble trouble = Trouble.values()[random.nextInt(Trouble.values().length)];
                 // Without one good page, nothing tells this kind of outage from a site of broken pages.
                 if (trouble != Trouble.ONLY_PAGES_FAIL
-                        || crawl.run.shard.store.metadata(MetadataKey.Topic.ANSWERED.of("http://" + host)) != null) {
+                        || crawl.run.engine.shard.store.metadata(MetadataKey.Topic.ANSWERED.of("http://" + host))
+                                != null) {
                     outages.put(host, new Outage(trouble, until));
                 }
             } else if (random.nextInt(300) == 0) {
                 offlineUntil = until;
             }
             if (!stepper.work()) {
-                if (crawl.run.committer.commitAndCheckFinished()) {
+                if (crawl.run.engine.committer.commitAndCheckFinished()) {
                     return true;
                 }
                 stepper.pass(Duration.ofMillis(700));

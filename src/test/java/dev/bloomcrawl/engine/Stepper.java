@@ -9,14 +9,16 @@ import java.time.Duration;
 import java.util.Random;
 
 /**
- * Plays the worker, the committer and the checkpoint writer on one thread, in an order drawn from a seed, and on a clock
- * of its own. A worker reads the clock between its changes, so those are the moments at which a commit may cut in.
+ * Plays the worker and the checkpoint writer on the committer's thread, in an order drawn from a seed, and on a clock of
+ * its own. A worker reads the clock between its changes, so those are the moments at which a commit may cut in.
  */
-final class Stepper implements Clock {
+final class Stepper implements Clock, ShardDriver {
     private final Random random;
-    private LocalRun run;
+    private ShardEngine engine;
     private volatile long now;
     private boolean mayCutIn;
+    private int commits;
+    private Runnable onceRecovered = () -> {};
 
     Stepper(long seed, long now) {
         this.random = new Random(seed);
@@ -27,7 +29,7 @@ final class Stepper implements Clock {
     public long now() {
         if (mayCutIn && random.nextInt(3) == 0) {
             mayCutIn = false;
-            run.committer.commit();
+            engine.committer.commit();
             mayCutIn = true;
         }
         return now;
@@ -43,17 +45,48 @@ final class Stepper implements Clock {
         now += time.toNanos();
     }
 
-    void begin(Crawl crawl) throws IOException {
-        run = crawl.run;
-        run.begin();
+    /** Runs a crawl to its end, through the product's own loop. */
+    void run(Crawl crawl, Runnable onceRecovered) throws IOException {
+        this.engine = crawl.run.engine;
+        this.onceRecovered = onceRecovered;
+        try {
+            crawl.run.toEnd(this);
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
+        }
     }
 
-    /** Serves one turn, and returns whether one was due. */
+    @Override
+    public boolean betweenCommits(boolean idle) throws IOException {
+        assertThat(commits++).as("the crawl ends").isLessThan(10_000);
+        onceRecovered.run();
+        for (boolean worked = !idle; worked; pass(Duration.ofMillis(200))) {
+            if (random.nextInt(6) == 0) {
+                engine.writeCheckpoint();
+            } else {
+                worked = work();
+            }
+        }
+        return !idle;
+    }
+
+    @Override
+    public boolean awaitWorkers(Duration longest) {
+        return true;
+    }
+
+    /** Queues the seeds, for a test that then takes each step itself. */
+    void begin(Crawl crawl) throws IOException {
+        engine = crawl.run.engine;
+        crawl.run.begin();
+    }
+
+    /** Serves one lease, and returns whether one was due. */
     boolean work() {
-        Lease lease = run.shard.frontier.poll();
+        Lease lease = engine.shard.frontier.poll();
         if (lease != null) {
             mayCutIn = true;
-            run.processor.serve(lease);
+            engine.serve(lease);
             mayCutIn = false;
         }
         return lease != null;
@@ -62,23 +95,8 @@ final class Stepper implements Clock {
     /** Does all that is due without moving the clock, and returns whether the crawl is over. */
     boolean settle() {
         do {
-            run.committer.commit();
+            engine.committer.commit();
         } while (work());
-        return run.committer.commitAndCheckFinished();
-    }
-
-    void finish() throws IOException {
-        for (int step = 0; ; step++) {
-            assertThat(step).as("the crawl ends").isLessThan(10_000);
-            if (random.nextInt(6) == 0) {
-                run.checkpoints.write(run.shard, run.committer);
-            } else if (!work()) {
-                if (run.committer.commitAndCheckFinished()) {
-                    run.finish(null);
-                    return;
-                }
-            }
-            pass(Duration.ofMillis(200));
-        }
+        return engine.committer.commitAndCheckFinished();
     }
 }

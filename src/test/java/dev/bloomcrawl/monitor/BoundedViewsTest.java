@@ -2,7 +2,7 @@ package dev.bloomcrawl.monitor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomcrawl.engine.Hooks;
+import dev.bloomcrawl.engine.Attempt;
 import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.url.WebUrl;
 import org.junit.jupiter.api.Test;
@@ -32,8 +32,8 @@ class BoundedViewsTest {
     void aBusyHostOutlastsAnyNumberOfOthers() {
         RequestActivity activity = new RequestActivity();
         for (int i = 0; i < 10_000; i++) {
-            activity.record(new Hooks.Attempt(WebUrl.parse("http://busy.test/"), 1, null));
-            activity.record(new Hooks.Attempt(WebUrl.parse("http://h" + i + ".test/"), 10_000 - i, "HTTP 500"));
+            activity.record(new Attempt(WebUrl.parse("http://busy.test/"), 1, null));
+            activity.record(new Attempt(WebUrl.parse("http://h" + i + ".test/"), 10_000 - i, "HTTP 500"));
         }
         JsonNode view = JsonMapper.shared().readTree(Json.object(activity::write));
 
