@@ -3,14 +3,14 @@ package dev.bloomcrawl;
 import static java.util.Objects.requireNonNull;
 
 import dev.bloomcrawl.config.Configuration;
-import dev.bloomcrawl.engine.CrawlDirectory;
+import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.engine.Hooks;
+import dev.bloomcrawl.engine.OpenCrawl;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.model.Link;
 import dev.bloomcrawl.model.PageHandler;
 import dev.bloomcrawl.model.Statistics;
-import dev.bloomcrawl.runner.OpenCrawl;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import java.nio.file.Path;

@@ -1,5 +1,8 @@
 package dev.bloomcrawl;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,28 +24,34 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.bloomcrawl");
 
+    /** Any package may use these. */
+    private static final String BASICS = "model system filter url config";
+
     private static final Map<String, String> MAY_USE = Map.ofEntries(
             Map.entry("model", ""),
-            Map.entry("filter", ""),
             Map.entry("system", ""),
-            Map.entry("settings", ""),
-            Map.entry("report", "model settings filter url store output engine"),
-            Map.entry("url", "model settings"),
-            Map.entry("config", "model settings url"),
-            Map.entry("store", "model settings system url"),
-            Map.entry("frontier", "model settings filter store url"),
-            Map.entry("fetch", "model settings system url"),
-            Map.entry("parse", "model settings system url"),
-            Map.entry("output", "model settings"),
-            Map.entry("engine", "model settings system filter config url store frontier fetch parse output"),
-            Map.entry("lists", "model settings filter config url store output"),
-            Map.entry("monitor", "model url store output engine settings"),
-            Map.entry("runner", "model settings config engine monitor"),
-            Map.entry("cluster", "model settings system frontier config url store output engine"),
-            Map.entry("root", "model config url store engine runner"),
-            Map.entry(
-                    "cli",
-                    "model settings system fetch filter config url store output engine lists report monitor runner cluster"));
+            Map.entry("filter", ""),
+            Map.entry("url", ""),
+            Map.entry("config", ""),
+            Map.entry("store", ""),
+            Map.entry("output", ""),
+            Map.entry("parse", ""),
+            Map.entry("extract", "parse"),
+            Map.entry("scope", "store"),
+            Map.entry("fetch", "scope"),
+            Map.entry("frontier", "store"),
+            Map.entry("shard", "frontier scope store output"),
+            Map.entry("worker", "shard frontier scope store fetch parse extract output"),
+            Map.entry("crawldir", "store output"),
+            Map.entry("sink", "worker shard crawldir store fetch parse output"),
+            Map.entry("inspect", "crawldir scope store fetch output"),
+            Map.entry("monitor", "inspect crawldir store fetch output"),
+            Map.entry("report", "inspect store output"),
+            Map.entry("lists", "store output"),
+            Map.entry("engine", "sink worker shard frontier scope store fetch output crawldir inspect monitor"),
+            Map.entry("cluster", "engine worker shard frontier scope store output crawldir inspect"),
+            Map.entry("root", "engine crawldir store"),
+            Map.entry("cli", "engine cluster lists report monitor inspect crawldir store fetch output"));
 
     @Test
     void packagesUseOnlyThoseBelowThem() {
@@ -54,9 +63,21 @@ class ArchitectureTest {
                     .filter(name -> (name + ".").startsWith(ROOT))
                     .map(ArchitectureTest::shortName)
                     .toList();
-            assertThat(used).as(type.getName()).isSubsetOf((own + " " + MAY_USE.get(own)).split(" ", -1));
+            assertThat(used)
+                    .as(type.getName())
+                    .isSubsetOf((own + " " + BASICS + " " + MAY_USE.get(own)).split(" ", -1));
         }
         slices().matching(ROOT + "(*)..").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void theFilterPackageKnowsNothingOfCrawling() {
+        classes()
+                .that()
+                .resideInAPackage(ROOT + "filter")
+                .should()
+                .onlyDependOnClassesThat(resideInAPackage(ROOT + "filter").or(resideOutsideOfPackage(ROOT + ".")))
+                .check(CLASSES);
     }
 
     @Test

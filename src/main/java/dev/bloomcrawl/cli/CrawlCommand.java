@@ -2,7 +2,7 @@ package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.engine.Hooks;
-import dev.bloomcrawl.runner.OpenCrawl;
+import dev.bloomcrawl.engine.OpenCrawl;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Seeds;
-import dev.bloomcrawl.engine.CrawlDirectory;
+import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.engine.Hooks;
+import dev.bloomcrawl.engine.OpenCrawl;
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.runner.OpenCrawl;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.nio.file.Files;

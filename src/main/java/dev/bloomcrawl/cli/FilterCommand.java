@@ -1,7 +1,7 @@
 package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.config.Quantities;
-import dev.bloomcrawl.engine.CrawlDirectory;
+import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.filter.CountingBloomFilter;
 import dev.bloomcrawl.filter.Filter;
 import dev.bloomcrawl.lists.Input;

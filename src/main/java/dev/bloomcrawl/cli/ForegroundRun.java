@@ -1,10 +1,10 @@
 package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.engine.Crawl;
-import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.engine.StopReason;
+import dev.bloomcrawl.engine.OpenCrawl;
+import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.monitor.Monitor;
-import dev.bloomcrawl.runner.OpenCrawl;
+import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import java.util.function.Supplier;

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.engine.CrawlStatus.Sample;
+import dev.bloomcrawl.inspect.CrawlStatus;
+import dev.bloomcrawl.inspect.CrawlStatus.Sample;
 import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;

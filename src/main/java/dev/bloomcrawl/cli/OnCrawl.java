@@ -1,6 +1,6 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.engine.CrawlDirectory;
+import dev.bloomcrawl.crawldir.CrawlDirectory;
 import java.nio.file.Path;
 import picocli.CommandLine.Parameters;
 

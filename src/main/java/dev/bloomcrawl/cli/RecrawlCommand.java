@@ -1,8 +1,8 @@
 package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.config.Quantities;
+import dev.bloomcrawl.engine.OpenCrawl;
 import dev.bloomcrawl.engine.RecrawlFilter;
-import dev.bloomcrawl.runner.OpenCrawl;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.engine.CrawlRecords;
+import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.report.Report;
 import java.io.IOException;

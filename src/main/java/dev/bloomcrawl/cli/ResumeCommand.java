@@ -1,6 +1,6 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.runner.OpenCrawl;
+import dev.bloomcrawl.engine.OpenCrawl;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

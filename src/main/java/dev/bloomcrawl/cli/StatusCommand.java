@@ -1,7 +1,7 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.engine.CrawlDirectory;
-import dev.bloomcrawl.engine.CrawlStatus;
+import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.monitor.StatusJson;
 import java.io.IOException;
 import java.util.List;

@@ -3,12 +3,12 @@ package dev.bloomcrawl.cli;
 import static dev.bloomcrawl.output.Figures.count;
 import static java.util.stream.Collectors.joining;
 
-import dev.bloomcrawl.engine.CrawlDirectory;
-import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.engine.StopReason;
+import dev.bloomcrawl.config.Settings.DedupMode;
+import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.output.Figures;
-import dev.bloomcrawl.settings.Settings.DedupMode;
 import dev.bloomcrawl.store.Change;
+import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.store.Totals.Gauge;

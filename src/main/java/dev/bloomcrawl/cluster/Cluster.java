@@ -1,10 +1,9 @@
 package dev.bloomcrawl.cluster;
 
 import dev.bloomcrawl.config.Configuration;
-import dev.bloomcrawl.engine.CrawlStatus;
 import dev.bloomcrawl.engine.Environment;
-import dev.bloomcrawl.engine.NodeResources;
-import dev.bloomcrawl.engine.StopReason;
+import dev.bloomcrawl.inspect.CrawlStatus;
+import dev.bloomcrawl.store.StopReason;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

@@ -3,9 +3,9 @@ package dev.bloomcrawl.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.config.Settings.DedupMode;
 import dev.bloomcrawl.model.CrawlException;
-import dev.bloomcrawl.settings.Settings;
-import dev.bloomcrawl.settings.Settings.DedupMode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Seeds;
+import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.store.ForwardedLink;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.url.WebUrl;

@@ -2,10 +2,10 @@ package dev.bloomcrawl.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.engine.CrawlStatus.Sample;
-import dev.bloomcrawl.engine.StopReason;
+import dev.bloomcrawl.inspect.CrawlStatus;
+import dev.bloomcrawl.inspect.CrawlStatus.Sample;
 import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import java.time.Duration;

@@ -2,12 +2,11 @@ package dev.bloomcrawl.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.engine.CrawlDirectory;
-import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.engine.ErrorMessages;
-import dev.bloomcrawl.engine.NodeResources;
-import dev.bloomcrawl.engine.StopReason;
+import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.crawldir.ErrorMessages;
+import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.model.CrawlException;
+import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;

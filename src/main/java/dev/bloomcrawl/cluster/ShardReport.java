@@ -1,6 +1,6 @@
 package dev.bloomcrawl.cluster;
 
-import dev.bloomcrawl.engine.CrawlStatus.Sample;
+import dev.bloomcrawl.inspect.CrawlStatus.Sample;
 import dev.bloomcrawl.store.Totals;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

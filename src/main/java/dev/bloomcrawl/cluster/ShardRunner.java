@@ -1,9 +1,8 @@
 package dev.bloomcrawl.cluster;
 
-import dev.bloomcrawl.engine.ClusterShard;
-import dev.bloomcrawl.engine.ErrorMessages;
+import dev.bloomcrawl.crawldir.ErrorMessages;
 import dev.bloomcrawl.engine.ShardDriver;
-import dev.bloomcrawl.frontier.CommitLog;
+import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.store.ForwardedLink;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals.Count;

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.cluster;
 
-import dev.bloomcrawl.engine.ShardAssignment;
+import dev.bloomcrawl.shard.ShardAssignment;
 import dev.bloomcrawl.url.Fingerprint;
 import dev.bloomcrawl.url.Hosts;
 import dev.bloomcrawl.url.WebUrl;

@@ -1,6 +1,5 @@
 package dev.bloomcrawl.cluster;
 
-import dev.bloomcrawl.engine.ClusterShard;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;

@@ -2,9 +2,9 @@ package dev.bloomcrawl.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.engine.CommitTarget;
-import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.inspect.CrawlStatus;
+import dev.bloomcrawl.shard.CommitTarget;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.ForwardedLink;
 import dev.bloomcrawl.store.MetadataKey;

@@ -3,7 +3,6 @@ package dev.bloomcrawl.config;
 import dev.bloomcrawl.config.Value.Field;
 import dev.bloomcrawl.config.Value.Place;
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.url.Canonicalizer;
 import dev.bloomcrawl.url.WebUrl;
 import java.nio.file.Path;

@@ -2,7 +2,6 @@ package dev.bloomcrawl.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.url.WebUrl;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;

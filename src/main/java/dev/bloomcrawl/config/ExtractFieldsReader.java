@@ -1,6 +1,5 @@
 package dev.bloomcrawl.config;
 
-import dev.bloomcrawl.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,6 @@
 package dev.bloomcrawl.config;
 
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,8 +1,7 @@
 package dev.bloomcrawl.config;
 
-import dev.bloomcrawl.settings.Settings;
-import dev.bloomcrawl.settings.Settings.DedupMode;
-import dev.bloomcrawl.settings.Settings.ScopeMode;
+import dev.bloomcrawl.config.Settings.DedupMode;
+import dev.bloomcrawl.config.Settings.ScopeMode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

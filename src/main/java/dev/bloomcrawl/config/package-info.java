@@ -1,4 +1,4 @@
-/** Reads and checks YAML settings and seed lists. Not API. */
+/** The settings, and how they and seed lists are read and checked. Not API. */
 @NullMarked
 package dev.bloomcrawl.config;
 

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.fetch.Attempt;
 import dev.bloomcrawl.model.Link;
 import dev.bloomcrawl.model.PageHandler;
 import java.util.function.Consumer;

@@ -1,8 +1,16 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.crawldir.ErrorMessages;
 import dev.bloomcrawl.filter.BloomFilter;
-import dev.bloomcrawl.frontier.CommitLog;
-import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.scope.UrlPolicy;
+import dev.bloomcrawl.shard.Checkpoints;
+import dev.bloomcrawl.shard.ShardAssignment;
+import dev.bloomcrawl.sink.Outputs;
+import dev.bloomcrawl.store.CommitLog;
+import dev.bloomcrawl.store.CrawlMetadata;
+import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;

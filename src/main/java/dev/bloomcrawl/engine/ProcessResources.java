@@ -1,7 +1,8 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.fetch.BodySpace;
-import dev.bloomcrawl.settings.Settings;
 import dev.bloomcrawl.system.DescriptorPlan;
 import dev.bloomcrawl.system.MemoryPlan;
 

@@ -2,13 +2,20 @@ package dev.bloomcrawl.engine;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.scope.UrlPolicy;
+import dev.bloomcrawl.shard.Committer;
+import dev.bloomcrawl.shard.LinkIntake;
+import dev.bloomcrawl.shard.Shard;
+import dev.bloomcrawl.store.CrawlMetadata;
 import dev.bloomcrawl.store.FetchHistory;
 import dev.bloomcrawl.store.HeldUrl;
 import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.store.UnreadSitemap;
 import dev.bloomcrawl.url.Fingerprint;
 import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;

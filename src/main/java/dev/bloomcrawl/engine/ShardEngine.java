@@ -1,15 +1,26 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.fetch.Cookies;
 import dev.bloomcrawl.fetch.Fetcher;
 import dev.bloomcrawl.filter.BloomFilter;
-import dev.bloomcrawl.frontier.CommitLog;
 import dev.bloomcrawl.frontier.Frontier;
 import dev.bloomcrawl.frontier.Lease;
-import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.scope.UrlPolicy;
+import dev.bloomcrawl.shard.Checkpoints;
+import dev.bloomcrawl.shard.CommitTarget;
+import dev.bloomcrawl.shard.Committer;
+import dev.bloomcrawl.shard.LinkIntake;
+import dev.bloomcrawl.shard.Shard;
+import dev.bloomcrawl.shard.ShardAssignment;
+import dev.bloomcrawl.sink.Callbacks;
+import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.system.MemoryPlan;
+import dev.bloomcrawl.worker.PageOutput;
+import dev.bloomcrawl.worker.UrlProcessor;
+import dev.bloomcrawl.worker.WorkerContext;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -57,7 +68,8 @@ public final class ShardEngine implements AutoCloseable {
         Frontier frontier = new Frontier(settings, tuning, state.store(), log, environment.clock());
         shard = new Shard(settings, state.store(), log, state.filter(), state.assignment(), memory, frontier);
         committer = new Committer(shard, target, settings.dedup().mode(), environment.clock());
-        callbacks = new Callbacks(environment.hooks());
+        callbacks =
+                new Callbacks(environment.hooks().pages(), environment.hooks().links());
         intake = new LinkIntake(policy, shard, callbacks);
         Cookies cookies = new Cookies(
                 settings.fetch().login().cookies(),

@@ -7,7 +7,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 
 /** Threads whose failure, whatever it is, is heard. */
-final class WorkerThreads {
+public final class WorkerThreads {
     interface Work {
         void run() throws Exception;
     }
@@ -33,7 +33,7 @@ final class WorkerThreads {
         thread.start();
     }
 
-    static Thread thread(String name, Runnable work) {
+    public static Thread thread(String name, Runnable work) {
         Thread thread = THREADS.newThread(work);
         thread.setName(name);
         // One that is stuck must not keep the process alive.

@@ -1,4 +1,4 @@
-/** Workers, commits, checkpoints and recovery. Not API. */
+/** Opens, runs and closes a crawl. Not API. */
 @NullMarked
 package dev.bloomcrawl.engine;
 

@@ -1,12 +1,12 @@
 package dev.bloomcrawl.fetch;
 
+import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.fetch.BodyRule.Need;
 import dev.bloomcrawl.fetch.Failure.Outlook;
 import dev.bloomcrawl.fetch.Failure.Stage;
 import dev.bloomcrawl.fetch.OriginClients.Client;
 import dev.bloomcrawl.model.FetchError;
-import dev.bloomcrawl.settings.Settings;
-import dev.bloomcrawl.url.Scope;
+import dev.bloomcrawl.scope.Scope;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,8 +1,8 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.scope.Scope;
 import dev.bloomcrawl.url.Hosts;
-import dev.bloomcrawl.url.Scope;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.config.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Proxy;

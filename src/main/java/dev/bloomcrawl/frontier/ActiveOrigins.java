@@ -1,6 +1,7 @@
 package dev.bloomcrawl.frontier;
 
-import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.url.WebUrl;

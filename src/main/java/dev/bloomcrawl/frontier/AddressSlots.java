@@ -1,6 +1,6 @@
 package dev.bloomcrawl.frontier;
 
-import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.config.Settings;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

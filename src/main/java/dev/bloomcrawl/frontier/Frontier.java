@@ -1,7 +1,8 @@
 package dev.bloomcrawl.frontier;
 
-import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.Store;

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.frontier;
 
+import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.url.WebUrl;

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.frontier;
 
-import dev.bloomcrawl.settings.Settings;
+import dev.bloomcrawl.config.Settings;
 
 /**
  * Keeps the page limits exact. A URL reserves its lines before its first request and keeps them through its retries,

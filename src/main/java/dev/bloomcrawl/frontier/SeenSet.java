@@ -1,10 +1,11 @@
 package dev.bloomcrawl.frontier;
 
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.config.Settings.DedupMode;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.filter.KeyBatch;
-import dev.bloomcrawl.settings.Settings;
-import dev.bloomcrawl.settings.Settings.DedupMode;
 import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.Fingerprint;

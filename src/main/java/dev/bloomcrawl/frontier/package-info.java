@@ -1,4 +1,4 @@
-/** The seen set, the commit log, per-host queues and whose turn it is. Not API. */
+/** Decides which URL is asked for next, and when: the seen set, the queues, politeness and outages. Not API. */
 @NullMarked
 package dev.bloomcrawl.frontier;
 

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.monitor;
 
-import dev.bloomcrawl.engine.CrawlStatus;
+import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.SkipReason;

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.monitor;
 
-import dev.bloomcrawl.engine.Attempt;
+import dev.bloomcrawl.fetch.Attempt;
 import dev.bloomcrawl.output.PlainText;
 import java.util.ArrayDeque;
 import java.util.Comparator;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.bloomcrawl.engine.LiveCrawl;
+import dev.bloomcrawl.inspect.LiveCrawl;
 import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.output.PlainText;
 import java.io.IOException;

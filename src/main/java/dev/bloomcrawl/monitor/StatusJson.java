@@ -1,9 +1,9 @@
 package dev.bloomcrawl.monitor;
 
-import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.engine.StopReason;
+import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.store.Change;
+import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.store.Totals.Gauge;

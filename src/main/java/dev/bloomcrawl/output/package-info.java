@@ -1,4 +1,4 @@
-/** The files that a crawl writes for its user. Not API. */
+/** The formats of the files that a crawl writes, and ways to write them durably. Not API. */
 @NullMarked
 package dev.bloomcrawl.output;
 

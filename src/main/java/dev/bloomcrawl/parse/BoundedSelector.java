@@ -15,7 +15,7 @@ import org.jsoup.select.Selector;
  * A user's CSS selector. jsoup cannot stop a regular expression inside one, such as that of {@code :matches()}, so each
  * is first tried through {@link BoundedRegex} on the text that jsoup will give it. Thread-safe.
  */
-final class BoundedSelector {
+public final class BoundedSelector {
     /** The tag, id and classes that narrow the elements, and then the start of a regular expression. */
     private static final Pattern REGEX_START = Pattern.compile(
             "([\\w.#*|-]*+)(?::matches(Own|WholeText|WholeOwnText)?(?=\\()|(?=\\[\\s*([\\w:-]+)\\s*~=))");
@@ -25,7 +25,7 @@ final class BoundedSelector {
     private final Evaluator evaluator;
     private final List<Regex> regexes = new ArrayList<>();
 
-    BoundedSelector(String selector) {
+    public BoundedSelector(String selector) {
         evaluator = Selector.evaluatorOf(selector);
         for (Matcher start = REGEX_START.matcher(selector); start.find(); ) {
             try (TokenQueue rest = new TokenQueue(selector.substring(start.end()))) {
@@ -42,7 +42,7 @@ final class BoundedSelector {
     }
 
     /** Returns the matches in document order, or throws {@link BoundedRegex.TooCostly}. */
-    List<Element> select(Element root) {
+    public List<Element> select(Element root) {
         for (Regex regex : regexes) {
             root.select(regex.candidates())
                     .forEach(element ->

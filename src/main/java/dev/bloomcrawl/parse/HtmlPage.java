@@ -17,7 +17,7 @@ public final class HtmlPage {
     private static final long MAX_LINK_CHARACTERS = 24 << 20;
 
     /** Pays for all that is made of this page. */
-    final PageMemory.Claim memory;
+    public final PageMemory.Claim memory;
 
     private final PageMarkup markup;
     private final Encoding encoding;
@@ -126,7 +126,7 @@ public final class HtmlPage {
     }
 
     /** Builds its tree, and works on it. A page that is very large for the heap is cut. */
-    <T> T withTree(Function<PageTree, T> work) {
+    public <T> T withTree(Function<PageTree, T> work) {
         PageTree tree = PageTree.build(text, encoding, xml, url.toString(), memory);
         try {
             return work.apply(tree);
@@ -147,8 +147,7 @@ public final class HtmlPage {
     }
 
     /** Returns a reference in full and with its fragment, or null unless that is an http(s) URL. */
-    @Nullable
-    String absolute(String reference) {
+    public @Nullable String absolute(String reference) {
         WebUrl link = base.resolve(reference, encoding.queryCharset());
         int hash = reference.indexOf('#');
         return link == null

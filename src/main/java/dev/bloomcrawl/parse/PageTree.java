@@ -18,7 +18,7 @@ import org.jsoup.parser.StreamParser;
  * @param cut it holds only the start of the page
  * @param bytes what it has taken from the page's memory
  */
-record PageTree(Document document, boolean cut, long bytes) {
+public record PageTree(Document document, boolean cut, long bytes) {
     private static final int BYTES_PER_SOURCE_BYTE = 40;
     private static final int GROWTH_STEP = 256 << 10;
 

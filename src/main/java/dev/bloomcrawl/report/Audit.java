@@ -1,6 +1,6 @@
 package dev.bloomcrawl.report;
 
-import dev.bloomcrawl.engine.CrawlRecords;
+import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.report.BrokenLinks.Fault;
 import dev.bloomcrawl.store.FetchHistory;

@@ -2,8 +2,8 @@ package dev.bloomcrawl.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.engine.CrawlRecords;
 import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.store.ScratchTable;
 import dev.bloomcrawl.url.Fingerprint;

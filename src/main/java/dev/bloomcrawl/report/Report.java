@@ -2,7 +2,7 @@ package dev.bloomcrawl.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.engine.CrawlRecords;
+import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.store.ScratchTable;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-/** The crawl's durable state: RocksDB behind a narrow interface. Not API. */
+/** The crawl's durable state in RocksDB, and the log of the changes that wait to be committed. Not API. */
 @NullMarked
 package dev.bloomcrawl.store;
 

@@ -5,7 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 
 /** Percent-encoding. */
-final class Escapes {
+public final class Escapes {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
     private Escapes() {}
@@ -23,7 +23,7 @@ final class Escapes {
         return escape ? HexFormat.fromHexDigits(text, index + 1, index + 3) : -1;
     }
 
-    static String decode(String text) {
+    public static String decode(String text) {
         String octets = new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
         ByteArrayOutputStream decoded = new ByteArrayOutputStream();
         for (int i = 0; i < octets.length(); ) {

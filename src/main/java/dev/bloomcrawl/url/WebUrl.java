@@ -77,11 +77,11 @@ public final class WebUrl {
         return text.charAt(last) == ':' ? last : pathStart;
     }
 
-    int pathStart() {
+    public int pathStart() {
         return pathStart;
     }
 
-    int pathEnd() {
+    public int pathEnd() {
         int query = text.indexOf('?', pathStart);
         return query < 0 ? text.length() : query;
     }

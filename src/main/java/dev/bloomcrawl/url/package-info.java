@@ -1,4 +1,4 @@
-/** Resolving URLs, their canonical form and fingerprints, scope and traps. Not API. */
+/** Resolves URLs, and gives their canonical form and fingerprint. Not API. */
 @NullMarked
 package dev.bloomcrawl.url;
 

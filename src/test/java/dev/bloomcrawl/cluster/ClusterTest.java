@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.engine.AwkwardSite;
-import dev.bloomcrawl.engine.CrawlStatus;
-import dev.bloomcrawl.engine.StopReason;
+import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.ForwardedLink;
+import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.Reply;

@@ -3,10 +3,10 @@ package dev.bloomcrawl.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.config.Configuration;
-import dev.bloomcrawl.engine.CrawlStatus;
 import dev.bloomcrawl.engine.Environment;
 import dev.bloomcrawl.engine.Hooks;
 import dev.bloomcrawl.frontier.Clock;
+import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.testing.Broker;
 import dev.bloomcrawl.testing.FakeNetwork;

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.config.Configuration;
-import dev.bloomcrawl.engine.CrawlStatus;
 import dev.bloomcrawl.engine.Environment;
 import dev.bloomcrawl.engine.Hooks;
-import dev.bloomcrawl.engine.StopReason;
+import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
+import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.Broker;
 import dev.bloomcrawl.testing.Site;

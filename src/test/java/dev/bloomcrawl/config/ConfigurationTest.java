@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.settings.Settings;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

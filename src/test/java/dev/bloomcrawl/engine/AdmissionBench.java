@@ -3,6 +3,7 @@ package dev.bloomcrawl.engine;
 import dev.bloomcrawl.bench.UrlKeys;
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Seeds;
+import dev.bloomcrawl.shard.LinkIntake;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.WebUrl;

@@ -5,6 +5,8 @@ import static dev.bloomcrawl.testing.Reply.redirect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.report.Report;
 import dev.bloomcrawl.testing.Reply;

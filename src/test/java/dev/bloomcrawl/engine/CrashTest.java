@@ -4,6 +4,7 @@ import static dev.bloomcrawl.testing.Reply.links;
 import static dev.bloomcrawl.testing.Reply.redirect;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.engine.CrashRecorder.Wreck;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.store.Totals;

@@ -4,6 +4,7 @@ import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Seeds;
 import dev.bloomcrawl.fetch.Network;
 import dev.bloomcrawl.frontier.Clock;
+import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.testing.FakeNetwork;

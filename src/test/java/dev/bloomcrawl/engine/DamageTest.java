@@ -7,6 +7,7 @@ import dev.bloomcrawl.fetch.Network.Dialer;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.output.Disk;
+import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.store.StoreException;
 import dev.bloomcrawl.testing.FakeNetwork;
 import dev.bloomcrawl.testing.Pages;

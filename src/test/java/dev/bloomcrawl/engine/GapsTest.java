@@ -3,6 +3,8 @@ package dev.bloomcrawl.engine;
 import static dev.bloomcrawl.testing.Reply.links;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;

@@ -4,6 +4,7 @@ import static dev.bloomcrawl.testing.Reply.links;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.frontier.Clock;
+import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
 import dev.bloomcrawl.testing.Site;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
+import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.url.Fingerprint;
 import java.io.File;
 import java.io.IOException;

@@ -6,6 +6,7 @@ import static dev.bloomcrawl.testing.Reply.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.fetch.RobotsRules;
+import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
 import dev.bloomcrawl.testing.Site;

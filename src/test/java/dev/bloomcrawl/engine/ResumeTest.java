@@ -4,10 +4,13 @@ import static dev.bloomcrawl.testing.Reply.links;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.filter.FilterFile;
 import dev.bloomcrawl.filter.SaturatedFilter;
+import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
+import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.store.Totals.Gauge;
 import dev.bloomcrawl.testing.Await;

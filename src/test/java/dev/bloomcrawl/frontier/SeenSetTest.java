@@ -2,11 +2,12 @@ package dev.bloomcrawl.frontier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.config.Settings.DedupMode;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.filter.SaturatedFilter;
-import dev.bloomcrawl.settings.Settings;
-import dev.bloomcrawl.settings.Settings.DedupMode;
 import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.RocksLibrary;
 import dev.bloomcrawl.store.RocksStore;

@@ -2,7 +2,7 @@ package dev.bloomcrawl.monitor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomcrawl.engine.Attempt;
+import dev.bloomcrawl.fetch.Attempt;
 import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.url.WebUrl;
 import org.junit.jupiter.api.Test;

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bloomcrawl.engine.CrawlStatus;
 import dev.bloomcrawl.engine.Hooks;
+import dev.bloomcrawl.engine.OpenCrawl;
+import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.runner.OpenCrawl;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.Reply;

@@ -1,0 +1,122 @@
+package dev.bloomcrawl.config;
+
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import okhttp3.Cookie;
+import org.jspecify.annotations.Nullable;
+
+/** The checked settings of a crawl. Each has the meaning of the YAML key of the same name. */
+public record Settings(
+        List<String> seeds,
+        @Nullable Path seedsFile,
+        String userAgent,
+        int threads,
+        Scope scope,
+        Limits limits,
+        Politeness politeness,
+        Fetch fetch,
+        Dedup dedup,
+        Duration checkpointInterval,
+        Output output,
+        @Nullable Integer monitorPort) {
+
+    /** How far from the seeds a crawl may go. */
+    public enum ScopeMode {
+        PREFIX,
+        HOST,
+        DOMAIN,
+        ANY
+    }
+
+    /** Whether the filter's "maybe" is confirmed or believed. */
+    public enum DedupMode {
+        EXACT,
+        BLOOM
+    }
+
+    /** Which URLs belong to the crawl. */
+    public record Scope(
+            ScopeMode mode,
+            List<Pattern> include,
+            List<Pattern> exclude,
+            boolean assets,
+            boolean checkExternal,
+            boolean allowPrivate,
+            List<String> ignoreParams,
+            boolean traps) {}
+
+    /** Where the crawl stops. A count that is not limited has its type's largest value. */
+    public record Limits(
+            long maxPages,
+            int maxDepth,
+            long maxPagesPerHost,
+            @Nullable Duration maxTime,
+            int maxBody) {}
+
+    /** How each host is treated. */
+    public record Politeness(Duration delay, int perHost, int perAddress, boolean robots, boolean sitemaps) {}
+
+    /** How requests are made. */
+    public record Fetch(
+            Duration timeout,
+            int retries,
+            Duration outageWait,
+            Map<String, String> headers,
+            @Nullable Path caFile,
+            Login login) {
+        /** Leaves out the headers' values, which may be secrets. */
+        @Override
+        public String toString() {
+            return "Fetch[timeout=%s, retries=%d, headers=%s, caFile=%s]"
+                    .formatted(timeout, retries, headers.keySet(), caFile);
+        }
+    }
+
+    /**
+     * What lets the crawl in.
+     *
+     * @param proxy not resolved yet
+     * @param proxyAuthorization the value of that header
+     * @param auth by origin, the headers that only it is sent
+     * @param clientCertificate shown to the seeds' hosts if they ask for one
+     */
+    public record Login(
+            @Nullable InetSocketAddress proxy,
+            @Nullable String proxyAuthorization,
+            Map<String, Map<String, String>> auth,
+            List<Cookie> cookies,
+            KeyStore.@Nullable PrivateKeyEntry clientCertificate) {
+        /** Leaves out the secrets. */
+        @Override
+        public String toString() {
+            return "Login[proxy=%s, auth=%s]".formatted(proxy, auth.keySet());
+        }
+    }
+
+    /** How seen URLs are remembered. */
+    public record Dedup(DedupMode mode, long expectedUrls, double falsePositiveRate, int stripes) {}
+
+    /** What is written, and where. */
+    public record Output(
+            Path dir,
+            boolean links,
+            boolean text,
+            boolean markdown,
+            @Nullable String content,
+            List<Extract> extract,
+            boolean warc,
+            boolean files) {
+        public boolean keepsBodies() {
+            return warc || files;
+        }
+    }
+
+    /** One field of {@code output.extract}. Without an attribute it takes the text. */
+    public record Extract(
+            String name, String selector, @Nullable String attribute, boolean all) {}
+}

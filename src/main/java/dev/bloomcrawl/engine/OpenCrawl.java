@@ -1,0 +1,78 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.config.Seeds;
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.monitor.Monitor;
+import java.io.InputStream;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** An open crawl, with its live page if the settings ask for one. */
+public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoCloseable {
+    private interface Opener {
+        Crawl open(Seeds seeds, Environment environment);
+    }
+
+    /**
+     * Starts a crawl.
+     *
+     * @param given puts the user's settings on top of the defaults, or of the saved ones
+     * @param orResume continues instead, if the directory holds a crawl
+     * @param seedList takes the place of {@code seeds_file}
+     */
+    public static OpenCrawl start(
+            UnaryOperator<Configuration> given, boolean orResume, @Nullable InputStream seedList, Hooks hooks) {
+        Configuration fresh = given.apply(new Configuration(System.getenv()));
+        CrawlDirectory directory = new CrawlDirectory(fresh.directory());
+        if (orResume && directory.holdsCrawl()) {
+            Configuration saved = onSaved(directory, given);
+            return open(saved, seedList, hooks, (seeds, environment) -> Crawl.resume(saved, seeds, environment));
+        }
+        return open(fresh, seedList, hooks, (seeds, environment) -> Crawl.create(fresh, seeds, environment));
+    }
+
+    public static OpenCrawl resume(CrawlDirectory directory, UnaryOperator<Configuration> given) {
+        Configuration saved = onSaved(directory, given);
+        return open(saved, null, Hooks.NONE, (seeds, environment) -> Crawl.resume(saved, seeds, environment));
+    }
+
+    public static OpenCrawl recrawl(
+            CrawlDirectory directory, UnaryOperator<Configuration> given, RecrawlFilter filter) {
+        Configuration saved = onSaved(directory, given);
+        return open(saved, null, Hooks.NONE, (seeds, environment) -> Crawl.recrawl(saved, seeds, filter, environment));
+    }
+
+    @Override
+    public void close() {
+        if (monitor != null) {
+            monitor.close();
+        }
+        crawl.close();
+    }
+
+    private static Configuration onSaved(CrawlDirectory directory, UnaryOperator<Configuration> given) {
+        return given.apply(directory.savedSettings(System.getenv())).outputDir(directory.root());
+    }
+
+    private static OpenCrawl open(
+            Configuration configuration, @Nullable InputStream seedList, Hooks hooks, Opener opener) {
+        Settings settings = configuration.settings();
+        Integer port = settings.monitorPort();
+        // First, so that a port that is taken leaves the directory as it was.
+        Monitor monitor = port == null ? null : Monitor.listen(port);
+        Crawl crawl = null;
+        try (Seeds seeds = Seeds.open(settings, seedList)) {
+            crawl = opener.open(seeds, Environment.real(monitor == null ? hooks : hooks.watchedBy(monitor::record)));
+        } finally {
+            if (crawl == null && monitor != null) {
+                monitor.close();
+            }
+        }
+        if (monitor != null) {
+            monitor.show(crawl);
+        }
+        return new OpenCrawl(crawl, monitor);
+    }
+}

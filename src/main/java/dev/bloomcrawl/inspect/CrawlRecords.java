@@ -1,0 +1,136 @@
+package dev.bloomcrawl.inspect;
+
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.crawldir.WriterLock;
+import dev.bloomcrawl.fetch.RobotsRules;
+import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.scope.UrlPolicy;
+import dev.bloomcrawl.store.FetchHistory;
+import dev.bloomcrawl.store.MetadataKey.Topic;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.url.Fingerprint;
+import dev.bloomcrawl.url.WebUrl;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a crawl has recorded, to be read as of its latest commit. */
+public final class CrawlRecords implements AutoCloseable {
+    final Store store;
+    final UrlPolicy policy;
+    private final CrawlDirectory directory;
+    private final CrawlStatus status;
+
+    public CrawlRecords(CrawlDirectory directory, Store store, UrlPolicy policy, boolean running) {
+        this.directory = directory;
+        this.store = store;
+        this.policy = policy;
+        this.status = CrawlStatus.of(store, running);
+    }
+
+    /** Opens a directory without changing it, even while another process crawls into it. It needs none of its secrets. */
+    public static CrawlRecords open(CrawlDirectory directory, Map<String, String> environment) throws IOException {
+        Settings settings =
+                directory.savedSettings(environment).withoutRequests().settings();
+        boolean running = WriterLock.isHeld(directory);
+        Store store = directory.readStore();
+        return new CrawlRecords(directory, store, UrlPolicy.readOnly(settings, store), running);
+    }
+
+    public CrawlStatus status() {
+        return status;
+    }
+
+    public Settings settings() {
+        return policy.settings;
+    }
+
+    public String firstSeed() throws IOException {
+        try (Stream<String> seeds = Files.lines(directory.seeds())) {
+            return seeds.findFirst().orElse("");
+        }
+    }
+
+    public Fingerprint fingerprint(String url) {
+        return policy.fingerprint(WebUrl.restore(url), Kind.PAGE);
+    }
+
+    /** Visits, for each URL, the latest line that is not a 304. */
+    public void forEachPage(BiConsumer<PageLine, FetchHistory> visitor) throws IOException {
+        PageLine.forEach(directory.pages(), 0, status.totals().get(Count.OUTPUT_LENGTH), line -> {
+            FetchHistory history = store.history(fingerprint(line.url()));
+            if (history != null && history.content() == line.offset()) {
+                visitor.accept(line, history);
+            }
+        });
+    }
+
+    /** Returns a URL's latest line that is not a 304, or null if it has none. */
+    public @Nullable PageLine page(String url) {
+        FetchHistory history = store.history(fingerprint(url));
+        return history == null ? null : lineAt(history.content());
+    }
+
+    /** Returns whether a sitemap brought a URL, and no other page links to it. */
+    public boolean isOnlyListed(String url) {
+        return "".equals(listing(url));
+    }
+
+    /** Returns the first page that was seen to link to a URL; if none did, its sitemap, or null for a seed. */
+    public @Nullable String firstLinker(String url, @Nullable String referrer) {
+        String linker = listing(url);
+        return linker == null || linker.isEmpty() ? referrer : linker;
+    }
+
+    /** Visits each parked origin with its cause. */
+    public void forEachParked(BiConsumer<String, String> visitor) {
+        store.forEachMetadata(Topic.PARKED, visitor);
+    }
+
+    /** Visits the URLs that wait because their origin did not even answer for its robots.txt, each with the cause. */
+    public void forEachUnreachable(BiConsumer<QueuedUrl, String> visitor) {
+        forEachParked((origin, cause) -> {
+            if (cause.startsWith(RobotsRules.UNREACHABLE)) {
+                store.readQueue(origin, 0, entry -> {
+                    if (entry.kind().hasLine() && !policy.isOwn(entry)) {
+                        visitor.accept(entry, cause);
+                    }
+                    return true;
+                });
+            }
+        });
+    }
+
+    /** Says what became of a URL, in a few lines. */
+    public List<String> why(String url) {
+        return new UrlExplanation(this, url).lines();
+    }
+
+    PageLine lineAt(long offset) {
+        try {
+            return PageLine.at(directory.pages(), offset);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private @Nullable String listing(String url) {
+        return status.totals().get(Count.LISTED) == 0
+                ? null
+                : store.metadata(Topic.LISTED.of(fingerprint(url).hex()));
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+}

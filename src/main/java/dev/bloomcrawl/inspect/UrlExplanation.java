@@ -1,0 +1,181 @@
+package dev.bloomcrawl.inspect;
+
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.config.Settings.DedupMode;
+import dev.bloomcrawl.fetch.RobotsRules;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.scope.UrlPolicy;
+import dev.bloomcrawl.store.FetchHistory;
+import dev.bloomcrawl.store.HeldUrl;
+import dev.bloomcrawl.store.MetadataKey.Topic;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.store.UnreadSitemap;
+import dev.bloomcrawl.url.Fingerprint;
+import dev.bloomcrawl.url.SkipReason;
+import dev.bloomcrawl.url.WebUrl;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What became of one URL. Its first line starts with one of a few fixed phrases, for scripts. */
+final class UrlExplanation {
+    private static final int LONGEST_CHAIN = 100;
+
+    private final CrawlRecords records;
+    private final UrlPolicy policy;
+    private final WebUrl url;
+    private final Fingerprint fingerprint;
+    private final List<String> lines = new ArrayList<>();
+
+    UrlExplanation(CrawlRecords records, String typed) {
+        this.records = records;
+        this.policy = records.policy;
+        WebUrl parsed = WebUrl.parse(typed.contains("://") ? typed : "https://" + typed.strip());
+        if (parsed == null || typed.strip().startsWith("/")) {
+            throw new ConfigException("expected a whole http(s) URL, such as https://example.org/page");
+        }
+        this.url = parsed;
+        this.fingerprint = policy.fingerprint(url, Kind.PAGE);
+    }
+
+    List<String> lines() {
+        FetchHistory history = records.store.history(fingerprint);
+        boolean admitted = records.store.isAdmitted(fingerprint);
+        boolean sitemap = records.store.isAdmitted(policy.fingerprint(url, Kind.SITEMAP));
+        boolean settled = history != null && !history.due();
+        boolean waits = !settled && (((admitted || sitemap) && explainQueued()) || explainHeld());
+        UnreadSitemap unread = UnreadSitemap.parse(records.store.metadata(Topic.UNREAD_SITEMAP.of(url.toString())));
+        if (unread != null && !waits) {
+            lines.add("failed: this sitemap could not be read in full: " + unread.cause());
+            lines.add("  to try it again, run recrawl with --failed");
+        } else if (history != null) {
+            explainFetched(records.lineAt(history.line()), !waits);
+        } else if (!waits && (admitted || sitemap)) {
+            // A hop keeps its line back until its chain ends.
+            lines.add(
+                    sitemap || records.store.metadata(Topic.SEED_SITEMAP.of(url.toString())) != null
+                            ? "fetched: as a sitemap, which gets no line"
+                            : "queued: under another spelling, or as part of a redirect that is not finished");
+        } else if (!waits) {
+            explainUnknown();
+        }
+        return lines;
+    }
+
+    private void explainFetched(PageLine line, boolean withChain) {
+        lines.add("fetched: " + line.outcome() + " at " + line.fetchedAt()
+                + (line.change() == null ? "" : " (" + line.change() + ")"));
+        if (!line.url().equals(url.toString())) {
+            lines.add("  as " + line.url() + ", which counts as the same URL");
+        }
+        if (line.isFailed()) {
+            lines.add("  to try it again, run recrawl with --failed");
+        }
+        if (line.location() != null) {
+            lines.add("  redirects to " + line.location());
+        }
+        if (withChain) {
+            addChain(line.url(), line.referrer());
+        }
+    }
+
+    private boolean explainQueued() {
+        return !records.store.readQueue(url.origin(), 0, entry -> {
+            if (!policy.fingerprint(entry.url(), Kind.PAGE).equals(fingerprint)) {
+                return true;
+            }
+            String parked = records.store.metadata(Topic.PARKED.of(url.origin()));
+            lines.add(parked != null ? "parked: " + url.origin() + ": " + parked : "queued: " + whyWaiting(entry));
+            addChain(entry.url().toString(), entry.referrer());
+            return false;
+        });
+    }
+
+    private String whyWaiting(QueuedUrl entry) {
+        Settings.Limits limits = policy.settings.limits();
+        if (records.status().totals().get(Count.PAGES) >= limits.maxPages()) {
+            return "the crawl has reached limits.max_pages";
+        }
+        String down = records.store.metadata(Topic.DOWN.of(url.origin()));
+        if (down != null && !down.isEmpty()) {
+            return "its host is down (" + down + ")" + (records.status().running() ? "" : "; resume the crawl");
+        }
+        if (records.store.pagesOf(url.host()) >= limits.maxPagesPerHost()) {
+            return "its host has reached limits.max_pages_per_host";
+        }
+        return (entry.attempts() > 0 ? "it waits for try " + (entry.attempts() + 1) : "it waits for its turn")
+                + (records.status().running() ? "" : "; resume the crawl");
+    }
+
+    private boolean explainHeld() {
+        List<HeldUrl> found = new ArrayList<>();
+        Fingerprint asSitemap = policy.fingerprint(url, Kind.SITEMAP);
+        records.store.forEachHeld(held -> {
+            if (held.fingerprint().equals(fingerprint) || held.fingerprint().equals(asSitemap)) {
+                found.add(held);
+            }
+        });
+        // One that was too deep may have come in by a shorter way since.
+        found.removeIf(held -> !held.admitted() && records.store.isAdmitted(fingerprint));
+        if (!found.isEmpty()) {
+            keptOut(found.get(0).reason());
+            addChain(url.toString(), found.get(0).entry().referrer());
+        }
+        return !found.isEmpty();
+    }
+
+    private void explainUnknown() {
+        SkipReason refusal = policy.refusal(QueuedUrl.of(url, Kind.PAGE, 1, null));
+        String robots = records.store.metadata(Topic.ROBOTS.of(url.origin()));
+        if (refusal != null && refusal != SkipReason.DEPTH) {
+            keptOut(refusal);
+        } else if (robots != null && !new RobotsRules(url.origin(), robots, policy.agent).allows(url)) {
+            keptOut(SkipReason.ROBOTS);
+        } else {
+            lines.add("not seen: no link that was followed leads to " + url
+                    + (records.status().totals().queued() > 0 ? " so far" : ""));
+            lines.add(
+                    "  links are not followed from nofollow pages, error pages or scripts; http and https, and www, make different URLs");
+            if (!policy.settings.scope().assets()) {
+                lines.add("  images, scripts and style sheets are fetched only with scope.assets");
+            }
+            if (policy.settings.dedup().mode() == DedupMode.BLOOM) {
+                lines.add("  in bloom mode, the filter may also have taken it for seen");
+            }
+        }
+    }
+
+    private void keptOut(SkipReason reason) {
+        String detail = switch (reason) {
+            case EXCLUDED, COSTLY_PATTERN -> policy.scope.patternsBehind(reason, url);
+            case NOT_INCLUDED -> policy.settings.scope().include().toString();
+            case SCOPE -> "the mode is " + policy.settings.scope().mode().name().toLowerCase(Locale.ROOT);
+            case DEPTH -> "the limit is " + policy.settings.limits().maxDepth();
+            case ROBOTS -> url.origin() + "/robots.txt";
+            case TRAP, TOO_LONG, PREDICATE -> "";
+        };
+        lines.add("kept out: " + reason.description() + (detail.isEmpty() ? "" : ": " + detail));
+    }
+
+    private void addChain(String last, @Nullable String referrer) {
+        Deque<String> chain = new ArrayDeque<>(List.of(last));
+        String start = "a seed";
+        for (String above = referrer; above != null && !chain.contains(above); ) {
+            chain.push(above);
+            PageLine line = records.page(above);
+            start = line == null ? "a sitemap, or a page that has no line yet" : start;
+            start = chain.size() > LONGEST_CHAIN ? "a page far from the seeds" : start;
+            above = line == null || chain.size() > LONGEST_CHAIN ? null : line.referrer();
+        }
+        lines.add(chain.size() == 1 ? "  it is a seed" : "  found by way of these links, from " + start + ":");
+        if (chain.size() > 1) {
+            chain.forEach(step -> lines.add("    " + step));
+        }
+    }
+}

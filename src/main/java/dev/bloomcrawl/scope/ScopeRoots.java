@@ -1,0 +1,53 @@
+package dev.bloomcrawl.scope;
+
+import dev.bloomcrawl.store.CommitLog;
+import dev.bloomcrawl.store.MetadataKey.Topic;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** The roots of a crawl's scope: there may be millions, so they are on disk behind a bounded cache. Thread-safe. */
+public final class ScopeRoots {
+    private static final int CACHED = 16_384;
+    private static final int LONGEST_CACHED = 300;
+
+    private final Predicate<String> isStored;
+    private final Consumer<String> store;
+    private final Map<String, Boolean> cache = new ConcurrentHashMap<>();
+
+    public ScopeRoots(Predicate<String> isStored, Consumer<String> store) {
+        this.isStored = isStored;
+        this.store = store;
+    }
+
+    static ScopeRoots in(CommitLog log) {
+        return new ScopeRoots(
+                root -> log.metadata(Topic.ROOT.of(root)) != null, root -> log.put(Topic.ROOT.of(root), ""));
+    }
+
+    void add(String root) {
+        if (!Boolean.TRUE.equals(cache.get(root))) {
+            store.accept(root);
+            if (makeRoomFor(root)) {
+                cache.put(root, true);
+            }
+        }
+    }
+
+    boolean contains(String root) {
+        Boolean known = cache.get(root);
+        if (known != null) {
+            return known;
+        }
+        // One step, so that a "no" cannot overwrite the "yes" of a seed that is being added.
+        return makeRoomFor(root) ? cache.computeIfAbsent(root, isStored::test) : isStored.test(root);
+    }
+
+    private boolean makeRoomFor(String root) {
+        if (cache.size() >= CACHED) {
+            cache.clear();
+        }
+        return root.length() <= LONGEST_CACHED;
+    }
+}

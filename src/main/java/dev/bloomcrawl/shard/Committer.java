@@ -1,0 +1,124 @@
+package dev.bloomcrawl.shard;
+
+import dev.bloomcrawl.config.Settings.DedupMode;
+import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.frontier.Clock;
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.store.Totals.Gauge;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** Makes the commit log durable, a group at a time. */
+public final class Committer {
+    private final Shard shard;
+    private final CommitTarget target;
+    private final boolean believesFilter;
+    private final Clock clock;
+    private final long runStart;
+    private final long earlierRunsMillis;
+    private final ReentrantLock turn = new ReentrantLock(true);
+    private long gaugedAt = -1;
+
+    /** No more work may come from outside. Guarded by the turn. */
+    private boolean over;
+
+    public Committer(Shard shard, CommitTarget target, DedupMode mode, Clock clock) {
+        this.shard = shard;
+        this.target = target;
+        this.believesFilter = mode == DedupMode.BLOOM;
+        this.clock = clock;
+        this.runStart = clock.now();
+        this.earlierRunsMillis = shard.log.totals().get(Count.CRAWL_MILLIS);
+    }
+
+    /** Commits all that was appended before the call. */
+    public void commit() {
+        turn.lock();
+        try {
+            Commit commit = shard.log.seal(this::stamp);
+            if (commit != null) {
+                target.write(commit);
+                shard.log.written();
+                target.afterWrite(commit);
+            }
+            shard.frontier.committed(commit);
+        } catch (IOException e) {
+            shard.log.close();
+            throw new UncheckedIOException(e);
+        } catch (RuntimeException | Error e) {
+            // A later commit would build on the one that failed.
+            shard.log.close();
+            throw e;
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** Commits, and returns whether nothing is left that this run may do. */
+    public boolean commitAndCheckFinished() {
+        turn.lock();
+        try {
+            commit();
+            over = shard.frontier.isFinished();
+            return over;
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** Adds work from outside and commits it, or returns false if the run has found its end first. */
+    public boolean commitUnlessOver(Runnable work) {
+        turn.lock();
+        try {
+            if (!over) {
+                work.run();
+                commit();
+            }
+            return !over;
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** Commits, and closes the outputs' open files. */
+    public void finishOutputs() throws IOException {
+        turn.lock();
+        try {
+            over = true;
+            commit();
+            target.finish();
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private void stamp(Commit commit) {
+        Totals totals = commit.totals();
+        target.stamp(commit);
+        long runMillis = (clock.now() - runStart) / 1_000_000;
+        totals.set(Count.RUN_MILLIS, runMillis);
+        totals.set(Count.CRAWL_MILLIS, earlierRunsMillis + runMillis);
+        gauge(totals, commit.admissions());
+    }
+
+    /** The filter's figures take a while to work out, so they follow it in steps of a hundredth. */
+    private void gauge(Totals totals, int admissions) {
+        long admitted = totals.get(Count.ADMITTED);
+        double rateBefore = totals.get(Gauge.FILTER_RATE);
+        if (gaugedAt < 0 || admitted - gaugedAt > gaugedAt / 100) {
+            BloomFilter filter = shard.seen.filter();
+            gaugedAt = admitted;
+            totals.set(Gauge.FILTER_FILL, filter.fill());
+            totals.set(Gauge.FILTER_RATE, filter.presentRate());
+            totals.set(Count.FILTER_BYTES, filter.bytes());
+        }
+        if (believesFilter) {
+            // For each new URL that got in, rate / (1 - rate) were taken for seen.
+            double rate = (rateBefore + totals.get(Gauge.FILTER_RATE)) / 2;
+            totals.set(Gauge.EXPECTED_LOST, totals.get(Gauge.EXPECTED_LOST) + admissions * rate / (1 - rate));
+        }
+    }
+}

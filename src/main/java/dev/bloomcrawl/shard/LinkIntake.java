@@ -1,0 +1,176 @@
+package dev.bloomcrawl.shard;
+
+import dev.bloomcrawl.filter.KeyBatch;
+import dev.bloomcrawl.frontier.RecentFingerprints;
+import dev.bloomcrawl.scope.UrlPolicy;
+import dev.bloomcrawl.store.HeldUrl;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.url.Fingerprint;
+import dev.bloomcrawl.url.SkipReason;
+import dev.bloomcrawl.url.WebUrl;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The way from a link that was found to the shard that admits it: the filter first, then the rules. Thread-safe. */
+public final class LinkIntake {
+    private static final Logger LOG = LoggerFactory.getLogger(LinkIntake.class);
+    private static final int BATCH = 64;
+
+    private final UrlPolicy policy;
+    private final Shard shard;
+    private final LinkFilter linkFilter;
+    private final SitemapOrphanTracker listed;
+
+    /** Spares the store a write each time that a page links to a URL that is held already. */
+    private final RecentFingerprints held = new RecentFingerprints(1 << 14);
+
+    public LinkIntake(UrlPolicy policy, Shard shard, LinkFilter linkFilter) {
+        this.linkFilter = linkFilter;
+        this.policy = policy;
+        this.shard = shard;
+        this.listed = new SitemapOrphanTracker(shard.log);
+    }
+
+    /** Starts on the links of one document. */
+    public Links linksOf(WebUrl referrer, Kind kind, int depth) {
+        return new Links(referrer, kind, depth, false);
+    }
+
+    /** Starts on the pages of a sitemap. */
+    public Links listedIn(WebUrl sitemap) {
+        return new Links(sitemap, Kind.PAGE, 1, true);
+    }
+
+    /** Offers a single URL, and returns the rule that kept it out, if one did. */
+    public @Nullable SkipReason offer(QueuedUrl entry) {
+        Fingerprint fingerprint = policy.fingerprint(entry.url(), entry.kind());
+        SkipReason refusal = refusal(entry);
+        if (refusal == null) {
+            String referrer = entry.referrer();
+            if (!shard.admit(fingerprint, entry) && referrer != null && listed.mayCare(fingerprint)) {
+                listed.linked(fingerprint, referrer);
+            }
+        } else if (!shard.seen.contains(fingerprint)) {
+            hold(fingerprint, entry, refusal);
+            shard.log.append(commit -> commit.totals().skip(refusal, 1));
+        }
+        return refusal;
+    }
+
+    /** Returns whether a program judges links. Its rule is not saved, so it may differ in every run. */
+    public boolean hasPredicate() {
+        return linkFilter.judgesLinks();
+    }
+
+    /** Returns what keeps a URL from being admitted, or null if nothing does. */
+    public @Nullable SkipReason refusal(QueuedUrl entry) {
+        return orPredicate(policy.refusal(entry), entry);
+    }
+
+    private @Nullable SkipReason orPredicate(@Nullable SkipReason refusal, QueuedUrl entry) {
+        return refusal != null || linkFilter.accepts(entry) ? refusal : SkipReason.PREDICATE;
+    }
+
+    private void hold(Fingerprint fingerprint, QueuedUrl entry, SkipReason refusal) {
+        if (isWorthHolding(entry, refusal) && !held.contains(fingerprint)) {
+            shard.log.append(commit -> commit.hold(new HeldUrl(refusal, fingerprint, false, entry)));
+            if (refusal == SkipReason.COSTLY_PATTERN) {
+                LOG.warn(
+                        "a link is held back, as {}: {}",
+                        policy.scope.patternsBehind(refusal, entry.url()),
+                        entry.url());
+            }
+            // Only now: another page that skips the write must be committed after it.
+            held.add(fingerprint);
+        }
+    }
+
+    /** The rest of the web is not kept, but a seed, or where it redirects to, is. */
+    private static boolean isWorthHolding(QueuedUrl entry, SkipReason refusal) {
+        return refusal == SkipReason.DEPTH
+                || refusal == SkipReason.PREDICATE
+                || refusal == SkipReason.COSTLY_PATTERN
+                || (entry.depth() == 0 && refusal != SkipReason.TOO_LONG);
+    }
+
+    /** The links of one document, offered in batches by one thread. All are in the log once {@link #flush} returns. */
+    public final class Links implements Consumer<WebUrl> {
+        private final WebUrl referrer;
+        private final boolean inSitemap;
+        private final Kind kind;
+        private final int depth;
+        private final KeyBatch keys = new KeyBatch(BATCH);
+        private final WebUrl[] urls = new WebUrl[BATCH];
+        private final Fingerprint[] fingerprints = new Fingerprint[BATCH];
+        private final Map<SkipReason, Integer> skipped = new EnumMap<>(SkipReason.class);
+        private int duplicates;
+
+        private Links(WebUrl referrer, Kind kind, int depth, boolean inSitemap) {
+            this.inSitemap = inSitemap;
+            this.referrer = referrer;
+            this.kind = kind;
+            this.depth = depth;
+        }
+
+        @Override
+        public void accept(WebUrl url) {
+            Fingerprint fingerprint = policy.fingerprint(url, kind);
+            urls[keys.size()] = url;
+            fingerprints[keys.size()] = fingerprint;
+            keys.addHash(fingerprint.high(), fingerprint.low());
+            if (keys.isFull()) {
+                flush();
+                shard.log.awaitRoom();
+            }
+        }
+
+        public void flush() {
+            shard.seen.screen(keys);
+            for (int i = 0; i < keys.size(); i++) {
+                if (keys.answer(i) && shard.owns(urls[i]) && shard.seen.confirm(fingerprints[i])) {
+                    duplicate(fingerprints[i]);
+                    continue;
+                }
+                QueuedUrl entry = QueuedUrl.of(urls[i], kind, depth, referrer.toString());
+                SkipReason refusal = inSitemap ? orPredicate(policy.refusalAsPage(entry), entry) : refusal(entry);
+                if (refusal != null) {
+                    hold(fingerprints[i], entry, refusal);
+                    skipped.merge(refusal, 1, Integer::sum);
+                } else if (!admit(fingerprints[i], entry)) {
+                    duplicate(fingerprints[i]);
+                }
+            }
+            keys.clear();
+        }
+
+        private boolean admit(Fingerprint fingerprint, QueuedUrl entry) {
+            return (!inSitemap || !shard.owns(entry.url()))
+                    ? shard.admit(fingerprint, entry)
+                    : shard.seen.admit(fingerprint, commit -> {
+                        shard.enqueue(commit, entry);
+                        listed.listed(commit, fingerprint);
+                    });
+        }
+
+        private void duplicate(Fingerprint fingerprint) {
+            duplicates++;
+            if (!inSitemap
+                    && listed.mayCare(fingerprint)
+                    && !fingerprint.equals(policy.fingerprint(referrer, Kind.PAGE))) {
+                listed.linked(fingerprint, referrer.toString());
+            }
+        }
+
+        /** Counts what was not admitted. This goes with the document's own end, so that it is counted once. */
+        public void addTo(Totals totals) {
+            totals.add(Totals.Count.DUPLICATES, duplicates);
+            skipped.forEach(totals::skip);
+        }
+    }
+}

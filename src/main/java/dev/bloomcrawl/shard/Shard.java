@@ -1,0 +1,113 @@
+package dev.bloomcrawl.shard;
+
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.frontier.Frontier;
+import dev.bloomcrawl.frontier.Lease;
+import dev.bloomcrawl.frontier.RecentFingerprints;
+import dev.bloomcrawl.frontier.SeenSet;
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.CommitLog;
+import dev.bloomcrawl.store.ForwardedLink;
+import dev.bloomcrawl.store.OutputLine;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Hop;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.system.MemoryPlan;
+import dev.bloomcrawl.url.Fingerprint;
+import dev.bloomcrawl.url.WebUrl;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The owner of a set of hosts: their filter, admission numbers, counters and queues. All hosts of one registrable
+ * domain belong to one shard, and one machine has one shard.
+ */
+public final class Shard {
+    public final Store store;
+    public final CommitLog log;
+    public final SeenSet seen;
+    public final Frontier frontier;
+    final ShardAssignment assignment;
+    public final MemoryPlan memory;
+    private final boolean levelByLevel;
+
+    /** The URLs that went to other shards lately. */
+    private final RecentFingerprints forwarded;
+
+    public Shard(
+            Settings settings,
+            Store store,
+            CommitLog log,
+            BloomFilter filter,
+            ShardAssignment assignment,
+            MemoryPlan memory,
+            Frontier frontier) {
+        this.memory = memory;
+        this.assignment = assignment;
+        this.forwarded = new RecentFingerprints(assignment.shards() == 1 ? 0 : 1 << 16);
+        this.store = store;
+        this.log = log;
+        this.seen = new SeenSet(filter, settings.dedup(), log, store, memory.recentFingerprints());
+        this.frontier = frontier;
+        this.levelByLevel = settings.limits().maxDepth() != Integer.MAX_VALUE;
+    }
+
+    boolean owns(WebUrl url) {
+        return assignment.owns().test(url);
+    }
+
+    /** Queues a URL, here or with its owner, unless it was seen, and returns whether it did. Doing it twice changes nothing. */
+    public boolean admit(Fingerprint fingerprint, QueuedUrl entry) {
+        if (owns(entry.url())) {
+            return seen.admit(fingerprint, commit -> commit.enqueue(entry, levelOf(entry)));
+        }
+        if (forwarded.contains(fingerprint)) {
+            return false;
+        }
+        log.append(commit -> commit.forward(new ForwardedLink(entry, false)));
+        // Only now: another page that skips this link must be committed after it.
+        forwarded.add(fingerprint);
+        return true;
+    }
+
+    /** Queues a URL, seen or not. */
+    public void enqueue(Commit commit, QueuedUrl entry) {
+        if (owns(entry.url())) {
+            commit.enqueue(entry, levelOf(entry));
+        } else {
+            commit.forward(new ForwardedLink(entry, true));
+        }
+    }
+
+    /**
+     * Ends a lease whose URL is done. Its lines, its removal from the queue and its counts go into one commit, which is no
+     * earlier than that of any link that it found.
+     *
+     * @param chain the redirects whose lines were kept back
+     * @param own the line of the last request, if it has one
+     * @param more what else goes into the same commit
+     */
+    public void finish(Lease lease, List<Hop> chain, @Nullable OutputLine own, Consumer<Commit> more) {
+        List<OutputLine> lines = new ArrayList<>(1);
+        for (Hop hop : chain) {
+            if (hop.line() != null) {
+                lines.add(hop.line());
+            }
+        }
+        if (own != null) {
+            lines.add(own);
+        }
+        log.appendAndAwaitRoom(commit -> {
+            commit.finish(lease.entry(), lines);
+            more.accept(commit);
+        });
+        frontier.done(lease, lines.size());
+    }
+
+    public int levelOf(QueuedUrl entry) {
+        return levelByLevel && entry.kind() != QueuedUrl.Kind.SITEMAP ? entry.depth() : 0;
+    }
+}

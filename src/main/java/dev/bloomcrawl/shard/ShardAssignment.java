@@ -1,0 +1,13 @@
+package dev.bloomcrawl.shard;
+
+import dev.bloomcrawl.url.WebUrl;
+import java.util.function.Predicate;
+
+/**
+ * The hosts of one shard.
+ *
+ * @param shards how many the crawl has, and so how many may share this machine's memory
+ */
+public record ShardAssignment(int shards, Predicate<WebUrl> owns) {
+    public static final ShardAssignment WHOLE = new ShardAssignment(1, url -> true);
+}

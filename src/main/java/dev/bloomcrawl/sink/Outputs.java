@@ -1,0 +1,101 @@
+package dev.bloomcrawl.sink;
+
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.output.Disk;
+import dev.bloomcrawl.output.StaleStateException;
+import dev.bloomcrawl.shard.CommitTarget;
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.CommitLog;
+import dev.bloomcrawl.store.CrawlMetadata;
+import dev.bloomcrawl.store.RocksStore;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.worker.PageOutput;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOConsumer;
+
+/** All the sinks of a crawl directory. A commit is written to them first, and then to the store. */
+public final class Outputs implements CommitTarget, Closeable {
+    private final CrawlDirectory directory;
+    private final List<Sink> sinks;
+    private final Store store;
+
+    /** Touches no file yet. A sink whose setting is off is still listed, as an earlier run may have used it. */
+    public Outputs(CrawlDirectory directory, Settings settings, Store store, Disk disk, long warcBytes) {
+        this.directory = directory;
+        this.store = store;
+        Sink.Context context = new Sink.Context(directory, settings, disk, warcBytes);
+        StagedFiles files = new StagedFiles(context);
+        sinks = List.of(
+                new JsonLinesSink(context),
+                new WarcSink(context),
+                new BodyFileSink(context, files),
+                new MarkdownFileSink(files),
+                files);
+    }
+
+    /** Refuses outputs that were changed, or that are ahead of the store by more than one commit. It changes nothing. */
+    public void requireRecoverable() throws IOException {
+        // A store without its write-ahead log may have lost any number of commits.
+        boolean afterCrash = Objects.requireNonNullElse(store.metadata(CrawlMetadata.ENDING), "")
+                        .isEmpty()
+                && RocksStore.hasWriteAheadLog(directory.database());
+        List<String> steps = new ArrayList<>();
+        forEach(sink -> steps.addAll(sink.surplus(store, afterCrash)));
+        if (!steps.isEmpty()) {
+            if (Files.exists(directory.checkpoint())) {
+                steps.add("move " + directory.checkpoint() + " away");
+            }
+            throw new StaleStateException(steps);
+        }
+    }
+
+    /** Cuts each output back to what was committed, and returns where the workers put their pages. */
+    public PageOutput recover(CommitLog log) throws IOException {
+        forEach(sink -> sink.recover(store, log));
+        return PageOutput.allOf(sinks);
+    }
+
+    @Override
+    public void stamp(Commit commit) {
+        try {
+            forEach(sink -> sink.plan(commit));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void write(Commit commit) throws IOException {
+        forEach(sink -> sink.write(commit));
+        store.write(commit);
+    }
+
+    @Override
+    public void afterWrite(Commit commit) throws IOException {
+        forEach(sink -> sink.publish(commit));
+    }
+
+    @Override
+    public void finish() throws IOException {
+        forEach(Sink::finish);
+    }
+
+    @Override
+    public void close() throws IOException {
+        IOUtils.close(sinks.toArray(Closeable[]::new));
+    }
+
+    private void forEach(IOConsumer<Sink> step) throws IOException {
+        for (Sink sink : sinks) {
+            step.accept(sink);
+        }
+    }
+}

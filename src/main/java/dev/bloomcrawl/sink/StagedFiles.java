@@ -1,0 +1,92 @@
+package dev.bloomcrawl.sink;
+
+import dev.bloomcrawl.output.FileNames;
+import dev.bloomcrawl.output.PageFiles;
+import dev.bloomcrawl.output.PageFiles.Move;
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.CommitLog;
+import dev.bloomcrawl.store.CrawlMetadata;
+import dev.bloomcrawl.store.MetadataKey.Topic;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.worker.PageResult;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Serves the sinks that write one file for each page. It names the files, and moves them into place with their commit. */
+final class StagedFiles implements Sink {
+    private record Staged(Move move) implements Commit.Attachment {
+        @Override
+        public long weight() {
+            return 200L + move.target().length();
+        }
+    }
+
+    private final PageFiles files;
+    private @Nullable FileNames names;
+    private long pass;
+    private boolean prepared;
+
+    StagedFiles(Context context) {
+        files = new PageFiles(
+                context.disk(), context.directory().root(), context.directory().staging());
+    }
+
+    /** Writes a page's file to the staging folder, and returns the path that it will have in the crawl directory. */
+    String add(PageResult result, FileNames.Kind kind, InputStream content) throws IOException {
+        prepare();
+        String owner = result.fingerprint.hex();
+        // A URL is done once in a pass, so no earlier commit has used this staged name.
+        Move move = new Move(
+                owner + "-" + pass + "-" + kind,
+                Objects.requireNonNull(names).of(result.entry.url().toString(), owner, kind));
+        files.stage(move, content);
+        result.attach(new Staged(move));
+        return move.target();
+    }
+
+    @Override
+    public void recover(Store store, CommitLog log) throws IOException {
+        pass = store.totals().get(Count.RECRAWLS) + 1;
+        names = new FileNames(
+                path -> log.metadata(Topic.FILE_NAME.of(path)),
+                (path, owner) -> log.put(Topic.FILE_NAME.of(path), owner));
+        files.recover(Objects.requireNonNullElse(store.metadata(CrawlMetadata.MOVES), "")
+                .lines()
+                .map(Move::parse)
+                .toList());
+    }
+
+    @Override
+    public void plan(Commit commit) {
+        List<Move> moves = movesOf(commit);
+        if (!moves.isEmpty()) {
+            commit.put(CrawlMetadata.MOVES, moves.stream().map(Move::toString).collect(Collectors.joining("\n")));
+        }
+    }
+
+    @Override
+    public void write(Commit commit) throws IOException {
+        files.beforeCommit(movesOf(commit));
+    }
+
+    @Override
+    public void publish(Commit commit) throws IOException {
+        files.place(movesOf(commit));
+    }
+
+    private synchronized void prepare() throws IOException {
+        if (!prepared) {
+            files.prepare();
+            prepared = true;
+        }
+    }
+
+    private static List<Move> movesOf(Commit commit) {
+        return commit.attachments(Staged.class).stream().map(Staged::move).toList();
+    }
+}

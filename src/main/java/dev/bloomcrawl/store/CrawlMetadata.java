@@ -1,0 +1,38 @@
+package dev.bloomcrawl.store;
+
+import dev.bloomcrawl.store.MetadataKey.Topic;
+
+/** The notes about a crawl as a whole. */
+public final class CrawlMetadata {
+    /** Ties a checkpoint to its store. */
+    public static final MetadataKey ID = Topic.CRAWL.of("id");
+
+    public static final MetadataKey IGNORE_PARAMS = Topic.CRAWL.of("ignore_params");
+    public static final MetadataKey STRIPES = Topic.CRAWL.of("stripes");
+    public static final MetadataKey DEDUP_MODE = Topic.CRAWL.of("dedup_mode");
+
+    /** The latest run's workers, which bound the lines that its crash can leave uncommitted. */
+    public static final MetadataKey THREADS = Topic.CRAWL.of("threads");
+
+    /** The scope mode and the seeds that were last admitted in full. */
+    public static final MetadataKey SEEDED = Topic.CRAWL.of("seeded");
+
+    /** The rules by which the held URLs were last judged. */
+    public static final MetadataKey JUDGED = Topic.CRAWL.of("judged");
+
+    /** How the latest run ended; empty while it runs, and so after a crash. */
+    public static final MetadataKey ENDING = Topic.CRAWL.of("ending");
+
+    /** The staged files of the latest commit that had any, and where they go. */
+    public static final MetadataKey MOVES = Topic.CRAWL.of("moves");
+
+    /** The {@link RecrawlFilter} of the present pass, until all of it is queued. */
+    public static final MetadataKey SELECTION = Topic.CRAWL.of("selection");
+
+    /** A hash of the cookies file that the stored cookies build on. */
+    public static final MetadataKey GIVEN_COOKIES = Topic.CRAWL.of("given_cookies");
+
+    public static final MetadataKey LAST_PROBLEM = Topic.CRAWL.of("last_problem");
+
+    private CrawlMetadata() {}
+}

@@ -1,0 +1,71 @@
+package dev.bloomcrawl.worker;
+
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.fetch.BodyRule;
+import dev.bloomcrawl.fetch.BodyRule.Need;
+import dev.bloomcrawl.parse.ContentKind;
+import dev.bloomcrawl.parse.SitemapKind;
+import dev.bloomcrawl.parse.SitemapReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which bodies are downloaded: those that can hold links, and those that something keeps.
+ *
+ * @param seed a seed may turn out to be a sitemap
+ * @param wanted the URL is one of the crawl's own, or an asset; any other is only checked
+ * @param compared its digest is the only way to tell whether it changed
+ * @param kept an output or a program takes every body
+ */
+record BodyDownloadPolicy(Settings settings, boolean seed, boolean wanted, boolean compared, boolean kept)
+        implements BodyRule {
+    static boolean isCss(@Nullable String contentType) {
+        return "text/css".equals(ContentKind.essence(contentType));
+    }
+
+    /** An image that was first met as a link is not admitted again when a page embeds it. */
+    boolean wants(@Nullable String contentType) {
+        return wanted
+                || (settings.scope().assets()
+                        && (ContentKind.of(contentType) == ContentKind.MEDIA
+                                || isCss(contentType)
+                                || String.valueOf(ContentKind.essence(contentType))
+                                        .endsWith("javascript")));
+    }
+
+    @Override
+    public Need need(int status, @Nullable String contentType) {
+        if (!wants(contentType)) {
+            return Need.NO;
+        }
+        if (kept) {
+            return Need.YES;
+        }
+        if (status / 100 == 3) {
+            return Need.NO;
+        }
+        ContentKind kind = ContentKind.of(contentType);
+        if (kind.isPage() || compared || (settings.scope().assets() && isCss(contentType))) {
+            return Need.YES;
+        }
+        return kind.isInDoubt() || (seed && kind != ContentKind.MEDIA) ? Need.DEPENDS_ON_START : Need.NO;
+    }
+
+    @Override
+    public boolean needs(@Nullable String contentType, byte[] start) {
+        boolean gzip = start.length > 1 && start[0] == 0x1f && start[1] == (byte) 0x8b;
+        ContentKind kind = ContentKind.of(contentType);
+        return kind.refine(start).isPage()
+                || (seed && (gzip || kind == ContentKind.XML || SitemapKind.of(start) != null));
+    }
+
+    @Override
+    public int limit(@Nullable String contentType) {
+        int maxBody = settings.limits().maxBody();
+        return seed && !ContentKind.of(contentType).isPage() ? Math.max(maxBody, SitemapReader.MAX_BYTES) : maxBody;
+    }
+
+    @Override
+    public boolean keepsEncoded() {
+        return settings.output().warc();
+    }
+}

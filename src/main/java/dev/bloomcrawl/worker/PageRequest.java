@@ -1,0 +1,15 @@
+package dev.bloomcrawl.worker;
+
+import dev.bloomcrawl.fetch.BodyRule;
+import dev.bloomcrawl.frontier.Lease;
+import dev.bloomcrawl.store.FetchHistory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queued URL that a worker is about to ask for.
+ *
+ * @param own it is one of the crawl's own pages, and not just embedded or checked
+ * @param before what an earlier pass got for it, or null
+ * @param bodies says whether its body is downloaded
+ */
+record PageRequest(Lease lease, boolean own, @Nullable FetchHistory before, BodyRule bodies) {}

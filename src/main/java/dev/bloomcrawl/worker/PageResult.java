@@ -1,0 +1,173 @@
+package dev.bloomcrawl.worker;
+
+import dev.bloomcrawl.fetch.Failure;
+import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.output.PageRecord;
+import dev.bloomcrawl.parse.ContentKind;
+import dev.bloomcrawl.parse.HtmlPage;
+import dev.bloomcrawl.scope.UrlPolicy;
+import dev.bloomcrawl.shard.LinkIntake;
+import dev.bloomcrawl.store.Change;
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.FetchHistory;
+import dev.bloomcrawl.store.OutputLine;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.url.Fingerprint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The last answer to one request, and all that is made of it. For one thread. */
+public final class PageResult implements AutoCloseable {
+    private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
+
+    public final QueuedUrl entry;
+    public final FetchResult response;
+    public final PageRecord page;
+    public final Fingerprint fingerprint;
+
+    /** It is one of the crawl's own pages, and not just embedded or checked. */
+    final boolean own;
+
+    /** Null in the first pass, and for a URL that is new in this one. */
+    final @Nullable FetchHistory before;
+
+    /** Takes the links that a program's callback adds. */
+    public final LinkIntake intake;
+
+    private final List<Commit.Attachment> attachments = new ArrayList<>(0);
+    /** Null until it is read, and if it is not HTML. */
+    public @Nullable HtmlPage html;
+
+    private final UrlPolicy policy;
+
+    PageResult(WorkerContext context, PageRequest request, FetchResult response) {
+        this.own = request.own();
+        this.policy = context.policy();
+        this.intake = context.intake();
+        this.entry = request.lease().entry();
+        this.before = request.before();
+        this.response = response;
+        fingerprint = policy.fingerprint(entry.url(), entry.kind());
+        page = new PageRecord(
+                entry.url().toString(),
+                entry.depth(),
+                entry.referrer(),
+                response.startedAt(),
+                response.elapsedMillis(),
+                entry.attempts() + 1);
+        page.status = response.status();
+        page.contentType = ContentKind.essence(response.contentType());
+        page.length = response.length();
+        page.truncated = response.isTruncated();
+        page.challenge = response.botCheck() != null && response.redirect() == null;
+        Failure failure = response.failure();
+        if (failure != null) {
+            page.fail(failure.error(), failure.detail());
+        }
+    }
+
+    /** Returns whether an output may store its body: it was downloaded, and the URL gets a line. */
+    public boolean hasBodyToKeep() {
+        return entry.kind().hasLine() && response.isDownloaded();
+    }
+
+    /** Adds something to the commit that ends this request. */
+    public void attach(Commit.Attachment attachment) {
+        attachments.add(attachment);
+    }
+
+    @Override
+    public void close() {
+        response.close();
+    }
+
+    /** Returns whether it is an outward page, which was only checked. */
+    boolean isUnreadPage() {
+        return !own
+                && entry.kind() == Kind.PAGE
+                && page.status / 100 == 2
+                && ContentKind.of(response.contentType()) != ContentKind.MEDIA;
+    }
+
+    /** Goes into the commit that ends the request. */
+    void attachTo(Commit commit) {
+        attachments.forEach(commit::attach);
+    }
+
+    /** Returns its line, once the record is filled in, or null if it is not to have one. */
+    @Nullable
+    OutputLine line() {
+        if (!entry.kind().hasLine()) {
+            return null;
+        }
+        boolean asset = entry.kind() == Kind.ASSET;
+        FetchHistory history;
+        Change change;
+        if (before != null && page.status == 304) {
+            history = new FetchHistory(
+                    0,
+                    before.content(),
+                    before.status(),
+                    asset,
+                    false,
+                    before.reading(),
+                    before.digest(),
+                    before.length(),
+                    before.etag(),
+                    before.modified());
+            change = Change.SAME;
+        } else {
+            int status = page.error == null && !page.challenge ? page.status : 0;
+            long digest = page.location != null
+                    ? Fingerprint.of(page.location).low()
+                    : status / 100 == 2 ? response.digest() : 0;
+            history = new FetchHistory(
+                    0,
+                    -1,
+                    status,
+                    asset,
+                    false,
+                    policy.readingOf(own),
+                    digest,
+                    page.length,
+                    validator("ETag", status),
+                    validator("Last-Modified", status));
+            change = policy.pass == 1 ? null : before == null ? Change.NEW : compare(before, history);
+        }
+        page.pass = change == null ? 0 : policy.pass;
+        page.change = change == null ? null : change.label();
+        return new OutputLine(page.toLine(), page.status, page.error != null, change, fingerprint, history);
+    }
+
+    private static Change compare(FetchHistory before, FetchHistory now) {
+        if (isGone(now)) {
+            return isGone(before) ? Change.SAME : Change.GONE;
+        }
+        boolean same;
+        if (now.status() != before.status() || now.status() == 0 || now.status() >= 400) {
+            same = now.status() == before.status();
+        } else if (now.digest() != 0 && before.digest() != 0) {
+            same = now.digest() == before.digest();
+        } else {
+            // One of the bodies was not downloaded, and its length may be unknown too.
+            same = Objects.equals(now.etag(), before.etag())
+                    && Objects.equals(now.modified(), before.modified())
+                    && (now.length() == before.length() || Math.min(now.length(), before.length()) < 0);
+        }
+        return same ? Change.SAME : Change.CHANGED;
+    }
+
+    private static boolean isGone(FetchHistory history) {
+        return history.status() == 404 || history.status() == 410;
+    }
+
+    /** One that is not ASCII could not be sent back as it came. */
+    private @Nullable String validator(String header, int status) {
+        String value = status / 100 == 2 ? response.header(header) : null;
+        return value != null && VALIDATOR.matcher(value).matches() ? value : null;
+    }
+}

@@ -1,0 +1,136 @@
+package dev.bloomcrawl.worker;
+
+import dev.bloomcrawl.fetch.BodyRule;
+import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.fetch.LruCache;
+import dev.bloomcrawl.fetch.RobotsRules;
+import dev.bloomcrawl.frontier.Frontier;
+import dev.bloomcrawl.frontier.Lease;
+import dev.bloomcrawl.output.Figures;
+import dev.bloomcrawl.scope.UrlPolicy;
+import dev.bloomcrawl.shard.LinkIntake;
+import dev.bloomcrawl.shard.Shard;
+import dev.bloomcrawl.store.MetadataKey.Topic;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.url.SkipReason;
+import dev.bloomcrawl.url.WebUrl;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gets each origin's robots.txt and answers from it. The store has the texts; memory has a bounded cache. */
+final class RobotsHandler {
+
+    /** RFC 9309 asks for five, after which the file counts as missing. */
+    private static final int MAX_REDIRECTS = 10;
+
+    /** From here on, a middling site takes days. */
+    private static final Duration LONG_CRAWL_DELAY = Duration.ofSeconds(5);
+
+    private static final Logger LOG = LoggerFactory.getLogger(RobotsHandler.class);
+    private static final BodyRule BODY = BodyRule.successes(RobotsRules.MAX_BYTES);
+
+    private final UrlPolicy policy;
+    private final Shard shard;
+    private final RetryingFetcher requests;
+    private final LinkIntake intake;
+    private final LruCache<RobotsRules> cache;
+
+    RobotsHandler(UrlPolicy policy, Shard shard, RetryingFetcher requests, LinkIntake intake) {
+        this.policy = policy;
+        this.shard = shard;
+        this.requests = requests;
+        this.intake = intake;
+        this.cache = new LruCache<>(shard.memory.robotsCache());
+    }
+
+    /**
+     * Returns the rule that keeps out an entry of a lease's origin, robots.txt included, or null if none does. The
+     * frontier gives no such lease before that robots.txt is known.
+     */
+    @Nullable
+    SkipReason refusal(Lease lease, QueuedUrl entry) {
+        SkipReason refusal = policy.refusal(entry);
+        if (refusal != null || !policy.settings.politeness().robots()) {
+            return refusal;
+        }
+        RobotsRules known = cache.get(lease.origin());
+        if (known == null) {
+            known = parse(lease.origin(), Objects.requireNonNull(shard.log.metadata(Topic.ROBOTS.of(lease.origin()))));
+        }
+        return known.allows(entry.url()) ? null : SkipReason.ROBOTS;
+    }
+
+    /** Returns the URL for a probe. Its page may have been allowed only by an earlier run's rules. */
+    WebUrl allowedProbe(Lease lease) {
+        WebUrl robotsTxt = WebUrl.restore(lease.origin() + "/robots.txt");
+        return lease.url().equals(robotsTxt)
+                        || refusal(lease, QueuedUrl.of(lease.url(), QueuedUrl.Kind.PAGE, 0, null)) != null
+                ? robotsTxt
+                : lease.url();
+    }
+
+    /** Serves a lease for robots.txt, and ends it. */
+    void fetch(Lease lease) {
+        try (FetchResult response = requests.ask(lease, Map.of(), BODY, false)) {
+            if (response == null) {
+                return;
+            }
+            String location = response.redirect();
+            WebUrl target = location == null ? null : lease.url().resolve(location);
+            boolean failed = response.failure() != null || response.status() == 429 || response.status() >= 500;
+            if (failed && lease.refreshesRobots()) {
+                LOG.info("keeping the rules of {} for now: {}", lease.url(), response.outcome());
+                shard.frontier.robotsKept(lease);
+            } else if (failed) {
+                shard.frontier.park(lease, RobotsRules.UNREACHABLE + " (" + response.outcome() + ")");
+            } else if (target != null && lease.redirects() < MAX_REDIRECTS) {
+                shard.frontier.robotsMoved(lease, target);
+            } else {
+                learn(lease, RobotsRules.textOf(response.body()));
+            }
+        }
+    }
+
+    private void learn(Lease lease, String text) {
+        RobotsRules learned = parse(lease.origin(), text);
+        Duration delay = learned.crawlDelay();
+        if (delay.compareTo(Frontier.LONGEST_WAIT) > 0) {
+            shard.frontier.park(
+                    lease, "robots.txt asks for a Crawl-delay of " + delay.toSeconds() + " s, over ten minutes");
+            return;
+        }
+        shard.log.appendAndAwaitRoom(commit -> commit.put(Topic.ROBOTS.of(lease.origin()), text));
+        if (delay.compareTo(LONG_CRAWL_DELAY) >= 0
+                && delay.compareTo(policy.settings.politeness().delay()) > 0) {
+            String effect = "robots.txt asks for a Crawl-delay of " + delay.toSeconds() + " s, which allows only "
+                    + Figures.count(Duration.ofDays(1).dividedBy(delay)) + " pages a day";
+            LOG.warn(
+                    "{}: {}; if the site is yours, lower it or use --set politeness.robots=false",
+                    lease.origin(),
+                    effect);
+            shard.log.put(Topic.CRAWL_DELAY.of(lease.origin()), effect);
+        }
+        // A host that was asked only for another's sitemap has no say in what is crawled.
+        if (policy.settings.politeness().sitemaps()
+                && policy.scope.reaches(WebUrl.restore(lease.origin() + "/").host())) {
+            for (String sitemap : learned.sitemaps()) {
+                WebUrl url = lease.url().resolve(sitemap);
+                if (url != null) {
+                    intake.offer(QueuedUrl.of(
+                            url, QueuedUrl.Kind.SITEMAP, 0, lease.url().toString()));
+                }
+            }
+        }
+        shard.frontier.robotsLearned(lease, delay);
+    }
+
+    private RobotsRules parse(String origin, String text) {
+        RobotsRules parsed = new RobotsRules(origin, text, policy.agent);
+        cache.put(origin, parsed, parsed.weight());
+        return parsed;
+    }
+}

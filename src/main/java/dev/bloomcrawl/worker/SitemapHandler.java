@@ -1,0 +1,96 @@
+package dev.bloomcrawl.worker;
+
+import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.frontier.Lease;
+import dev.bloomcrawl.parse.SitemapKind;
+import dev.bloomcrawl.parse.SitemapReader;
+import dev.bloomcrawl.shard.LinkIntake;
+import dev.bloomcrawl.shard.Shard;
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.store.CrawlMetadata;
+import dev.bloomcrawl.store.MetadataKey.Topic;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.store.UnreadSitemap;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns the answer to a sitemap's request into queued URLs. A sitemap gets no line. */
+final class SitemapHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(SitemapHandler.class);
+
+    /** The protocol allows one; more are met, and an endless nest must stop. */
+    private static final int MAX_NESTED_INDEXES = 5;
+
+    private final Shard shard;
+    private final LinkIntake intake;
+
+    SitemapHandler(Shard shard, LinkIntake intake) {
+        this.shard = shard;
+        this.intake = intake;
+    }
+
+    /** Ends a lease whose answer is a sitemap. */
+    void read(Lease lease, FetchResult response, SitemapKind kind) {
+        QueuedUrl entry = lease.entry();
+        if (kind == SitemapKind.INDEX && entry.depth() >= MAX_NESTED_INDEXES) {
+            giveUp(lease, "its indexes are nested more than " + MAX_NESTED_INDEXES + " deep");
+            return;
+        }
+        LinkIntake.Links links = kind == SitemapKind.INDEX
+                ? intake.linksOf(entry.url(), Kind.SITEMAP, entry.depth() + 1)
+                : intake.listedIn(entry.url());
+        String fault;
+        response.body().memory().takeUpTo(SitemapReader.MEMORY);
+        try (InputStream body = response.body().open()) {
+            fault = SitemapReader.read(body, kind, entry.url(), links);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        links.flush();
+        if (response.isTruncated()) {
+            fault = response.failure() != null ? response.outcome() : "it is over the size limit";
+        }
+        finish(lease, fault, commit -> links.addTo(commit.totals()));
+    }
+
+    /** Ends a lease that should have brought a sitemap, and did not. */
+    void refuse(Lease lease, FetchResult response) {
+        boolean succeeded = response.status() / 100 == 2 && response.failure() == null && response.botCheck() == null;
+        giveUp(lease, succeeded ? "it is not a sitemap" : response.outcome());
+    }
+
+    /** Ends a lease for a sitemap of which nothing was read. */
+    void giveUp(Lease lease, String cause) {
+        finish(lease, cause, commit -> {});
+    }
+
+    private void finish(Lease lease, @Nullable String fault, Consumer<Commit> more) {
+        String problem = fault == null ? null : "the sitemap " + lease.url() + " could not be read in full: " + fault;
+        if (problem != null) {
+            LOG.warn("{}", problem);
+        }
+        shard.finish(lease, lease.entry().chain(), null, commit -> {
+            commit.totals().add(problem == null ? Count.SITEMAPS : Count.SITEMAPS_REFUSED, 1);
+            if (problem != null) {
+                commit.put(CrawlMetadata.LAST_PROBLEM, problem);
+                String note = new UnreadSitemap(lease.entry().depth(), String.valueOf(fault)).save();
+                commit.put(Topic.UNREAD_SITEMAP.of(lease.url().toString()), note);
+                lease.entry()
+                        .chain()
+                        .forEach(hop ->
+                                commit.put(Topic.UNREAD_SITEMAP.of(hop.url().toString()), note));
+            }
+            if (lease.entry().kind() != Kind.SITEMAP) {
+                commit.put(Topic.SEED_SITEMAP.of(lease.url().toString()), "");
+            }
+            more.accept(commit);
+        });
+    }
+}

@@ -1,0 +1,136 @@
+package dev.bloomcrawl.extract;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.parse.ContentKind;
+import dev.bloomcrawl.parse.HtmlPage;
+import dev.bloomcrawl.system.PageMemory;
+import dev.bloomcrawl.url.WebUrl;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ExtractorTest {
+    static Stream<Arguments> markdown() {
+        return Stream.of(
+                arguments("<h1>A</h1><h3>B <a href=#b>¶</a></h3><p>c\n  d<br>e", "# A\n\n### B\n\nc d  \ne"),
+                arguments("<p><b> a </b><em>b</em> <code>c`d</code> <del>e</del>", "**a** *b* `` c`d `` ~~e~~"),
+                arguments(
+                        "<a href='../x y#z'>a</a> <img src=i(1).png alt=[b]>",
+                        "[a](http://a.test:81/x%20y#z) ![\\[b\\]](http://a.test:81/d/i%281%29.png)"),
+                arguments(
+                        "<base href=//b.test/><a href=x>a</a> <a href='javascript:f()'>b</a>",
+                        "[a](http://b.test/x) b"),
+                arguments("<ul><li>a<ol><li>b<li>c</ol><li>d</ul>", "- a\n  1. b\n  2. c\n- d"),
+                arguments("<dl><dt><b>a</b> b<dd>c</dl>", "**a b**\n\nc"),
+                arguments("<object type=image/svg+xml data=//b.test/x.svg></object>", "![](http://b.test/x.svg)"),
+                arguments("<table><thead><tr><th>a<tbody><tr><td><p>b<p>c</table>", "| a |\n| --- |\n| b c |"),
+                arguments("<blockquote><p>a<p>b</blockquote>c", "> a\n>\n> b\n\nc"),
+                arguments(
+                        "<pre><code class=language-sql>a\n  ```\n&lt;b></code></pre>", "````sql\na\n  ```\n<b>\n````"),
+                arguments(
+                        "<table><tr><th>a<th>b<tr><td rowspan=2>c|<td><p>d<p>e<tr><td>f</table>",
+                        "| a | b |\n| --- | --- |\n| c\\| | d e |\n|  | f |"),
+                arguments("<table><tr><td><h1>a</h1><td>b</table>", "# a\n\nb"),
+                arguments(
+                        "<p># a<p>1. b<p>&lt;script> *c* snake_case _d_",
+                        "\\# a\n\n1\\. b\n\n\\<script> \\*c\\* snake_case \\_d\\_"),
+                arguments("<p>a\u001b[2Jb", "a \\[2Jb"));
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void markdown(String html, String expected) {
+        assertThat(read(html, "output.markdown=true").markdown()).isEqualTo(expected + "\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "<p>x<main>a<nav>x</nav></main><article>x</article> | | a",
+                "<p>x<article>a<script>x</script></article> | | a",
+                "<header>x</header><div class=navheader>x</div>a<p hidden>x</p><footer>x</footer> | | a",
+                "<div class=sidebar><h1>a</h1></div><noscript>x</noscript> | | a",
+                "<main>x</main><div id=c>a <b>b</b></div> | #c | a b",
+                "<p>x<main>a</main> | #absent | a"
+            })
+    void textIsTheMainContent(String html, String selector, String expected) {
+        assertThat(read(html, "output.text=true", "output.content=" + (selector == null ? "" : selector))
+                        .text())
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void fieldsTakeTheFirstMatchAnAttributeOrAll() {
+        Extractor.Content content = read(
+                "<h1>A  b</h1><h1>C</h1><a>-</a><a href=1 rel=up>x</a><a href=/2>y</a><script id=j>{\"k\":1}</script>",
+                "output.extract.first=h1",
+                "output.extract.json=#j",
+                "output.extract.absent=h2",
+                "output.extract.rel={selector: a, attribute: rel}",
+                "output.extract.none={selector: h2, all: true}",
+                "output.extract.links={selector: a, attribute: href, all: true}");
+        assertThat(content.fields())
+                .isEqualTo(Map.of(
+                        "first",
+                        "A b",
+                        "json",
+                        "{\"k\":1}",
+                        "rel",
+                        "up",
+                        "none",
+                        List.of(),
+                        "links",
+                        List.of("http://a.test:81/d/1", "http://a.test:81/2")));
+        assertThat(content.text()).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "output.content=div[",
+                "output.extract.a=p:nonsense",
+                "output.extract.a={selector: ''}",
+                "output.extract.a=p:matches(()",
+                "output.extract.a={selector: p, attr: x}"
+            })
+    void aBadSelectorIsRefusedAtTheStart(String setting) {
+        assertThatThrownBy(() -> read("", setting))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContaining("selector");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"<div>", "<b>", "<blockquote>", "<ul><li>", "<table><tr><td>", "<code><a href=x>"})
+    void deepNestingKeepsItsText(String opening) {
+        assertThat(read(opening.repeat(5000) + "end", "output.markdown=true").markdown())
+                .contains("end");
+    }
+
+    private static Extractor.Content read(String html, String... settings) {
+        Configuration configuration = new Configuration(Map.of());
+        List.of(settings).forEach(configuration::set);
+        return Extractor.of(configuration.settings().output())
+                .read(HtmlPage.read(
+                        ByteBuffer.wrap(html.getBytes(UTF_8)),
+                        ContentKind.HTML,
+                        "text/html; charset=utf-8",
+                        WebUrl.parse("http://a.test:81/d/p"),
+                        "bot",
+                        false,
+                        PageMemory.apart(1 << 27)));
+    }
+}
