@@ -16,9 +16,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bounded set of origins that are in memory. The others are <em>dormant</em>: only the store knows them, and a sweep
- * over its queues finds them again. Whenever a dormant origin has work that it could do, a sweep is under way or due.
- * Guarded by the frontier's lock.
+ * The origins whose queues are in memory, up to a fixed number. The others are <em>dormant</em>: only the store knows
+ * them. A <em>sweep</em> walks the store's queues and loads them when there is room. Whenever a dormant origin has
+ * work that it could do, a sweep is under way or due. Guarded by the frontier's lock.
  */
 final class ActiveOrigins {
     private static final long WORTH_EVICTING = Duration.ofMillis(500).toNanos();
@@ -44,6 +44,9 @@ final class ActiveOrigins {
     private @Nullable String sweptTo;
 
     private long nextSweepAt;
+
+    /** The first sweep skips the origins that were in memory before it, as others have not had a turn yet. */
+    private boolean firstSweep = true;
 
     ActiveOrigins(
             Settings settings,
@@ -116,13 +119,14 @@ final class ActiveOrigins {
                 woken.add(load(origin, now));
             }
         }
+        firstSweep &= sweptTo != null;
         if (sweptTo != null && queues.size() < capacity) {
             log.hurry();
         }
         return woken;
     }
 
-    /** Sends a queue's next request through the gate of a host, its own or another. */
+    /** Sends a queue's next request under the politeness of a host: its own, or the one that its robots.txt redirects to. */
     void route(OriginQueue queue, String name, long now) {
         HostPoliteness before = queue.nextHost;
         if (before.name.equals(name)) {
@@ -160,9 +164,14 @@ final class ActiveOrigins {
             return false;
         }
         String dormant = log.metadata(Topic.DORMANT.of(origin));
+        if (dormant != null && firstSweep) {
+            sweepBy(now);
+            return false;
+        }
         long wakeAt = dormant == null ? 0 : Long.parseLong(dormant.substring(0, dormant.indexOf(',')));
         if (wakeAt > now + WORTH_EVICTING) {
-            // Waking early, and in groups, keeps sweeps apart.
+            // Origins are woken a little early, and so in groups, or each would need a sweep of its own.
+
             sweepBy(Math.max(now + WORTH_EVICTING / 2, wakeAt - WORTH_EVICTING));
             return false;
         }
