@@ -9,7 +9,7 @@ import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import java.util.function.Supplier;
 
-/** Runs an open crawl in front of a user: log, progress, signals, summary and exit status. */
+/** Runs a crawl for a user at a terminal: the log, progress, signals, the summary and the exit status. */
 final class ForegroundRun {
     private ForegroundRun() {}
 

@@ -9,7 +9,7 @@ import java.util.Deque;
 import java.util.Locale;
 import java.util.function.Supplier;
 
-/** Words a running crawl's progress in one line. For one thread. */
+/** Formats a running crawl's progress as one line. For one thread. */
 final class Progress {
     private record Sample(long nanos, long pages) {}
 

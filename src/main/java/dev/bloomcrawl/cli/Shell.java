@@ -2,7 +2,7 @@ package dev.bloomcrawl.cli;
 
 import java.nio.file.Path;
 
-/** Words that are ready to paste into a shell. */
+/** Quotes commands so that a user can paste them into a shell. */
 final class Shell {
     private Shell() {}
 

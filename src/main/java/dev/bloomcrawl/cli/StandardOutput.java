@@ -13,7 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Lines of data. Unlike {@code System.out} it reports a failed write, and on a terminal it defuses control codes. */
+/**
+ * Writes data to standard output. Unlike {@code System.out} it reports a failed write, and on a terminal it replaces
+ * control codes.
+ */
 final class StandardOutput implements Printer {
     /** The reader has gone, as {@code head} does when it has enough. */
     static final class ClosedPipe extends IOException {

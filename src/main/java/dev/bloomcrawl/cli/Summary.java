@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** A crawl's status in words. */
+/** Formats a crawl's status for people, as the end of a run and the {@code status} command show it. */
 final class Summary {
 
     private final CrawlStatus status;

@@ -5,7 +5,10 @@ import org.apache.kafka.common.KafkaFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Says when Kafka stops answering and when it is back, as an idle node would not notice. For one thread. */
+/**
+ * Warns when Kafka stops answering, and again when it is back. An idle node would not notice otherwise. For one
+ * thread.
+ */
 final class BrokerWatch {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerWatch.class);
     private static final long PERIOD = Duration.ofSeconds(5).toNanos();

@@ -25,7 +25,10 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
-/** The way to one crawl's Kafka: its names, and clients that are set up as its guarantees need. Thread-safe. */
+/**
+ * Creates the Kafka clients of one crawl, set up as its guarantees need, and names its group and partitions.
+ * Thread-safe.
+ */
 public final class Brokers implements AutoCloseable {
     /** How long a call waits for a broker. A command then fails; a node tries again. */
     static final Duration PATIENCE = Duration.ofSeconds(15);

@@ -17,7 +17,10 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 
-/** What can be done with a crawl in Kafka. Its methods throw {@link ConfigException} and {@link CrawlException} as a crawl's do. */
+/**
+ * The operations on a crawl in Kafka: start, join, status and export. They throw {@link ConfigException} and {@link
+ * CrawlException} as a local crawl does.
+ */
 public record Cluster(Brokers brokers) {
     private static final Duration LONGEST_TRANSACTION = Duration.ofSeconds(30);
 
@@ -38,7 +41,7 @@ public record Cluster(Brokers brokers) {
             Configuration configuration, @Nullable InputStream seedList, int shards, @Nullable Integer replication)
             throws IOException {
         return explained(() -> new ClusterInitializer(brokers, shards)
-                .found(configuration, seedList, replication)
+                .initialize(configuration, seedList, replication)
                 .seeds());
     }
 

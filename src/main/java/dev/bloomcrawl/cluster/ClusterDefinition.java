@@ -13,7 +13,8 @@ import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 
 /**
- * What {@code cluster start} fixed. Its version is that of all the crawl's topics.
+ * The settings and shape of a cluster's crawl, as {@code cluster start} fixed them. Its version is that of all the
+ * crawl's topics.
  *
  * @param id tells it from an earlier crawl of the same name
  * @param seeds how many were put in the shards' inboxes

@@ -28,14 +28,17 @@ import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a crawl's topics, and writes its seeds and definition in one transaction. One that is cut short can be done again. */
+/**
+ * Creates a crawl's topics, and writes its seeds and definition in one transaction. If that is interrupted, it can be
+ * run again.
+ */
 record ClusterInitializer(Brokers brokers, int shards) {
     static final String ROLE = "start";
 
     private static final Duration LONGEST_TRANSACTION = Duration.ofMinutes(15);
     private static final int SEEDS_A_RECORD = 64 << 10;
 
-    ClusterDefinition found(
+    ClusterDefinition initialize(
             Configuration configuration, @Nullable InputStream seedList, @Nullable Integer replication) {
         Settings settings = configuration.withoutLocalRequests().settings();
         refuseWhatCannotHold(configuration, settings);
@@ -150,7 +153,7 @@ record ClusterInitializer(Brokers brokers, int shards) {
         }
     }
 
-    /** What a start that was cut short has left can be used; what an earlier crawl has left would be mixed in. */
+    /** An empty topic from an interrupted start can be used. One with an earlier crawl's records cannot. */
     private void requireUnused(Topic topic) {
         String name = topic.of(brokers.crawl);
         int partitions = Objects.requireNonNull(Brokers.await(

@@ -19,7 +19,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The crawl's definition and its shards' latest reports, from one partition.
+ * Reads a crawl's definition and its shards' latest reports from one Kafka partition, and tells when the crawl has
+ * ended.
  *
  * <p>An idle shard reports every change in the transaction that makes it, and a link is read only after its sender's
  * transaction. So when the reports read to the end say that all are idle and that every link sent was received, that was

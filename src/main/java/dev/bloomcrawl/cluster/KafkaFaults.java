@@ -17,7 +17,7 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 
-/** Tells the failures that pass from those that do not, and words them. */
+/** Classifies Kafka's exceptions, and turns them into messages for the user. */
 final class KafkaFaults {
     private KafkaFaults() {}
 

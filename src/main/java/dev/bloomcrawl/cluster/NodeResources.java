@@ -26,7 +26,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 
-/** What the shards on one node of a cluster share: its directory, the rules, and its allowance of threads and memory. */
+/** What the shards on one node of a cluster share: the directory, the URL policy, the worker threads and the memory. */
 public final class NodeResources implements AutoCloseable {
     final UrlPolicy policy;
     final ProcessResources process;

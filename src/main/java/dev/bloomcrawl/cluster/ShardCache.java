@@ -73,7 +73,8 @@ final class ShardCache implements AutoCloseable {
             replica = open();
         }
         long from = valid ? Long.parseLong(mark[1]) : 0;
-        // It is no fresher until it has caught up.
+        // The copy keeps its old timestamp until it has caught up.
+
         long asOf = valid ? Long.parseLong(mark[2]) : now;
         long[] read = new long[1];
         KafkaConsumer<byte[], byte[]> reader = brokers.reader(List.of(partition), 10_000);
@@ -105,7 +106,8 @@ final class ShardCache implements AutoCloseable {
             return;
         }
         try {
-            // The admissions that would bring it up to date were numbered on another node.
+            // The checkpoint cannot be updated by replay, as another node numbered these admissions.
+
             if (Files.deleteIfExists(checkpoint)) {
                 new Disk().syncDirectory(folder);
             }

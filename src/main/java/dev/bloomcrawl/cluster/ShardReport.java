@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * What a shard tells the other nodes, in the transaction that makes it true.
+ * A shard's progress, for the other nodes. It is written in the same transaction as the changes that it describes.
  *
  * @param round raised by a node that joins an ended crawl, to give its parked hosts another try
  * @param idle it will do nothing until a link comes

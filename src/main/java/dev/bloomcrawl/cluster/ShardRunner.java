@@ -25,8 +25,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A node's hold on one shard, on a thread of its own. The group only says who should run a shard; what keeps two nodes
- * from both committing is that they share a transactional id, whose latest user shuts out the others.
+ * Runs one shard on a thread of its own, for as long as this node holds it. The consumer group only says which node
+ * should run a shard. Two nodes cannot both commit for it, because they share a transactional id, and Kafka accepts
+ * only its latest user.
  */
 final class ShardRunner {
     private static final Logger LOG = LoggerFactory.getLogger(ShardRunner.class);
@@ -84,7 +85,8 @@ final class ShardRunner {
                         throw e;
                     }
                     warn(e);
-                    // Long enough to hear that the shard has a new owner, who would be shut out in turn.
+                    // If the shard has a new owner, wait to hear of it. Starting again would shut that owner out.
+
                     Thread.sleep(ThreadLocalRandom.current().nextLong(1000, 2000));
                 }
             }

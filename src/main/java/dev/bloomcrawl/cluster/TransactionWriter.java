@@ -20,7 +20,9 @@ import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
-/** Makes each of a shard's commits one transaction: its state, its links, its lines and, when due, its report. */
+/**
+ * Writes each commit of a shard as one Kafka transaction: its state, its links, its lines and, when due, its report.
+ */
 final class TransactionWriter implements CommitTarget {
     private static final long REPORT_PERIOD = Duration.ofSeconds(1).toNanos();
 
@@ -50,12 +52,13 @@ final class TransactionWriter implements CommitTarget {
         if (!fetch.login().cookies().isEmpty()
                 || !fetch.login().auth().isEmpty()
                 || !fetch.headers().isEmpty()) {
-            // A cookie that a secret has earned is a secret too.
+            // A cookie that was set in answer to a secret is a secret too, so it stays out of Kafka.
+
             keptHere.add(MetadataKey.Topic.COOKIES);
         }
     }
 
-    /** Hears how things stand after a commit, and returns whether the other nodes should be told without waiting for the next. */
+    /** Records whether the shard is idle, and returns whether a report must go out now, without waiting for more changes. */
     boolean hasNews(boolean finished, int presentRound) {
         if (finished && !idle) {
             idle = true;

@@ -9,7 +9,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Gives one written value its type, and says where it was written if it has none. */
+/** Converts one written value to its type. An error names the file and line, or the flag, that it came from. */
 final class Converter {
     private static final Pattern VARIABLE = Pattern.compile("\\$(\\$)?\\{(\\w+)}");
 

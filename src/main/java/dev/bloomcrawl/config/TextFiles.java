@@ -12,7 +12,7 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedReader;
 import org.apache.commons.io.input.XmlStreamReader;
 
-/** The files that users write. */
+/** Opens the text files that users write, and explains why one cannot be read. */
 public final class TextFiles {
     static final String NOT_UTF_8 = "is not UTF-8 text; save the file as UTF-8";
 

@@ -17,10 +17,14 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
 
-/** Where a crawl keeps what. A directory holds a crawl from the moment that its {@code crawl.yml} exists. */
+/**
+ * The paths inside a crawl's directory, and its format version. A directory holds a crawl once its {@code crawl.yml}
+ * exists.
+ */
 public record CrawlDirectory(Path root) {
     private static final String FORMAT = "bloomcrawl state ";
     private static final int VERSION = 2;
@@ -71,6 +75,10 @@ public record CrawlDirectory(Path root) {
 
     public Path lock() {
         return state().resolve("lock");
+    }
+
+    private List<Path> outputFolders() {
+        return List.of(warc(), root.resolve("files"), root.resolve("markdown"));
     }
 
     private Path format() {
@@ -137,17 +145,10 @@ public record CrawlDirectory(Path root) {
             throw new ConfigException(root + " is a file; choose a directory with -o");
         }
         boolean stateIsOurs = Files.exists(lock());
-        for (Path file : List.of(
-                settings(),
-                pages(),
-                checkpoint(),
-                warc(),
-                root.resolve("files"),
-                root.resolve("markdown"),
-                database(),
-                seeds(),
-                scratch(),
-                staging())) {
+        for (Path file : Stream.concat(
+                        Stream.of(settings(), pages(), checkpoint(), database(), seeds(), scratch(), staging()),
+                        outputFolders().stream())
+                .toList()) {
             if (Files.exists(file) && !(stateIsOurs && file.startsWith(state()))) {
                 throw new ConfigException(file + " would be overwritten; move it, or choose another directory with -o");
             }
@@ -189,7 +190,7 @@ public record CrawlDirectory(Path root) {
             for (Path file : List.of(pages(), checkpoint(), log(), settings())) {
                 Files.deleteIfExists(file);
             }
-            for (Path folder : List.of(warc(), root.resolve("files"), root.resolve("markdown"))) {
+            for (Path folder : outputFolders()) {
                 FileUtils.deleteDirectory(folder.toFile());
             }
         }

@@ -10,7 +10,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Words whatever ended a crawl, with its remedy. */
+/** Turns the exception that ended a crawl into a message that names the cause and the remedy. */
 public final class ErrorMessages {
     private ErrorMessages() {}
 

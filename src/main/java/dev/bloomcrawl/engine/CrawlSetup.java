@@ -33,7 +33,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import okhttp3.Cookie;
 
-/** Makes a crawl's identity, seeds and settings durable, and holds a resumed crawl to those that cannot change. */
+/**
+ * Saves a crawl's id, seeds and settings when it is opened. It refuses a resumed crawl whose settings would change its
+ * fingerprints.
+ */
 record CrawlSetup(CrawlDirectory directory, Settings settings, Store store, Disk disk) {
 
     void initialize(Seeds seeds) throws IOException {

@@ -8,8 +8,8 @@ import java.time.Duration;
 import java.util.function.UnaryOperator;
 
 /**
- * All that a crawl takes from the world, and the figures that tests must shrink. It is the seam through which a
- * test cuts the power, fakes a resolver or moves the clock.
+ * The disk, network and clock that a crawl uses, and a few sizes and times. Tests replace them to cut the power, fake
+ * a resolver or move time.
  *
  * @param stores wraps the store once it is open
  * @param originsInMemory at least this many; more with many threads

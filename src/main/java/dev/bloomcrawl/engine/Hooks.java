@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What a caller plugs into a crawl. Each is called on the workers' threads. */
+/** The callbacks that a caller adds to a crawl. Each may be null, and is called on worker threads. */
 public record Hooks(
         @Nullable PageHandler pages,
         @Nullable Predicate<Link> links,

@@ -9,7 +9,10 @@ import java.io.InputStream;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** An open crawl, with its live page if the settings ask for one. */
+/**
+ * An open crawl, together with its live page if the settings ask for one. The commands and the Java API both open
+ * crawls through this.
+ */
 public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoCloseable {
     private interface Opener {
         Crawl open(Seeds seeds, Environment environment);

@@ -29,9 +29,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What comes before the first request: admitting the seeds, queueing the known URLs of a new pass, and releasing the
- * held URLs that new settings let in. Each can be done twice without harm, and is noted as done only when it is
- * complete, so a crash or a stop just repeats it.
+ * Fills the queues before the first request. It admits the seeds, queues the known URLs of a new pass, and releases
+ * the held URLs that new settings allow. Each step can be repeated without harm, and is marked as done only when it is
+ * complete.
  */
 final class QueueSeeder {
     private static final Logger LOG = LoggerFactory.getLogger(QueueSeeder.class);

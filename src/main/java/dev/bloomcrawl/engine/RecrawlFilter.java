@@ -8,7 +8,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Which known URLs a new pass asks for again. A URL must meet every condition.
+ * Chooses the known URLs that a new pass asks for again. A URL must meet every condition.
  *
  * @param match found anywhere in the URL
  * @param fetchedBefore when its latest line was fetched

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 
-/** Threads whose failure, whatever it is, is heard. */
+/** Starts threads, and reports any exception or error that ends one. */
 public final class WorkerThreads {
     interface Work {
         void run() throws Exception;

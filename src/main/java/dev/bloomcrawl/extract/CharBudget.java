@@ -3,8 +3,8 @@ package dev.bloomcrawl.extract;
 import dev.bloomcrawl.system.PageMemory;
 
 /**
- * Pays for the text that a page adds to its line, from the page's memory. Links made absolute, or nested matches, can
- * far outgrow the page itself.
+ * Charges the text that a page adds to its line to the page's memory. Absolute links or nested matches can be far
+ * larger than the page.
  */
 public final class CharBudget {
     /** A character stands in a builder, a string and the line at once. */

@@ -6,7 +6,10 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 
-/** Which addresses one host may lead to. It judges the address being connected to, however the URL spelled it. */
+/**
+ * Decides which IP addresses a host may be reached at. It judges the address that is being connected to, however the
+ * URL spelled it.
+ */
 enum AddressGuard {
     PUBLIC_ONLY,
     /** For a host that a seed names. */

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
-/** Why a request gave no whole answer, and whether another would. */
+/** Why a request gave no complete response, and whether another request might. */
 public record Failure(FetchError error, String detail, Outlook outlook) {
     private static final int MAX_DETAIL = 300;
 

@@ -7,7 +7,7 @@ import java.util.Objects;
 import okhttp3.Headers;
 import org.jspecify.annotations.Nullable;
 
-/** What came of one request: a response, a failure, or the start of a response and then a failure. */
+/** The outcome of one request: a response, a failure, or the start of a response followed by a failure. */
 public final class FetchResult implements Closeable {
     private static final Headers NO_HEADERS = Headers.of();
 

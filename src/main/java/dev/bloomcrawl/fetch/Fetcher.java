@@ -61,7 +61,7 @@ public final class Fetcher implements AutoCloseable {
     }
 
     /**
-     * Asks for a URL. Whatever the server or the network does wrong is in the answer, which the caller closes.
+     * Asks for a URL. Whatever the server or the network does wrong is in the result, which the caller closes.
      *
      * @param more headers for this request alone
      * @param sending told when the request goes out
@@ -129,7 +129,7 @@ public final class Fetcher implements AutoCloseable {
         }
     }
 
-    /** Returns the answer for a request whose host {@link #addressOf} could not resolve. */
+    /** Returns the result for a request whose host {@link #addressOf} could not resolve. */
     public FetchResult unresolved(UnknownHostException cause) {
         FetchResult result = new FetchResult(space, false);
         result.fail(Failure.of(cause, Stage.CONNECTING, false));

@@ -9,7 +9,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 
-/** The two steps by which a crawl reaches out. Tests override them, to try the address guard without a network. */
+/**
+ * Resolves names and opens connections. Tests override it, so that they can try the address guard without a network.
+ */
 public class Network {
     /** The security property for {@link #failureCacheTime}. It holds for the whole process. */
     public static final String NEGATIVE_CACHE_PROPERTY = "networkaddress.cache.negative.ttl";

@@ -27,8 +27,8 @@ import okhttp3.Protocol;
 import okhttp3.Response;
 
 /**
- * A client and a pool for each origin, because OkHttp searches a pool from end to end. The pools that were used least
- * recently are closed, which bounds the open sockets.
+ * Keeps an OkHttp client and a connection pool for each origin, as OkHttp searches a shared pool from end to end. The
+ * pools that were used least recently are closed, which bounds the open sockets.
  */
 final class OriginClients implements AutoCloseable {
     private static final Duration KEEP_ALIVE = Duration.ofSeconds(10);

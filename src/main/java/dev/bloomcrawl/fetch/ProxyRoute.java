@@ -14,8 +14,9 @@ import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way to one origin through {@code fetch.proxy}. The socket sees only the proxy, so the guard judges what the
- * origin's name resolves to here. A name that only the proxy knows is left to it.
+ * Sends one origin's requests through {@code fetch.proxy}. The socket sees only the proxy's address, so the guard
+ * checks what the origin's name resolves to on this machine. A name that only the proxy can resolve is left to the
+ * proxy.
  */
 final class ProxyRoute implements Interceptor {
     private static final String AUTHORIZATION = "Proxy-Authorization";

@@ -1,6 +1,9 @@
 package dev.bloomcrawl.frontier;
 
-/** Nanoseconds since 1970. It never goes back within a run, and means the same in the next one. */
+/**
+ * The time in nanoseconds since 1970. It never goes back within a run, and a stored time means the same in the next
+ * run.
+ */
 public interface Clock {
     long NEVER = Long.MAX_VALUE;
 

@@ -17,8 +17,8 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whose turn it is. It hands out only what is committed, and a URL stays in the store's queue until its end is
- * committed too, so nothing here needs to survive a crash.
+ * Decides which request is made next, and when. It hands out only URLs that are committed, and a URL stays in the
+ * store's queue until its result is committed too. So nothing here needs to survive a crash.
  *
  * <p>A worker {@linkplain #take takes} a lease, appends what came of it to the commit log, and then ends it with exactly
  * one of the methods that say so. Only the committer calls {@link #committed} and {@link #isFinished}.
@@ -42,7 +42,7 @@ public final class Frontier {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition work = lock.newCondition();
 
-    /** When the one worker that watches the clock will wake. The other idle ones wait for a signal. */
+    /** Of the idle workers, one sleeps until this time. The others sleep until they are signalled. */
     private long alarm = Clock.NEVER;
 
     private int inFlight;
@@ -69,7 +69,7 @@ public final class Frontier {
         this.refiller = new QueueRefiller(store, origins, schedule, tuning.bufferBytes(), this::change);
     }
 
-    /** Waits for a turn, and returns null once the frontier is closed. */
+    /** Waits for a lease, and returns null once the frontier is closed. */
     public @Nullable Lease take() throws InterruptedException {
         lock.lock();
         try {
@@ -86,7 +86,7 @@ public final class Frontier {
         }
     }
 
-    /** Waits until a turn is due without taking it, and returns false once the frontier is closed. */
+    /** Waits until a lease is due without taking it, and returns false once the frontier is closed. */
     public boolean awaitTurn() throws InterruptedException {
         lock.lock();
         try {
@@ -99,7 +99,7 @@ public final class Frontier {
         }
     }
 
-    /** For a worker that has ended a lease and will not ask for the next turn itself. */
+    /** Wakes another worker. For one that has ended a lease, and will not ask for the next itself. */
     public void passOn() {
         change(now -> {});
     }
@@ -116,7 +116,7 @@ public final class Frontier {
         }
     }
 
-    /** Returns a turn if one is due. */
+    /** Returns a lease if one is due. */
     public @Nullable Lease poll() {
         lock.lock();
         try {
@@ -298,7 +298,7 @@ public final class Frontier {
         }
     }
 
-    /** Wakes no worker, because the caller is about to ask for the next turn itself. */
+    /** Wakes no worker, because the caller is about to ask for the next lease itself. */
     private void end(Lease lease, LongConsumer outcome) {
         lock.lock();
         try {
@@ -359,7 +359,7 @@ public final class Frontier {
         }
     }
 
-    /** Hands out no more turns. */
+    /** Hands out no more leases. */
     public void close() {
         change(now -> {
             closed = true;
@@ -377,7 +377,7 @@ public final class Frontier {
         }
     }
 
-    /** One is enough: each worker that gets a turn wakes the next. */
+    /** Waking one worker is enough, as each one that gets a lease wakes the next. */
     private void wakeAWorkerAndUnlock() {
         if (schedule.firstDueAt() < alarm) {
             work.signal();

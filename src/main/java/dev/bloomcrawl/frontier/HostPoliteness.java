@@ -6,7 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The politeness owed to one host, shared by all its schemes and ports. Guarded by the frontier's lock. */
+/**
+ * Limits the rate and the number of concurrent requests to one host, over all its schemes and ports. Guarded by the
+ * frontier's lock.
+ */
 final class HostPoliteness {
     private static final long FIRST_SLOWDOWN = Duration.ofMillis(250).toNanos();
     private static final long MAX_SLOWDOWN = Duration.ofSeconds(10).toNanos();
@@ -35,7 +38,7 @@ final class HostPoliteness {
     private long lastStart;
     private int inFlight;
 
-    /** A request that has its turn but is not on the wire yet. The delay counts from when it is. */
+    /** A lease whose request has not been sent yet. The delay before the next one starts when it is sent. */
     private @Nullable Lease starting;
 
     HostPoliteness(String name, Settings.Politeness politeness, long pages, @Nullable String saved, long now) {

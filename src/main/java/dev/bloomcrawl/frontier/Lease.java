@@ -6,7 +6,10 @@ import java.io.Closeable;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One worker's turn to make one request. */
+/**
+ * A worker's permission to make one request. The worker ends it by calling exactly one of the {@link Frontier}'s
+ * methods for that.
+ */
 public final class Lease {
     /** What the request is for. */
     public enum Purpose {

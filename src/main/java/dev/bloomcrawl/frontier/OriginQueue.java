@@ -10,8 +10,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One origin that is in memory. Queues go by origin because robots.txt does, and so that a dead port cannot park the
- * rest of its host. Guarded by the frontier's lock.
+ * One active origin: its buffered URLs, its robots.txt and its health. Queues are by origin because robots.txt is, and
+ * so that a dead port cannot park the rest of its host. Guarded by the frontier's lock.
  */
 final class OriginQueue {
     private static final Logger LOG = LoggerFactory.getLogger(OriginQueue.class);

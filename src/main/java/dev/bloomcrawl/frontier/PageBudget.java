@@ -3,8 +3,8 @@ package dev.bloomcrawl.frontier;
 import dev.bloomcrawl.config.Settings;
 
 /**
- * Keeps the page limits exact. A URL reserves its lines before its first request and keeps them through its retries,
- * so nothing is asked for that could not be recorded. Guarded by the frontier's lock.
+ * Keeps the page limits exact. A URL reserves its lines before its first request, and keeps them through its retries.
+ * So no page is fetched that could not be recorded. Guarded by the frontier's lock.
  */
 final class PageBudget {
     private final Settings.Limits limits;
@@ -40,7 +40,7 @@ final class PageBudget {
                 job.reserved + (int) Math.min(room(host), Math.max(0, job.entry.linesOwed() - job.reserved)));
     }
 
-    /** Sets how many lines a job holds, and returns whether that may let a blocked job go. */
+    /** Sets how many lines a job has reserved. Returns whether it freed some that a blocked job may be waiting for. */
     boolean reserve(HostPoliteness host, UrlTask job, int lines) {
         int more = lines - job.reserved;
         boolean wasSpent = room(host) == 0;

@@ -12,8 +12,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The front of one origin's queue, in memory. Every stored entry before {@link #unreadFrom} is either waiting here or
- * taken: in flight, due for another request, or done but not yet committed. Guarded by the frontier's lock.
+ * The front of one origin's stored queue, in memory. Every entry before {@link #unreadFrom} is either waiting here or
+ * taken. A taken entry is in flight, due for another request, or done but not yet committed. Guarded by the frontier's
+ * lock.
  */
 final class QueueBuffer {
     private static final long ALL_READ = Long.MAX_VALUE;

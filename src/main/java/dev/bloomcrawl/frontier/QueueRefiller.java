@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the queues' windows in step with the store. */
+/** Updates the origins' buffers after each commit, and refills those that run low from the store. */
 final class QueueRefiller {
     private final long allWeight;
 
@@ -21,7 +21,7 @@ final class QueueRefiller {
     private final Schedule schedule;
     private final Consumer<LongConsumer> locked;
 
-    /** The queues whose windows may be running low. Guarded by the frontier's lock. */
+    /** The queues whose buffers may be running low. Guarded by the frontier's lock. */
     private final Set<OriginQueue> changedQueues = new LinkedHashSet<>();
 
     /** {@code locked} runs an action under the frontier's lock, and tells it the time. */
@@ -48,7 +48,8 @@ final class QueueRefiller {
             changed.addAll(changedQueues);
             changedQueues.clear();
         });
-        // Before the sweep, which would take a queue with an empty window for an idle one.
+        // Refill before the sweep, which would evict a queue with an empty buffer as idle.
+
         changed.forEach(this::refill);
         changed.clear();
         locked.accept(now -> changed.addAll(origins.sweep(number, now)));
@@ -71,7 +72,7 @@ final class QueueRefiller {
         changedQueues.forEach(queue -> schedule.update(queue.host, now));
     }
 
-    /** Reads without the lock: workers only take from a window, and only this thread moves its end. */
+    /** Reads without the lock: workers only take from a buffer, and only this thread moves its end. */
     private void refill(OriginQueue queue) {
         long[] wanted = new long[1];
         locked.accept(now -> wanted[0] = queue.parked ? 0 : queue.buffer.wants(bufferLimit()));

@@ -2,7 +2,9 @@ package dev.bloomcrawl.frontier;
 
 import dev.bloomcrawl.url.WebUrl;
 
-/** How far one origin is with getting its robots.txt. Guarded by the frontier's lock. */
+/**
+ * The state of one origin's request for robots.txt, and how long the rules stay fresh. Guarded by the frontier's lock.
+ */
 final class RobotsTask extends Task {
     final WebUrl home;
 

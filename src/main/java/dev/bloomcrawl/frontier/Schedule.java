@@ -4,7 +4,10 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The queues that have a request to make, by when they may make it. Guarded by the frontier's lock. */
+/**
+ * Orders the origins that have a request to make by the time at which they may make it. Guarded by the frontier's
+ * lock.
+ */
 final class Schedule {
     private final PageBudget budget;
     private final NavigableSet<OriginQueue> queues = new TreeSet<>((one, other) ->

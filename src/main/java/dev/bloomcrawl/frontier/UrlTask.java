@@ -2,7 +2,7 @@ package dev.bloomcrawl.frontier;
 
 import dev.bloomcrawl.store.QueuedUrl;
 
-/** A queue's entry while it is in memory. Guarded by the frontier's lock. */
+/** A queued URL while it is in memory. Guarded by the frontier's lock. */
 final class UrlTask extends Task {
     QueuedUrl entry;
 

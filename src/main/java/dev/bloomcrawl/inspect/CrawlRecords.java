@@ -23,7 +23,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a crawl has recorded, to be read as of its latest commit. */
+/** Reads the lines and the state that a crawl had recorded at its latest commit. */
 public final class CrawlRecords implements AutoCloseable {
     final Store store;
     final UrlPolicy policy;

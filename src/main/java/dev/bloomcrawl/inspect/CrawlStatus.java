@@ -20,7 +20,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A crawl as of its latest commit.
+ * The counters and troubles of a crawl at its latest commit.
  *
  * @param stopReason null while it runs, and after a crash or failure
  * @param parked the origins that get no more requests in this run

@@ -23,7 +23,10 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What became of one URL. Its first line starts with one of a few fixed phrases, for scripts. */
+/**
+ * Works out the answer of the {@code why} command for one URL. Its first line starts with one of a few fixed phrases,
+ * which scripts may rely on.
+ */
 final class UrlExplanation {
     private static final int LONGEST_CHAIN = 100;
 

@@ -2,7 +2,7 @@ package dev.bloomcrawl.lists;
 
 import dev.bloomcrawl.model.ConfigException;
 
-/** Refuses work that cannot fit, and says what heap it needs. */
+/** Refuses work that cannot fit in the heap, and says what heap it needs. */
 final class HeapCheck {
     private HeapCheck() {}
 

@@ -2,7 +2,7 @@ package dev.bloomcrawl.lists;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** How far a long job is. One thread works, and any may ask. */
+/** The current step and line count of a long job. One thread updates it, and any may read it. */
 public final class ListProgress {
     private final AtomicLong lines = new AtomicLong();
     private volatile String step = "starting";

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.lists;
 
-/** What can be asked of lists. Each line of an answer is given once. */
+/** The questions that the {@code list} command can ask. An answer gives each line once. */
 public enum ListQuery {
     /** The lines that are in any of them. */
     UNIQUE,

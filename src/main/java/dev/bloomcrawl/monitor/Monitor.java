@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 public final class Monitor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
 
-    /** A page elsewhere can point a name of its own at loopback, but not send these. Any port: it may be a tunnel's. */
+    /** Guards against DNS rebinding: a foreign page cannot send these Host headers. Any port is allowed, for tunnels. */
     private static final Pattern OWN_HOST = Pattern.compile("(?i)(127\\.0\\.0\\.1|localhost|\\[::1])(:\\d{1,5})?");
 
     private final HttpServer server;

@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.function.ToLongFunction;
 import tools.jackson.core.JsonGenerator;
 
-/** What this run's requests were like, in bounded memory. Thread-safe. */
+/**
+ * Statistics on this run's requests, for the live page: the busiest and slowest hosts, and the latest problems.
+ * Thread-safe.
+ */
 final class RequestActivity {
     private static final int HOSTS_KEPT = 2048;
     private static final int HOSTS_SHOWN = 8;

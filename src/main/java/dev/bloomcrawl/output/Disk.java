@@ -10,8 +10,8 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
 /**
- * Every change to a durable file outside the store is one of these calls, so that a test can override them to stop the
- * world, or fail, before each.
+ * The file operations that make outputs durable. They are all here so that a test can override them, and crash or fail
+ * before each one.
  */
 public class Disk {
     public FileChannel open(Path file) throws IOException {

@@ -2,7 +2,7 @@ package dev.bloomcrawl.output;
 
 import java.util.Locale;
 
-/** Numbers as people read them, the same in every locale. */
+/** Formats numbers, sizes and times for people, the same way in every locale. */
 public final class Figures {
     private Figures() {}
 

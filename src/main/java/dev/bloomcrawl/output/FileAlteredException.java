@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Someone else changed a file that the crawl is writing. */
+/** Says that something else has changed a file that the crawl writes. */
 public final class FileAlteredException extends IOException {
     private static final long serialVersionUID = 1L;
 

@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives URLs paths that are safe on Linux, macOS and Windows. The first to want a path gets it for good; any other,
- * whether it differs in case, in what was replaced or cut, or in needing a folder there, gets a suffix.
+ * Gives each URL a file path that is safe on Linux, macOS and Windows. The first URL to need a path keeps it. A later
+ * one gets a suffix if its path would clash, whether by letter case, by replaced or cut characters, or with a folder.
  */
 public final class FileNames {
     private static final String FOLDER = "/";

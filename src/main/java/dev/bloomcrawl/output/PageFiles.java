@@ -13,8 +13,9 @@ import java.util.Set;
 import org.apache.commons.io.file.PathUtils;
 
 /**
- * Outputs of one file a page. A worker stages a file, whole and synced. The commit records where it goes, and only then
- * is it moved there, by the committer or else by recovery. So a file is in place only if its page is done.
+ * Moves the files of single pages into place. A worker writes and syncs a file in the staging folder, and the commit
+ * records where it goes. Only then is it moved there, by the committer or by recovery. So a file is in place only if
+ * its page is done.
  */
 public record PageFiles(Disk disk, Path root, Path staging) {
     /** Both are relative and hold no white space. */

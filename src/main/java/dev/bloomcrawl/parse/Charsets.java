@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The places where a page can say what its encoding is. */
+/** Finds a page's encoding, from each of the places where it can be declared. */
 final class Charsets {
     private static final Pattern PARAMETER =
             Pattern.compile("charset\\s*+=\\s*+[\"']?([^\\s;,\"']++)", Pattern.CASE_INSENSITIVE);

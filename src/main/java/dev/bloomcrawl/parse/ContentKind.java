@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What a body is, as far as links go. */
+/** The kinds of body that a crawler treats differently. */
 public enum ContentKind {
     HTML,
     XHTML,

@@ -7,8 +7,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /**
- * Reads a page without building its tree. It gives {@link TreeReader}'s answer or none: it follows just enough of
- * the tree's state to notice where the tree builder would drop, move or reinterpret an element that matters.
+ * Finds a page's links and title without building its tree. It tracks just enough of the tree builder's state to
+ * notice where that would drop, move or reinterpret an element that matters. There it gives up, so its result is
+ * always that of {@link TreeReader}.
  */
 final class LinkScanner {
     private final Tokenizer tokens;

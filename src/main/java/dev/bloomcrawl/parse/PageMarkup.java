@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What a page's elements say to a crawler, unresolved. This is the one place that knows which elements are links. */
+/**
+ * The links, title and directives that were found in a page's elements, not yet resolved. This is the one place that
+ * knows which elements are links.
+ */
 final class PageMarkup {
     static final int MAX_LINKS = 250_000;
     private static final int MAX_TITLE = 2048;

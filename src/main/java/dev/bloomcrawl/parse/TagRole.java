@@ -2,7 +2,7 @@ package dev.bloomcrawl.parse;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a tag means to the scanner. Any other tag means nothing to it. */
+/** What a tag means to {@link LinkScanner}. It ignores all other tags. */
 enum TagRole {
     LINK("a area"),
     ABOUT_PAGE("link meta base"),

@@ -6,7 +6,7 @@ import dev.bloomcrawl.output.PlainText;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Markup. Text becomes markup only by being escaped, so nothing from the web can act as anything but text. */
+/** Builds HTML. Text can enter only by being escaped, so nothing from the web can act as markup. */
 record Html(String markup) {
     static Html text(String text) {
         return new Html(PlainText.oneLine(text)

@@ -7,7 +7,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** The roots of a crawl's scope: there may be millions, so they are on disk behind a bounded cache. Thread-safe. */
+/**
+ * The hosts, domains and path prefixes that the seeds put in scope. There may be millions, so they are on disk behind
+ * a bounded cache. Thread-safe.
+ */
 public final class ScopeRoots {
     private static final int CACHED = 16_384;
     private static final int LONGEST_CACHED = 300;
@@ -40,7 +43,8 @@ public final class ScopeRoots {
         if (known != null) {
             return known;
         }
-        // One step, so that a "no" cannot overwrite the "yes" of a seed that is being added.
+        // The look-up and the caching are atomic, or a stale "no" could overwrite a root that is being added.
+
         return makeRoomFor(root) ? cache.computeIfAbsent(root, isStored::test) : isStored.test(root);
     }
 

@@ -14,10 +14,13 @@ import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** What the settings and seeds say about a URL: which URL it is, and whether it belongs. Thread-safe. */
+/**
+ * Applies the settings and seeds to a URL: it gives the URL's fingerprint, and the rule that keeps it out, if any.
+ * Thread-safe.
+ */
 public final class UrlPolicy {
 
-    /** A later seed that robots.txt also names as a sitemap is merely read twice. */
+    /** Only this many seeds are stored by URL. If robots.txt names a later one as a sitemap, it is just read twice. */
     private static final int SEEDS_KNOWN_BY_URL = 10_000;
 
     public final Settings settings;
@@ -78,8 +81,8 @@ public final class UrlPolicy {
     }
 
     /**
-     * A URL is remembered apart as a page and as a sitemap, so that neither use can hide the other. A seed is read as
-     * whichever it turns out to be, so once is enough for it. Each pass reads the sitemaps anew.
+     * A URL has one fingerprint as a page and another as a sitemap, so that one use cannot hide the other. A seed needs
+     * only one, as it is read as whichever it turns out to be. A sitemap's differs in each pass, so it is read anew.
      */
     public Fingerprint fingerprint(WebUrl url, QueuedUrl.Kind kind) {
         return kind == QueuedUrl.Kind.SITEMAP && (pass > 1 || !roots.contains(url.toString()))

@@ -25,8 +25,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * {@code seen.bloom}. The store is the truth and this file a cache of it: it holds every admission up to the number in
- * its label, and none that the store lacks.
+ * Saves the Bloom filter to {@code seen.bloom}, and loads or rebuilds it at the start. The file is only a cache of the
+ * store. It holds every URL up to the admission number in its label, and no URL that the store lacks.
  */
 public final class Checkpoints {
     private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
@@ -43,7 +43,7 @@ public final class Checkpoints {
     private final String plan;
     private final String comparison;
 
-    /** What the file on disk covers, or -1 if it is of no use. */
+    /** The last admission that the file on disk holds, or -1 if the file cannot be used. */
     private volatile long covered = -1;
 
     public Checkpoints(Path file, Settings all, Store store, Disk disk) {
@@ -78,7 +78,8 @@ public final class Checkpoints {
             store.forEachAdmittedAfter(covered, url -> loaded.addHash(url.high(), url.low()));
             return loaded;
         }
-        // Large enough not to grow: the store's order would fill a small first layer unevenly.
+        // The store lists URLs in hash order, which would overfill parts of a small filter. So it starts large enough.
+
         long keys = Math.max(settings.expectedUrls(), totals.get(Count.ADMITTED));
         requireRoom(BloomFilter.bytesNeeded(keys, settings.falsePositiveRate(), settings.stripes()));
         BloomFilter rebuilt = BloomFilter.create(keys, settings.falsePositiveRate(), settings.stripes());
@@ -86,12 +87,12 @@ public final class Checkpoints {
         return rebuilt;
     }
 
-    /** Returns whether so much was admitted since the last one that the next should not wait for its time. */
+    /** Returns whether so many URLs were admitted since the last checkpoint that the next should come early. */
     public boolean isOverdue(Totals totals) {
         return totals.get(Count.ADMITTED) - covered > Math.max(MOST_UNCOVERED, totals.get(Count.FILTER_BYTES) / 32);
     }
 
-    /** Writes a checkpoint, unless the last one is as good, while the workers go on. */
+    /** Writes a checkpoint while the workers go on. Does nothing if no URL was admitted since the last one. */
     public synchronized void write(Shard shard, Committer committer) throws IOException {
         long covers = shard.seen.settledAdmissions();
         if (covers == covered) {
@@ -101,7 +102,8 @@ public final class Checkpoints {
                 shard.seen.filter(), "crawl=" + id + " plan=" + plan + " covers=" + covers + " " + comparison);
         disk.replace(file, out -> {
             checkpoint.writeTo(out);
-            // The copy has caught bits of later admissions, which must be in the store before it is published.
+            // The copy may hold URLs that were admitted while it was made. The store must have them first.
+
             committer.commit();
         });
         covered = covers;

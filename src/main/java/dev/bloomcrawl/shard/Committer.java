@@ -11,7 +11,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** Makes the commit log durable, a group at a time. */
+/**
+ * Takes the pending changes from a shard's commit log, and makes them durable as one commit. Any thread may call it.
+ */
 public final class Committer {
     private final Shard shard;
     private final CommitTarget target;
@@ -19,10 +21,10 @@ public final class Committer {
     private final Clock clock;
     private final long runStart;
     private final long earlierRunsMillis;
-    private final ReentrantLock turn = new ReentrantLock(true);
+    private final ReentrantLock lock = new ReentrantLock(true);
     private long gaugedAt = -1;
 
-    /** No more work may come from outside. Guarded by the turn. */
+    /** The run has ended, so no more seeds may be added. Guarded by the lock. */
     private boolean over;
 
     public Committer(Shard shard, CommitTarget target, DedupMode mode, Clock clock) {
@@ -36,7 +38,7 @@ public final class Committer {
 
     /** Commits all that was appended before the call. */
     public void commit() {
-        turn.lock();
+        lock.lock();
         try {
             Commit commit = shard.log.seal(this::stamp);
             if (commit != null) {
@@ -53,25 +55,25 @@ public final class Committer {
             shard.log.close();
             throw e;
         } finally {
-            turn.unlock();
+            lock.unlock();
         }
     }
 
     /** Commits, and returns whether nothing is left that this run may do. */
     public boolean commitAndCheckFinished() {
-        turn.lock();
+        lock.lock();
         try {
             commit();
             over = shard.frontier.isFinished();
             return over;
         } finally {
-            turn.unlock();
+            lock.unlock();
         }
     }
 
-    /** Adds work from outside and commits it, or returns false if the run has found its end first. */
+    /** Runs work that adds URLs, and commits it. Returns false, and runs nothing, if the run has ended. */
     public boolean commitUnlessOver(Runnable work) {
-        turn.lock();
+        lock.lock();
         try {
             if (!over) {
                 work.run();
@@ -79,19 +81,19 @@ public final class Committer {
             }
             return !over;
         } finally {
-            turn.unlock();
+            lock.unlock();
         }
     }
 
     /** Commits, and closes the outputs' open files. */
     public void finishOutputs() throws IOException {
-        turn.lock();
+        lock.lock();
         try {
             over = true;
             commit();
             target.finish();
         } finally {
-            turn.unlock();
+            lock.unlock();
         }
     }
 
@@ -104,7 +106,7 @@ public final class Committer {
         gauge(totals, commit.admissions());
     }
 
-    /** The filter's figures take a while to work out, so they follow it in steps of a hundredth. */
+    /** Measuring the filter's fill is slow, so it is done only when the admissions have grown by 1%. */
     private void gauge(Totals totals, int admissions) {
         long admitted = totals.get(Count.ADMITTED);
         double rateBefore = totals.get(Gauge.FILTER_RATE);

@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The way from a link that was found to the shard that admits it: the filter first, then the rules. Thread-safe. */
+/**
+ * Decides what happens to each link that is found. It drops those that were seen, applies the scope and the other
+ * rules, and admits the rest to the shard. Thread-safe.
+ */
 public final class LinkIntake {
     private static final Logger LOG = LoggerFactory.getLogger(LinkIntake.class);
     private static final int BATCH = 64;
@@ -27,7 +30,7 @@ public final class LinkIntake {
     private final LinkFilter linkFilter;
     private final SitemapOrphanTracker listed;
 
-    /** Spares the store a write each time that a page links to a URL that is held already. */
+    /** The URLs that were held lately, so that each further link to one costs no write. */
     private final RecentFingerprints held = new RecentFingerprints(1 << 14);
 
     public LinkIntake(UrlPolicy policy, Shard shard, LinkFilter linkFilter) {
@@ -86,12 +89,13 @@ public final class LinkIntake {
                         policy.scope.patternsBehind(refusal, entry.url()),
                         entry.url());
             }
-            // Only now: another page that skips the write must be committed after it.
+            // The cache is updated last. A page that finds the URL there is then committed after the write above.
+
             held.add(fingerprint);
         }
     }
 
-    /** The rest of the web is not kept, but a seed, or where it redirects to, is. */
+    /** Storing every link out of scope would store the whole web. A seed and its redirects are always stored. */
     private static boolean isWorthHolding(QueuedUrl entry, SkipReason refusal) {
         return refusal == SkipReason.DEPTH
                 || refusal == SkipReason.PREDICATE

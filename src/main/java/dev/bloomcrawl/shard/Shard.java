@@ -22,8 +22,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The owner of a set of hosts: their filter, admission numbers, counters and queues. All hosts of one registrable
- * domain belong to one shard, and one machine has one shard.
+ * The seen set, commit log and frontier of one group of hosts. All hosts of a registrable domain are in the same
+ * shard. A single machine has one shard, and a cluster has several.
  */
 public final class Shard {
     public final Store store;
@@ -68,7 +68,8 @@ public final class Shard {
             return false;
         }
         log.append(commit -> commit.forward(new ForwardedLink(entry, false)));
-        // Only now: another page that skips this link must be committed after it.
+        // The cache is updated last. A page that finds the URL there is then committed after the write above.
+
         forwarded.add(fingerprint);
         return true;
     }

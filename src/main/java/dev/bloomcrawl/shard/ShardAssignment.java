@@ -4,7 +4,7 @@ import dev.bloomcrawl.url.WebUrl;
 import java.util.function.Predicate;
 
 /**
- * The hosts of one shard.
+ * Tells which URLs belong to one shard.
  *
  * @param shards how many the crawl has, and so how many may share this machine's memory
  */

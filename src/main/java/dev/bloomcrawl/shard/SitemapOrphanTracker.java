@@ -9,8 +9,8 @@ import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.Fingerprint;
 
 /**
- * Notes, for each URL that a sitemap brought, the first page that also links to it. The report needs that, because the
- * referrer of such a URL is the sitemap. It costs nothing in a crawl without sitemaps. Thread-safe.
+ * Records, for each URL that came from a sitemap, the first page that also links to it. The report uses this to find
+ * orphans, which no page links to. It does nothing in a crawl without sitemaps. Thread-safe.
  */
 final class SitemapOrphanTracker {
     private final CommitLog log;
@@ -22,7 +22,7 @@ final class SitemapOrphanTracker {
         this.any = log.totals().get(Count.LISTED) > 0;
     }
 
-    /** Goes in the same change as the URL's admission. */
+    /** Records that a sitemap brought a URL. Call it in the same change as the URL's admission. */
     void listed(Commit commit, Fingerprint url) {
         any = true;
         commit.put(Topic.LISTED.of(url.hex()), "");
@@ -33,7 +33,7 @@ final class SitemapOrphanTracker {
         return any && !settled.contains(url);
     }
 
-    /** Hears of a link from another page to a URL that was admitted before. */
+    /** Records a link from a page to a URL that was admitted before. */
     void linked(Fingerprint url, String page) {
         MetadataKey key = Topic.LISTED.of(url.hex());
         if ("".equals(log.metadata(key))) {

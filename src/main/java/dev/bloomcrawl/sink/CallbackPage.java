@@ -15,7 +15,7 @@ import okhttp3.Headers;
 import org.jsoup.nodes.Document;
 import org.jspecify.annotations.Nullable;
 
-/** A page as a program sees it. It holds nothing that goes when the answer is closed. */
+/** The {@link Page} that a program's callback is given. It stays valid after the response has been closed. */
 final class CallbackPage implements Page, AutoCloseable {
     private final QueuedUrl entry;
     private final int status;

@@ -14,7 +14,10 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Calls a program's code. Whatever that throws ends the crawl, and none of it runs after {@link #close}. */
+/**
+ * Calls the page callback and the link predicate that a Java program has given. If one throws, the crawl ends. None is
+ * called after {@link #close}.
+ */
 public final class Callbacks implements PageOutput, LinkFilter {
     private record Found(String url, String referrer, int depth) implements Link {}
 
@@ -42,7 +45,7 @@ public final class Callbacks implements PageOutput, LinkFilter {
         return handler != null;
     }
 
-    /** Comes before the page's end is appended to the log, so that no crash can skip it. */
+    /** Runs before the page is marked as done, so no crash can make the program miss it. */
     @Override
     public void stage(PageResult result) {
 
@@ -56,7 +59,7 @@ public final class Callbacks implements PageOutput, LinkFilter {
         }
     }
 
-    /** Seeds, where they redirect to, and sitemaps need no consent. */
+    /** The predicate is not asked about seeds, their redirects, or sitemaps. */
     @Override
     public boolean accepts(QueuedUrl entry) {
 

@@ -17,8 +17,9 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The store's keys and values, format version 1. Fixed numbers are big-endian; {@code v} is an unsigned LEB128 number;
- * {@code bytes} is {@code v} of its length plus one (zero for none) and then its content.
+ * Encodes the store's keys and values, in format version 2. Version 1 lacks only some counters and metadata topics.
+ * Fixed numbers are big-endian; {@code v} is an unsigned LEB128 number; {@code bytes} is {@code v} of its length plus
+ * one (zero for none) and then its content.
  *
  * <pre>
  * seen        fingerprint:16                    -> nothing

@@ -11,10 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Everything that happened since the commit before: plain data, which becomes durable as a whole or not at all. Not
- * thread-safe.
- */
+/** All changes since the commit before, as plain data. They become durable together or not at all. Not thread-safe. */
 public final class Commit {
     /** Something for an output besides {@code pages.jsonl}, which stands or falls with the commit. */
     public interface Attachment {

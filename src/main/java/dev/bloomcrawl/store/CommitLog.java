@@ -11,8 +11,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The changes that are not durable yet, in one order. Commits are cut from its front, so a change is never durable
- * before one that was appended earlier: a page is never done before the links that it found are queued.
+ * The changes that are not durable yet, in the order in which they were made. Each commit takes them from the front,
+ * so no change becomes durable before an earlier one. In particular, a page is never done before its links are queued.
  *
  * <p>Any thread appends. The committer calls {@link #seal} and then {@link #written}, in turn.
  */
@@ -99,7 +99,7 @@ public final class CommitLog {
         }
     }
 
-    /** Returns the latest text of a note, committed or not. */
+    /** Returns the latest value of a metadata key, committed or not. */
     public @Nullable String metadata(MetadataKey key) {
         String pending;
         lock.lock();
@@ -222,7 +222,7 @@ public final class CommitLog {
         }
     }
 
-    /** Half of the backlog fills while the other half is written. */
+    /** A commit is due at half of the backlog, so that workers can fill the other half while it is written. */
     public boolean isWorthCommitting() {
         lock.lock();
         try {

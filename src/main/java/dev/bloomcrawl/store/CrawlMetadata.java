@@ -2,7 +2,7 @@ package dev.bloomcrawl.store;
 
 import dev.bloomcrawl.store.MetadataKey.Topic;
 
-/** The notes about a crawl as a whole. */
+/** The keys of the metadata that describes a crawl as a whole. */
 public final class CrawlMetadata {
     /** Ties a checkpoint to its store. */
     public static final MetadataKey ID = Topic.CRAWL.of("id");

@@ -3,7 +3,7 @@ package dev.bloomcrawl.store;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is remembered of a URL's latest answer.
+ * What the store remembers of a URL's latest response, so that a later pass can tell whether it changed.
  *
  * @param line where its latest line starts in {@code pages.jsonl}
  * @param content where the latest line starts that is not a 304; before it is committed, -1 for its own

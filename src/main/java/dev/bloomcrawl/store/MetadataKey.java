@@ -2,7 +2,7 @@ package dev.bloomcrawl.store;
 
 import java.util.Set;
 
-/** The key of a small text that is committed with the crawl's state. */
+/** The key of a small text that is stored and committed with the crawl's state. */
 public record MetadataKey(Topic topic, String name) {
     /** The store keeps these by ordinal. */
     public enum Topic {

@@ -13,8 +13,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A store that is a cache of a log kept elsewhere. Each write carries a mark that says how much of the log it has, and
- * is not synced: what a power cut takes is read from the log again.
+ * A local store that mirrors a log kept elsewhere, which is Kafka's in a cluster. Each write carries a mark that says
+ * how much of the log it holds. Writes are not synced, as whatever a power cut takes can be read from the log again.
  */
 public final class Replica implements AutoCloseable {
     /**
@@ -46,7 +46,7 @@ public final class Replica implements AutoCloseable {
         return store.metadata(MARK);
     }
 
-    /** Returns what the log must be told of a commit that is not written yet, but for the notes on some topics. */
+    /** Returns the log's records for a commit that is not written yet. Metadata of the given topics is left out. */
     public List<Edit> editsOf(Commit commit, Set<Topic> keptHere) {
         List<Edit> edits = new ArrayList<>();
         new StoreEdits<RuntimeException>() {

@@ -8,8 +8,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The truth about a crawl. One thread at a time writes; any thread may read. Every method throws {@link
- * StoreException} when the disk fails or the store is closed.
+ * The durable state of a crawl, which everything else is checked against. One thread at a time writes; any thread may
+ * read. Every method throws {@link StoreException} when the disk fails or the store is closed.
  */
 public interface Store extends AutoCloseable {
     /** Applies a commit atomically, and returns once it would survive a power cut. */
@@ -44,10 +44,10 @@ public interface Store extends AutoCloseable {
     @Nullable
     String metadata(MetadataKey key);
 
-    /** Visits the name and text of each note on a topic. */
+    /** Visits the name and text of each metadata entry of a topic. */
     void forEachMetadata(MetadataKey.Topic topic, BiConsumer<String, String> visitor);
 
-    /** Drops all notes on a topic. */
+    /** Drops all metadata of a topic. */
     void forget(MetadataKey.Topic topic);
 
     /** Moves all that was written into the store's tables, so that its write-ahead log is no longer needed. */

@@ -6,7 +6,7 @@ import dev.bloomcrawl.url.Fingerprint;
 import java.util.List;
 import java.util.Map;
 
-/** Takes what a commit does to the store's keys, in order. */
+/** Turns a commit into puts and deletes on the store's keys. An implementation says where those go. */
 interface StoreEdits<E extends Exception> {
     void put(Family family, byte[] key, byte[] value) throws E;
 

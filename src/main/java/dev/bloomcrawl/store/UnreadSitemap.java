@@ -3,12 +3,12 @@ package dev.bloomcrawl.store;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored note on a sitemap that was not read in full. The next pass asks for it again.
+ * The stored record of a sitemap that was not read in full. The next pass asks for it again.
  *
  * @param depth the number of indexes above it
  */
 public record UnreadSitemap(int depth, String cause) {
-    /** Returns null for a note that is missing or was cleared. */
+    /** Returns null for a value that is missing or was cleared. */
     public static @Nullable UnreadSitemap parse(@Nullable String note) {
         int space = note == null ? -1 : note.indexOf(' ');
         return note == null || space < 0

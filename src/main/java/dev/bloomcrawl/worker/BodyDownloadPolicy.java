@@ -9,7 +9,7 @@ import dev.bloomcrawl.parse.SitemapReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which bodies are downloaded: those that can hold links, and those that something keeps.
+ * Decides whether a response's body is downloaded. It is if it can hold links, or if an output keeps it.
  *
  * @param seed a seed may turn out to be a sitemap
  * @param wanted the URL is one of the crawl's own, or an asset; any other is only checked
@@ -22,7 +22,7 @@ record BodyDownloadPolicy(Settings settings, boolean seed, boolean wanted, boole
         return "text/css".equals(ContentKind.essence(contentType));
     }
 
-    /** An image that was first met as a link is not admitted again when a page embeds it. */
+    /** An image that was first seen as a link is not queued again when a page embeds it, so its type must decide. */
     boolean wants(@Nullable String contentType) {
         return wanted
                 || (settings.scope().assets()

@@ -8,7 +8,10 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Collects a page's {@code links} field. With a long base it can be far larger than the page, so it is paid for. */
+/**
+ * Collects the {@code links} field of a page's line. Resolved links can be far larger than their page, so they count
+ * against its memory.
+ */
 final class LinksFieldCollector implements Consumer<WebUrl> {
     /** The string and the set's entry, counted as characters. */
     private static final int OVERHEAD = 8;

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.worker;
 
+import dev.bloomcrawl.shard.LinkIntake.Links;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.bloomcrawl.extract.Extractor;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads an answer's headers and body into its record, and passes on the links that may be followed. */
+/** Parses a response. It fills in the page's record, and passes on the links that may be followed. */
 final class PageReader {
     private static final Logger LOG = LoggerFactory.getLogger(PageReader.class);
 

@@ -20,7 +20,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The last answer to one request, and all that is made of it. For one thread. */
+/** The final response to a request, with the record and attachments that are made from it. For one thread. */
 public final class PageResult implements AutoCloseable {
     private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
 
@@ -93,7 +93,7 @@ public final class PageResult implements AutoCloseable {
                 && ContentKind.of(response.contentType()) != ContentKind.MEDIA;
     }
 
-    /** Goes into the commit that ends the request. */
+    /** Adds what the outputs have staged to the commit that ends the request. */
     void attachTo(Commit commit) {
         attachments.forEach(commit::attach);
     }
@@ -165,7 +165,7 @@ public final class PageResult implements AutoCloseable {
         return history.status() == 404 || history.status() == 410;
     }
 
-    /** One that is not ASCII could not be sent back as it came. */
+    /** Returns an ETag or Last-Modified value. One that is not ASCII is dropped, as it could not be sent back unchanged. */
     private @Nullable String validator(String header, int status) {
         String value = status / 100 == 2 ? response.header(header) : null;
         return value != null && VALIDATOR.matcher(value).matches() ? value : null;

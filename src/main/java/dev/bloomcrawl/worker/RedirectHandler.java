@@ -22,9 +22,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Follows redirects through the frontier. While a chain stays on one origin it is one queue entry, which keeps the
- * lines of its hops back: the chain may return to one of them, whose line must then describe that last answer. When it
- * leaves the origin the lines are written, as the other origin may never get its turn.
+ * Follows redirects by queueing their targets. A chain that stays on one origin remains one queue entry, and the lines
+ * of its hops are written only when it ends. That is because it may return to a hop, whose line must then describe the
+ * later response. When a chain leaves the origin its lines are written at once, as the other origin may never be
+ * crawled.
  */
 final class RedirectHandler {
     private static final Logger LOG = LoggerFactory.getLogger(RedirectHandler.class);
@@ -75,7 +76,7 @@ final class RedirectHandler {
         }
     }
 
-    /** Ends a lease on a chain from an earlier run that the page limits no longer cover, with the lines that fit. */
+    /** Ends a lease whose chain owes more lines than the page limits now allow. It writes those that fit. */
     void cutShort(Lease lease) {
         QueuedUrl entry = lease.entry();
         List<Hop> written = entry.chain().stream()
@@ -147,7 +148,10 @@ final class RedirectHandler {
         shard.finish(lease, chain, null, result::attachTo);
     }
 
-    /** In a later pass the page that sets a cookie is known already, so it would not be admitted to this chain. */
+    /**
+     * Returns whether a redirect probably leads to a page that sets a cookie and sends us back. In a later pass that page
+     * is already seen, so it must be fetched as a revisit.
+     */
     private boolean mayLeadBack(PageResult result, Fingerprint target) {
         FetchHistory known =
                 result.before != null && result.before.status() / 100 == 2 ? shard.store.history(target) : null;

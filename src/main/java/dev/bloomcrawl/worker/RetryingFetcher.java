@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Makes a lease's request, and deals with every outcome that calls for waiting: retries, outages and parking. */
+/**
+ * Makes the request for a lease. If the outcome calls for a retry, an outage check or parking, it hands the lease back
+ * to the frontier instead of waiting.
+ */
 final class RetryingFetcher {
     private static final Logger LOG = LoggerFactory.getLogger(RetryingFetcher.class);
     private static final Duration LONGEST_RETRY_WAIT = Duration.ofMinutes(5);
@@ -45,7 +48,7 @@ final class RetryingFetcher {
     }
 
     /**
-     * Returns the last answer that there will be, for the caller to close, or null if the lease has been ended.
+     * Returns the final result, for the caller to close, or null if the lease has been ended.
      *
      * @param ownPage it is one of the crawl's own pages, so a probe may ask for it again
      */

@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gets each origin's robots.txt and answers from it. The store has the texts; memory has a bounded cache. */
+/**
+ * Fetches each origin's robots.txt, and checks URLs against it. The store has the texts, and memory a bounded cache of
+ * the parsed rules.
+ */
 final class RobotsHandler {
 
     /** RFC 9309 asks for five, after which the file counts as missing. */
@@ -114,7 +117,8 @@ final class RobotsHandler {
                     effect);
             shard.log.put(Topic.CRAWL_DELAY.of(lease.origin()), effect);
         }
-        // A host that was asked only for another's sitemap has no say in what is crawled.
+        // A host outside the scope may serve another site's sitemap. Its own sitemaps are not wanted.
+
         if (policy.settings.politeness().sitemaps()
                 && policy.scope.reaches(WebUrl.restore(lease.origin() + "/").host())) {
             for (String sitemap : learned.sitemaps()) {

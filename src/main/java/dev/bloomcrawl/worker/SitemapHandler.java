@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns the answer to a sitemap's request into queued URLs. A sitemap gets no line. */
+/** Reads a sitemap's response, and queues the URLs that it lists. A sitemap gets no line. */
 final class SitemapHandler {
     private static final Logger LOG = LoggerFactory.getLogger(SitemapHandler.class);
 

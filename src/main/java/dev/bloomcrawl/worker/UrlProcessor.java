@@ -21,7 +21,10 @@ import dev.bloomcrawl.url.WebUrl;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a worker does with its turn. Thread-safe. */
+/**
+ * Serves one lease: it checks the rules, gets the page, offers its links, gives it to the outputs and finishes it.
+ * Thread-safe.
+ */
 public final class UrlProcessor {
     private static final Logger LOG = LoggerFactory.getLogger(UrlProcessor.class);
     private static final BodyRule SITEMAP_BODIES = BodyRule.successes(SitemapReader.MAX_BYTES);
@@ -66,7 +69,8 @@ public final class UrlProcessor {
             redirects.cutShort(lease);
             return;
         }
-        // Besides robots.txt, the rules may have been narrowed since it was queued.
+        // The rules are checked again, as the user may have narrowed them since the URL was queued.
+
         SkipReason refusal = lease.confirmedFailure() != null ? null : robots.refusal(lease, entry);
         if (refusal != null) {
             refuse(lease, refusal);
@@ -92,7 +96,8 @@ public final class UrlProcessor {
 
     private void refuse(Lease lease, SkipReason reason) {
         QueuedUrl entry = lease.entry();
-        // This spelling stands for all of the page's, so a rule against "?utm_source=" must not cost the page.
+        // Only one variant of a URL is queued. If a rule blocks it because of an ignored parameter, try it without.
+
         WebUrl plain = policy.withoutIgnoredParameters(entry.url());
         QueuedUrl respelled =
                 plain == null ? null : entry.redirectedTo(plain, entry.kind(), entry.referrer(), entry.chain());
@@ -109,7 +114,7 @@ public final class UrlProcessor {
         });
     }
 
-    /** Returns whether it has ended the lease. */
+    /** Reads the response as a sitemap if it is one, and returns whether it did. That ends the lease. */
     private boolean readAsSitemap(Lease lease, FetchResult response) {
         QueuedUrl entry = lease.entry();
         if (entry.kind() != Kind.SITEMAP && entry.depth() > 0) {
@@ -128,7 +133,8 @@ public final class UrlProcessor {
                 return true;
             }
         }
-        // It was allowed a sitemap's length.
+        // A seed may be as long as a sitemap. This one is no sitemap, so the usual limit applies.
+
         response.body().cutTo(policy.settings.limits().maxBody());
         return false;
     }
