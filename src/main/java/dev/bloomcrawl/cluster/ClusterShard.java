@@ -3,8 +3,8 @@ package dev.bloomcrawl.cluster;
 import dev.bloomcrawl.engine.ShardEngine;
 import dev.bloomcrawl.engine.WorkerThreads;
 import dev.bloomcrawl.frontier.Lease;
-import dev.bloomcrawl.shard.Checkpoints;
 import dev.bloomcrawl.shard.CommitTarget;
+import dev.bloomcrawl.shard.FilterCheckpoints;
 import dev.bloomcrawl.shard.Shard;
 import dev.bloomcrawl.shard.ShardAssignment;
 import dev.bloomcrawl.store.CommitLog;
@@ -56,7 +56,7 @@ public final class ClusterShard implements AutoCloseable {
         this.node = node;
         this.seeds = seeds;
         Topic.OF_ONE_RUN.forEach(store::forget);
-        Checkpoints checkpoints = new Checkpoints(
+        FilterCheckpoints checkpoints = new FilterCheckpoints(
                 checkpoint, node.settings(), store, node.process.environment().disk());
         CommitLog log = new CommitLog(store, node.process.memory().commitLog());
         engine = new ShardEngine(

@@ -55,7 +55,7 @@ final class HungTransactions implements AutoCloseable {
         return this;
     }
 
-    /** Returns where a transaction is open both before and after its producer is seen to have none. */
+    /** Returns the partitions with a hung transaction. It checks each twice, to leave out transactions that just ended. */
     List<TopicPartition> find() {
         Set<Open> suspects = open();
         if (!suspects.isEmpty()) {

@@ -12,7 +12,7 @@ import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.scope.ScopeRoots;
 import dev.bloomcrawl.scope.UrlPolicy;
-import dev.bloomcrawl.shard.Checkpoints;
+import dev.bloomcrawl.shard.FilterCheckpoints;
 import dev.bloomcrawl.store.RocksLibrary;
 import dev.bloomcrawl.store.ScratchTable;
 import dev.bloomcrawl.system.MemoryPlan;
@@ -68,7 +68,7 @@ public final class NodeResources implements AutoCloseable {
             Settings.Dedup dedup = policy.settings.dedup();
             long filterBytes =
                     BloomFilter.bytesNeeded(dedup.expectedUrls(), dedup.falsePositiveRate(), dedup.stripes());
-            Checkpoints.requireRoom(filterBytes);
+            FilterCheckpoints.requireRoom(filterBytes);
             process = ProcessResources.plan(
                     policy.settings, directory, MemoryPlan.ofThisHeap(filterBytes * shards, shards), environment);
             RocksLibrary.load(directory.scratch());

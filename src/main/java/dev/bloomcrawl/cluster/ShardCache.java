@@ -27,7 +27,7 @@ final class ShardCache implements AutoCloseable {
     /** An older copy could miss deletions that compaction has dropped. */
     private static final Duration FRESH = Topic.DELETIONS_KEPT.dividedBy(2);
 
-    /** Raised when a node can no longer use the copies that an earlier one has left. */
+    /** The version of the cache's format. A cache of another version is read anew from Kafka. */
     private static final int LAYOUT = 1;
 
     final Path checkpoint;

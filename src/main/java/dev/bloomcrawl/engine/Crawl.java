@@ -12,7 +12,7 @@ import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.inspect.LiveCrawl;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
-import dev.bloomcrawl.shard.Checkpoints;
+import dev.bloomcrawl.shard.FilterCheckpoints;
 import dev.bloomcrawl.sink.Outputs;
 import dev.bloomcrawl.store.RocksLibrary;
 import dev.bloomcrawl.store.RocksStore;
@@ -46,7 +46,7 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
     public static Crawl create(Configuration configuration, Seeds seeds, Environment environment) {
         Settings settings = configuration.settings();
         Settings.Dedup dedup = settings.dedup();
-        Checkpoints.requireRoom(
+        FilterCheckpoints.requireRoom(
                 BloomFilter.bytesNeeded(dedup.expectedUrls(), dedup.falsePositiveRate(), dedup.stripes()));
         new CrawlDirectory(settings.output().dir()).requireVacant();
         seeds.requireOne();
@@ -123,7 +123,7 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
         }
     }
 
-    private record Recovered(Checkpoints checkpoints, BloomFilter filter) {}
+    private record Recovered(FilterCheckpoints checkpoints, BloomFilter filter) {}
 
     /** Does all that can refuse the command while the store is only read, so that a refusal changes nothing. */
     private Recovered checkAndAddSeeds(
@@ -147,7 +147,8 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
     }
 
     private Recovered recoverFilter(Settings settings, Store source, Environment environment) throws IOException {
-        Checkpoints checkpoints = new Checkpoints(directory.checkpoint(), settings, source, environment.disk());
+        FilterCheckpoints checkpoints =
+                new FilterCheckpoints(directory.checkpoint(), settings, source, environment.disk());
         return new Recovered(checkpoints, checkpoints.recover(source, true));
     }
 

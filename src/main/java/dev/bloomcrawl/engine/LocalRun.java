@@ -5,7 +5,7 @@ import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.crawldir.ErrorMessages;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.scope.UrlPolicy;
-import dev.bloomcrawl.shard.Checkpoints;
+import dev.bloomcrawl.shard.FilterCheckpoints;
 import dev.bloomcrawl.shard.ShardAssignment;
 import dev.bloomcrawl.sink.Outputs;
 import dev.bloomcrawl.store.CommitLog;
@@ -46,7 +46,7 @@ final class LocalRun implements AutoCloseable {
             CrawlDirectory directory,
             Settings settings,
             Store store,
-            Checkpoints checkpoints,
+            FilterCheckpoints checkpoints,
             BloomFilter filter,
             Outputs outputs,
             Environment environment)

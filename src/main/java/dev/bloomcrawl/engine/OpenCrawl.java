@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An open crawl, together with its live page if the settings ask for one. The commands and the Java API both open
+ * An open crawl, together with its monitoring web page if the settings ask for one. The commands and the Java API both open
  * crawls through this.
  */
 public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoCloseable {

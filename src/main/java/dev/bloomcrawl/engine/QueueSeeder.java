@@ -62,7 +62,9 @@ final class QueueSeeder {
             commitIfDue();
         };
         try {
-            // The file only ever grows, and other modes need other roots.
+            // The seeds file only grows, so its size shows new seeds. A new scope mode needs new roots for the old
+            // ones.
+
             String seeded = policy.settings.scope().mode() + " " + Files.size(directory.seeds());
             if (!seeded.equals(shard.log.metadata(CrawlMetadata.SEEDED))) {
                 admitAll(directory.seeds(), step);
@@ -150,7 +152,7 @@ final class QueueSeeder {
         committer.commit();
     }
 
-    /** Those that robots.txt names come with it, but only if the pass has a page of their origin to ask for. */
+    /** Queues the seed sitemaps and the unread ones. Those in robots.txt are queued only if this pass visits their origin. */
     private void queueSitemaps(Runnable step) {
         shard.store.forEachMetadata(Topic.SEED_SITEMAP, (url, nothing) -> {
             step.run();

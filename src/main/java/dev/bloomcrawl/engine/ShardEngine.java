@@ -7,9 +7,9 @@ import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.frontier.Frontier;
 import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.scope.UrlPolicy;
-import dev.bloomcrawl.shard.Checkpoints;
 import dev.bloomcrawl.shard.CommitTarget;
 import dev.bloomcrawl.shard.Committer;
+import dev.bloomcrawl.shard.FilterCheckpoints;
 import dev.bloomcrawl.shard.LinkIntake;
 import dev.bloomcrawl.shard.Shard;
 import dev.bloomcrawl.shard.ShardAssignment;
@@ -39,14 +39,18 @@ public final class ShardEngine implements AutoCloseable {
 
     /** A shard's stored state, with the filter that was loaded or rebuilt from it. */
     public record State(
-            Store store, CommitLog log, Checkpoints checkpoints, BloomFilter filter, ShardAssignment assignment) {}
+            Store store,
+            CommitLog log,
+            FilterCheckpoints checkpoints,
+            BloomFilter filter,
+            ShardAssignment assignment) {}
 
     public final Shard shard;
     public final Committer committer;
     public final LinkIntake intake;
     final Callbacks callbacks;
 
-    private final Checkpoints checkpoints;
+    private final FilterCheckpoints checkpoints;
     private final Duration checkpointInterval;
     private final Fetcher fetcher;
     private final UrlProcessor processor;

@@ -7,8 +7,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A worker's permission to make one request. The worker ends it by calling exactly one of the {@link Frontier}'s
- * methods for that.
+ * A worker's permission to make one request. The worker records the outcome in it, and then ends it by calling exactly
+ * one of the {@link Frontier}'s methods for that.
  */
 public final class Lease {
     /** What the request is for. */
@@ -133,8 +133,8 @@ public final class Lease {
     }
 
     /**
-     * Returns what was given to {@link Frontier#putOffFailure}, now that no outage explains it, or null. It stands for
-     * this lease's request, and the caller closes it.
+     * Returns the earlier failure once an outage is ruled out, or null. The caller uses it instead of sending a request,
+     * and closes it.
      */
     public @Nullable Closeable confirmedFailure() {
         return confirmedFailure;

@@ -16,7 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Tells an outage from a broken page. Guarded by the frontier's lock.
+ * Decides whether one page is broken or its whole origin is down. Guarded by the frontier's lock.
  *
  * <p>A URL's last try counts as failed only once a later request has shown that its origin is up. Until then the
  * failure is <em>held</em>. If a probe fails instead, the origin is <em>down</em>: its URLs keep their attempts, and it
@@ -182,7 +182,7 @@ final class OutageWatch {
         }
     }
 
-    /** The failures that led up to the verdict were the outage's too. */
+    /** Resets a URL's attempts, because the outage also caused its recent failures. */
     private void restoreAttempts(UrlTask job, OriginHealth health) {
         if (job.entry.attempts() > 0
                 && job.heldFailure == null

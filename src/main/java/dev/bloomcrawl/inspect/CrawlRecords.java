@@ -23,7 +23,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the lines and the state that a crawl had recorded at its latest commit. */
+/** Reads the page records and the state that a crawl had recorded at its latest commit. */
 public final class CrawlRecords implements AutoCloseable {
     final Store store;
     final UrlPolicy policy;
@@ -37,7 +37,7 @@ public final class CrawlRecords implements AutoCloseable {
         this.status = CrawlStatus.of(store, running);
     }
 
-    /** Opens a directory without changing it, even while another process crawls into it. It needs none of its secrets. */
+    /** Opens a directory without changing it, even while another process crawls into it. The crawl's credentials are not needed. */
     public static CrawlRecords open(CrawlDirectory directory, Map<String, String> environment) throws IOException {
         Settings settings =
                 directory.savedSettings(environment).withoutRequests().settings();

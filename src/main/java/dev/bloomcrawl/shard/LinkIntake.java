@@ -171,7 +171,7 @@ public final class LinkIntake {
             }
         }
 
-        /** Counts what was not admitted. This goes with the document's own end, so that it is counted once. */
+        /** Counts what was not admitted. Call it in the commit that ends the document, so a refetch cannot count twice. */
         public void addTo(Totals totals) {
             totals.add(Totals.Count.DUPLICATES, duplicates);
             skipped.forEach(totals::skip);

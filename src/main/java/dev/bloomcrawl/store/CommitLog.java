@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The changes that are not durable yet, in the order in which they were made. Each commit takes them from the front,
+ * An in-memory list of the changes that are not durable yet, in the order in which they were made. Each commit takes them from the front,
  * so no change becomes durable before an earlier one. In particular, a page is never done before its links are queued.
  *
  * <p>Any thread appends. The committer calls {@link #seal} and then {@link #written}, in turn.
@@ -168,9 +168,9 @@ public final class CommitLog {
     }
 
     /**
-     * Cuts off all that was appended, or returns null if nothing was.
+     * Returns the pending changes as one commit, and starts the next. Returns null if there are none.
      *
-     * @param lastChange applied to a commit that is cut
+     * @param lastChange applied to that commit first
      */
     public @Nullable Commit seal(Consumer<Commit> lastChange) {
         lock.lock();

@@ -1,7 +1,5 @@
 package dev.bloomcrawl.worker;
 
-import dev.bloomcrawl.shard.LinkIntake.Links;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.bloomcrawl.extract.Extractor;
@@ -37,9 +35,9 @@ final class PageReader {
     }
 
     /**
-     * Reads it.
+     * Reads a response.
      *
-     * @param assets null if they are not wanted; flushed here, so that what is both is admitted as an asset
+     * @param assets takes the embedded URLs, or is null. It is flushed first, so a URL that is also a link becomes an asset
      */
     void read(PageResult result, Consumer<WebUrl> follow, LinkIntake.@Nullable Links assets) {
         boolean own = result.own;

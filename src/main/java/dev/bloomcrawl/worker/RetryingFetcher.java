@@ -25,8 +25,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes the request for a lease. If the outcome calls for a retry, an outage check or parking, it hands the lease back
- * to the frontier instead of waiting.
+ * Sends the one request of a lease, and classifies its outcome. It never waits: for a retry, or for an origin that may
+ * be down, it hands the lease back to the frontier.
  */
 final class RetryingFetcher {
     private static final Logger LOG = LoggerFactory.getLogger(RetryingFetcher.class);
@@ -75,7 +75,7 @@ final class RetryingFetcher {
             if (obeyRefusal(lease, response)) {
                 return null;
             }
-            boolean lastTry = !mayPass(lease, response) || lease.attempts() >= retries;
+            boolean lastTry = !isRetryable(lease, response) || lease.attempts() >= retries;
             if (evidence.isFailure() && shard.frontier.putOffFailure(lease, response, lastTry)) {
                 handedOn = true;
                 return null;
@@ -147,7 +147,9 @@ final class RetryingFetcher {
             Duration pause = response.retryAfter();
             if (pause.compareTo(Frontier.LONGEST_WAIT) > 0) {
                 if (lease.purpose() == Purpose.QUEUED_URL) {
-                    // If only this URL asks for so long, it must not park the host anew in every run.
+                    // Move this URL to the end, or its long Retry-After would park the origin at the start of every
+                    // run.
+
                     shard.log.appendAndAwaitRoom(commit -> commit.moveToEnd(lease.entry()));
                 }
                 shard.frontier.park(
@@ -195,7 +197,7 @@ final class RetryingFetcher {
             // The origin answers, but this body is slow or endless.
             return Evidence.NONE;
         }
-        if (mayPass(lease, response) || (failure != null && status == 0)) {
+        if (isRetryable(lease, response) || (failure != null && status == 0)) {
             return Evidence.FAILURE;
         }
         if (lease.purpose() == Purpose.ROBOTS && response.redirect() != null) {
@@ -206,8 +208,8 @@ final class RetryingFetcher {
                 : Evidence.UP;
     }
 
-    /** A bot check is never asked again, and a failed refresh of robots.txt only leaves the old rules in force. */
-    private static boolean mayPass(Lease lease, FetchResult response) {
+    /** Returns whether a retry may succeed. A bot check and a refresh of robots.txt are never retried. */
+    private static boolean isRetryable(Lease lease, FetchResult response) {
         int status = response.status();
         boolean unsupported = (status == 501 || status == 505) && lease.purpose() != Purpose.ROBOTS;
         return response.botCheck() == null

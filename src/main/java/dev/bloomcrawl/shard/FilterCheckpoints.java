@@ -28,8 +28,8 @@ import org.slf4j.LoggerFactory;
  * Saves the Bloom filter to {@code seen.bloom}, and loads or rebuilds it at the start. The file is only a cache of the
  * store. It holds every URL up to the admission number in its label, and no URL that the store lacks.
  */
-public final class Checkpoints {
-    private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
+public final class FilterCheckpoints {
+    private static final Logger LOG = LoggerFactory.getLogger(FilterCheckpoints.class);
     private static final Pattern LABEL = Pattern.compile("crawl=(\\S+) plan=(\\S+) covers=(\\d{1,18}).*");
 
     /** Bounds the replay after a crash, however fast URLs come. */
@@ -46,7 +46,7 @@ public final class Checkpoints {
     /** The last admission that the file on disk holds, or -1 if the file cannot be used. */
     private volatile long covered = -1;
 
-    public Checkpoints(Path file, Settings all, Store store, Disk disk) {
+    public FilterCheckpoints(Path file, Settings all, Store store, Disk disk) {
         this.file = file;
         this.settings = all.dedup();
         this.comparison = new Canonicalizer(all.scope().ignoreParams()).label();
@@ -69,7 +69,7 @@ public final class Checkpoints {
     /**
      * Returns a filter that holds exactly the store's URLs.
      *
-     * @param ownStore the store is the truth, and not a copy of a cluster's. The file is then expected, and cannot be newer
+     * @param ownStore true outside a cluster. A lost checkpoint then gives a warning, and one newer than the store an error
      */
     public BloomFilter recover(Store store, boolean ownStore) throws IOException {
         Totals totals = store.totals();
