@@ -44,6 +44,15 @@ fetch:
   auth: []                   # as in [{origin: "https://example.org", basic: "ann:${PASSWORD}"}]
   cookies_file:              # a Netscape cookies.txt
 
+render:
+  mode: "off"                # off | auto | always: run pages in the installed browser. --render means auto
+  browser:                   # a path; by default the Chromium, Chrome or Edge that is installed
+  tabs: 4                    # pages at once
+  timeout: 30s               # for one page, not counting waits for politeness
+  wait_for:                  # a CSS selector
+  scroll: false              # to the end, again and again while the page grows
+  screenshots: false         # under screenshots/
+
 dedup:
   mode: exact                # exact never loses a URL; bloom believes the filter and skips a disk read
   expected_urls: 1000000     # the filter's first size; it grows

@@ -61,7 +61,7 @@ class DistributionIT {
                         .expect(0)
                         .err())
                 .startsWith("Crawling a small site")
-                .contains("Finished: 8 pages")
+                .contains("Finished: 9 pages")
                 .doesNotContainIgnoringCase("warning");
         Tool.run(temp, Map.of(), link, "report", "crawl-demo").expect(0);
         assertThat(temp.resolve("crawl-demo/report.html")).content().contains("greenhouse.html");

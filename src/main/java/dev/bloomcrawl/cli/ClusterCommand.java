@@ -83,11 +83,7 @@ final class ClusterCommand {
             boolean atLimit = status.stopReason() == StopReason.MAX_PAGES
                     || (status.stopReason() == StopReason.HOSTS_BLOCKED
                             && status.parked().count() == 0);
-            return new Summary(
-                    status,
-                    command("export"),
-                    atLimit ? "" : command("join"),
-                    "crawl them anew, with their URLs as seeds");
+            return new Summary(status, command("export"), atLimit ? "" : command("join"), Gaps.Remedies.IN_A_CLUSTER);
         }
     }
 

@@ -5,27 +5,38 @@ import dev.bloomcrawl.inspect.CrawlStatus.Sample;
 import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The rows of a summary that name what a crawl lacks, each with the way to get it. */
 final class Gaps {
+    /** What the user must do to ask for the failed URLs again, and to have all pages rendered. */
+    record Remedies(String retry, String render) {
+        static final Remedies IN_A_CLUSTER =
+                new Remedies("crawl them anew, with their URLs as seeds", "start a new crawl with --render");
+
+        static Remedies in(Path directory) {
+            String recrawl = Shell.command("recrawl", directory);
+            return new Remedies(recrawl + " --failed", recrawl + " --render");
+        }
+    }
+
     private static final int SHOWN = 5;
 
     private final CrawlStatus status;
     private final Totals totals;
-    private final String retry;
+    private final Remedies remedies;
     private final List<String> rows = new ArrayList<>();
 
-    private Gaps(CrawlStatus status, String retry) {
+    private Gaps(CrawlStatus status, Remedies remedies) {
         this.status = status;
         this.totals = status.totals();
-        this.retry = retry;
+        this.remedies = remedies;
     }
 
-    /** Takes what the user must do to ask for failed URLs again. */
-    static List<String> rows(CrawlStatus status, String retry) {
-        return new Gaps(status, retry).all();
+    static List<String> rows(CrawlStatus status, Remedies remedies) {
+        return new Gaps(status, remedies).all();
     }
 
     /** Returns whether pages are missing, although none may be queued. */
@@ -35,10 +46,12 @@ final class Gaps {
                         + totals.get(Count.CHALLENGES)
                         + totals.get(Count.SITEMAPS_REFUSED)
                         + totals.get(Count.TRUNCATED)
+                        + totals.get(Count.RENDER_ERRORS)
                 > 0;
     }
 
     private List<String> all() {
+        String retry = remedies.retry();
         add("failed", totals.failed(), "page", "did not come, after all retries; to try again: " + retry);
         add(
                 "bot checks",
@@ -57,6 +70,22 @@ final class Gaps {
                 "sitemap",
                 "could not be read in full; to try again: " + retry);
         list("unread", status.unreadSitemaps());
+        add(
+                "shells",
+                totals.get(Count.SHELLS),
+                "page",
+                "had scripts and next to no content; to run them in a browser: " + remedies.render());
+        add(
+                "unrendered",
+                totals.get(Count.RENDER_ERRORS),
+                "page",
+                "kept the server's HTML, for the reason in render_error; mend that or raise render.timeout, then: "
+                        + retry);
+        add(
+                "requests",
+                totals.get(Count.PAGES_WITH_MISSES),
+                "rendered page",
+                "made requests that were refused or failed; why names them for a page, and crawl.log for all");
         list("parked", status.parked());
         if (totals.queued() > 0) {
             list("down", status.down());

@@ -29,6 +29,11 @@ final class SettingFlags {
     String perHost;
 
     @Option(
+            names = "--render",
+            description = "Run the pages that scripts build in the installed Chromium, Chrome or Edge.")
+    boolean render;
+
+    @Option(
             names = "--set",
             paramLabel = "KEY=VALUE",
             description =
@@ -36,6 +41,8 @@ final class SettingFlags {
     List<String> assignments = new ArrayList<>();
 
     Configuration applyTo(Configuration configuration) {
+        // First, so that --set render.mode=always is not undone by it.
+        apply(configuration, "--render", "render.mode", render ? "auto" : null);
         assignments.forEach(configuration::set);
         apply(configuration, "--max-pages", "limits.max_pages", maxPages);
         apply(configuration, "--max-depth", "limits.max_depth", maxDepth);

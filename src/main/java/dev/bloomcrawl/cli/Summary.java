@@ -28,24 +28,24 @@ final class Summary {
     private final Totals totals;
     private final String output;
     private final String carryOn;
-    private final String retry;
+    private final Gaps.Remedies remedies;
 
     Summary(CrawlStatus status, CrawlDirectory directory) {
         this(
                 status,
                 directory.pages().toString(),
                 Shell.command("resume", directory.root()) + advice(status),
-                Shell.command("recrawl", directory.root()) + " --failed");
+                Gaps.Remedies.in(directory.root()));
     }
 
     /**
      * Takes where the pages are, and what the user can do next.
      *
      * @param carryOn the command that continues the crawl, or the empty string if none can
-     * @param retry the way to ask for failed URLs again
+     *
      */
-    Summary(CrawlStatus status, String output, String carryOn, String retry) {
-        this.retry = retry;
+    Summary(CrawlStatus status, String output, String carryOn, Gaps.Remedies remedies) {
+        this.remedies = remedies;
         this.status = status;
         this.totals = status.totals();
         this.output = output;
@@ -75,7 +75,7 @@ final class Summary {
         row(lines, "duplicates", count(totals.get(Count.DUPLICATES), "link") + " filtered");
         row(lines, "skipped", skipped());
         row(lines, "sitemaps", listed(List.of(Count.SITEMAPS, Count.SITEMAPS_REFUSED), "read", "not read in full"));
-        lines.addAll(Gaps.rows(status, retry));
+        lines.addAll(Gaps.rows(status, remedies));
         row(lines, "filter", filter());
         long checkpoint = totals.get(Count.CHECKPOINT_EPOCH_MILLIS);
         row(
@@ -147,13 +147,15 @@ final class Summary {
                         Count.STATUS_4XX,
                         Count.STATUS_5XX,
                         Count.ERRORS,
-                        Count.TRUNCATED),
+                        Count.TRUNCATED,
+                        Count.RENDERED),
                 "ok",
                 totals.get(Count.RECRAWLS) > 0 ? "not modified or redirected" : "redirected",
                 "with 4xx",
                 "with 5xx",
                 "failed",
-                "cut short");
+                "cut short",
+                "rendered");
     }
 
     private String listed(List<Count> counts, String... labels) {

@@ -101,6 +101,10 @@ record ClusterInitializer(Brokers brokers, int shards) {
                     (settings.output().warc() ? "output.warc" : "output.files")
                             + " cannot be used in a cluster, where files would be strewn over the nodes; output.text, output.markdown and output.extract can");
         }
+        if (settings.render().screenshots()) {
+            throw new ConfigException(
+                    "render.screenshots cannot be used in a cluster, where files would be strewn over the nodes");
+        }
         if (settings.monitorPort() != null) {
             throw new ConfigException(
                     "monitor.port cannot be used in a cluster; watch it with: bloomcrawl cluster status");

@@ -24,9 +24,11 @@ final class CookieFile {
         List<Cookie> cookies = new ArrayList<>();
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i).strip();
-            line = line.startsWith(HTTP_ONLY) ? line.substring(HTTP_ONLY.length()) : line;
+            boolean httpOnly = line.startsWith(HTTP_ONLY);
+            line = httpOnly ? line.substring(HTTP_ONLY.length()) : line;
             if (!line.isEmpty() && !line.startsWith("#")) {
-                cookies.add(parse(line, file + ":" + (i + 1)));
+                Cookie cookie = parse(line, file + ":" + (i + 1));
+                cookies.add(httpOnly ? cookie.newBuilder().httpOnly().build() : cookie);
             }
         }
         if (cookies.isEmpty()) {

@@ -119,7 +119,7 @@ final class SeedLines {
             String shown = text.length() > 80 || text.contains("@") ? "this" : "\"" + text + "\"";
             throw new IllegalArgumentException(shown + " is not an http(s) URL or a host name");
         }
-        return url;
+        return url.withRoute(text, id -> false);
     }
 
     /** A browser takes 1.5 for the address 1.0.0.5; in a list it is a number. */

@@ -21,6 +21,7 @@ public final class Seeds implements AutoCloseable {
     private final Iterator<String> given;
     private final Reader list;
     private final String name;
+    private final boolean keepsRoutes;
     private final SeedLines lines = new SeedLines();
     private final char[] buffer = new char[8192];
     private final StringBuilder line = new StringBuilder();
@@ -34,6 +35,7 @@ public final class Seeds implements AutoCloseable {
         this.given = settings.seeds().iterator();
         this.list = TextFiles.open(list);
         this.name = name;
+        this.keepsRoutes = settings.render().isOn();
     }
 
     /** Opens the seeds that the settings name. A stream, if there is one, takes the place of {@code seeds_file}. */
@@ -71,7 +73,7 @@ public final class Seeds implements AutoCloseable {
         WebUrl seed = peeked;
         peeked = null;
         if (seed == null && given.hasNext()) {
-            return WebUrl.restore(given.next());
+            seed = WebUrl.restore(given.next());
         }
         while (seed == null && readLine()) {
             try {
@@ -83,7 +85,7 @@ public final class Seeds implements AutoCloseable {
                 LOG.warn("{}:{}: line skipped: {}", name, lineNumber, e.getMessage());
             }
         }
-        return seed;
+        return seed == null || keepsRoutes ? seed : seed.withoutRoute();
     }
 
     /** Unlike BufferedReader, this holds no more than the limit of a line without end. */

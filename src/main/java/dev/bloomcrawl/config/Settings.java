@@ -20,10 +20,32 @@ public record Settings(
         Limits limits,
         Politeness politeness,
         Fetch fetch,
+        Render render,
         Dedup dedup,
         Duration checkpointInterval,
         Output output,
         @Nullable Integer monitorPort) {
+
+    /**
+     * Returns a text that changes with the settings that decide what is taken from a page. The store keeps its hash, so a
+     * new setting must add nothing to it while it is at its default.
+     */
+    public String contentKey() {
+        return List.of(
+                        output.links(),
+                        output.text(),
+                        output.markdown(),
+                        String.valueOf(output.content()),
+                        output.warc(),
+                        output.files(),
+                        limits.maxBody(),
+                        output.extract().stream()
+                                .map(field -> field.name() + field.selector() + field.attribute() + field.all())
+                                .toList())
+                + (render.isOn()
+                        ? render.mode() + " " + render.waitFor() + render.scroll() + render.screenshots()
+                        : "");
+    }
 
     /** How far from the seeds a crawl may go. */
     public enum ScopeMode {
@@ -95,6 +117,27 @@ public record Settings(
         @Override
         public String toString() {
             return "Login[proxy=%s, auth=%s]".formatted(proxy, auth.keySet());
+        }
+    }
+
+    /** Which pages are run in a browser. */
+    public enum RenderMode {
+        OFF,
+        AUTO,
+        ALWAYS
+    }
+
+    /** How pages are run in a browser. */
+    public record Render(
+            RenderMode mode,
+            @Nullable String browser,
+            int tabs,
+            Duration timeout,
+            @Nullable String waitFor,
+            boolean scroll,
+            boolean screenshots) {
+        public boolean isOn() {
+            return mode != RenderMode.OFF;
         }
     }
 

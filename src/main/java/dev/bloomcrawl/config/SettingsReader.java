@@ -69,6 +69,7 @@ final class SettingsReader {
                                 valueOf(SettingKey.AUTH),
                                 path(SettingKey.COOKIES_FILE),
                                 clientCertificate())),
+                render(),
                 new Settings.Dedup(
                         dedupMode,
                         count(SettingKey.EXPECTED_URLS, 1, Long.MAX_VALUE),
@@ -93,6 +94,21 @@ final class SettingsReader {
         return Objects.requireNonNull(path(SettingKey.OUTPUT_DIR));
     }
 
+    private Settings.Render render() {
+        Settings.RenderMode mode = choice(SettingKey.RENDER_MODE, Settings.RenderMode.values());
+        if (flag(SettingKey.SCREENSHOTS) && mode == Settings.RenderMode.OFF) {
+            throw valueOf(SettingKey.SCREENSHOTS).place().error("render.screenshots needs a browser; add --render");
+        }
+        return new Settings.Render(
+                mode,
+                optional(SettingKey.BROWSER, text -> text),
+                (int) count(SettingKey.TABS, 1, 256),
+                required(SettingKey.RENDER_TIMEOUT, SettingsReader::timeout),
+                optional(SettingKey.WAIT_FOR, ExtractFieldsReader::selector),
+                flag(SettingKey.SCROLL),
+                flag(SettingKey.SCREENSHOTS));
+    }
+
     private List<String> ignoredParameters() {
         List<String> names = list(SettingKey.IGNORE_PARAMS, SettingsReader::parameterName);
         // They must fit in the checkpoint's label.
@@ -113,11 +129,12 @@ final class SettingsReader {
         return Objects.requireNonNullElse(optional(key, text -> Quantities.count(text, least, most)), most);
     }
 
+    /** A tool that rewrites YAML may have turned a bare off into false. */
     private <E extends Enum<E>> E choice(SettingKey key, E[] choices) {
         return required(
                 key,
                 text -> Arrays.stream(choices)
-                        .filter(choice -> choice.name().equalsIgnoreCase(text))
+                        .filter(choice -> choice.name().equalsIgnoreCase(text.equals("false") ? "off" : text))
                         .findAny()
                         .orElseThrow(() -> new IllegalArgumentException(
                                 "expected one of " + Arrays.toString(choices).toLowerCase(Locale.ROOT))));

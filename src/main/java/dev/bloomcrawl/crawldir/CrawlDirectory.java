@@ -78,7 +78,7 @@ public record CrawlDirectory(Path root) {
     }
 
     private List<Path> outputFolders() {
-        return List.of(warc(), root.resolve("files"), root.resolve("markdown"));
+        return List.of(warc(), root.resolve("files"), root.resolve("markdown"), root.resolve("screenshots"));
     }
 
     private Path format() {

@@ -33,7 +33,7 @@ final class LocalRun implements AutoCloseable {
 
     private final CrawlDirectory directory;
     private final Settings settings;
-    private final int threads;
+    private final ProcessResources resources;
     private final QueueSeeder seeder;
     private @Nullable ThreadDriver threadDriver;
     private volatile boolean stopped;
@@ -53,10 +53,9 @@ final class LocalRun implements AutoCloseable {
             throws IOException {
         this.directory = directory;
         this.settings = settings;
-        ProcessResources resources =
-                ProcessResources.plan(settings, directory, MemoryPlan.ofThisHeap(filter.bytes(), 1), environment);
+        resources = ProcessResources.plan(settings, directory, MemoryPlan.ofThisHeap(filter.bytes(), 1), environment);
         CommitLog log = new CommitLog(store, resources.memory().commitLog());
-        threads = resources.descriptors().requests();
+
         policy = new UrlPolicy(settings, log);
         engine = new ShardEngine(
                 policy,
@@ -68,7 +67,7 @@ final class LocalRun implements AutoCloseable {
     }
 
     void toEnd() throws IOException, InterruptedException {
-        threadDriver = new ThreadDriver(engine, threads, settings.checkpointInterval());
+        threadDriver = new ThreadDriver(engine, resources.descriptors().requests(), settings.checkpointInterval());
         toEnd(threadDriver);
     }
 
@@ -137,6 +136,7 @@ final class LocalRun implements AutoCloseable {
     @Override
     public void close() {
         engine.close();
+        resources.close();
         if (threadDriver != null) {
             threadDriver.join();
         }

@@ -89,7 +89,8 @@ final class QueueSeeder {
     /** Admits seeds that are not in the file. */
     void add(List<WebUrl> seeds) {
         boolean widensScope = seeds.stream().anyMatch(seed -> policy.scope.refusalOfStart(seed) == SkipReason.SCOPE);
-        for (WebUrl seed : seeds) {
+        for (WebUrl given : seeds) {
+            WebUrl seed = policy.settings.render().isOn() ? given : given.withoutRoute();
             shard.log.put(Topic.ADDED_SEED.of(seed.toString()), "");
             admit(seed);
             commitIfDue();

@@ -31,7 +31,7 @@ public record RecrawlFilter(Pattern match, Instant fetchedBefore, boolean failed
     }
 
     boolean includes(PageLine line) {
-        return (!failedOnly || line.isBroken() || line.challenge())
+        return (!failedOnly || line.isBroken() || line.isFailed())
                 && line.fetchedAt().isBefore(fetchedBefore)
                 && matches(line.url());
     }

@@ -88,6 +88,7 @@ public final class ShardEngine implements AutoCloseable {
                 intake,
                 fetcher,
                 PageOutput.allOf(List.of(callbacks, output)),
+                resources.rendering(),
                 environment.clock(),
                 environment.firstRetryWait(),
                 environment.hooks().attempts()));
@@ -104,8 +105,7 @@ public final class ShardEngine implements AutoCloseable {
         while (!driver.awaitWorkers(Duration.ofMillis(20)) && System.nanoTime() < deadline) {
             committer.commit();
         }
-        fetcher.close();
-        callbacks.close();
+        cancelWork();
         writeCheckpoint();
     }
 
@@ -149,6 +149,11 @@ public final class ShardEngine implements AutoCloseable {
     public void close() {
         shard.log.close();
         shard.frontier.close();
+        cancelWork();
+    }
+
+    private void cancelWork() {
+        shard.frontier.sideTurns.close();
         fetcher.close();
         callbacks.close();
     }

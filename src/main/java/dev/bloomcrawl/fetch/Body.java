@@ -106,6 +106,11 @@ public final class Body implements AutoCloseable {
      * what a page may take.
      */
     public ByteBuffer load(int limit) {
+        return load(limit, claim);
+    }
+
+    /** The same, paid for by another claim. */
+    public ByteBuffer load(int limit, PageMemory.Claim claim) {
         int wanted = (int) Math.min(Math.min(length, limit), claim.limit() / 2);
         if (file == null) {
             return ByteBuffer.wrap(memory, 0, wanted);

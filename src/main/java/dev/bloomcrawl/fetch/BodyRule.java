@@ -41,6 +41,26 @@ public interface BodyRule {
         return true;
     }
 
+    /** Returns the rule that takes every body, and also keeps it as it was sent if that is wanted. */
+    static BodyRule all(int limit, boolean keepsEncoded) {
+        return new BodyRule() {
+            @Override
+            public Need need(int status, @Nullable String contentType) {
+                return Need.YES;
+            }
+
+            @Override
+            public int limit(@Nullable String contentType) {
+                return limit;
+            }
+
+            @Override
+            public boolean keepsEncoded() {
+                return keepsEncoded;
+            }
+        };
+    }
+
     /** Returns the rule that takes the body of any successful answer. */
     static BodyRule successes(int limit) {
         return new BodyRule() {

@@ -2,6 +2,8 @@ package dev.bloomcrawl.fetch;
 
 import dev.bloomcrawl.system.MemoryPlan;
 import dev.bloomcrawl.system.PageMemory;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -20,6 +22,22 @@ public final class BodySpace {
         this.scratch = scratch;
         this.downloadBytes = new AtomicLong(memory.downloads());
         this.pages = new PageMemory(memory.otherPages(), memory.largestPage());
+    }
+
+    public Path scratch() {
+        return scratch;
+    }
+
+    /** Keeps a stream's bytes up to a limit, as a downloaded body is kept. The caller closes the result. */
+    public Body hold(InputStream bytes, int limit) throws IOException {
+        Body body = new Body(this);
+        try {
+            body.fill(bytes, -1, limit);
+            return body;
+        } catch (IOException | RuntimeException e) {
+            body.close();
+            throw e;
+        }
     }
 
     boolean tryTake(int bytes) {

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -48,20 +49,46 @@ public final class Cookies {
     /** Returns the Cookie header for a request, or null if there is none. */
     @Nullable
     String header(String domain, HttpUrl url) {
-        List<Cookie> jar = jarOf(domain);
-        List<Cookie> own = given.getOrDefault(domain, List.of());
-        if (jar.isEmpty() && own.isEmpty()) {
+        if (jarOf(domain).isEmpty() && !given.containsKey(domain)) {
             return null;
         }
-        long now = System.currentTimeMillis();
-        String header = Stream.concat(
-                        own.stream().filter(cookie -> jar.stream().noneMatch(set -> replaces(set, cookie))),
-                        jar.stream())
-                .filter(cookie -> cookie.expiresAt() > now && cookie.matches(url))
+        String header = current(domain)
+                .filter(cookie -> cookie.matches(url))
                 .sorted(Comparator.comparingInt(cookie -> -cookie.path().length()))
                 .map(cookie -> cookie.name() + "=" + cookie.value())
                 .collect(Collectors.joining("; "));
         return header.isEmpty() ? null : header;
+    }
+
+    /** Returns the cookies of a host's domain that are not HttpOnly. */
+    List<Cookie> readableAt(String host) {
+        return current(Hosts.registrableDomain(host))
+                .filter(cookie -> !cookie.httpOnly())
+                .toList();
+    }
+
+    /** Joins two Cookie headers. Of two cookies with one name, the first header's is kept. */
+    static @Nullable String merge(@Nullable String first, @Nullable String second) {
+        if (first == null || second == null) {
+            return first == null ? second : first;
+        }
+        Set<String> names = Stream.of(first.split(";"))
+                .map(pair -> pair.split("=", 2)[0].strip())
+                .collect(Collectors.toSet());
+        return Stream.of(second.split(";"))
+                .map(String::strip)
+                .filter(pair -> !names.contains(pair.split("=", 2)[0]))
+                .reduce(first, (header, pair) -> header + "; " + pair);
+    }
+
+    private Stream<Cookie> current(String domain) {
+        List<Cookie> jar = jarOf(domain);
+        long now = System.currentTimeMillis();
+        return Stream.concat(
+                        given.getOrDefault(domain, List.of()).stream()
+                                .filter(cookie -> jar.stream().noneMatch(set -> replaces(set, cookie))),
+                        jar.stream())
+                .filter(cookie -> cookie.expiresAt() > now);
     }
 
     void remember(String domain, HttpUrl url, Headers response) {
@@ -101,7 +128,8 @@ public final class Cookies {
         List<Cookie> before = jarOf(domain);
         List<Cookie> jar = new ArrayList<>(before);
         for (Cookie cookie : received) {
-            if (length(cookie) <= MAX_COOKIE_LENGTH && cookie.path().chars().allMatch(c -> c >= ' ')) {
+            if (length(cookie) <= MAX_COOKIE_LENGTH
+                    && (cookie.path() + cookie.value()).chars().allMatch(c -> c >= ' ')) {
                 jar.removeIf(old -> replaces(cookie, old));
                 jar.add(cookie);
             }
@@ -157,7 +185,8 @@ public final class Cookies {
                 String.valueOf(cookie.secure()),
                 String.valueOf(cookie.expiresAt()),
                 cookie.name(),
-                cookie.value());
+                cookie.value(),
+                String.valueOf(cookie.httpOnly()));
     }
 
     private static Cookie parse(String line) {
@@ -167,6 +196,10 @@ public final class Cookies {
                 .expiresAt(Long.parseLong(fields[4]))
                 .name(fields[5])
                 .value(fields[6]);
+        // Format version 1 did not store this, so its cookies are kept from scripts.
+        if (fields.length < 8 || Boolean.parseBoolean(fields[7])) {
+            cookie.httpOnly();
+        }
         if (Boolean.parseBoolean(fields[3])) {
             cookie.secure();
         }

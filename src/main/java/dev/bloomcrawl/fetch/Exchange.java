@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Exchange {
     /** Any other header of a request may be a secret. */
     private static final Pattern HARMLESS = Pattern.compile(
-            "(?i)host|user-agent|connection|accept(-(encoding|language))?|if-(none-match|modified-since)");
+            "(?i)host|user-agent|connection|content-(type|length)|accept(-(encoding|language))?|if-(none-match|modified-since)");
 
     private static final Pattern SECRET =
             Pattern.compile("(?i)set-cookie2?|(proxy-)?(authorization|authentication-info)");
@@ -22,9 +22,16 @@ public final class Exchange {
     private final Response response;
     private final int status;
     private final Request request;
+    private final byte @Nullable [] requestBody;
     private final @Nullable InetAddress address;
 
-    Exchange(Request request, Response response, int status, @Nullable InetAddress address) {
+    Exchange(
+            Request request,
+            byte @Nullable [] requestBody,
+            Response response,
+            int status,
+            @Nullable InetAddress address) {
+        this.requestBody = requestBody;
         this.request = request;
         this.response = response;
         this.status = status;
@@ -36,17 +43,21 @@ public final class Exchange {
         return address;
     }
 
-    public byte[] requestHead() {
+    /** Returns the request's head and any body. Replay tools match a POST by its body. */
+    public byte[] request() {
         String query = request.url().encodedQuery();
-        StringBuilder head = new StringBuilder(
-                "GET " + request.url().encodedPath() + (query == null ? "" : "?" + query) + " HTTP/1.1\r\n");
+        StringBuilder head = new StringBuilder(request.method() + " "
+                + request.url().encodedPath() + (query == null ? "" : "?" + query) + " HTTP/1.1\r\n");
         Headers headers = request.headers();
         for (int i = 0; i < headers.size(); i++) {
             if (HARMLESS.matcher(headers.name(i)).matches()) {
                 append(head, headers.name(i), headers.value(i));
             }
         }
-        return head.append("\r\n").toString().getBytes(UTF_8);
+        return new okio.Buffer()
+                .writeUtf8(head + "\r\n")
+                .write(requestBody == null ? new byte[0] : requestBody)
+                .readByteArray();
     }
 
     /** The stored body has no chunks and may be cut, so a header that says otherwise is renamed. */

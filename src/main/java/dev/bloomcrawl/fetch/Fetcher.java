@@ -11,30 +11,26 @@ import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ProtocolException;
-import java.net.Proxy;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import okhttp3.Call;
-import okhttp3.Connection;
-import okhttp3.EventListener;
+import okhttp3.Cookie;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Protocol;
 import okhttp3.Request;
+import okhttp3.RequestBody;
 import okhttp3.Response;
 import okio.BufferedSource;
-import org.jspecify.annotations.Nullable;
 
 /** Makes exactly one request for each call: it follows no redirect and retries nothing. Thread-safe. */
 public final class Fetcher implements AutoCloseable {
@@ -63,12 +59,11 @@ public final class Fetcher implements AutoCloseable {
     /**
      * Asks for a URL. Whatever the server or the network does wrong is in the result, which the caller closes.
      *
-     * @param more headers for this request alone
-     * @param sending told when the request goes out
      * @throws CancellationException if the fetcher was closed first
      */
     public FetchResult fetch(
-            WebUrl url, Map<String, String> more, BodyRule rule, boolean newConnection, Runnable sending) {
+            FetchRequest request, BodyRule rule, boolean newConnection, FetchRequest.Listener listener) {
+        WebUrl url = request.url().withoutRoute();
         FetchResult result = new FetchResult(space, rule.keepsEncoded());
         HttpUrl target = HttpUrl.parse(url.toString());
         if (target == null) {
@@ -76,13 +71,16 @@ public final class Fetcher implements AutoCloseable {
             return result;
         }
         Client client = clients.of(url);
-        Request.Builder request = new Request.Builder()
-                .url(target)
-                .headers(withCookies(client.headers, cookies.header(client.cookieDomain, target)));
-        more.forEach(request::header);
-        Call call = client.forCall(newConnection).newCall(request.build());
-        Progress progress = new Progress(sending);
+        byte[] body = request.body();
+        Call call = client.forCall(newConnection)
+                .newCall(new Request.Builder()
+                        .url(target)
+                        .method(request.method(), body == null ? null : RequestBody.create(body))
+                        .headers(headersOf(request, client, target))
+                        .build());
+        CallProgress progress = new CallProgress(listener, body);
         call.addEventListener(progress);
+        listener.cancellable(call::cancel);
         calls.add(call);
         try {
             if (!closed) {
@@ -98,7 +96,9 @@ public final class Fetcher implements AutoCloseable {
         }
         result.stopClock();
         try {
-            cookies.remember(client.cookieDomain, target, result.allHeaders());
+            if (!request.anonymous()) {
+                cookies.remember(client.cookieDomain, target, result.allHeaders());
+            }
         } catch (RuntimeException storeIsGone) {
             result.close();
             throw storeIsGone;
@@ -136,6 +136,11 @@ public final class Fetcher implements AutoCloseable {
         return result;
     }
 
+    /** Returns the cookies that a script at a URL may read. */
+    public List<Cookie> cookiesForScripts(WebUrl url) {
+        return cookies.readableAt(url.host());
+    }
+
     /** Returns for how long a failed look-up is repeated without asking the resolver again. */
     public Duration dnsFailureCacheTime() {
         return network.failureCacheTime();
@@ -157,7 +162,7 @@ public final class Fetcher implements AutoCloseable {
         clients.close();
     }
 
-    private void exchange(Call call, Client client, BodyRule rule, Progress progress, FetchResult result) {
+    private void exchange(Call call, Client client, BodyRule rule, CallProgress progress, FetchResult result) {
         boolean mayUseHttp2 = !client.needsHttp1;
         try (Response response = call.execute()) {
             progress.stage = Stage.READING_BODY;
@@ -257,65 +262,26 @@ public final class Fetcher implements AutoCloseable {
         }
     }
 
-    private static Headers withCookies(Headers headers, @Nullable String cookies) {
-        if (cookies == null) {
-            return headers;
+    /** The crawl's own identity and credentials win over a script's headers of the same name. */
+    private Headers headersOf(FetchRequest request, Client client, HttpUrl target) {
+        Headers own = request.anonymous() ? client.anonymousHeaders : client.headers;
+        String jar = request.anonymous() ? null : cookies.header(client.cookieDomain, target);
+        if (jar == null && request.headers().isEmpty()) {
+            return own;
         }
-        String configured = headers.get("Cookie");
-        return headers.newBuilder()
-                .removeAll("Cookie")
-                .addUnsafeNonAscii("Cookie", configured == null ? cookies : configured + "; " + cookies)
-                .build();
-    }
-
-    private static final class Progress extends EventListener {
-        private final Runnable sending;
-        volatile boolean connected;
-        Stage stage = Stage.CONNECTING;
-
-        @Nullable
-        Request sent;
-
-        @Nullable
-        InetAddress address;
-
-        @Nullable
-        Response received;
-
-        Progress(Runnable sending) {
-            this.sending = sending;
+        Headers.Builder headers = own.newBuilder();
+        String cookie = Cookies.merge(own.get("Cookie"), jar);
+        for (Map.Entry<String, String> header : request.headers().entrySet()) {
+            if (header.getKey().equalsIgnoreCase("Cookie")) {
+                cookie = Cookies.merge(cookie, header.getValue());
+            } else if (own.get(header.getKey()) == null || header.getKey().equalsIgnoreCase("Accept")) {
+                headers.removeAll(header.getKey()).addUnsafeNonAscii(header.getKey(), header.getValue());
+            }
         }
-
-        Exchange exchangeOf(Call call, Response response, int status) {
-            return new Exchange(Objects.requireNonNullElse(sent, call.request()), response, status, address);
-        }
-
-        @Override
-        public void responseHeadersEnd(Call call, Response response) {
-            received = response;
-        }
-
-        @Override
-        public void connectStart(Call call, InetSocketAddress address, Proxy proxy) {
-            connected = true;
-        }
-
-        @Override
-        public void connectionAcquired(Call call, Connection connection) {
-            address = connection.route().proxy().type() == Proxy.Type.DIRECT
-                    ? connection.route().socketAddress().getAddress()
-                    : null;
-        }
-
-        @Override
-        public void requestHeadersEnd(Call call, Request request) {
-            sent = request;
-        }
-
-        @Override
-        public void requestHeadersStart(Call call) {
-            stage = connected ? Stage.WAITING : Stage.WAITING_ON_OLD_CONNECTION;
-            sending.run();
-        }
+        return cookie == null
+                ? headers.build()
+                : headers.removeAll("Cookie")
+                        .addUnsafeNonAscii("Cookie", cookie)
+                        .build();
     }
 }

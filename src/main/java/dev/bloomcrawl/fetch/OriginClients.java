@@ -39,6 +39,7 @@ final class OriginClients implements AutoCloseable {
         final String cookieDomain;
         final OkHttpClient http;
         final Headers headers;
+        final Headers anonymousHeaders;
 
         /** It speaks HTTP/1.0, and so closes connections without saying so. */
         volatile boolean closesConnections;
@@ -48,7 +49,8 @@ final class OriginClients implements AutoCloseable {
         private volatile boolean dropped;
         private volatile boolean usedLately;
 
-        private Client(WebUrl url, OkHttpClient http, Headers headers) {
+        private Client(WebUrl url, OkHttpClient http, Headers headers, Headers anonymousHeaders) {
+            this.anonymousHeaders = anonymousHeaders;
             this.origin = url.origin();
             this.cookieDomain = Hosts.registrableDomain(url.host());
             this.http = http;
@@ -190,11 +192,12 @@ final class OriginClients implements AutoCloseable {
                 .set("User-Agent", settings.userAgent())
                 .set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
                 .set("Accept-Encoding", ContentDecoder.ACCEPTED);
+        Headers anonymous = headers.build();
         if (scope.isSeedSite(host)) {
             settings.fetch().headers().forEach(headers::set);
         }
         login.auth().getOrDefault(url.origin(), Map.of()).forEach(headers::set);
-        return new Client(url, http.build(), headers.build());
+        return new Client(url, http.build(), headers.build(), anonymous);
     }
 
     /** Made on first use: reading the trusted certificates is slow. */

@@ -69,7 +69,7 @@ public final class RobotsRules {
             return !rules.isAllowNone();
         }
         String target = SimpleRobotRules.escapePath(
-                url.toString().substring(url.origin().length()), SPECIAL);
+                url.withoutRoute().toString().substring(url.origin().length()), SPECIAL);
         int longest = -1;
         boolean allowed = true;
         for (SimpleRobotRules.RobotRule rule : rules.getRobotRules()) {

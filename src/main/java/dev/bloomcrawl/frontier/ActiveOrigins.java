@@ -262,13 +262,17 @@ final class ActiveOrigins {
 
     private void leave(HostPoliteness host, OriginQueue queue) {
         host.users.remove(queue);
-        if (host.users.isEmpty()) {
+        dropIfUnused(host);
+    }
+
+    void dropIfUnused(HostPoliteness host) {
+        if (host.users.isEmpty() && host.sideRequests == 0) {
             hosts.remove(host.name);
             log.put(Topic.PACE.of(host.name), host.save());
         }
     }
 
-    private HostPoliteness politenessOf(String name, long now) {
+    HostPoliteness politenessOf(String name, long now) {
         return hosts.computeIfAbsent(name, absent -> loadPoliteness(name, now));
     }
 

@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,17 +37,24 @@ final class AddressSlots {
     /** Takes a slot for a host, or else puts the host in line and returns null. */
     @Nullable
     Server enter(HostPoliteness host, String address, long now) {
-        Server server = servers.computeIfAbsent(address, Server::new);
-        if (server.inFlight < limit) {
-            server.inFlight++;
-            return server;
-        }
-        if (!host.waitsForAddress) {
+        Server server = tryEnter(address);
+        if (server == null && !host.waitsForAddress) {
             host.waitsForAddress = true;
-            server.waiting.add(host);
+            Objects.requireNonNull(servers.get(address)).waiting.add(host);
             schedule.update(host, now);
         }
-        return null;
+        return server;
+    }
+
+    /** Takes a slot, or returns null if there is none. */
+    @Nullable
+    Server tryEnter(String address) {
+        Server server = servers.computeIfAbsent(address, Server::new);
+        if (server.inFlight >= limit) {
+            return null;
+        }
+        server.inFlight++;
+        return server;
     }
 
     void leave(Server server, long now) {

@@ -31,6 +31,8 @@ public final class Frontier {
 
     private static final Duration ROBOTS_LIFE = Duration.ofHours(24);
 
+    public final SideTurns sideTurns;
+
     private final CommitLog log;
     private final Clock clock;
     private final PageBudget budget;
@@ -67,6 +69,7 @@ public final class Frontier {
         this.addresses = new AddressSlots(settings.politeness(), schedule);
         this.origins = new ActiveOrigins(settings, tuning.maxOrigins(), store, log, budget, schedule, outages);
         this.refiller = new QueueRefiller(store, origins, schedule, tuning.bufferBytes(), this::change);
+        this.sideTurns = new SideTurns(this, lock, clock, origins, addresses, schedule);
     }
 
     /** Waits for a lease, and returns null once the frontier is closed. */
@@ -201,21 +204,27 @@ public final class Frontier {
     }
 
     /** Says that a request is going out on the wire, which starts its host's delay. */
-    public void sending(Lease lease) {
-        if (lease.paced) {
+    public void sending(Turn turn) {
+        if (turn.paced) {
             change(now -> {
-                lease.host.sent(lease, now);
-                schedule.update(lease.host, now);
+                turn.host.sent(turn, now);
+                schedule.update(turn.host, now);
+                sideTurns.wakeWaiters();
             });
         }
     }
 
+    /** Gives back a lease's slots at its host before the lease ends, once its response has come. */
+    public void releaseSlots(Lease lease) {
+        change(now -> release(lease, now));
+    }
+
     /** Widens the gap between a host's requests, after a pause that may be zero. Both survive a restart. */
-    public void slowDown(Lease lease, Duration pause) {
+    public void slowDown(Turn turn, Duration pause) {
         change(now -> {
-            lease.host.slowDown(lease.leasedAt, now + pause.toNanos(), now);
-            log.put(Topic.PACE.of(lease.host.name), lease.host.save());
-            schedule.update(lease.host, now);
+            turn.host.slowDown(turn.leasedAt, now + pause.toNanos(), now);
+            log.put(Topic.PACE.of(turn.host.name), turn.host.save());
+            schedule.update(turn.host, now);
         });
     }
 
@@ -307,10 +316,7 @@ public final class Frontier {
             outcome.accept(now);
             inFlight--;
             queue.inFlight--;
-            lease.host.leave(lease, now);
-            if (lease.welcomed && lease.host.recover(lease.leasedAt)) {
-                log.put(Topic.PACE.of(lease.host.name), lease.host.save());
-            }
+            release(lease, now);
             if (lease.task == queue.robots) {
                 queue.robots.inFlight = false;
                 origins.route(queue, queue.robots.url.host(), now);
@@ -319,9 +325,7 @@ public final class Frontier {
                 origins.empty(parked, now);
                 schedule.update(parked.host, now);
             }
-            if (lease.server != null) {
-                addresses.leave(lease.server, now);
-            }
+
             if (closed) {
                 queue.dropHeldFailures();
             }
@@ -336,6 +340,22 @@ public final class Frontier {
         } finally {
             lock.unlock();
         }
+    }
+
+    void release(Turn turn, long now) {
+        if (turn.released) {
+            return;
+        }
+        turn.released = true;
+        turn.host.leave(turn, now);
+        if (turn.welcomed && turn.host.recover(turn.leasedAt)) {
+            log.put(Topic.PACE.of(turn.host.name), turn.host.save());
+        }
+        if (turn.server != null) {
+            addresses.leave(turn.server, now);
+        }
+        schedule.update(turn.host, now);
+        sideTurns.wakeWaiters();
     }
 
     /** Brings memory up to date with the store, after the log was sealed and its commit, if any, written. */
@@ -368,7 +388,7 @@ public final class Frontier {
         });
     }
 
-    private void change(LongConsumer action) {
+    void change(LongConsumer action) {
         lock.lock();
         try {
             action.accept(clock.now());
@@ -378,7 +398,7 @@ public final class Frontier {
     }
 
     /** Waking one worker is enough, as each one that gets a lease wakes the next. */
-    private void wakeAWorkerAndUnlock() {
+    void wakeAWorkerAndUnlock() {
         if (schedule.firstDueAt() < alarm) {
             work.signal();
         }

@@ -29,6 +29,11 @@ final class HostPoliteness {
     /** It is in line for a slot at that address. */
     boolean waitsForAddress;
 
+    /** The side requests that wait for this host, and those that wait or are in flight. */
+    int sideRequestsWaiting;
+
+    int sideRequests;
+
     private final long delay;
     private final int perHost;
     private long crawlDelay;
@@ -39,7 +44,7 @@ final class HostPoliteness {
     private int inFlight;
 
     /** A lease whose request has not been sent yet. The delay before the next one starts when it is sent. */
-    private @Nullable Lease starting;
+    private @Nullable Turn starting;
 
     HostPoliteness(String name, Settings.Politeness politeness, long pages, @Nullable String saved, long now) {
         this.name = name;
@@ -59,35 +64,40 @@ final class HostPoliteness {
         return pausedUntil + " " + lastStart + " " + slowdown;
     }
 
+    /** Returns when a queue may make its next request. Side requests go first, as a worker waits for each. */
     long opensAt() {
-        if (inFlight >= perHost || starting != null || waitsForAddress) {
+        return waitsForAddress || sideRequestsWaiting > 0 ? Clock.NEVER : nextStart();
+    }
+
+    long nextStart() {
+        if (inFlight >= perHost || starting != null) {
             return Clock.NEVER;
         }
         return Math.max(pausedUntil, lastStart + gap());
     }
 
-    void enter(Lease lease, long now) {
+    void enter(Turn turn, long now) {
         inFlight++;
         if (gap() > 0) {
-            starting = lease;
-            lease.paced = true;
+            starting = turn;
+            turn.paced = true;
         } else {
             lastStart = now;
         }
     }
 
-    void sent(Lease lease, long now) {
-        if (starting == lease) {
+    void sent(Turn turn, long now) {
+        if (starting == turn) {
             starting = null;
             lastStart = now;
         }
     }
 
-    void leave(Lease lease, long now) {
+    void leave(Turn turn, long now) {
         inFlight--;
-        if (lease.asked) {
-            sent(lease, now);
-        } else if (starting == lease) {
+        if (turn.asked) {
+            sent(turn, now);
+        } else if (starting == turn) {
             starting = null;
         }
     }

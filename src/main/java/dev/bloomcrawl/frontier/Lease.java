@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A worker's permission to make one request. The worker records the outcome in it, and then ends it by calling exactly
  * one of the {@link Frontier}'s methods for that.
  */
-public final class Lease {
+public final class Lease extends Turn {
     /** What the request is for. */
     public enum Purpose {
         QUEUED_URL,
@@ -21,7 +21,6 @@ public final class Lease {
     }
 
     final OriginQueue queue;
-    final HostPoliteness host;
 
     /** Null for a probe. */
     final @Nullable Task task;
@@ -29,28 +28,11 @@ public final class Lease {
     /** Leases are numbered from one, in the order in which they are given. */
     final long number;
 
-    final long leasedAt;
-
     /** The origin is down or may be, and makes no other request until this one ends. */
     final boolean testsHealth;
 
-    /** The frontier must hear when the request goes out. */
-    boolean paced;
-
-    /** A request was at least tried, so the host's delay applies. */
-    boolean asked;
-
-    /** The host answered without complaint. */
-    boolean welcomed;
-
-    /** Some response came, so our own network works. */
-    boolean responded;
-
     Evidence evidence = Evidence.NONE;
     String outcome = "";
-
-    /** The server at which this request holds a slot. Null until its host's address is known. */
-    AddressSlots.@Nullable Server server;
 
     private final WebUrl url;
     private final int attempts;
@@ -61,11 +43,11 @@ public final class Lease {
     private final @Nullable Closeable confirmedFailure;
 
     Lease(OriginQueue queue, @Nullable Task task, long number, long leasedAt) {
+        super(queue.nextHost, leasedAt);
         this.queue = queue;
-        this.host = queue.nextHost;
         this.task = task;
         this.number = number;
-        this.leasedAt = leasedAt;
+
         this.testsHealth = task == null || queue.health.isDown();
         this.goodPageIsSaved = queue.health.goodPageIsSaved;
         this.refreshesRobots = task == queue.robots && queue.robots.isKnown();
@@ -138,13 +120,6 @@ public final class Lease {
      */
     public @Nullable Closeable confirmedFailure() {
         return confirmedFailure;
-    }
-
-    /** Says that the request was tried, whether any response came, and whether the host took it well. */
-    public void asked(boolean gotResponse, boolean wasWelcome) {
-        asked = true;
-        responded = gotResponse;
-        welcomed = wasWelcome;
     }
 
     /** Says what the request showed. The outcome is a few words for the user. */

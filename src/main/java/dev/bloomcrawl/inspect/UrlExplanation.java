@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +44,7 @@ final class UrlExplanation {
         if (parsed == null || typed.strip().startsWith("/")) {
             throw new ConfigException("expected a whole http(s) URL, such as https://example.org/page");
         }
-        this.url = parsed;
+        this.url = policy.withRoute(parsed, typed.strip(), id -> false);
         this.fingerprint = policy.fingerprint(url, Kind.PAGE);
     }
 
@@ -77,6 +78,12 @@ final class UrlExplanation {
         if (!line.url().equals(url.toString())) {
             lines.add("  as " + line.url() + ", which counts as the same URL");
         }
+        if (line.renderError() != null) {
+            lines.add("  it could not be rendered, so its line has the server's HTML: " + line.renderError());
+        }
+        Objects.requireNonNullElse(records.store.metadata(Topic.MISSES.of(fingerprint.hex())), "")
+                .lines()
+                .forEach(miss -> lines.add("  a request of its scripts got nothing: " + miss));
         if (line.isFailed()) {
             lines.add("  to try it again, run recrawl with --failed");
         }
@@ -144,7 +151,7 @@ final class UrlExplanation {
             lines.add("not seen: no link that was followed leads to " + url
                     + (records.status().totals().queued() > 0 ? " so far" : ""));
             lines.add(
-                    "  links are not followed from nofollow pages, error pages or scripts; http and https, and www, make different URLs");
+                    "  links are not followed from nofollow pages, error pages or, without --render, scripts; http and https, and www, make different URLs");
             if (!policy.settings.scope().assets()) {
                 lines.add("  images, scripts and style sheets are fetched only with scope.assets");
             }

@@ -30,6 +30,8 @@ public final class StatusJson {
         json.writeNumberProperty("errors", totals.get(Count.ERRORS));
         json.writeNumberProperty("failed", totals.failed());
         json.writeNumberProperty("challenges", totals.get(Count.CHALLENGES));
+        json.writeNumberProperty("rendered", totals.get(Count.RENDERED));
+        json.writeNumberProperty("render_errors", totals.get(Count.RENDER_ERRORS));
         json.writeNumberProperty("truncated", totals.get(Count.TRUNCATED));
         json.writeNumberProperty("retries", totals.get(Count.RETRIES));
         json.writeNumberProperty("duplicates", totals.get(Count.DUPLICATES));

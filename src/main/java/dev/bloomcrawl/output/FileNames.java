@@ -22,9 +22,20 @@ public final class FileNames {
 
     /** What a file holds, which decides its folder and extension. */
     public enum Kind {
-        HTML,
-        OTHER,
-        MARKDOWN
+        HTML("files", ""),
+        OTHER("files", ""),
+        MARKDOWN("markdown", ".md"),
+        SCREENSHOT("screenshots", ".png");
+
+        private final String folder;
+
+        /** Empty where the URL's own is kept. */
+        private final String extension;
+
+        Kind(String folder, String extension) {
+            this.folder = folder;
+            this.extension = extension;
+        }
     }
 
     private final Function<String, @Nullable String> ownerOf;
@@ -40,7 +51,7 @@ public final class FileNames {
     public synchronized String of(String url, String owner, Kind kind) {
         String[] pathAndQuery = url.substring(url.indexOf("//") + 2).split("\\?", 2);
         String[] segments = pathAndQuery[0].split("/", -1);
-        String path = kind == Kind.MARKDOWN ? "markdown" : "files";
+        String path = kind.folder;
         for (int i = 0; i < segments.length - 1 && path.length() < LONGEST_FOLDERS; i++) {
             path = take(path + "/" + safe(segments[i]), "", FOLDER, "dir");
         }
@@ -51,7 +62,9 @@ public final class FileNames {
             extension = "";
         }
         String stem = name.isEmpty() ? "index" : name.substring(0, name.length() - extension.length());
-        extension = kind == Kind.MARKDOWN ? ".md" : kind == Kind.HTML && extension.isEmpty() ? ".html" : extension;
+        extension = !kind.extension.isEmpty()
+                ? kind.extension
+                : kind == Kind.HTML && extension.isEmpty() ? ".html" : extension;
         return take(
                 path + "/" + safe(pathAndQuery.length > 1 ? stem + "@" + pathAndQuery[1] : stem),
                 extension,

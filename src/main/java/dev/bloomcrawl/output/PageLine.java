@@ -39,6 +39,7 @@ public record PageLine(
         long length,
         boolean truncated,
         boolean challenge,
+        @Nullable String renderError,
         Instant fetchedAt,
         long elapsedMillis,
         @Nullable String change,
@@ -79,7 +80,7 @@ public record PageLine(
 
     /** Returns whether the page is missing from the outputs for a reason that another try might mend. */
     public boolean isFailed() {
-        return error != null || challenge || status >= 500 || status == 408 || status == 429;
+        return error != null || challenge || renderError != null || status >= 500 || status == 408 || status == 429;
     }
 
     /** Returns its status or error, in a few words. */
@@ -121,6 +122,7 @@ public record PageLine(
                 Long.parseLong(fields.getOrDefault("length", "-1")),
                 fields.containsKey("truncated"),
                 fields.containsKey("challenge"),
+                fields.get("render_error"),
                 Instant.parse(fields.getOrDefault("fetched_at", "")),
                 Long.parseLong(fields.getOrDefault("elapsed_ms", "")),
                 fields.get("change"),

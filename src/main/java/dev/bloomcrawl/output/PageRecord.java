@@ -42,6 +42,9 @@ public final class PageRecord {
     public @Nullable String charset;
     public boolean truncated;
     public boolean challenge;
+    public boolean rendered;
+    public @Nullable String renderError;
+    public @Nullable String screenshot;
     public @Nullable String title;
     public @Nullable String canonical;
     public boolean noindex;
@@ -107,6 +110,8 @@ public final class PageRecord {
             }
             flag(json, "truncated", truncated);
             flag(json, "challenge", challenge);
+            flag(json, "rendered", rendered);
+            optional(json, "render_error", renderError);
             json.writeStringProperty("fetched_at", TIME.format(Instant.ofEpochMilli(fetchedAt)));
             json.writeNumberProperty("elapsed_ms", elapsedMillis);
             json.writeNumberProperty("attempts", attempts);
@@ -124,6 +129,7 @@ public final class PageRecord {
             }
             optional(json, "file", file);
             optional(json, "markdown_file", markdownFile);
+            optional(json, "screenshot", screenshot);
             optional(json, "text", text);
             optional(json, "markdown", markdown);
             if (fields != null) {

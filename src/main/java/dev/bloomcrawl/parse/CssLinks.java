@@ -34,7 +34,8 @@ public final class CssLinks {
         encoding = Objects.requireNonNullElse(encoding, Encoding.UTF_8);
         PageMarkup found = new PageMarkup("");
         scan(encoding.charset().decode(body).toString(), found::asset);
-        return HtmlPage.resolveAll(found.assets, url, encoding, sink) && !found.incomplete;
+        return HtmlPage.resolveAll(found.assets, url, encoding, (link, reference) -> sink.accept(link))
+                && !found.incomplete;
     }
 
     static void scan(String css, Consumer<String> sink) {

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jsoup.nodes.Document;
@@ -36,7 +37,7 @@ public final class HtmlPage {
         this.markup = markup;
         this.encoding = encoding;
         WebUrl declared = markup.base == null ? null : url.resolve(markup.base, encoding.queryCharset());
-        this.base = declared == null ? url : declared;
+        this.base = declared == null ? url.withoutRoute() : declared;
     }
 
     /**
@@ -117,12 +118,26 @@ public final class HtmlPage {
 
     /** Passes on the http(s) links in order, with repeats, and returns false if a limit left some out. */
     public boolean forEachLink(Consumer<WebUrl> sink) {
+        return forEachLinkAsWritten((link, reference) -> sink.accept(link));
+    }
+
+    /** The same, with each link's reference as the page wrote it. */
+    public boolean forEachLinkAsWritten(BiConsumer<WebUrl, String> sink) {
         return resolveAll(markup.references, base, encoding, sink) && !markup.incomplete;
+    }
+
+    public boolean hasLinks() {
+        return !markup.references.isEmpty();
+    }
+
+    /** Returns whether it has scripts and next to no content, as a page does that a browser must build. */
+    public boolean looksLikeShell() {
+        return markup.hasScript && !xml && EmptyShells.isShell(text, encoding, markup.references.size());
     }
 
     /** The same for what it embeds, if that was asked for. */
     public boolean forEachAsset(Consumer<WebUrl> sink) {
-        return resolveAll(markup.assets, base, encoding, sink);
+        return resolveAll(markup.assets, base, encoding, (link, reference) -> sink.accept(link));
     }
 
     /** Builds its tree, and works on it. A page that is very large for the heap is cut. */
@@ -155,7 +170,8 @@ public final class HtmlPage {
                 : link + (hash < 0 ? "" : reference.substring(hash).strip());
     }
 
-    static boolean resolveAll(List<String> references, WebUrl base, Encoding encoding, Consumer<WebUrl> sink) {
+    static boolean resolveAll(
+            List<String> references, WebUrl base, Encoding encoding, BiConsumer<WebUrl, String> sink) {
         Charset charset = encoding.queryCharset();
         long characters = 0;
         for (String reference : references) {
@@ -166,7 +182,7 @@ public final class HtmlPage {
                 return false;
             }
             if (link != null) {
-                sink.accept(link);
+                sink.accept(link, reference);
             }
         }
         return true;

@@ -68,7 +68,10 @@ final class LinkScanner {
                 element(tag);
                 skipText(tag);
             }
-            case TEXT_ONLY -> skipText(tag);
+            case TEXT_ONLY -> {
+                markup.hasScript |= tag.name().equals("script");
+                skipText(tag);
+            }
             case TABLE -> {
                 unsureIf(isBetweenCells(), "a table between cells");
                 openTables++;

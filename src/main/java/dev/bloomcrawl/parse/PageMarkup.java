@@ -26,6 +26,8 @@ final class PageMarkup {
     /** A limit was reached before the end of the page. */
     boolean incomplete;
 
+    boolean hasScript;
+
     @Nullable
     String base;
 
@@ -56,6 +58,7 @@ final class PageMarkup {
         switch (name) {
             case "a", "area" -> reference(attributes.get("href"));
             case "frame", "iframe" -> reference(attributes.get("src"));
+            case "script" -> hasScript = true;
             case "link" -> link(attributes, inTemplate);
             case "base" -> base = base != null || inTemplate ? base : attributes.get("href");
             case "meta" -> {

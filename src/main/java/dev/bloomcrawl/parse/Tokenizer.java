@@ -50,6 +50,11 @@ final class Tokenizer implements PageMarkup.Attributes {
     /** The current tag's name, as {@link #keyOf} gives it. */
     long name;
 
+    /** Where the text before the current tag starts and ends. */
+    private int textStart;
+
+    private int textEnd;
+
     boolean isEndTag;
     boolean isSelfClosing;
 
@@ -68,16 +73,29 @@ final class Tokenizer implements PageMarkup.Attributes {
 
     /** Moves past the next whole tag, or returns false if there is none. */
     boolean nextTag() throws Unsure {
+        textStart = at;
         while ((at = find('<', at) + 1) < end) {
+            textEnd = at - 1;
             isEndTag = bytes[at] == '/';
             if (isLetter(isEndTag ? at + 1 : at)) {
                 return readTag(isEndTag ? at + 1 : at);
             }
             if (isEndTag || bytes[at] == '!' || bytes[at] == '?') {
                 at = endOfComment();
+                textStart = at + 1;
             }
         }
+        textEnd = end;
         return false;
+    }
+
+    /** Counts the bytes that are not blank between the last tag or comment and the current tag, or the end. */
+    int textBytesBefore() {
+        int count = 0;
+        for (int i = textStart; i < textEnd; i++) {
+            count += is(i, BLANK) ? 0 : 1;
+        }
+        return count;
     }
 
     @Override

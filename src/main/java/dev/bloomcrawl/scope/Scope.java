@@ -76,6 +76,11 @@ public final class Scope {
         return judge(settings.exclude(), url, SkipReason.EXCLUDED, null);
     }
 
+    /** Returns whether {@code scope.exclude} matches a URL, or cannot decide. */
+    public boolean isExcluded(WebUrl url) {
+        return judge(settings.exclude(), url, SkipReason.EXCLUDED, null) != null;
+    }
+
     /** Says which patterns gave a URL {@link SkipReason#EXCLUDED} or {@link SkipReason#COSTLY_PATTERN}. */
     public String patternsBehind(SkipReason reason, WebUrl url) {
         StringJoiner found = new StringJoiner(" and ");

@@ -12,6 +12,7 @@ import dev.bloomcrawl.url.WebUrl;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,17 @@ public final class UrlPolicy {
         return ownPage ? reading : ~reading;
     }
 
+    /**
+     * Returns a link with the route in its reference's fragment, if routes count as URLs here, and otherwise without any.
+     *
+     * @param isHeading tells the ids of the linking page's headings
+     */
+    public WebUrl withRoute(WebUrl link, String reference, Predicate<String> isHeading) {
+        return settings.render().isOn() && reference.indexOf('#') >= 0 && scope.reaches(link.host())
+                ? link.withRoute(reference, isHeading)
+                : link.withoutRoute();
+    }
+
     /** Returns whether a URL is one of the first seeds. */
     public boolean isSeed(WebUrl url) {
         return roots.contains(url.toString());
@@ -61,20 +73,7 @@ public final class UrlPolicy {
         this.settings = settings;
         this.roots = roots;
         this.pass = pass;
-        Settings.Output output = settings.output();
-        this.reading = (signature()
-                        + List.of(
-                                output.links(),
-                                output.text(),
-                                output.markdown(),
-                                String.valueOf(output.content()),
-                                output.warc(),
-                                output.files(),
-                                settings.limits().maxBody(),
-                                output.extract().stream()
-                                        .map(field -> field.name() + field.selector() + field.attribute() + field.all())
-                                        .toList()))
-                .hashCode();
+        this.reading = (signature() + settings.contentKey()).hashCode();
         this.scope = new Scope(settings.scope(), roots::contains);
         this.agent = settings.userAgent().split("[^\\w.-]", 2)[0].toLowerCase(Locale.ROOT);
         this.canonicalizer = new Canonicalizer(settings.scope().ignoreParams());

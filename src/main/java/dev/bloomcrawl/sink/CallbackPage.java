@@ -3,6 +3,7 @@ package dev.bloomcrawl.sink;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.model.Page;
 import dev.bloomcrawl.parse.HtmlPage;
+import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.shard.LinkIntake;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.url.WebUrl;
@@ -22,6 +23,7 @@ final class CallbackPage implements Page, AutoCloseable {
     private final @Nullable FetchError error;
     private final boolean truncated;
     private final Headers headers;
+    private final UrlPolicy policy;
     private final ByteBuffer body;
     private final @Nullable HtmlPage html;
     private @Nullable Document document;
@@ -33,11 +35,13 @@ final class CallbackPage implements Page, AutoCloseable {
         this.error = result.page.error;
 
         this.headers = result.response.allHeaders();
+        this.html = result.page.challenge ? null : result.html();
         this.body = result.response.body().load(Integer.MAX_VALUE);
         this.truncated =
                 result.page.truncated || body.limit() < result.response.body().length();
-        this.html = result.html;
+
         this.intake = result.intake;
+        this.policy = result.policy;
     }
 
     @Override
@@ -104,7 +108,8 @@ final class CallbackPage implements Page, AutoCloseable {
         WebUrl url = entry.url().resolve(link);
         try {
             if (url != null) {
-                intake.offer(QueuedUrl.of(url, QueuedUrl.Kind.PAGE, depth() + 1, url()));
+                intake.offer(QueuedUrl.of(
+                        policy.withRoute(url, link, id -> false), QueuedUrl.Kind.PAGE, depth() + 1, url()));
             }
         } catch (CancellationException crawlHasEnded) {
             // Then this page will not be committed either.

@@ -38,6 +38,7 @@ public final class Outputs implements CommitTarget, Closeable {
                 new WarcSink(context),
                 new BodyFileSink(context, files),
                 new MarkdownFileSink(files),
+                new ScreenshotSink(files),
                 files);
     }
 

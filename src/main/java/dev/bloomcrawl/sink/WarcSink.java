@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -68,9 +69,14 @@ final class WarcSink implements Sink {
     @Override
     public void stage(PageResult result) throws IOException {
         if (wantsBodies() && result.hasBodyToKeep()) {
-            result.attach(new Archived(WarcRecords.of(
-                    captureOf(result.entry.url(), result.response),
-                    context.directory().scratch())));
+            result.attach(archive(result.entry.url(), result.response));
+        }
+    }
+
+    @Override
+    public void stageResource(WebUrl url, FetchResult response, Consumer<Commit.Attachment> commit) throws IOException {
+        if (wantsBodies()) {
+            commit.accept(archive(url, response));
         }
     }
 
@@ -98,6 +104,11 @@ final class WarcSink implements Sink {
         IOUtils.close(files);
     }
 
+    private Archived archive(WebUrl url, FetchResult response) throws IOException {
+        return new Archived(WarcRecords.of(
+                captureOf(url.withoutRoute(), response), context.directory().scratch()));
+    }
+
     private WarcFiles files() {
         return Objects.requireNonNull(files);
     }
@@ -109,7 +120,7 @@ final class WarcSink implements Sink {
                 url.toString(),
                 Instant.ofEpochMilli(response.startedAt()),
                 exchange.address(),
-                exchange.requestHead(),
+                exchange.request(),
                 exchange.responseHead(body.length()),
                 response.status() == 304,
                 body::open,

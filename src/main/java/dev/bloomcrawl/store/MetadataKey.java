@@ -35,7 +35,9 @@ public record MetadataKey(Topic topic, String name) {
         /** By origin: how much its Crawl-delay slows the crawl. Kept for one run. */
         CRAWL_DELAY,
         /** By URL: a sitemap's depth and why it was not read in full, or nothing once it is queued again. */
-        UNREAD_SITEMAP;
+        UNREAD_SITEMAP,
+        /** By a rendered page's fingerprint: the first few of its requests that were refused or failed, one a line. */
+        MISSES;
 
         /** What each run finds out anew. */
         public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY);

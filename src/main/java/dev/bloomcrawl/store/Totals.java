@@ -30,6 +30,12 @@ public final class Totals {
         ERRORS,
         /** Lines that hold a bot check's page. */
         CHALLENGES,
+        /** Pages that look like empty shells, in a crawl that does not render. */
+        SHELLS,
+        RENDERED,
+        RENDER_ERRORS,
+        /** Rendered pages with a request that was refused or failed. */
+        PAGES_WITH_MISSES,
         /** URLs that failed in an earlier pass, and that this pass does not ask for. */
         EARLIER_FAILURES,
         TRUNCATED,

@@ -61,6 +61,10 @@ public final class Canonicalizer {
     }
 
     public String canonical(WebUrl url) {
+        if (url.hasRoute()) {
+            return canonical(url.withoutRoute()) + "#"
+                    + normalizeEscapes(url.route().substring(1));
+        }
         String text = url.toString();
         int hostEnd = url.hostEnd();
         boolean dotted = text.charAt(hostEnd - 1) == '.';

@@ -2,17 +2,23 @@ package dev.bloomcrawl.url;
 
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An http or https URL as a browser would request it: all ASCII, with a lower-case host and a path, and without user
- * name, password, default port, dot segments or fragment.
+ * name, password, default port, dot segments or fragment. The one exception is a <em>route</em>, such as {@code #/guide},
+ * which a script-built site uses as a page's address. Only {@link #withRoute} adds one.
  */
 public final class WebUrl {
     private final String text;
     private final int pathStart;
 
+    private final int routeStart;
+
     WebUrl(String text, int pathStart) {
+        int hash = text.indexOf('#', pathStart);
+        this.routeStart = hash < 0 ? text.length() : hash;
         this.text = text;
         this.pathStart = pathStart;
     }
@@ -34,12 +40,34 @@ public final class WebUrl {
 
     /** Resolves a reference, writing its query in the document's charset. Returns null unless http(s) comes out. */
     public @Nullable WebUrl resolve(String reference, Charset charset) {
-        return resolve(this, reference, charset);
+        return resolve(withoutRoute(), reference, charset);
     }
 
     private static @Nullable WebUrl resolve(@Nullable WebUrl base, String reference, Charset charset) {
         WebUrl plain = PlainResolver.resolve(base, reference);
         return plain != null ? plain : WhatwgResolver.resolve(base, reference, charset);
+    }
+
+    /**
+     * Returns this URL with the route that a reference's fragment names, or with none if it names none.
+     *
+     * @param isHeading tells the ids of headings. A route's query that only names one is dropped
+     */
+    public WebUrl withRoute(String reference, Predicate<String> isHeading) {
+        return new WebUrl(withoutRoute().text + FragmentRoutes.routeOf(reference, isHeading), pathStart);
+    }
+
+    public WebUrl withoutRoute() {
+        return hasRoute() ? new WebUrl(text.substring(0, routeStart), pathStart) : this;
+    }
+
+    public boolean hasRoute() {
+        return routeStart < text.length();
+    }
+
+    /** Returns the route with its {@code #}, or the empty string. */
+    public String route() {
+        return text.substring(routeStart);
     }
 
     public boolean isHttps() {
@@ -83,7 +111,7 @@ public final class WebUrl {
 
     public int pathEnd() {
         int query = text.indexOf('?', pathStart);
-        return query < 0 ? text.length() : query;
+        return query < 0 ? routeStart : Math.min(query, routeStart);
     }
 
     @Override

@@ -1,7 +1,11 @@
 package dev.bloomcrawl.worker;
 
+import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.store.Commit;
+import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Takes each page before it is committed. Called on worker threads. */
 public interface PageOutput {
@@ -16,6 +20,10 @@ public interface PageOutput {
      */
     void stage(PageResult result) throws IOException;
 
+    /** Prepares what this output keeps of a response that a rendered page asked for, and passes it to {@code commit}. */
+    default void stageResource(WebUrl url, FetchResult response, Consumer<Commit.Attachment> commit)
+            throws IOException {}
+
     /** Returns an output that gives each page to several others, in order. */
     static PageOutput allOf(List<? extends PageOutput> outputs) {
         boolean wantsBodies = outputs.stream().anyMatch(PageOutput::wantsBodies);
@@ -29,6 +37,14 @@ public interface PageOutput {
             public void stage(PageResult result) throws IOException {
                 for (PageOutput output : outputs) {
                     output.stage(result);
+                }
+            }
+
+            @Override
+            public void stageResource(WebUrl url, FetchResult response, Consumer<Commit.Attachment> commit)
+                    throws IOException {
+                for (PageOutput output : outputs) {
+                    output.stageResource(url, response, commit);
                 }
             }
         };

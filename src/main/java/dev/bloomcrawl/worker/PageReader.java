@@ -3,6 +3,7 @@ package dev.bloomcrawl.worker;
 import static java.util.Objects.requireNonNull;
 
 import dev.bloomcrawl.extract.Extractor;
+import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.output.PageRecord;
@@ -11,12 +12,18 @@ import dev.bloomcrawl.parse.CssLinks;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.parse.Refresh;
 import dev.bloomcrawl.parse.RobotsTags;
+import dev.bloomcrawl.render.RenderedPage;
 import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.shard.LinkIntake;
+import dev.bloomcrawl.system.PageMemory;
 import dev.bloomcrawl.url.BoundedRegex;
 import dev.bloomcrawl.url.WebUrl;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -44,8 +51,8 @@ final class PageReader {
         FetchResult response = result.response;
         PageRecord page = result.page;
         WebUrl url = result.entry.url();
-        HtmlPage html = parse(url, response, page, own && assets != null);
-        result.html = html;
+        HtmlPage html = result.html();
+        RenderedPage rendered = result.rendered;
         RobotsTags tags = html == null ? new RobotsTags(policy.agent) : html.robots();
         response.headers("X-Robots-Tag").forEach(tags::addHeader);
         page.noindex = tags.noindex();
@@ -77,7 +84,17 @@ final class PageReader {
             sink.accept(refreshed);
         }
         if (html != null) {
-            whole &= html.forEachLink(sink);
+            Predicate<String> isHeading =
+                    id -> rendered != null && rendered.headingIds().contains(id);
+            BiConsumer<WebUrl, String> links =
+                    (link, reference) -> sink.accept(policy.withRoute(link, reference, isHeading));
+            whole &= html.forEachLinkAsWritten(links);
+            for (String reference : rendered == null ? List.<String>of() : rendered.navigations()) {
+                WebUrl link = url.resolve(reference);
+                if (link != null) {
+                    links.accept(link, reference);
+                }
+            }
             whole &= html.forEachAsset(listed);
             describe(html, page);
             whole &= !own || response.status() / 100 != 2 || extract(html, page, url);
@@ -114,27 +131,31 @@ final class PageReader {
         return content == null || !content.cut();
     }
 
-    private @Nullable HtmlPage parse(WebUrl url, FetchResult response, PageRecord page, boolean withAssets) {
+    /** Returns null for a response that is not HTML. */
+    static @Nullable HtmlPage parse(PageResult result, UrlPolicy policy) {
+        FetchResult response = result.response;
+        RenderedPage rendered = result.rendered;
+        WebUrl url = result.entry.url();
         ContentKind named = ContentKind.of(response.contentType());
-        ContentKind kind = named.isInDoubt() ? named.refine(response.body().start()) : named;
-        if (!kind.isPage() || response.body().length() == 0) {
+        ContentKind kind = rendered != null
+                ? ContentKind.HTML
+                : named.isInDoubt() ? named.refine(response.body().start()) : named;
+        Body source = rendered != null ? rendered.html() : response.body();
+        if (!kind.isPage() || source.length() == 0) {
             return null;
         }
-        ByteBuffer body = response.body().load(policy.settings.limits().maxBody());
-        if (body.limit() < response.body().length()) {
-            markTooLarge(url, page);
+        // One claim pays for the whole page, as a thread must not wait for memory in one while it holds some in
+        // another.
+        PageMemory.Claim memory = response.body().memory();
+        ByteBuffer body = source.load(policy.settings.limits().maxBody(), memory);
+        if (body.limit() < Math.min(source.length(), policy.settings.limits().maxBody())) {
+            markTooLarge(url, result.page);
         }
+        String type = rendered != null ? "text/html; charset=utf-8" : response.contentType();
+        WebUrl address = rendered == null ? url : Objects.requireNonNullElse(WebUrl.parse(rendered.url()), url);
+        boolean withAssets = result.own && policy.settings.scope().assets();
         return guarded(
-                url,
-                page,
-                () -> HtmlPage.read(
-                        body,
-                        kind,
-                        response.contentType(),
-                        url,
-                        policy.agent,
-                        withAssets,
-                        response.body().memory()));
+                url, result.page, () -> HtmlPage.read(body, kind, type, address, policy.agent, withAssets, memory));
     }
 
     /** Parsing touches nothing shared, so one page's fault need not end the crawl. */

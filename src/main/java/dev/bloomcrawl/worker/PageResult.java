@@ -5,6 +5,7 @@ import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.parse.ContentKind;
 import dev.bloomcrawl.parse.HtmlPage;
+import dev.bloomcrawl.render.RenderedPage;
 import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.shard.LinkIntake;
 import dev.bloomcrawl.store.Change;
@@ -39,10 +40,17 @@ public final class PageResult implements AutoCloseable {
     public final LinkIntake intake;
 
     private final List<Commit.Attachment> attachments = new ArrayList<>(0);
-    /** Null until it is read, and if it is not HTML. */
-    public @Nullable HtmlPage html;
+    /** What the browser made of it, or null. */
+    @Nullable
+    RenderedPage rendered;
 
-    private final UrlPolicy policy;
+    /** The requests of its scripts that got no good response. */
+    List<PageResources.Miss> misses = List.of();
+
+    private @Nullable HtmlPage html;
+    private boolean parsed;
+
+    public final UrlPolicy policy;
 
     PageResult(WorkerContext context, PageRequest request, FetchResult response) {
         this.own = request.own();
@@ -80,8 +88,38 @@ public final class PageResult implements AutoCloseable {
         attachments.add(attachment);
     }
 
+    /** Returns the parsed page, as rendered if it was, or null if it is not HTML. It is parsed on the first call. */
+    public @Nullable HtmlPage html() {
+        if (!parsed) {
+            parsed = true;
+            html = PageReader.parse(this, policy);
+        }
+        return html;
+    }
+
+    public byte @Nullable [] screenshot() {
+        return rendered == null ? null : rendered.screenshot();
+    }
+
+    /** Gives back the memory of the parsed page. It is parsed again if it is needed. */
+    void forgetHtml() {
+        parsed = false;
+        html = null;
+        response.body().memory().close();
+    }
+
+    /** Goes back to the server's HTML. */
+    void dropRendered() {
+        if (rendered != null) {
+            rendered.close();
+            rendered = null;
+        }
+        forgetHtml();
+    }
+
     @Override
     public void close() {
+        dropRendered();
         response.close();
     }
 
@@ -124,7 +162,7 @@ public final class PageResult implements AutoCloseable {
             int status = page.error == null && !page.challenge ? page.status : 0;
             long digest = page.location != null
                     ? Fingerprint.of(page.location).low()
-                    : status / 100 == 2 ? response.digest() : 0;
+                    : status / 100 == 2 ? contentDigest() : 0;
             history = new FetchHistory(
                     0,
                     -1,
@@ -141,6 +179,10 @@ public final class PageResult implements AutoCloseable {
         page.pass = change == null ? 0 : policy.pass;
         page.change = change == null ? null : change.label();
         return new OutputLine(page.toLine(), page.status, page.error != null, change, fingerprint, history);
+    }
+
+    private long contentDigest() {
+        return rendered != null ? rendered.html().digest() : response.digest();
     }
 
     private static Change compare(FetchHistory before, FetchHistory now) {
@@ -167,7 +209,8 @@ public final class PageResult implements AutoCloseable {
 
     /** Returns an ETag or Last-Modified value. One that is not ASCII is dropped, as it could not be sent back unchanged. */
     private @Nullable String validator(String header, int status) {
-        String value = status / 100 == 2 ? response.header(header) : null;
+        // A shell that has not changed says nothing about what its scripts will show.
+        String value = status / 100 == 2 && !page.rendered && page.renderError == null ? response.header(header) : null;
         return value != null && VALIDATOR.matcher(value).matches() ? value : null;
     }
 }

@@ -4,6 +4,7 @@ import dev.bloomcrawl.fetch.Attempt;
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.Failure;
 import dev.bloomcrawl.fetch.Failure.Outlook;
+import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.fetch.Fetcher;
 import dev.bloomcrawl.frontier.Evidence;
@@ -81,7 +82,8 @@ final class RetryingFetcher {
                 return null;
             }
             if (!lastTry) {
-                retry(lease, response);
+                Failure failure = response.failure();
+                retry(lease, response.outcome(), failure != null && failure.error() == FetchError.DNS);
             }
             handedOn = lastTry;
             return lastTry ? response : null;
@@ -90,6 +92,22 @@ final class RetryingFetcher {
                 response.close();
             }
         }
+    }
+
+    /**
+     * Has a page tried again because something that it needs could not be fetched, and ends its lease. Returns false, and
+     * does nothing, if the page has had all its tries.
+     */
+    boolean tryAgainFor(Lease lease, String cause) {
+        if (lease.attempts() >= retries) {
+            return false;
+        }
+        // A later good response must show that the origin is up before the last try.
+        lease.showed(Evidence.FAILURE, cause);
+        if (!shard.frontier.putOffFailure(lease, () -> {}, false)) {
+            retry(lease, cause, false);
+        }
+        return true;
     }
 
     /** Asks for a URL only to learn whether its origin is up, and ends the lease. */
@@ -116,7 +134,8 @@ final class RetryingFetcher {
             }
             // The connection that failed may still be in the pool.
             boolean newConnection = lease.needsNewConnection() || lease.attempts() > 0;
-            response = fetcher.fetch(url, headers, rule, newConnection, () -> shard.frontier.sending(lease));
+            response = fetcher.fetch(
+                    FetchRequest.get(url, headers), rule, newConnection, () -> shard.frontier.sending(lease));
         } catch (UnknownHostException e) {
             response = fetcher.unresolved(e);
         }
@@ -163,11 +182,10 @@ final class RetryingFetcher {
         return false;
     }
 
-    private void retry(Lease lease, FetchResult response) {
-        LOG.info("will retry {} after {}", lease.url(), response.outcome());
+    private void retry(Lease lease, String cause, boolean lookUpFailed) {
+        LOG.info("will retry {} after {}", lease.url(), cause);
         long wait = context.firstRetryWait().toNanos() << Math.min(lease.attempts(), 20);
-        Failure failure = response.failure();
-        if (failure != null && failure.error() == FetchError.DNS && lease.attempts() == retries - 1) {
+        if (lookUpFailed && lease.attempts() == retries - 1) {
             // At least the last try must reach the resolver, and not the JVM's memory of its failure.
             wait = Math.max(wait, fetcher.dnsFailureCacheTime().toNanos());
         }

@@ -34,7 +34,7 @@ final class RobotsHandler {
     private static final Duration LONG_CRAWL_DELAY = Duration.ofSeconds(5);
 
     private static final Logger LOG = LoggerFactory.getLogger(RobotsHandler.class);
-    private static final BodyRule BODY = BodyRule.successes(RobotsRules.MAX_BYTES);
+    static final BodyRule BODY = BodyRule.successes(RobotsRules.MAX_BYTES);
 
     private final UrlPolicy policy;
     private final Shard shard;
@@ -60,11 +60,25 @@ final class RobotsHandler {
         if (refusal != null || !policy.settings.politeness().robots()) {
             return refusal;
         }
-        RobotsRules known = cache.get(lease.origin());
-        if (known == null) {
-            known = parse(lease.origin(), Objects.requireNonNull(shard.log.metadata(Topic.ROBOTS.of(lease.origin()))));
-        }
-        return known.allows(entry.url()) ? null : SkipReason.ROBOTS;
+        return Objects.requireNonNull(known(lease.origin())).allows(entry.url()) ? null : SkipReason.ROBOTS;
+    }
+
+    /** Returns an origin's rules, or null if this run has not fetched them. */
+    @Nullable
+    RobotsRules known(String origin) {
+        RobotsRules cached = cache.get(origin);
+        String text = cached != null ? null : shard.log.metadata(Topic.ROBOTS.of(origin));
+        return text == null ? cached : parse(origin, text);
+    }
+
+    RobotsRules remember(String origin, String text) {
+        shard.log.appendAndAwaitRoom(commit -> commit.put(Topic.ROBOTS.of(origin), text));
+        return parse(origin, text);
+    }
+
+    /** By RFC 9309 such a response forbids everything, while any other error allows everything. */
+    static boolean isUnreachable(FetchResult response) {
+        return response.failure() != null || response.status() == 429 || response.status() >= 500;
     }
 
     /** Returns the URL for a probe. Its page may have been allowed only by an earlier run's rules. */
@@ -84,7 +98,7 @@ final class RobotsHandler {
             }
             String location = response.redirect();
             WebUrl target = location == null ? null : lease.url().resolve(location);
-            boolean failed = response.failure() != null || response.status() == 429 || response.status() >= 500;
+            boolean failed = isUnreachable(response);
             if (failed && lease.refreshesRobots()) {
                 LOG.info("keeping the rules of {} for now: {}", lease.url(), response.outcome());
                 shard.frontier.robotsKept(lease);
@@ -99,14 +113,14 @@ final class RobotsHandler {
     }
 
     private void learn(Lease lease, String text) {
-        RobotsRules learned = parse(lease.origin(), text);
+        RobotsRules learned = remember(lease.origin(), text);
         Duration delay = learned.crawlDelay();
         if (delay.compareTo(Frontier.LONGEST_WAIT) > 0) {
             shard.frontier.park(
                     lease, "robots.txt asks for a Crawl-delay of " + delay.toSeconds() + " s, over ten minutes");
             return;
         }
-        shard.log.appendAndAwaitRoom(commit -> commit.put(Topic.ROBOTS.of(lease.origin()), text));
+
         if (delay.compareTo(LONG_CRAWL_DELAY) >= 0
                 && delay.compareTo(policy.settings.politeness().delay()) > 0) {
             String effect = "robots.txt asks for a Crawl-delay of " + delay.toSeconds() + " s, which allows only "

@@ -5,6 +5,7 @@ import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.output.PageRecord;
+import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.parse.SitemapKind;
 import dev.bloomcrawl.parse.SitemapReader;
 import dev.bloomcrawl.scope.UrlPolicy;
@@ -13,11 +14,13 @@ import dev.bloomcrawl.shard.Shard;
 import dev.bloomcrawl.store.CrawlMetadata;
 import dev.bloomcrawl.store.FetchHistory;
 import dev.bloomcrawl.store.HeldUrl;
+import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,7 +50,7 @@ public final class UrlProcessor {
         this.intake = context.intake();
         this.requests = new RetryingFetcher(context);
         this.robots = new RobotsHandler(policy, shard, requests, intake);
-        this.pageFetcher = context.pageFetcher(requests);
+        this.pageFetcher = context.pageFetcher(requests, new SideRequests(context, robots));
         this.sitemaps = new SitemapHandler(shard, intake);
         this.redirects = new RedirectHandler(context, robots, sitemaps);
         this.pages = new PageReader(policy);
@@ -142,9 +145,15 @@ public final class UrlProcessor {
     private void use(Lease lease, PageResult result) {
         String location = result.response.redirect();
         WebUrl target = location == null ? null : lease.url().resolve(location);
-        if (target != null) {
-
-            redirects.follow(lease, result, target);
+        if (location != null && target != null) {
+            // As in a browser, a Location without a fragment keeps that of the request.
+            redirects.follow(
+                    lease,
+                    result,
+                    policy.withRoute(
+                            target,
+                            location.contains("#") ? location : lease.url().route(),
+                            id -> false));
             return;
         }
         if (location != null) {
@@ -172,6 +181,10 @@ public final class UrlProcessor {
         if (problem != null) {
             LOG.info("failed: {}", problem);
         }
+        HtmlPage html = !policy.settings.render().isOn() && result.own && page.status / 100 == 2 && !page.challenge
+                ? result.html()
+                : null;
+        boolean isShell = html != null && html.looksLikeShell();
         shard.finish(lease, entry.chain(), result.line(), commit -> {
             result.attachTo(commit);
             links.addTo(commit.totals());
@@ -181,6 +194,17 @@ public final class UrlProcessor {
             commit.totals().add(Count.BODY_BYTES, Math.max(0, page.length));
             commit.totals().add(Count.TRUNCATED, page.truncated ? 1 : 0);
             commit.totals().add(Count.CHALLENGES, page.challenge && entry.kind().hasLine() ? 1 : 0);
+            commit.totals().add(Count.SHELLS, isShell ? 1 : 0);
+            commit.totals().add(Count.RENDERED, page.rendered ? 1 : 0);
+            commit.totals().add(Count.RENDER_ERRORS, page.renderError != null ? 1 : 0);
+            if (!result.misses.isEmpty()) {
+                commit.totals().add(Count.PAGES_WITH_MISSES, 1);
+            }
+            if (!result.misses.isEmpty() || (result.before != null && page.rendered)) {
+                commit.put(
+                        Topic.MISSES.of(result.fingerprint.hex()),
+                        result.misses.stream().limit(5).map(Object::toString).collect(Collectors.joining("\n")));
+            }
             if (result.isUnreadPage()) {
                 // A wider scope will need its links.
                 commit.hold(new HeldUrl(

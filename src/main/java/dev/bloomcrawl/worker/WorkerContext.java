@@ -25,6 +25,7 @@ public record WorkerContext(
         LinkIntake intake,
         Fetcher fetcher,
         PageOutput output,
+        Rendering rendering,
         Clock clock,
         Duration firstRetryWait,
         @Nullable Consumer<Attempt> watcher) {
@@ -33,8 +34,9 @@ public record WorkerContext(
     }
 
     /** Puts together the ways to get a page that the settings ask for. */
-    PageFetcher pageFetcher(RetryingFetcher requests) {
-        return new HttpPageFetcher(this, requests);
+    PageFetcher pageFetcher(RetryingFetcher requests, SideRequests sideRequests) {
+        PageFetcher fetcher = new HttpPageFetcher(this, requests);
+        return settings().render().isOn() ? new RenderingFetcher(fetcher, this, requests, sideRequests) : fetcher;
     }
 
     /** Gives a page to the outputs. */

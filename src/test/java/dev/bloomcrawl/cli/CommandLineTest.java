@@ -40,13 +40,13 @@ class CommandLineTest {
     @Test
     void theDemoRunsAgainAndAgainAndShowsALiveLineOnATerminal() throws Exception {
         assertThat(run(home, 0, "demo", "--delay", "0s").err())
-                .contains("Finished: 8 pages", "Try next")
+                .contains("Finished: 9 pages", "Try next")
                 .doesNotContain("\u001b");
         assertThat(run(home, 0, "-Dbloomcrawl.terminal=true", "demo", "--delay", "60ms")
                         .err())
                 .containsPattern("\r.*\\d done .* queued .* pages/s");
         Pages pages = Pages.in(home.resolve("crawl-demo"));
-        assertThat(pages.targets()).hasSize(8).doesNotContain("/private/shed.html");
+        assertThat(pages.targets()).hasSize(9).doesNotContain("/private/shed.html");
         assertThat(pages.fields("/greenhouse.html", "status")).isEqualTo("404");
         assertThat(home.resolve("crawl-demo/crawl.log")).content().contains("INFO ended (FINISHED)");
     }

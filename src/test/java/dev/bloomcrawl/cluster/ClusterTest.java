@@ -14,6 +14,7 @@ import dev.bloomcrawl.store.ForwardedLink;
 import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.testing.Await;
+import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Reply;
 import dev.bloomcrawl.url.Fingerprint;
 import java.io.ByteArrayInputStream;
@@ -301,6 +302,16 @@ class ClusterTest extends ClusterTestBase {
         assertThatThrownBy(() -> start(2, "http://a.test/"))
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContainingAll(made.name(), key + "=" + value);
+    }
+
+    @Test
+    void aNodeRenders() throws IOException {
+        Browsers.assumeOne();
+        site.on("/", Reply.html("<script>fetch('/api').then(r => r.text()).then(t => document.title = t)</script>"))
+                .on("/api", Reply.text("built"));
+        start(2, "http://a.test/", "render.mode=auto");
+        run(node("a"));
+        assertThat(export().fields("/", "title", "rendered")).isEqualTo("built true");
     }
 
     private void load(List<String> records) {

@@ -2,11 +2,13 @@ package dev.bloomcrawl.engine;
 
 import static com.github.tomakehurst.wiremock.client.WireMock.anyUrl;
 import static com.github.tomakehurst.wiremock.client.WireMock.get;
+import static com.github.tomakehurst.wiremock.client.WireMock.ok;
 import static com.github.tomakehurst.wiremock.client.WireMock.okForContentType;
 import static com.github.tomakehurst.wiremock.core.WireMockConfiguration.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.tomakehurst.wiremock.WireMockServer;
+import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.FakeNetwork;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -83,5 +85,16 @@ class TlsTest extends CrawlTestBase {
         assertThat(crawl("https://b.test/", trustIt, "politeness.robots=false").fields("/", "error", "attempts"))
                 .isEqualTo("tls 1");
         assertThat(server.getAllServeEvents()).isEmpty();
+    }
+
+    @Test
+    void aPageIsRenderedOverHttpsWithAPrivateAuthority() {
+        Browsers.assumeOne();
+        server.stubFor(get("/app")
+                .willReturn(
+                        ok("<script>fetch('/1').then(r => document.title = isSecureContext + ' ' + r.status)</script>")
+                                .withHeader("Content-Type", "text/html")));
+        assertThat(crawl("https://a.test/app", trustIt, "render.mode=auto").fields("/app", "title"))
+                .isEqualTo("true 200");
     }
 }

@@ -11,6 +11,7 @@ import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.testing.Await;
+import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Reply;
 import dev.bloomcrawl.testing.Site;
 import dev.bloomcrawl.testing.Tool;
@@ -23,13 +24,11 @@ import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -168,13 +167,12 @@ class MonitorTest {
 
     @Test
     void aBrowserShowsTheCrawlAndItsTextAsText() throws Exception {
-        Optional<Path> browser = Tool.onPath("chromium", "chromium-browser", "google-chrome");
-        Assumptions.assumeTrue(browser.isPresent(), "skipped: there is no Chromium on the PATH");
+        Path browser = Browsers.assumeOne();
         Await.until(MonitorTest::hasTimeline);
         Document page = Jsoup.parse(Tool.run(
                         temp,
                         Map.of(),
-                        browser.get(),
+                        browser,
                         "--headless",
                         "--no-sandbox",
                         "--disable-gpu",

@@ -161,6 +161,24 @@ class HtmlPageTest {
                 .isFalse();
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "<div id=root></div><script src=a.js></script> | 0 | true",
+                        "<p>Loading<script type=module>go()</script> | 0 | true",
+                "<app-root></app-root><script src=a.js></script><footer> | 900 | true",
+                        "<div id=app><span>Loading...</span></div><script src=a.js></script> | 900 | true",
+                "<div id=root></div><script src=a.js></script> | 3000 | false",
+                        "<script src=a.js></script><div id=root><p> | 300 | false",
+                "<div id=root></div> | 0 | false", "<script type=application/ld+json>{}</script><p>Short. | 0 | false"
+            })
+    void aShellHasScriptsAndNextToNoContent(String start, int textBytes, boolean shell) {
+        assertThat(read((start + "x".repeat(textBytes)).getBytes(UTF_8), "text/html")
+                        .looksLikeShell())
+                .isEqualTo(shell);
+    }
+
     private static HtmlPage read(byte[] body, String type) {
         return HtmlPage.read(
                 ByteBuffer.wrap(body),

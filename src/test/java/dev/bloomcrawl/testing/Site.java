@@ -22,10 +22,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import org.apache.commons.io.IOUtils;
 
 /** A scripted site on a raw loopback socket, which logs what it is asked. Any other path is an empty page. */
 public final class Site implements AutoCloseable {
-    public record Request(String target, Map<String, String> headers, long nanos) {
+    public record Request(String target, Map<String, String> headers, String body, long nanos) {
         public String host() {
             return headers.get("Host");
         }
@@ -160,7 +161,9 @@ public final class Site implements AutoCloseable {
                             header.substring(0, header.indexOf(':')),
                             header.substring(header.indexOf(':') + 1).strip());
                 }
-                Request request = new Request(line.split(" ", -1)[1], headers, System.nanoTime());
+                char[] body = new char[Integer.parseInt(headers.getOrDefault("Content-Length", "0"))];
+                IOUtils.readFully(in, body);
+                Request request = new Request(line.split(" ", -1)[1], headers, new String(body), System.nanoTime());
                 synchronized (log) {
                     log.add(request);
                 }

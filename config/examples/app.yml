@@ -1,0 +1,8 @@
+# A site that scripts build, as Markdown:
+#   bloomcrawl crawl -c config/examples/app.yml -o app https://example.org/
+render:
+  mode: auto                 # only the pages that need a browser get one
+  # wait_for: main h1        # if the content comes late
+  # scroll: true             # if more loads as the reader scrolls
+output:
+  markdown: true

@@ -1,0 +1,204 @@
+package dev.bloomcrawl.worker;
+
+import dev.bloomcrawl.fetch.BodyRule;
+import dev.bloomcrawl.fetch.FetchRequest;
+import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.frontier.Lease.Purpose;
+import dev.bloomcrawl.render.PageNetwork;
+import dev.bloomcrawl.url.Hosts;
+import dev.bloomcrawl.url.WebUrl;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Fetches what one rendered page asks for, and remembers what it did not get. Thread-safe. */
+final class PageResources implements PageNetwork, SideRequests.Listener {
+    /**
+     * A request that the page did not get a good response to.
+     *
+     * @param essential it was for a script or for data, so the page's content may depend on it
+     * @param mayPass it is essential, and another try of the page may get it
+     */
+    record Miss(String url, String cause, boolean essential, boolean mayPass) {
+        @Override
+        public String toString() {
+            return url.substring(0, Math.min(url.length(), 200)) + " is " + cause;
+        }
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(PageResources.class);
+
+    final Queue<Miss> misses = new ConcurrentLinkedQueue<>();
+
+    private final WorkerContext context;
+    private final SideRequests requests;
+    private final ResourceCache cache;
+    private final WebUrl page;
+    private final Set<Runnable> inFlight = ConcurrentHashMap.newKeySet();
+
+    PageResources(WorkerContext context, SideRequests requests, ResourceCache cache, WebUrl page) {
+        this.context = context;
+        this.requests = requests;
+        this.cache = cache;
+        this.page = page;
+    }
+
+    @Override
+    public @Nullable Reply fetch(FetchRequest asked, Purpose purpose) throws InterruptedException, IOException {
+        FetchRequest request = mayUseCredentials(asked)
+                ? asked
+                : new FetchRequest(asked.method(), asked.url(), asked.headers(), asked.body(), true);
+        String key = ResourceCache.keyOf(request);
+        if (key == null) {
+            return download(request, purpose, null);
+        }
+        ResourceCache.Entry cached = cache.get(key);
+        if (purpose == Purpose.DATA || purpose == Purpose.FRAME) {
+            return fromCache(request, purpose, key, cached);
+        }
+        // Pages that start together need the same scripts. One fetches each, and the others wait for it.
+        try (KeyedLocks.Held ignored = cache.locks.lock(key)) {
+            return fromCache(request, purpose, key, cache.get(key));
+        }
+    }
+
+    @Override
+    public void refused(String request, String cause) {
+        miss(request, cause, false, false);
+    }
+
+    @Override
+    public boolean hasRequestInFlight() {
+        return !inFlight.isEmpty();
+    }
+
+    @Override
+    public void cancelAll() {
+        inFlight.forEach(Runnable::run);
+    }
+
+    @Override
+    public void inFlight(Runnable cancel) {
+        inFlight.add(cancel);
+        if (Thread.currentThread().isInterrupted()) {
+            cancel.run();
+        }
+    }
+
+    @Override
+    public void landed(Runnable cancel) {
+        inFlight.remove(cancel);
+    }
+
+    /** A foreign page or frame must not act with the crawl's cookies and credentials on another site. */
+    private boolean mayUseCredentials(FetchRequest request) {
+        String named =
+                request.headers().getOrDefault("Origin", request.headers().getOrDefault("Referer", page.toString()));
+        WebUrl initiator = WebUrl.parse(named);
+        String host = initiator == null ? "" : initiator.host();
+        return initiator != null
+                && (context.policy().scope.isSeedSite(host)
+                        || Hosts.registrableDomain(host)
+                                .equals(Hosts.registrableDomain(request.url().host())));
+    }
+
+    private @Nullable Reply fromCache(
+            FetchRequest request, Purpose purpose, String key, ResourceCache.@Nullable Entry cached)
+            throws InterruptedException, IOException {
+        Reply old = cached == null ? null : ResourceCache.replyOf(cached);
+        if (cached == null || old == null) {
+            return download(request, purpose, key);
+        }
+        Reply reply = null;
+        try {
+            reply = cached.isFresh() ? old : download(request.with(cached.conditions()), purpose, key);
+            if (reply != null && reply.status() == 304) {
+                reply.body().close();
+                reply = old;
+            }
+            return reply;
+        } finally {
+            if (!old.equals(reply)) {
+                old.body().close();
+            }
+        }
+    }
+
+    private @Nullable Reply download(FetchRequest request, Purpose purpose, @Nullable String key)
+            throws InterruptedException, IOException {
+        boolean essential = purpose == Purpose.SCRIPT || purpose == Purpose.DATA;
+        FetchResult response;
+        try {
+            response = requests.fetch(
+                    request,
+                    BodyRule.all(
+                            context.settings().limits().maxBody(),
+                            context.settings().output().warc()),
+                    this);
+        } catch (SideRequests.Refusal refusal) {
+            miss(request.url().toString(), String.valueOf(refusal.getMessage()), essential, refusal.mayPass);
+            return null;
+        }
+        boolean handedOn = false;
+        try {
+            int status = response.status();
+            boolean mayPass = response.failure() != null || status >= 500 || status == 429 || status == 408;
+            if (mayPass || response.botCheck() != null || response.isTruncated()) {
+                miss(
+                        request.url().toString(),
+                        "unavailable (" + (response.body().isCut() ? "over limits.max_body" : response.outcome()) + ")",
+                        essential,
+                        mayPass && response.botCheck() == null);
+            }
+            // A bot check's script is never run, as that could pass it.
+            if (status < 200 || response.isTruncated() || response.botCheck() != null) {
+                return null;
+            }
+            archive(request.url(), response);
+            if (key != null) {
+                cache.offer(key, response, purpose);
+            }
+            handedOn = true;
+            return new Reply(
+                    status,
+                    response.allHeaders(),
+                    new FilterInputStream(response.body().open()) {
+                        @Override
+                        public void close() throws IOException {
+                            super.close();
+                            response.close();
+                        }
+                    });
+        } finally {
+            if (!handedOn) {
+                response.close();
+            }
+        }
+    }
+
+    /** It is committed no later than any page that used it, as it comes first in the log. */
+    private void archive(WebUrl url, FetchResult response) throws IOException {
+        if (response.status() != 304) {
+            context.output()
+                    .stageResource(
+                            url,
+                            response,
+                            attachment -> context.shard().log.appendAndAwaitRoom(commit -> commit.attach(attachment)));
+        }
+    }
+
+    private void miss(String url, String cause, boolean essential, boolean mayPass) {
+        if (misses.size() < 100) {
+            // A script may put a token in a query.
+            Miss miss = new Miss(url.split("\\?", 2)[0], cause, essential, essential && mayPass);
+            LOG.info("{} did not get a request: {}", page, miss);
+            misses.add(miss);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package dev.bloomcrawl.worker;
+
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.fetch.LruCache;
+import dev.bloomcrawl.frontier.Lease;
+import dev.bloomcrawl.output.PageRecord;
+import dev.bloomcrawl.parse.HtmlPage;
+import dev.bloomcrawl.render.PageToRender;
+import dev.bloomcrawl.render.RenderException;
+import dev.bloomcrawl.render.RenderedPage;
+import dev.bloomcrawl.url.WebUrl;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gets a page through another fetcher, and then runs it in the browser if the settings or the page call for that. */
+final class RenderingFetcher implements PageFetcher {
+    private static final Logger LOG = LoggerFactory.getLogger(RenderingFetcher.class);
+
+    private final PageFetcher server;
+    private final WorkerContext context;
+    private final RetryingFetcher retries;
+    private final SideRequests sideRequests;
+
+    /** The URLs that still failed on some page's last try. No other page is tried again for them for a while. */
+    private final LruCache<Long> givenUp = new LruCache<>(4096);
+
+    RenderingFetcher(PageFetcher server, WorkerContext context, RetryingFetcher retries, SideRequests sideRequests) {
+        this.server = server;
+        this.context = context;
+        this.retries = retries;
+        this.sideRequests = sideRequests;
+    }
+
+    @Override
+    public @Nullable PageResult fetch(PageRequest request) {
+        PageResult result = server.fetch(request);
+        if (result == null || !needsRendering(result)) {
+            return result;
+        }
+        boolean done = false;
+        try {
+            done = render(request.lease(), result);
+            return done ? result : null;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("the crawl has ended");
+        } finally {
+            if (!done) {
+                result.close();
+            }
+        }
+    }
+
+    private boolean needsRendering(PageResult result) {
+        PageRecord page = result.page;
+        HtmlPage html =
+                result.own && page.status / 100 == 2 && page.error == null && !page.challenge ? result.html() : null;
+        Settings.Render settings = context.settings().render();
+        return html != null
+                && (settings.mode() == Settings.RenderMode.ALWAYS
+                        || settings.screenshots()
+                        || result.entry.url().hasRoute()
+                        || html.looksLikeShell());
+    }
+
+    /** Returns false if it has ended the lease, so that the page is tried again. */
+    private boolean render(Lease lease, PageResult result) throws InterruptedException {
+        WebUrl url = result.entry.url();
+        // The page's own requests need these slots, and may need this memory.
+        context.shard().frontier.releaseSlots(lease);
+        result.forgetHtml();
+        PageResources resources =
+                new PageResources(context, sideRequests, context.rendering().cache(), url);
+        boolean wantsMedia = context.settings().output().warc()
+                || context.settings().render().screenshots();
+        try {
+            result.rendered = context.rendering()
+                    .renderer()
+                    .render(new PageToRender(
+                            url, result.response, context.fetcher().cookiesForScripts(url), wantsMedia, resources));
+        } catch (RenderException e) {
+            result.page.renderError = e.getMessage();
+        }
+        List<PageResources.Miss> worthRetrying = resources.misses.stream()
+                .filter(miss -> miss.mayPass() && !wasGivenUp(miss))
+                .toList();
+        if (!worthRetrying.isEmpty()
+                && retries.tryAgainFor(lease, worthRetrying.get(0).toString())) {
+            return false;
+        }
+        worthRetrying.forEach(miss -> givenUp.put(
+                miss.url(), context.clock().now() + Duration.ofMinutes(10).toNanos(), 1));
+        conclude(result, List.copyOf(resources.misses));
+        return true;
+    }
+
+    private boolean wasGivenUp(PageResources.Miss miss) {
+        return context.clock().now() < Objects.requireNonNullElse(givenUp.get(miss.url()), 0L);
+    }
+
+    private static void conclude(PageResult result, List<PageResources.Miss> misses) {
+        PageRecord page = result.page;
+        RenderedPage rendered = result.rendered;
+        result.misses = misses;
+        Optional<PageResources.Miss> fatal =
+                misses.stream().filter(PageResources.Miss::essential).findFirst();
+        if (rendered != null && rendered.isEmpty() && fatal.isPresent() && hasNoLinks(result)) {
+            page.renderError = "it stayed empty, and " + fatal.get();
+        }
+        page.rendered = page.renderError == null;
+        if (page.renderError != null) {
+            result.dropRendered();
+            LOG.warn("{} could not be rendered: {}", result.entry.url(), page.renderError);
+        } else if (rendered != null) {
+            page.truncated |= rendered.cut() || rendered.html().isCut();
+        }
+    }
+
+    private static boolean hasNoLinks(PageResult result) {
+        HtmlPage html = result.html();
+        return html == null || !html.hasLinks();
+    }
+}

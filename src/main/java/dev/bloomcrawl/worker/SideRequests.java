@@ -1,0 +1,179 @@
+package dev.bloomcrawl.worker;
+
+import dev.bloomcrawl.fetch.BodyRule;
+import dev.bloomcrawl.fetch.Failure;
+import dev.bloomcrawl.fetch.Failure.Outlook;
+import dev.bloomcrawl.fetch.FetchRequest;
+import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.fetch.Fetcher;
+import dev.bloomcrawl.fetch.LruCache;
+import dev.bloomcrawl.fetch.RobotsRules;
+import dev.bloomcrawl.frontier.Frontier;
+import dev.bloomcrawl.frontier.Turn;
+import dev.bloomcrawl.url.SkipReason;
+import dev.bloomcrawl.url.WebUrl;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Makes the requests that are in no queue: those of a page's scripts. Each passes robots.txt, {@code scope.exclude},
+ * politeness and the address guard, as a queued URL does. The calling thread waits for its turn. Thread-safe.
+ */
+final class SideRequests {
+    /** A rule keeps a request from being made. */
+    static final class Refusal extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        /** The cause may pass, as when robots.txt could not be fetched. */
+        final boolean mayPass;
+
+        Refusal(String cause, boolean mayPass) {
+            super(cause, null, false, false);
+            this.mayPass = mayPass;
+        }
+    }
+
+    /** Hears when a request starts and stops to be in flight. Until then it only waits for politeness. */
+    interface Listener {
+        void inFlight(Runnable cancel);
+
+        void landed(Runnable cancel);
+    }
+
+    private record RobotsFailure(long until, Refusal refusal) {}
+
+    private static final int MAX_ROBOTS_REDIRECTS = 10;
+
+    private final WorkerContext context;
+    private final RobotsHandler robots;
+    private final Frontier frontier;
+    private final KeyedLocks robotsLocks = new KeyedLocks();
+    private final LruCache<RobotsFailure> robotsFailures = new LruCache<>(1024);
+
+    SideRequests(WorkerContext context, RobotsHandler robots) {
+        this.context = context;
+        this.robots = robots;
+        this.frontier = context.shard().frontier;
+    }
+
+    /** Returns the result, which the caller closes. It follows no redirect. */
+    FetchResult fetch(FetchRequest request, BodyRule bodies, Listener listener) throws Refusal, InterruptedException {
+        WebUrl url = request.url();
+        if (context.policy().scope.isExcluded(url)) {
+            throw new Refusal(SkipReason.EXCLUDED.description(), false);
+        }
+        Duration crawlDelay = Duration.ZERO;
+        if (context.settings().politeness().robots()) {
+            RobotsRules rules = rulesOf(url.origin(), listener);
+            crawlDelay = rules.crawlDelay();
+            if (!rules.allows(url)) {
+                throw new Refusal(SkipReason.ROBOTS.description(), false);
+            }
+            if (crawlDelay.compareTo(Frontier.LONGEST_WAIT) > 0) {
+                throw new Refusal("behind a Crawl-delay of over ten minutes", false);
+            }
+        }
+        return send(request, bodies, crawlDelay, listener);
+    }
+
+    private RobotsRules rulesOf(String origin, Listener listener) throws Refusal, InterruptedException {
+        try (KeyedLocks.Held ignored = robotsLocks.lock(origin)) {
+            RobotsRules known = robots.known(origin);
+            if (known != null) {
+                return known;
+            }
+            RobotsFailure failed = robotsFailures.get(origin);
+            if (failed != null && context.clock().now() < failed.until()) {
+                throw failed.refusal();
+            }
+            try {
+                return robots.remember(origin, robotsTextOf(origin, listener));
+            } catch (Refusal refusal) {
+                // A page's other requests share this failure. It is forgotten before that page is tried again.
+                long life = refusal.mayPass
+                        ? context.firstRetryWait().toNanos()
+                        : Duration.ofHours(1).toNanos();
+                robotsFailures.put(origin, new RobotsFailure(context.clock().now() + life, refusal), 1);
+                throw refusal;
+            }
+        }
+    }
+
+    private String robotsTextOf(String origin, Listener listener) throws Refusal, InterruptedException {
+        WebUrl url = WebUrl.restore(origin + "/robots.txt");
+        for (int redirects = 0; ; redirects++) {
+            try (FetchResult response =
+                    send(FetchRequest.get(url, Map.of()), RobotsHandler.BODY, Duration.ZERO, listener)) {
+                if (RobotsHandler.isUnreachable(response)) {
+                    throw new Refusal(
+                            "on a host whose " + RobotsRules.UNREACHABLE + " (" + response.outcome() + ")", true);
+                }
+                String location = response.redirect();
+                WebUrl target = location == null ? null : url.resolve(location);
+                if (target == null || redirects == MAX_ROBOTS_REDIRECTS) {
+                    return RobotsRules.textOf(response.body());
+                }
+                url = target;
+            }
+        }
+    }
+
+    private FetchResult send(FetchRequest request, BodyRule bodies, Duration crawlDelay, Listener listener)
+            throws Refusal, InterruptedException {
+        // A POST that dies on an old connection cannot safely be sent again, so it takes a new one.
+        FetchResult response = sendOnce(request, bodies, crawlDelay, request.body() != null, listener);
+        Failure failure = response.failure();
+        if (failure != null
+                && failure.outlook() == Outlook.STALE_CONNECTION
+                && !Thread.currentThread().isInterrupted()) {
+            response.close();
+            response = sendOnce(request, bodies, crawlDelay, true, listener);
+        } else if (failure != null && failure.outlook() == Outlook.FORBIDDEN) {
+            response.close();
+            throw new Refusal("refused: " + failure.detail(), false);
+        }
+        if (Thread.interrupted()) {
+            response.close();
+            throw new InterruptedException();
+        }
+        return response;
+    }
+
+    private FetchResult sendOnce(
+            FetchRequest request, BodyRule bodies, Duration crawlDelay, boolean newConnection, Listener listener)
+            throws InterruptedException {
+        Fetcher fetcher = context.fetcher();
+        Turn turn;
+        try {
+            turn = frontier.sideTurns.await(request.url().host(), fetcher.addressOf(request.url()), crawlDelay);
+        } catch (UnknownHostException e) {
+            return fetcher.unresolved(e);
+        }
+        Runnable[] cancel = {() -> {}};
+        try {
+            FetchResult response = fetcher.fetch(request, bodies, newConnection, new FetchRequest.Listener() {
+                @Override
+                public void sending() {
+                    frontier.sending(turn);
+                }
+
+                @Override
+                public void cancellable(Runnable action) {
+                    cancel[0] = action;
+                    listener.inFlight(action);
+                }
+            });
+            turn.asked(response.status() != 0, response.failure() == null && !response.isOverloaded());
+            if (response.isOverloaded()) {
+                frontier.slowDown(turn, Collections.min(List.of(response.retryAfter(), Frontier.LONGEST_WAIT)));
+            }
+            return response;
+        } finally {
+            listener.landed(cancel[0]);
+            frontier.sideTurns.end(turn);
+        }
+    }
+}

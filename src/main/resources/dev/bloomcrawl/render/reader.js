@@ -1,0 +1,90 @@
+// Reads a rendered page. PageLoad runs this in an isolated world, and then calls the functions of `reader`.
+var reader = (() => {
+  const NEXT_TO_NO_TEXT = 200;
+  const UNSEEN = new Set(['script', 'style', 'noscript', 'template', 'title']);
+  const RAW_TEXT = new Set(['script', 'style', 'xmp', 'iframe', 'noembed', 'noframes', 'noscript']);
+  const VOID = new Set('area base br col embed hr img input link meta source track wbr'.split(' '));
+  const ESCAPES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+  let html = '';
+
+  const escape = text => text.replace(/[&<>"]/g, c => ESCAPES[c]);
+
+  // The children as they are shown: a shadow root replaces its host's, and a slot shows what is assigned to it.
+  function shownChildren(element) {
+    const assigned = element.localName === 'slot' && element.assignedNodes ? element.assignedNodes() : [];
+    return assigned.length ? assigned : (element.shadowRoot ?? element).childNodes;
+  }
+
+  function* roots(root = document) {
+    yield root;
+    for (const element of root.querySelectorAll('*')) {
+      if (element.shadowRoot) yield* roots(element.shadowRoot);
+    }
+  }
+
+  function textLength(node) {
+    if (node.nodeType === Node.TEXT_NODE) return node.data.trim().length;
+    if (node.nodeType !== Node.ELEMENT_NODE || UNSEEN.has(node.localName)) return 0;
+    let length = 0;
+    for (const child of shownChildren(node)) length += textLength(child);
+    return length;
+  }
+
+  function flatten(node, out, raw) {
+    if (node.nodeType === Node.TEXT_NODE) out.push(raw ? node.data : escape(node.data));
+    if (node.nodeType !== Node.ELEMENT_NODE) return;
+    out.push('<', node.localName);
+    for (const { name, value } of node.attributes) out.push(' ', name, '="', escape(value), '"');
+    out.push('>');
+    if (VOID.has(node.localName)) return;
+    for (const child of shownChildren(node)) flatten(child, out, RAW_TEXT.has(node.localName));
+    out.push('</', node.localName, '>');
+  }
+
+  // A piece never ends between the halves of a surrogate pair.
+  const boundary = at => (/[\udc00-\udfff]/.test(html.charAt(at)) ? at + 1 : at);
+
+  return {
+    state(selectorInBase64) {
+      const selector = new TextDecoder().decode(Uint8Array.from(atob(selectorInBase64), c => c.charCodeAt(0)));
+      const text = document.documentElement ? textLength(document.documentElement) : 0;
+      return {
+        empty: text < NEXT_TO_NO_TEXT,
+        size: text + document.getElementsByTagName('*').length,
+        matched: selector === '*' || [...roots()].some(root => root.querySelector(selector)),
+      };
+    },
+
+    // Moves the page and each scrolling box on by a screen, as lazy loaders must see their part pass.
+    // Returns whether all were at their end already.
+    scroll() {
+      const boxes = [...roots()].flatMap(root => [...root.querySelectorAll('*')])
+        .filter(box => box === document.scrollingElement || (box.clientHeight > 200 && box.scrollHeight > box.clientHeight));
+      let atEnd = true;
+      for (const box of boxes) {
+        const before = box.scrollTop;
+        box.scrollBy({ top: Math.max(innerHeight, (box.scrollHeight - before) / 4), behavior: 'instant' });
+        atEnd &&= box.scrollTop === before;
+      }
+      return atEnd;
+    },
+
+    snapshot() {
+      const top = document.documentElement;
+      const all = [...roots()];
+      const parts = [document.doctype ? '<!DOCTYPE html>' : ''];
+      if (all.length > 1) flatten(top, parts, false);
+      else parts.push(top?.outerHTML ?? '');
+      html = parts.join('').replace(/\p{Surrogate}/gu, '\ufffd');
+      const headings = all.flatMap(root => [...root.querySelectorAll(':is(h1,h2,h3,h4,h5,h6)[id]')]).slice(0, 5000);
+      return {
+        length: html.length,
+        url: location.href.slice(0, 65536),
+        empty: !top || textLength(top) < NEXT_TO_NO_TEXT,
+        headings: headings.map(heading => encodeURI(heading.id.slice(0, 200).replace(/\p{Surrogate}/gu, ''))),
+      };
+    },
+
+    piece: (from, to) => html.slice(boundary(from), boundary(to)),
+  };
+})();
