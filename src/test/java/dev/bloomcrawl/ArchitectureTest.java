@@ -36,7 +36,7 @@ class ArchitectureTest {
             Map.entry("store", ""),
             Map.entry("output", ""),
             Map.entry("parse", ""),
-            Map.entry("extract", "parse"),
+            Map.entry("extract", "parse fetch output"),
             Map.entry("scope", "store"),
             Map.entry("fetch", "scope"),
             Map.entry("frontier", "store"),
@@ -48,11 +48,12 @@ class ArchitectureTest {
             Map.entry("inspect", "crawldir scope store fetch output"),
             Map.entry("monitor", "inspect crawldir store fetch output"),
             Map.entry("report", "inspect store output"),
+            Map.entry("export", "inspect extract store output"),
             Map.entry("lists", "store output"),
             Map.entry("engine", "sink worker shard frontier scope store fetch output crawldir inspect monitor"),
             Map.entry("cluster", "engine worker shard frontier scope store output crawldir inspect"),
             Map.entry("root", "engine crawldir store"),
-            Map.entry("cli", "engine cluster lists report monitor inspect crawldir store fetch output"));
+            Map.entry("cli", "export engine cluster lists report monitor inspect crawldir store fetch output"));
 
     @Test
     void packagesUseOnlyThoseBelowThem() {
@@ -91,6 +92,8 @@ class ArchitectureTest {
         Map.of(
                         "org.rocksdb..",
                         "store",
+                        "org.apache.pdfbox..",
+                        "extract",
                         "picocli..",
                         "cli",
                         "ch.qos.logback..",

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -51,6 +52,35 @@ final class StandardOutput implements Printer {
         } catch (IOException e) {
             throw explained(e);
         }
+    }
+
+    /** Returns a stream to it. On a terminal it replaces the control codes too, but keeps the line ends. */
+    OutputStream asStream() {
+        return new OutputStream() {
+            @Override
+            public void write(int b) throws IOException {
+                write(new byte[] {(byte) b}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                byte[] safe = Arrays.copyOfRange(bytes, offset, offset + length);
+                for (int i = 0; terminal && i < length; i++) {
+                    safe[i] =
+                            safe[i] >= 0 && safe[i] < ' ' && safe[i] != '\n' && safe[i] != '\t' ? (byte) ' ' : safe[i];
+                }
+                try {
+                    out.write(safe);
+                } catch (IOException e) {
+                    throw explained(e);
+                }
+            }
+
+            @Override
+            public void flush() throws IOException {
+                StandardOutput.this.flush();
+            }
+        };
     }
 
     /** Prints lines of text that may have come from the web. */

@@ -17,7 +17,7 @@ import dev.bloomcrawl.store.RocksLibrary;
 import dev.bloomcrawl.store.ScratchTable;
 import dev.bloomcrawl.system.MemoryPlan;
 import dev.bloomcrawl.url.WebUrl;
-import dev.bloomcrawl.worker.Rendering;
+import dev.bloomcrawl.worker.HelperPrograms;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +66,7 @@ public final class NodeResources implements AutoCloseable {
                     settings.apply(directory.scratch().resolve("cluster.yml")),
                     new ScopeRoots(this::isRoot, this::addRoot),
                     1);
-            Rendering.requireBrowser(policy.settings);
+            HelperPrograms.requireBrowser(policy.settings);
             Settings.Dedup dedup = policy.settings.dedup();
             long filterBytes =
                     BloomFilter.bytesNeeded(dedup.expectedUrls(), dedup.falsePositiveRate(), dedup.stripes());

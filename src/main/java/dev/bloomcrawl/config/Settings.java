@@ -6,6 +6,7 @@ import java.security.KeyStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import okhttp3.Cookie;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,10 @@ public record Settings(
                         output.extract().stream()
                                 .map(field -> field.name() + field.selector() + field.attribute() + field.all())
                                 .toList())
+                + (output.markdownLinks() ? "" : " no targets")
+                + Objects.requireNonNullElse(output.remove(), "")
+                + (output.metadata() ? " metadata" : "")
+                + (output.documents() ? " documents" : "")
                 + (render.isOn()
                         ? render.mode() + " " + render.waitFor() + render.scroll() + render.screenshots()
                         : "");
@@ -150,10 +155,19 @@ public record Settings(
             boolean links,
             boolean text,
             boolean markdown,
+            boolean markdownLinks,
             @Nullable String content,
+            @Nullable String remove,
+            boolean metadata,
+            boolean documents,
             List<Extract> extract,
             boolean warc,
             boolean files) {
+        /** Returns whether anything is taken from what a page says. */
+        public boolean keepsContent() {
+            return text || markdown || !extract.isEmpty();
+        }
+
         public boolean keepsBodies() {
             return warc || files;
         }

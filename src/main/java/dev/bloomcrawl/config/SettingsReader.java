@@ -83,7 +83,11 @@ final class SettingsReader {
                         flag(SettingKey.LINKS),
                         flag(SettingKey.TEXT),
                         flag(SettingKey.MARKDOWN),
+                        flag(SettingKey.MARKDOWN_LINKS),
                         optional(SettingKey.CONTENT, ExtractFieldsReader::selector),
+                        optional(SettingKey.REMOVE, ExtractFieldsReader::selector),
+                        flag(SettingKey.METADATA),
+                        documents(),
                         ExtractFieldsReader.read(valueOf(SettingKey.EXTRACT), converter),
                         flag(SettingKey.WARC),
                         flag(SettingKey.FILES)),
@@ -92,6 +96,15 @@ final class SettingsReader {
 
     Path outputDir() {
         return Objects.requireNonNull(path(SettingKey.OUTPUT_DIR));
+    }
+
+    private boolean documents() {
+        if (flag(SettingKey.DOCUMENTS) && !flag(SettingKey.TEXT) && !flag(SettingKey.MARKDOWN)) {
+            throw valueOf(SettingKey.DOCUMENTS)
+                    .place()
+                    .error("output.documents needs output.text or output.markdown too");
+        }
+        return flag(SettingKey.DOCUMENTS);
     }
 
     private Settings.Render render() {

@@ -92,6 +92,16 @@ public record CrawlDirectory(Path root) {
         return around.holdsCrawl() && around.checkpoint().equals(real);
     }
 
+    /** Returns whether writing a file would damage this crawl. */
+    public boolean owns(Path file) throws IOException {
+        Path real = file.toFile().getCanonicalFile().toPath();
+        CrawlDirectory self = new CrawlDirectory(root.toRealPath());
+        return Stream.concat(
+                        Stream.of(self.settings(), self.pages(), self.checkpoint(), self.log(), self.state()),
+                        self.outputFolders().stream())
+                .anyMatch(real::startsWith);
+    }
+
     public boolean holdsCrawl() {
         return Files.exists(settings()) && Files.isDirectory(state());
     }

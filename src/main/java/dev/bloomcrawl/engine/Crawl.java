@@ -21,7 +21,7 @@ import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.StoreException;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.url.WebUrl;
-import dev.bloomcrawl.worker.Rendering;
+import dev.bloomcrawl.worker.HelperPrograms;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -84,7 +84,7 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
             Seeds seeds,
             @Nullable RecrawlFilter nextPass,
             Environment environment) {
-        Rendering.requireBrowser(settings);
+        HelperPrograms.requireBrowser(settings);
         directory = new CrawlDirectory(settings.output().dir());
         boolean opened = false;
         try {

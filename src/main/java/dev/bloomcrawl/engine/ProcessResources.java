@@ -5,11 +5,15 @@ import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.fetch.BodySpace;
 import dev.bloomcrawl.system.DescriptorPlan;
 import dev.bloomcrawl.system.MemoryPlan;
-import dev.bloomcrawl.worker.Rendering;
+import dev.bloomcrawl.worker.HelperPrograms;
 
-/** The memory, file descriptors, scratch space and browser that all shards in this process share. */
+/** The memory, file descriptors, scratch space and helper programs that all shards in this process share. */
 public record ProcessResources(
-        Environment environment, MemoryPlan memory, DescriptorPlan descriptors, BodySpace bodies, Rendering rendering)
+        Environment environment,
+        MemoryPlan memory,
+        DescriptorPlan descriptors,
+        BodySpace bodies,
+        HelperPrograms helpers)
         implements AutoCloseable {
     public static ProcessResources plan(
             Settings settings, CrawlDirectory directory, MemoryPlan memory, Environment environment) {
@@ -19,11 +23,11 @@ public record ProcessResources(
                 memory,
                 DescriptorPlan.ofThisProcess(settings.threads()),
                 bodies,
-                new Rendering(settings, bodies));
+                new HelperPrograms(settings, bodies));
     }
 
     @Override
     public void close() {
-        rendering.close();
+        helpers.close();
     }
 }

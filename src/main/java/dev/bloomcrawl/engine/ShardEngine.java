@@ -88,7 +88,7 @@ public final class ShardEngine implements AutoCloseable {
                 intake,
                 fetcher,
                 PageOutput.allOf(List.of(callbacks, output)),
-                resources.rendering(),
+                resources.helpers(),
                 environment.clock(),
                 environment.firstRetryWait(),
                 environment.hooks().attempts()));

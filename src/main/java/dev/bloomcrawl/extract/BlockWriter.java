@@ -1,28 +1,22 @@
 package dev.bloomcrawl.extract;
 
-import dev.bloomcrawl.parse.HtmlPage;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 
 /** Writes a page's main content as CommonMark with GitHub's tables, or as plain text with the same paragraphs. */
 final class BlockWriter {
-    private static final Set<String> NAMES = Set.of(
-            ("html body main article section nav aside header footer div p address blockquote center details summary"
-                            + " dialog dl dt dd fieldset legend figure figcaption form h1 h2 h3 h4 h5 h6 hgroup hr ul ol menu li pre table caption thead tbody tfoot tr td th")
-                    .split(" ", -1));
-    private static final Pattern LANGUAGE = Pattern.compile("(?:^|\\s)(?:language|lang)-([\\w+#-]{1,30})");
     private static final int DEEPEST_INDENT = 40;
 
-    private final Predicate<Element> leftOut;
+    /** The id that leads to each heading that is in no list or quotation, in order. It is empty where there is none. */
+    final List<String> anchors = new ArrayList<>();
+
     private final boolean markdown;
     private final InlineWriter inline;
     private final CharBudget budget;
-    private final Set<Element> holdingBlocks = new HashSet<>();
+    private final Set<Element> wrappers;
     private final StringBuilder out = new StringBuilder();
 
     /** What starts each line, and what starts the next one, which may hold a list's marker. */
@@ -30,90 +24,158 @@ final class BlockWriter {
 
     private String nextStart = "";
     private String lastIndent = "";
+
+    /** The next block follows the last without a blank line. */
     private boolean tight;
 
-    private BlockWriter(HtmlPage page, MainContent content, boolean markdown, CharBudget budget) {
-        this.leftOut = content.leftOut();
+    /** Where the output stood after the last list, and whether that list had the usual markers. */
+    private int listEnd = -1;
+
+    private boolean usualMarkers;
+
+    /** The last block is running text, and not a table or anything else that a list's marker could become part of. */
+    private boolean endsInParagraph;
+
+    BlockWriter(InlineWriter inline, boolean markdown, Set<Element> wrappers, CharBudget budget) {
+        this.inline = inline;
         this.markdown = markdown;
+        this.wrappers = wrappers;
         this.budget = budget;
-        this.inline = new InlineWriter(page, leftOut, markdown, budget);
     }
 
-    static String write(HtmlPage page, MainContent content, boolean markdown, CharBudget budget) {
-        BlockWriter blocks = new BlockWriter(page, content, markdown, budget);
-        for (Element root : content.roots()) {
-            root.stream().filter(BlockWriter::isBlock).forEach(blocks::markAncestors);
-            blocks.addBlock(root);
-        }
-        return blocks.out.toString();
-    }
-
-    static boolean isBlock(Element element) {
-        return NAMES.contains(element.normalName());
-    }
-
-    private void markAncestors(Element block) {
-        Element above = block.parent();
-        while (above != null && holdingBlocks.add(above)) {
-            above = above.parent();
-        }
+    String write(List<Element> roots) {
+        roots.forEach(this::addBlock);
+        return out.toString();
     }
 
     private void addChildren(Element parent) {
         for (Node node = parent.firstChild(); node != null && !budget.isSpent(); node = node.nextSibling()) {
-            // A link keeps its target, at the cost of the blocks inside it.
-            if (node instanceof Element element
-                    && (isBlock(element)
-                            || (holdingBlocks.contains(element)
-                                    && !(element.nameIs("a") && element.hasAttr("href"))))) {
-                if (!leftOut.test(element)) {
-                    addBlock(element);
-                }
-            } else {
-                inline.add(node);
-            }
+            add(node);
+        }
+    }
+
+    private void add(Node node) {
+        // A link keeps its target, at the cost of the blocks inside it.
+        if (node instanceof Element element
+                && (Tags.isBlock(element)
+                        || CodeBlock.isStyledAsOne(element)
+                        || (!wrappers.isEmpty()
+                                && wrappers.contains(element)
+                                && !(markdown && element.nameIs("a") && element.hasAttr("href"))))) {
+            addBlock(element);
+        } else {
+            inline.add(node);
         }
     }
 
     private void addBlock(Element element) {
         emit(inline.takeParagraph());
-        String name = element.normalName();
-        switch (name) {
-            case "h1", "h2", "h3", "h4", "h5", "h6" -> {
-                String text = inline.lineOf(element);
-                emit(markdown && !text.isEmpty() ? "#".repeat(name.charAt(1) - '0') + " " + text : text);
-            }
+        switch (element.normalName()) {
+            case "h1", "h2", "h3", "h4", "h5", "h6" -> addHeading(element);
             case "ul", "ol", "menu" -> addList(element);
             case "blockquote" -> addIndented(element, "> ", "> ");
             case "dt" -> emit(inline.termOf(element));
-            case "pre" -> addCode(element);
+            case "pre", "code" -> addCode(CodeBlock.of(element));
             case "table" -> addTable(element);
+            case "td" -> {
+                if (!CodeBlock.isGutter(element)) {
+                    addChildren(element);
+                }
+            }
             case "hr" -> emit(markdown ? "***" : "");
-            default -> addChildren(element);
+            default -> {
+                if (markdown && Admonitions.isOne(element)) {
+                    addIndented(element, "> ", "> ");
+                } else {
+                    addChildren(element);
+                }
+            }
         }
         emit(inline.takeParagraph());
     }
 
+    private void addHeading(Element heading) {
+        String text = inline.lineOf(heading);
+        if (!markdown || text.isEmpty()) {
+            emit(text);
+            return;
+        }
+        if (nextStart.isEmpty() && !budget.isSpent()) {
+            anchors.add(anchorOf(heading));
+        }
+        // A heading's last hashes would be taken for decoration.
+        emit("#".repeat(heading.normalName().charAt(1) - '0') + " "
+                + (text.endsWith("#") ? text.substring(0, text.length() - 1) + "\\#" : text));
+    }
+
+    /** Manuals put it on the heading, on something inside it, or on the section that the heading opens. */
+    private static String anchorOf(Element heading) {
+        for (Element inner : heading) {
+            String id = inner.nameIs("a") && inner.id().isEmpty() ? inner.attr("name") : inner.id();
+            if (!id.isEmpty()) {
+                return id;
+            }
+        }
+        for (Element at = heading; at != null && !at.nameIs("body"); at = at.parent()) {
+            Element before = at.previousElementSibling();
+            if (!at.id().isEmpty()) {
+                return at.id();
+            }
+            if (before != null && before.hasText()) {
+                break;
+            }
+            if (before != null && !(before.id() + before.attr("name")).isEmpty()) {
+                return before.id().isEmpty() ? before.attr("name") : before.id();
+            }
+        }
+        return "";
+    }
+
     private void addList(Element list) {
-        long number = list.attr("start").matches("\\d{1,8}") ? Long.parseLong(list.attr("start")) : 1;
+        boolean ordered = list.nameIs("ol");
+        long number = ordered && list.attr("start").matches("\\d{1,8}") ? Long.parseLong(list.attr("start")) : 1;
+        // CommonMark would join two lists that touch, unless their markers differ.
+        boolean usual = out.length() != listEnd || !usualMarkers;
+        // Only a list that starts at one can interrupt a paragraph.
         Element parent = list.parent();
-        boolean follows = parent != null && parent.nameIs("li") && number == 1;
+        boolean follows = parent != null
+                && (parent.nameIs("li") || parent.nameIs("ul") || parent.nameIs("ol"))
+                && number == 1
+                && endsInParagraph;
+        String padding = "";
+        int start = out.length();
         for (Node node = list.firstChild(); node != null; node = node.nextSibling()) {
-            if (!(node instanceof Element item)) {
-                inline.add(node);
-            } else if (!leftOut.test(item)) {
+            if (node instanceof Element item && item.nameIs("li")) {
                 emit(inline.takeParagraph());
-                String marker = !item.nameIs("li") ? "" : list.nameIs("ol") ? number++ + ". " : "- ";
+                String marker = ordered ? number + (usual ? ". " : ") ") : usual ? "- " : "+ ";
                 int before = out.length();
                 tight |= follows;
                 addIndented(item, marker, " ".repeat(marker.length()));
-                follows |= out.length() > before;
+                if (out.length() > before) {
+                    follows = true;
+                    number++;
+                    padding = " ".repeat(marker.length());
+                }
+            } else if (node instanceof Element inner && (inner.nameIs("ul") || inner.nameIs("ol"))) {
+                emit(inline.takeParagraph());
+                // A list straight inside a list belongs to the item before it.
+                indented(padding, padding, () -> addBlock(inner));
+            } else {
+                add(node);
             }
         }
         tight = false;
+        if (out.length() > start) {
+            listEnd = out.length();
+            usualMarkers = usual;
+        }
     }
 
     private void addIndented(Element element, String first, String rest) {
+        indented(first, rest, () -> addChildren(element));
+    }
+
+    private void indented(String first, String rest, Runnable content) {
         String indentBefore = indent;
         String startBefore = nextStart;
         int length = out.length();
@@ -121,33 +183,20 @@ final class BlockWriter {
             nextStart += first;
             indent += rest;
         }
-        if (first.isEmpty()) {
-            addBlock(element);
-        } else {
-            addChildren(element);
-        }
+        content.run();
         emit(inline.takeParagraph());
         indent = indentBefore;
         nextStart = out.length() > length ? indent : startBefore;
+        // The next quotation is another one, so the blank line before it must end this one.
+        lastIndent = lastIndent.length() > indent.length() ? indent : lastIndent;
     }
 
-    private void addCode(Element pre) {
-        String code = pre.wholeText()
-                .replace("\r\n", "\n")
-                .replaceAll("[\\p{Cc}&&[^\\n\\t]]", " ")
-                .stripTrailing()
-                .replaceFirst("^\\n+", "");
-        Element inner = pre.firstElementChild();
-        Matcher language = LANGUAGE.matcher(pre.className() + " " + (inner == null ? "" : inner.className()));
-        String fence = "`".repeat(Math.max(3, InlineWriter.longestRunOfTicks(code) + 1));
-        emit(
-                markdown && !code.isEmpty()
-                        ? fence + (language.find() ? language.group(1) : "") + "\n" + code + "\n" + fence
-                        : code);
+    private void addCode(CodeBlock block) {
+        emit(markdown && !block.code().isEmpty() ? block.fenced() : block.code());
     }
 
     private void addTable(Element table) {
-        TableGrid data = TableGrid.of(table, leftOut);
+        TableGrid data = TableGrid.of(table);
         if (data == null) {
             addChildren(table);
             return;
@@ -165,14 +214,17 @@ final class BlockWriter {
             String shared = lastIndent.length() < indent.length() ? lastIndent : indent;
             out.append('\n').append(indent.startsWith(shared) ? shared.stripTrailing() : "");
         }
-        block.lines().forEach(line -> {
+        for (int start = 0, end; start <= block.length(); start = end + 1) {
+            end = block.indexOf('\n', start);
+            end = end < 0 ? block.length() : end;
             out.append(out.length() > 0 ? "\n" : "")
-                    .append(line.isEmpty() ? nextStart.stripTrailing() : nextStart)
-                    .append(line);
+                    .append(end == start ? nextStart.stripTrailing() : nextStart)
+                    .append(block, start, end);
             nextStart = indent;
-        });
+        }
         lastIndent = indent;
         tight = false;
+        endsInParagraph = !block.startsWith("|");
         budget.spend(out.length() - before);
     }
 }

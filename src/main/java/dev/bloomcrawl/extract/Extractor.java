@@ -21,22 +21,28 @@ public final class Extractor {
      * What one page gave. What was not asked for is null.
      *
      * @param fields each a string, or a list of them
+     * @param anchors the id that leads to each heading of the Markdown, or the empty string where there is none
      * @param cut a limit left some out
      */
     public record Content(
             @Nullable String text,
             @Nullable String markdown,
+            List<String> anchors,
             @Nullable Map<String, Object> fields,
+            @Nullable Map<String, Object> metadata,
             boolean cut) {}
 
     private final Settings.Output settings;
     private final @Nullable BoundedSelector chosen;
+    private final @Nullable BoundedSelector removed;
     private final List<BoundedSelector> selectors;
 
     private Extractor(Settings.Output settings) {
         this.settings = settings;
         String content = settings.content();
         this.chosen = content == null ? null : new BoundedSelector(content);
+        String remove = settings.remove();
+        this.removed = remove == null ? null : new BoundedSelector(remove);
         this.selectors = settings.extract().stream()
                 .map(field -> new BoundedSelector(field.selector()))
                 .toList();
@@ -44,7 +50,7 @@ public final class Extractor {
 
     /** Returns null if nothing is asked for. */
     public static @Nullable Extractor of(Settings.Output settings) {
-        return settings.text() || settings.markdown() || !settings.extract().isEmpty() ? new Extractor(settings) : null;
+        return settings.keepsContent() || settings.metadata() ? new Extractor(settings) : null;
     }
 
     public Content read(HtmlPage page) {
@@ -52,12 +58,31 @@ public final class Extractor {
             Document document = tree.document();
             CharBudget budget = new CharBudget(page.memory);
             Map<String, Object> fields = selectors.isEmpty() ? null : fieldsOf(page, document, budget);
-            MainContent main = settings.text() || settings.markdown() ? MainContent.of(document, chosen) : null;
-            String text = main != null && settings.text() ? BlockWriter.write(page, main, false, budget) : null;
-            String markdown =
-                    main != null && settings.markdown() ? BlockWriter.write(page, main, true, budget) + "\n" : null;
-            return new Content(text, markdown, fields, budget.isSpent() || tree.cut());
+            Map<String, Object> metadata = settings.metadata() ? Metadata.of(page, document, budget) : null;
+            if (!settings.text() && !settings.markdown()) {
+                return new Content(null, null, List.of(), fields, metadata, budget.isSpent() || tree.cut());
+            }
+            // From here on the tree is pruned, so all else is taken from it first.
+            if (removed != null) {
+                removed.select(document).forEach(Element::remove);
+            }
+            Outline outline = Outline.of(document);
+            List<Element> roots = MainContent.prune(outline, chosen);
+            String text = settings.text() ? writer(page, outline, false, budget).write(roots) : null;
+            BlockWriter markdown = writer(page, outline, true, budget);
+            return new Content(
+                    text,
+                    settings.markdown() ? markdown.write(roots) + "\n" : null,
+                    markdown.anchors,
+                    fields,
+                    metadata,
+                    budget.isSpent() || tree.cut());
         });
+    }
+
+    private BlockWriter writer(HtmlPage page, Outline outline, boolean markdown, CharBudget budget) {
+        return new BlockWriter(
+                new InlineWriter(page, markdown, settings.markdownLinks(), budget), markdown, outline.wrappers, budget);
     }
 
     private Map<String, Object> fieldsOf(HtmlPage page, Document document, CharBudget budget) {

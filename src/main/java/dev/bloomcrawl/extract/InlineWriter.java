@@ -1,10 +1,11 @@
 package dev.bloomcrawl.extract;
 
+import dev.bloomcrawl.parse.Assets;
 import dev.bloomcrawl.parse.HtmlPage;
-import java.util.HashSet;
+import java.util.EnumSet;
+import java.util.HexFormat;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
@@ -13,30 +14,37 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes running text, as Markdown or plain. White space is collapsed, and a line feed stands for a line break. */
 final class InlineWriter {
-    private static final Pattern STARTS_BLOCK =
-            Pattern.compile("(?m)^(\\d{1,9}(?=[.)](?: |$))|(?=#|[-+](?: |$)|[-=][-= ]*+$|[>|:]))");
-    private static final Pattern UNSAFE_IN_URL = Pattern.compile("[\\x00-\\x20()<>\\\\`\"|]");
+    private static final String UNSAFE_IN_URL = "()<>\\`\"|";
     private static final Pattern OTHER_LINK = Pattern.compile("(?i)(mailto|tel|ftp):.*");
-    private static final Set<String> PERMALINK_SIGNS = Set.of("#", "¶", "§");
+    private static final Set<String> PERMALINK_SIGNS = Set.of("#", "¶", "§", "🔗");
 
     private final HtmlPage page;
-    private final Predicate<Element> leftOut;
     private final boolean markdown;
-    private final Set<String> openMarks = new HashSet<>();
+    private final boolean withTargets;
     private final CharBudget budget;
-    private StringBuilder out = new StringBuilder();
+    private final Set<Emphasis> open = EnumSet.noneOf(Emphasis.class);
+    private final StringBuilder out = new StringBuilder();
+    private boolean emphasised;
+    private boolean inLink;
+    private boolean inCode;
 
-    InlineWriter(HtmlPage page, Predicate<Element> leftOut, boolean markdown, CharBudget budget) {
+    /** Where the last code span starts and ends in the output, and its text. */
+    private int codeStart;
+
+    private int codeEnd = -1;
+    private String lastCode = "";
+
+    InlineWriter(HtmlPage page, boolean markdown, boolean withTargets, CharBudget budget) {
         this.page = page;
-        this.leftOut = leftOut;
         this.markdown = markdown;
+        this.withTargets = markdown && withTargets;
         this.budget = budget;
     }
 
     /** Returns what was added since the last call, as a paragraph. */
     String takeParagraph() {
         String text = take();
-        return markdown ? STARTS_BLOCK.matcher(text).replaceAll("$1\\\\").replace("\n", "  \n") : text;
+        return markdown && !text.isEmpty() ? MarkdownText.asParagraph(text) : text;
     }
 
     /** Returns an element's content on one line. */
@@ -47,42 +55,35 @@ final class InlineWriter {
 
     /** Returns a defined term as a paragraph, in bold, as Markdown has no list of definitions. */
     String termOf(Element element) {
-        mark(element, "**", text -> "**" + text + "**");
+        emphasise(element, Emphasis.BOLD);
         return takeParagraph();
     }
 
     void add(Node node) {
         if (node instanceof TextNode text) {
-            addText(text.getWholeText(), markdown && !openMarks.contains("`"));
-        } else if (node instanceof Element element && !leftOut.test(element) && !budget.isSpent()) {
+            addText(text.getWholeText(), markdown && !inCode);
+        } else if (node instanceof Element element && !budget.isSpent()) {
             addElement(element);
         }
     }
 
     private void addElement(Element element) {
         switch (element.normalName()) {
-            case "br" -> {
-                if (openMarks.isEmpty()) {
-                    trimEnd();
-                    out.append('\n');
-                } else {
-                    space();
-                }
-            }
-            case "b", "strong" -> mark(element, "**", text -> "**" + text + "**");
-            case "i", "em" -> mark(element, "*", text -> "*" + text + "*");
-            case "s", "del", "strike" -> mark(element, "~~", text -> "~~" + text + "~~");
+            case "br" -> addBreak();
+            case "b", "strong" -> emphasise(element, Emphasis.BOLD);
+            case "i", "em" -> emphasise(element, Emphasis.ITALIC);
+            case "s", "del", "strike" -> emphasise(element, Emphasis.STRUCK);
             case "code", "tt", "kbd", "samp", "pre" -> addCode(element);
+            case "sup", "sub" -> addScript(element);
+            case "math", "script" -> addFormula(element);
             case "a" -> addLink(element);
-            case "img" -> addImage(element, "src");
+            case "img" -> addImage(element, Assets.imageSource(element));
             case "object" -> {
-                if (element.attr("type").startsWith("image/")) {
-                    addImage(element, "data");
-                }
+                addImage(element, element.attr("type").startsWith("image/") ? element.attr("data") : "");
                 addChildren(element);
             }
             default -> {
-                boolean apart = BlockWriter.isBlock(element);
+                boolean apart = Tags.isBlock(element) || element.nameIs("button");
                 if (apart) {
                     space();
                 }
@@ -94,90 +95,163 @@ final class InlineWriter {
         }
     }
 
-    /** Markdown has no link inside code, so code that holds links is written in pieces. */
+    private void addBreak() {
+        if (!open.isEmpty() || inLink || inCode) {
+            space();
+            return;
+        }
+        trimSpace();
+        if (!endsWith('\n') || !markdown) {
+            out.append('\n');
+        }
+    }
+
+    /** Markdown has no link inside code, so code that holds links is written as those links. */
     private void addCode(Element code) {
         if (!markdown
-                || openMarks.contains("`")
-                || code.stream().noneMatch(inner -> inner.nameIs("a") && inner.hasAttr("href"))) {
-            mark(code, "`", InlineWriter::codeSpan);
-        } else {
+                || inCode
+                || (withTargets
+                        && code.childrenSize() > 0
+                        && code.stream().anyMatch(inner -> inner.nameIs("a") && inner.hasAttr("href")))) {
             addChildren(code);
+            return;
+        }
+        inCode = true;
+        wrap(code, text -> {
+            // Two spans that touch would read as one with backticks in it, so they are joined.
+            boolean touches = out.length() == codeEnd;
+            codeStart = touches ? codeStart : out.length();
+            lastCode = touches ? lastCode + text : text;
+            out.setLength(codeStart);
+            codeEnd = out.append(MarkdownText.codeSpan(lastCode)).length();
+        });
+        inCode = false;
+    }
+
+    /** In plain text a caret keeps an exponent apart from its base. A footnote's mark is a link, and gets none. */
+    private void addScript(Element script) {
+        String tag = script.normalName();
+        if (markdown && !inCode) {
+            wrap(
+                    script,
+                    text -> out.append('<')
+                            .append(tag)
+                            .append('>')
+                            .append(text)
+                            .append("</")
+                            .append(tag)
+                            .append('>'));
+        } else {
+            wrap(
+                    script,
+                    text -> out.append(
+                                    tag.equals("sup") && script.childrenSize() == 0 && text.matches("[-+−]?\\d.*|[a-z]")
+                                            ? "^"
+                                            : "")
+                            .append(text));
+        }
+    }
+
+    private void addFormula(Element formula) {
+        String tex = Formulas.texOf(formula).strip();
+        if (tex.isEmpty()) {
+            addChildren(formula);
+        } else if (!markdown || inCode) {
+            addText(tex, false);
+        } else {
+            // TeX needs its backslashes and brackets as they are. Spaces keep these from reading as a tag or a link.
+            out.append('$');
+            addText(tex.replace("<", "< ").replace("](", "] (").replace("`", "'"), false);
+            out.append('$');
         }
     }
 
     private void addLink(Element link) {
         String href = link.attr("href").strip();
-        if (href.startsWith("#") && link.childrenSize() == 0 && PERMALINK_SIGNS.contains(link.text())) {
+        if (href.contains("#") && link.childrenSize() == 0 && PERMALINK_SIGNS.contains(link.text())) {
             return;
         }
-        String target = markdown && link.hasAttr("href") ? target(href) : null;
+        String target = withTargets && !inLink && !inCode && link.hasAttr("href") ? target(href) : null;
         if (target == null) {
             addChildren(link);
             return;
         }
-        if (out.length() > 0 && out.charAt(out.length() - 1) == '!') {
-            out.insert(out.length() - 1, '\\');
-        }
-        mark(link, "[", text -> "[" + text + "](" + target + ")");
+        inLink = true;
+        wrap(link, text -> {
+            if (endsWith('!')) {
+                out.insert(out.length() - 1, '\\');
+            }
+            out.append('[').append(text).append("](").append(target).append(')');
+        });
+        inLink = false;
     }
 
     private void addImage(Element image, String source) {
-        String target = markdown && !image.attr(source).isBlank() && !openMarks.contains("`")
-                ? target(image.attr(source))
-                : null;
+        String target = withTargets && !inCode && !source.isBlank() ? target(source) : null;
         if (target != null) {
             out.append("![");
-            addText(image.attr("alt"), true);
+            addText(image.attr("alt").strip(), true);
             out.append("](").append(target).append(')');
         }
     }
 
     private @Nullable String target(String reference) {
-        String url = OTHER_LINK.matcher(reference).matches() ? reference : page.absolute(reference);
-        budget.spend(url == null ? 0 : url.length());
-        return url == null
-                ? null
-                : UNSAFE_IN_URL
-                        .matcher(url)
-                        .replaceAll(unsafe ->
-                                "%%%02X".formatted((int) unsafe.group().charAt(0)));
+        String url = page.absolute(reference);
+        url = url == null && OTHER_LINK.matcher(reference).matches() ? reference : url;
+        if (url == null) {
+            return null;
+        }
+        budget.spend(url.length());
+        StringBuilder safe = new StringBuilder(url.length());
+        for (int i = 0; i < url.length(); i++) {
+            char c = url.charAt(i);
+            if (c <= ' ' || UNSAFE_IN_URL.indexOf(c) >= 0) {
+                safe.append('%').append(HexFormat.of().withUpperCase().toHexDigits((byte) c));
+            } else {
+                safe.append(c);
+            }
+        }
+        return safe.toString();
     }
 
-    /** Marks must touch their text, so white space at its ends goes outside them. */
-    private void mark(Element element, String mark, UnaryOperator<String> wrap) {
-        if (!markdown || openMarks.contains("`") || !openMarks.add(mark)) {
+    private void emphasise(Element element, Emphasis kind) {
+        if (!markdown || inCode || !open.add(kind)) {
             addChildren(element);
             return;
         }
-        StringBuilder before = out;
+        wrap(element, text -> {
+            // Emphasis that closes and opens again is one.
+            if (endsWith(kind.closer)) {
+                out.setLength(out.length() - 1);
+            } else {
+                out.append(kind.opener);
+            }
+            out.append(text).append(kind.closer);
+            emphasised = true;
+        });
+        open.remove(kind);
+    }
+
+    /** Gives an element's text to a writer of marks, unless it is blank. Marks must touch it, so spaces stay outside. */
+    private void wrap(Element element, Consumer<String> marks) {
+        int start = out.length();
+        int outerCodeEnd = codeEnd;
         // A first character keeps a leading space from being dropped.
-        out = new StringBuilder(".");
+        out.append('.');
         addChildren(element);
-        String inner = out.substring(1);
-        out = before;
-        openMarks.remove(mark);
+        String inner = out.substring(start + 1).replace('\n', ' ');
+        out.setLength(start);
+        codeEnd = codeEnd == outerCodeEnd ? codeEnd : -1;
         if (inner.startsWith(" ")) {
             space();
         }
-        if (!inner.isBlank()) {
-            String marked = wrap.apply(inner.strip());
-            if (mark.equals("`") && !inner.contains("`") && endsInSimpleCode()) {
-                // Two spans that touch would read as one with backticks in it.
-                out.setLength(out.length() - 1);
-                marked = marked.substring(1);
-            } else if (mark.equals("`") && out.length() > 0 && out.charAt(out.length() - 1) == '`') {
-                space();
-            }
-            out.append(marked);
+        String text = inner.strip();
+        if (!text.isEmpty()) {
+            marks.accept(text);
         }
         if (inner.endsWith(" ")) {
             space();
         }
-    }
-
-    private boolean endsInSimpleCode() {
-        int last = out.length() - 1;
-        return last > 0 && out.charAt(last) == '`' && "`\\".indexOf(out.charAt(last - 1)) < 0;
     }
 
     private void addChildren(Element element) {
@@ -189,54 +263,39 @@ final class InlineWriter {
     private void addText(String text, boolean escaped) {
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            if (c <= ' ' || Character.isSpaceChar(c) || Character.isISOControl(c)) {
+            if (c <= ' ' || (c >= 0x7f && (Character.isSpaceChar(c) || Character.isISOControl(c)))) {
                 space();
             } else if (c != '\u200b' && c != '\u00ad') {
-                out.append(escaped && isMarkup(text, i) ? "\\" : "").append(c);
+                if (escaped && MarkdownText.isMarkup(text, i)) {
+                    out.append('\\');
+                }
+                out.append(c);
             }
         }
     }
 
-    private static boolean isMarkup(String text, int index) {
-        char next = index + 1 < text.length() ? text.charAt(index + 1) : '#';
-        return switch (text.charAt(index)) {
-            case '\\', '`', '*', '[', ']', '<', '~' -> true;
-            case '_' ->
-                index == 0 || !Character.isLetterOrDigit(text.charAt(index - 1)) || !Character.isLetterOrDigit(next);
-            case '&' -> next == '#' || Character.isLetter(next);
-            default -> false;
-        };
-    }
-
-    private static String codeSpan(String text) {
-        String ticks = "`".repeat(longestRunOfTicks(text) + 1);
-        return ticks.length() == 1 ? ticks + text + ticks : ticks + " " + text + " " + ticks;
-    }
-
-    static int longestRunOfTicks(String text) {
-        int longest = 0;
-        for (int i = 0, run = 0; i < text.length(); i++) {
-            run = text.charAt(i) == '`' ? run + 1 : 0;
-            longest = Math.max(longest, run);
-        }
-        return longest;
-    }
-
     private void space() {
-        if (out.length() > 0 && out.charAt(out.length() - 1) > ' ') {
+        if (out.length() > 0 && !endsWith(' ') && !endsWith('\n')) {
             out.append(' ');
         }
     }
 
-    private void trimEnd() {
-        if (out.length() > 0 && out.charAt(out.length() - 1) == ' ') {
+    private void trimSpace() {
+        if (endsWith(' ')) {
             out.setLength(out.length() - 1);
         }
     }
 
+    private boolean endsWith(char c) {
+        return out.length() > 0 && out.charAt(out.length() - 1) == c;
+    }
+
     private String take() {
-        String text = out.toString().strip();
+        String text = out.length() == 0 ? "" : out.toString().strip();
+        text = emphasised ? Emphasis.resolve(text) : text;
         out.setLength(0);
+        emphasised = false;
+        codeEnd = -1;
         return text;
     }
 }

@@ -5,82 +5,79 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import org.jsoup.nodes.Document;
+import java.util.function.Supplier;
 import org.jsoup.nodes.Element;
-import org.jsoup.select.Evaluator;
+import org.jsoup.nodes.TextNode;
 import org.jsoup.select.NodeFilter;
-import org.jsoup.select.Selector;
 import org.jspecify.annotations.Nullable;
 
-/** Which parts of a page are its content: the roots, less what is left out inside them. */
-record MainContent(List<Element> roots, Predicate<Element> leftOut) {
-    private static final Set<String> NEVER_TEXT = Set.of(
-            "head",
-            "title",
-            "script",
-            "style",
-            "noscript",
-            "template",
-            "svg",
-            "iframe",
-            "select",
-            "button",
-            "textarea",
-            "datalist");
-    private static final Set<String> AROUND =
-            Set.of("header", "footer", "aside", "banner", "contentinfo", "complementary", "search");
-    private static final Pattern AROUND_NAME = Pattern.compile(
-            "(?i)(?:^|\\s)(?:(?:site|page|main|top)[-_]?)?(?:nav(?:bar|igation|header|footer)?|menu|sidebar|breadcrumbs?|footer|skip-link)(?:\\s|$)");
-    private static final Evaluator MAIN = Selector.evaluatorOf("main, [role=main]");
-    private static final Evaluator ARTICLE = Selector.evaluatorOf("article");
+/** Finds a page's main content, and removes all else from its tree. */
+final class MainContent {
+    private MainContent() {}
 
-    /** Takes what the user's selector matches; failing that {@code main}, the articles, or the body. */
-    static MainContent of(Document document, @Nullable BoundedSelector chosen) {
-        List<Element> roots = chosen == null ? List.of() : outermost(document, chosen.select(document));
+    /** Returns the elements that are left to write. What the user's selector matches wins over any guess. */
+    static List<Element> prune(Outline outline, @Nullable BoundedSelector chosen) {
+        Element document = outline.root().element;
+        Set<Element> matches = chosen == null ? Set.of() : new HashSet<>(chosen.select(document));
+        outline.unseen.forEach(Element::remove);
+        List<Element> roots = outermost(document, matches);
         if (!roots.isEmpty()) {
-            return new MainContent(roots, MainContent::isUnseen);
+            return roots;
         }
-        roots = outermost(document, document.select(MAIN));
-        roots = roots.isEmpty() ? outermost(document, document.select(ARTICLE)) : roots;
-        return roots.isEmpty()
-                ? new MainContent(List.of(document), element -> isNavigation(element) || surrounds(element))
-                : new MainContent(roots, MainContent::isNavigation);
+        choose(outline, ContentModel::shipped);
+        removeUnkept(outline.root(), true);
+        return List.of(document);
     }
 
-    private static List<Element> outermost(Document document, List<Element> selected) {
-        Set<Element> matches = new HashSet<>(selected);
+    /** Marks the boxes whose own text is content. */
+    static void choose(Outline outline, Supplier<ContentModel> model) {
+        if (PlainPages.isPlain(outline)) {
+            PlainPages.choose(outline);
+        } else {
+            ScoredPages.choose(outline, model.get());
+        }
+        if (outline.boxes.stream().noneMatch(box -> box.kept && box.ownChars > 0)) {
+            outline.boxes.forEach(box -> box.kept = true);
+        }
+    }
+
+    private static List<Element> outermost(Element document, Set<Element> matches) {
         List<Element> roots = new ArrayList<>();
-        document.filter((node, depth) -> {
-            if (node instanceof Element element
-                    && (isUnseen(element) || (matches.contains(element) && roots.add(element)))) {
-                return NodeFilter.FilterResult.SKIP_ENTIRELY;
-            }
-            return NodeFilter.FilterResult.CONTINUE;
-        });
+        if (!matches.isEmpty()) {
+            document.filter(
+                    (node, depth) -> node instanceof Element element && matches.contains(element) && roots.add(element)
+                            ? NodeFilter.FilterResult.SKIP_ENTIRELY
+                            : NodeFilter.FilterResult.CONTINUE);
+        }
         return roots;
     }
 
-    private static boolean isUnseen(Element element) {
-        return NEVER_TEXT.contains(element.normalName())
-                || (element.hasAttr("hidden") && !element.attr("hidden").equals("until-found"));
+    /** Returns whether anything of the box is left. A cell stays even when emptied, or its table's columns would shift. */
+    private static boolean removeUnkept(Box box, boolean isRoot) {
+        boolean any = box.kept;
+        for (Box child : box.children) {
+            any |= removeUnkept(child, false);
+        }
+        if (any || isRoot) {
+            if (!box.kept) {
+                removeOwnContent(box.element);
+            }
+        } else if (box.element.nameIs("td") || box.element.nameIs("th")) {
+            box.element.empty();
+        } else {
+            box.element.remove();
+        }
+        return any;
     }
 
-    private static boolean isNavigation(Element element) {
-        return isUnseen(element)
-                || element.nameIs("nav")
-                || element.attr("role").equals("navigation");
-    }
-
-    /** A wrapper with such a name may hold the whole page, which its main heading shows. */
-    private static boolean surrounds(Element element) {
-        boolean named = AROUND.contains(element.normalName())
-                || AROUND.contains(element.attr("role"))
-                || AROUND_NAME.matcher(element.className() + " " + element.id()).find();
-        return named
-                && !element.nameIs("body")
-                && !element.nameIs("html")
-                && element.stream().noneMatch(inner -> inner.nameIs("h1"));
+    private static void removeOwnContent(Element block) {
+        block.filter((node, depth) -> {
+            if (node instanceof TextNode || node.nameIs("img")) {
+                return NodeFilter.FilterResult.REMOVE;
+            }
+            return depth > 0 && node instanceof Element inner && Tags.isBlock(inner)
+                    ? NodeFilter.FilterResult.SKIP_ENTIRELY
+                    : NodeFilter.FilterResult.CONTINUE;
+        });
     }
 }

@@ -6,7 +6,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.Predicate;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,7 @@ record TableGrid(List<List<@Nullable Element>> rows, int columns) {
     private static final Set<String> SIGNS_OF_LAYOUT = Set.of("table", "h1", "h2", "h3", "pre");
 
     /** Returns null for a table that only arranges the page, or that Markdown could not hold. */
-    static @Nullable TableGrid of(Element table, Predicate<Element> leftOut) {
+    static @Nullable TableGrid of(Element table) {
         if (table.attr("role").equals("presentation")
                 || table.stream().skip(1).anyMatch(inner -> SIGNS_OF_LAYOUT.contains(inner.normalName()))) {
             return null;
@@ -24,10 +23,9 @@ record TableGrid(List<List<@Nullable Element>> rows, int columns) {
         List<List<@Nullable Element>> rows = new ArrayList<>();
         int[] coveredUntilRow = new int[MAX_COLUMNS + 1];
         int columns = 0;
+        boolean anyText = false;
         for (Element row : table.getElementsByTag("tr")) {
-            if (leftOut.test(row)) {
-                continue;
-            }
+
             List<@Nullable Element> cells = new ArrayList<>();
             for (Element cell : row.children()) {
                 if (!cell.nameIs("td") && !cell.nameIs("th")) {
@@ -41,17 +39,16 @@ record TableGrid(List<List<@Nullable Element>> rows, int columns) {
                 }
                 // A last cell often spans more columns than there are.
                 columns = Math.max(columns, cells.size() + 1);
+                anyText |= cell.childNodeSize() > 0;
                 int width = Math.min(span(cell, "colspan"), MAX_COLUMNS - cells.size());
                 Arrays.fill(coveredUntilRow, cells.size(), cells.size() + width, rows.size() + span(cell, "rowspan"));
-                cells.add(leftOut.test(cell) ? null : cell);
+                cells.add(cell);
                 cells.addAll(Collections.nCopies(width - 1, null));
             }
             rows.add(cells);
         }
         // One column is a box around the page, unless it has a heading.
-        return (columns == 0 || (columns == 1 && table.selectFirst("thead") == null))
-                ? null
-                : new TableGrid(rows, columns);
+        return (!anyText || (columns == 1 && table.selectFirst("thead") == null)) ? null : new TableGrid(rows, columns);
     }
 
     String write(InlineWriter inline, boolean markdown) {

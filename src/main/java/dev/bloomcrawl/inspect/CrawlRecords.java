@@ -17,9 +17,12 @@ import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +75,35 @@ public final class CrawlRecords implements AutoCloseable {
                 visitor.accept(line, history);
             }
         });
+    }
+
+    /** Visits each URL once, in the order of their latest lines. Only one is in memory at a time. */
+    public void forEachCurrent(Consumer<CurrentPage> visitor) throws IOException {
+        PageLine.forEachWhole(directory.pages(), 0, status.totals().get(Count.OUTPUT_LENGTH), (fields, offset) -> {
+            WebUrl url = WebUrl.restore(String.valueOf(fields.get("url")));
+            FetchHistory history = store.history(policy.fingerprint(url, Kind.PAGE));
+            if (history != null && history.line() == offset) {
+                Map<String, Object> current = history.content() == offset ? fields : wholeLineAt(history.content());
+                if (history.content() != offset) {
+                    // A 304's own length and type describe no content.
+                    fields.keySet().removeAll(Set.of("length", "content_type"));
+                    current.putAll(fields);
+                }
+                int depth = fields.get("depth") instanceof Number number ? number.intValue() : 1;
+                visitor.accept(new CurrentPage(
+                        current, history.status(), policy.isOwn(QueuedUrl.of(url, Kind.PAGE, depth, null))));
+            }
+        });
+    }
+
+    Map<String, Object> wholeLineAt(long offset) {
+        Map<String, Object> line = new LinkedHashMap<>();
+        try {
+            PageLine.forEachWhole(directory.pages(), offset, offset + 1, (fields, same) -> line.putAll(fields));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return line;
     }
 
     /** Returns a URL's latest line that is not a 304, or null if it has none. */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -46,10 +47,30 @@ public record PageLine(
         @Nullable String title,
         @Nullable List<String> links) {
     private static final JsonFactory JSON = new JsonFactory();
-    private static final Set<String> BULKY = Set.of("text", "markdown", "fields");
+    private static final Set<String> BULKY = Set.of("text", "markdown", "anchors", "fields", "metadata");
+
+    private interface LineReader {
+        void read(JsonParser json, long offset) throws IOException;
+    }
 
     /** Visits the lines that start in a range of the file. */
     public static void forEach(Path file, long from, long to, Consumer<PageLine> visitor) throws IOException {
+        scan(file, from, to, (json, offset) -> visitor.accept(read(file, json, offset)));
+    }
+
+    /** The same with all the fields of each line, and its offset. */
+    public static void forEachWhole(Path file, long from, long to, ObjLongConsumer<Map<String, Object>> visitor)
+            throws IOException {
+        scan(file, from, to, (json, offset) -> {
+            Map<String, Object> fields = Json.readObject(json);
+            if (!(fields.get("url") instanceof String)) {
+                throw edited(file);
+            }
+            visitor.accept(fields, offset);
+        });
+    }
+
+    private static void scan(Path file, long from, long to, LineReader reader) throws IOException {
         if (from >= to) {
             return;
         }
@@ -60,8 +81,7 @@ public record PageLine(
             // What follows the last line feed may be torn.
             do {
                 json.nextToken();
-                visitor.accept(
-                        read(file, json, from + json.currentTokenLocation().getByteOffset()));
+                reader.read(json, from + json.currentTokenLocation().getByteOffset());
             } while (from + json.currentLocation().getByteOffset() + 1 < to);
         } catch (JacksonException | DateTimeParseException | NumberFormatException e) {
             throw edited(file);

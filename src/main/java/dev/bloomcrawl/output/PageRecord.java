@@ -60,6 +60,11 @@ public final class PageRecord {
     /** Each a string, or a list of them. */
     public @Nullable Map<String, Object> fields;
 
+    public @Nullable Map<String, Object> metadata;
+
+    /** For each heading of the Markdown, the id that leads to it or the empty string. */
+    public List<String> anchors = List.of();
+
     public @Nullable String file;
     public @Nullable String markdownFile;
 
@@ -80,11 +85,14 @@ public final class PageRecord {
 
     /** Leaves out what was taken from the page, and marks it as truncated, if its line would be longer than a limit. */
     public void fitInto(int bytes) {
-        if ((links != null || text != null || markdown != null || fields != null) && toLine().length > bytes) {
+        if ((links != null || text != null || markdown != null || fields != null || metadata != null)
+                && toLine().length > bytes) {
             links = null;
             text = null;
             markdown = null;
             fields = null;
+            metadata = null;
+            anchors = List.of();
             truncated = true;
         }
     }
@@ -132,28 +140,19 @@ public final class PageRecord {
             optional(json, "screenshot", screenshot);
             optional(json, "text", text);
             optional(json, "markdown", markdown);
-            if (fields != null) {
-                writeFields(json, fields);
-            }
+            tree(json, "anchors", anchors.stream().allMatch(String::isEmpty) ? null : anchors);
+            tree(json, "fields", fields);
+            tree(json, "metadata", metadata);
             json.writeEndObject();
             json.writeRaw('\n');
         }
         return line.toByteArray();
     }
 
-    private static void writeFields(JsonGenerator json, Map<String, Object> fields) {
-        json.writeObjectPropertyStart("fields");
-        fields.forEach((given, value) -> {
-            String name = PlainText.wellFormed(given);
-            if (value instanceof List<?> all) {
-                json.writeArrayPropertyStart(name);
-                all.forEach(each -> json.writeString(PlainText.forJson(each.toString())));
-                json.writeEndArray();
-            } else {
-                optional(json, name, value.toString());
-            }
-        });
-        json.writeEndObject();
+    private static void tree(JsonGenerator json, String name, @Nullable Object value) {
+        if (value != null) {
+            Json.write(json.writeName(name), value);
+        }
     }
 
     private static void optional(JsonGenerator json, String name, @Nullable String value) {

@@ -1,14 +1,31 @@
 package dev.bloomcrawl.parse;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 
 /** The one place that knows what elements embed. */
-final class Assets {
+public final class Assets {
+    /** Where pages that load their images late keep the real address, while {@code src} has a placeholder. */
+    private static final List<String> LAZY_SOURCES = List.of("data-src", "data-lazy-src", "data-original", "data-lazy");
+
     private static final Pattern EMBEDDING_REL = Pattern.compile("(?i)stylesheet|icon|preload|manifest");
 
     private Assets() {}
+
+    /** Returns the address of the picture that an image shows once it has loaded, or the empty string. */
+    public static String imageSource(Element image) {
+        List<String> sources = new ArrayList<>();
+        LAZY_SOURCES.forEach(name -> sources.add(image.attr(name)));
+        sources.add(image.attr("src"));
+        readSrcset(image.attr("data-srcset") + " , " + image.attr("srcset"), sources::add);
+        return sources.stream()
+                .filter(source -> !source.isBlank() && !source.startsWith("data:"))
+                .findFirst()
+                .orElse("");
+    }
 
     static void collect(Element element, Consumer<String> sink) {
         switch (element.normalName()) {

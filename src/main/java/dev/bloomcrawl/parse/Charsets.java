@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a page's encoding, from each of the places where it can be declared. */
-final class Charsets {
+public final class Charsets {
     private static final Pattern PARAMETER =
             Pattern.compile("charset\\s*+=\\s*+[\"']?([^\\s;,\"']++)", Pattern.CASE_INSENSITIVE);
     private static final Pattern XML_DECLARATION =
@@ -60,6 +60,17 @@ final class Charsets {
             characters += out.position();
         } while (result.isOverflow());
         return result.isError() || characters == in.position() ? Encoding.WINDOWS_1252 : Encoding.UTF_8;
+    }
+
+    /** Returns a body that is not HTML as text, in the encoding that a browser would take. */
+    public static String textOf(ByteBuffer body, @Nullable String contentType) {
+        Encoding marked = fromBom(body);
+        Encoding declared = marked != null ? marked : fromContentType(contentType);
+        String text = (declared != null ? declared : guess(body))
+                .charset()
+                .decode(body.duplicate())
+                .toString();
+        return marked == null ? text : text.substring(1);
     }
 
     /** Returns the start of a body as text, without its byte order mark, well enough to see what it is. */

@@ -1,6 +1,7 @@
 package dev.bloomcrawl.report;
 
 import dev.bloomcrawl.inspect.CrawlRecords;
+import dev.bloomcrawl.output.Csv;
 import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.report.BrokenLinks.Fault;
 import dev.bloomcrawl.store.FetchHistory;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.inspect.CrawlRecords;
+import dev.bloomcrawl.output.Csv;
 import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.store.ScratchTable;
 import dev.bloomcrawl.url.Fingerprint;

@@ -3,6 +3,7 @@ package dev.bloomcrawl.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.inspect.CrawlRecords;
+import dev.bloomcrawl.output.Csv;
 import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.store.ScratchTable;
 import java.io.IOException;

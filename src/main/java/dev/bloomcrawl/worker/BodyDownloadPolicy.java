@@ -1,6 +1,7 @@
 package dev.bloomcrawl.worker;
 
 import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.extract.Documents;
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.BodyRule.Need;
 import dev.bloomcrawl.parse.ContentKind;
@@ -47,7 +48,11 @@ record BodyDownloadPolicy(Settings settings, boolean seed, boolean wanted, boole
         if (kind.isPage() || compared || (settings.scope().assets() && isCss(contentType))) {
             return Need.YES;
         }
-        return kind.isInDoubt() || (seed && kind != ContentKind.MEDIA) ? Need.DEPENDS_ON_START : Need.NO;
+        return kind.isInDoubt()
+                        || (settings.output().documents() && kind != ContentKind.MEDIA)
+                        || (seed && kind != ContentKind.MEDIA)
+                ? Need.DEPENDS_ON_START
+                : Need.NO;
     }
 
     @Override
@@ -55,6 +60,7 @@ record BodyDownloadPolicy(Settings settings, boolean seed, boolean wanted, boole
         boolean gzip = start.length > 1 && start[0] == 0x1f && start[1] == (byte) 0x8b;
         ContentKind kind = ContentKind.of(contentType);
         return kind.refine(start).isPage()
+                || (settings.output().documents() && Documents.isOne(contentType, start))
                 || (seed && (gzip || kind == ContentKind.XML || SitemapKind.of(start) != null));
     }
 

@@ -2,7 +2,9 @@ package dev.bloomcrawl.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bloomcrawl.extract.Documents;
 import dev.bloomcrawl.extract.Extractor;
+import dev.bloomcrawl.extract.PdfReader;
 import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.model.FetchError;
@@ -18,6 +20,8 @@ import dev.bloomcrawl.shard.LinkIntake;
 import dev.bloomcrawl.system.PageMemory;
 import dev.bloomcrawl.url.BoundedRegex;
 import dev.bloomcrawl.url.WebUrl;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
@@ -36,7 +40,10 @@ final class PageReader {
     private final UrlPolicy policy;
     private final @Nullable Extractor extractor;
 
-    PageReader(UrlPolicy policy) {
+    private final Documents documents;
+
+    PageReader(UrlPolicy policy, PdfReader pdfs) {
+        this.documents = new Documents(policy.settings.output(), pdfs);
         this.policy = policy;
         this.extractor = Extractor.of(policy.settings.output());
     }
@@ -99,15 +106,45 @@ final class PageReader {
             describe(html, page);
             whole &= !own || response.status() / 100 != 2 || extract(html, page, url);
         }
+        if (html == null
+                && own
+                && policy.settings.output().documents()
+                && response.status() / 100 == 2
+                && response.isDownloaded()
+                && page.error == null) {
+            whole &= readDocument(result);
+        }
         if (!whole) {
             markTooLarge(url, page);
+        }
+    }
+
+    /** Returns false if only its start could be read. */
+    private boolean readDocument(PageResult result) {
+        FetchResult response = result.response;
+        if (!Documents.isOne(response.contentType(), response.body().start())) {
+            return true;
+        }
+        try {
+            Documents.Content content = documents.read(result.entry.url(), response.contentType(), response.body());
+            result.page.title = content.title();
+            result.page.text = content.text();
+            result.page.markdown = content.markdown();
+            if (content.error() != null) {
+                result.page.fail(
+                        FetchError.DECODE,
+                        content.error() + (response.isTruncated() ? "; it was cut at limits.max_body" : ""));
+            }
+            return !content.cut();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
     private static void markTooLarge(WebUrl url, PageRecord page) {
         page.truncated = true;
         LOG.warn(
-                "{} has more links than the limit for one page, or is too large to parse in this heap; the rest is left out",
+                "{} has more links than the limit for one page, or is too large to read in full; the rest is left out",
                 url);
     }
 
@@ -127,6 +164,8 @@ final class PageReader {
             page.text = content.text();
             page.markdown = content.markdown();
             page.fields = content.fields();
+            page.anchors = content.anchors();
+            page.metadata = content.metadata();
         }
         return content == null || !content.cut();
     }
@@ -141,7 +180,9 @@ final class PageReader {
                 ? ContentKind.HTML
                 : named.isInDoubt() ? named.refine(response.body().start()) : named;
         Body source = rendered != null ? rendered.html() : response.body();
-        if (!kind.isPage() || source.length() == 0) {
+        if (!kind.isPage()
+                || source.length() == 0
+                || (policy.settings.output().documents() && Documents.isPdf(source.start()))) {
             return null;
         }
         // One claim pays for the whole page, as a thread must not wait for memory in one while it holds some in

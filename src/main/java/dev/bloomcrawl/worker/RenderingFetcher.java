@@ -76,11 +76,11 @@ final class RenderingFetcher implements PageFetcher {
         context.shard().frontier.releaseSlots(lease);
         result.forgetHtml();
         PageResources resources =
-                new PageResources(context, sideRequests, context.rendering().cache(), url);
+                new PageResources(context, sideRequests, context.helpers().cache(), url);
         boolean wantsMedia = context.settings().output().warc()
                 || context.settings().render().screenshots();
         try {
-            result.rendered = context.rendering()
+            result.rendered = context.helpers()
                     .renderer()
                     .render(new PageToRender(
                             url, result.response, context.fetcher().cookiesForScripts(url), wantsMedia, resources));

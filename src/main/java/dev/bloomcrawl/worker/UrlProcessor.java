@@ -53,7 +53,7 @@ public final class UrlProcessor {
         this.pageFetcher = context.pageFetcher(requests, new SideRequests(context, robots));
         this.sitemaps = new SitemapHandler(shard, intake);
         this.redirects = new RedirectHandler(context, robots, sitemaps);
-        this.pages = new PageReader(policy);
+        this.pages = new PageReader(policy, context.helpers().pdfs());
     }
 
     /** Serves a lease and ends it. If this throws, the crawl must stop. */

@@ -25,7 +25,7 @@ public record WorkerContext(
         LinkIntake intake,
         Fetcher fetcher,
         PageOutput output,
-        Rendering rendering,
+        HelperPrograms helpers,
         Clock clock,
         Duration firstRetryWait,
         @Nullable Consumer<Attempt> watcher) {

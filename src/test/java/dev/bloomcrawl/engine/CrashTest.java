@@ -39,7 +39,7 @@ class CrashTest extends CrawlTestBase {
 
         CrashRecorder first = record();
         Stepper stepper = new Stepper(seed, START);
-        first.duringCheckpoint = stepper::work;
+        first.duringCheckpoint = stepper::workWithoutCommits;
         Totals undisturbed = finish(stepper, () -> {});
         first.crashPoint("exit");
         assertThat(AwkwardSite.linesOf(Pages.in(dir))).isEqualTo(AwkwardSite.LINES);

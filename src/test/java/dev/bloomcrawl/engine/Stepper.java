@@ -60,6 +60,9 @@ final class Stepper implements Clock, ShardDriver {
     public boolean betweenCommits(boolean idle) throws IOException {
         assertThat(commits++).as("the crawl ends").isLessThan(10_000);
         onceRecovered.run();
+        if (!idle && random.nextInt(3) == 0) {
+            engine.writeCheckpoint();
+        }
         for (boolean worked = !idle; worked; pass(Duration.ofMillis(200))) {
             if (random.nextInt(6) == 0) {
                 engine.writeCheckpoint();
@@ -90,6 +93,13 @@ final class Stepper implements Clock, ShardDriver {
             mayCutIn = false;
         }
         return lease != null;
+    }
+
+    /** Serves every lease that is due, and lets no commit cut in. So the filter gets ahead of the store. */
+    void workWithoutCommits() {
+        for (Lease lease; (lease = engine.shard.frontier.poll()) != null; ) {
+            engine.serve(lease);
+        }
     }
 
     /** Does all that is due without moving the clock, and returns whether the crawl is over. */

@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.parse.ContentKind;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.system.PageMemory;
@@ -14,6 +15,8 @@ import dev.bloomcrawl.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +50,21 @@ class ExtractorTest {
                 arguments(
                         "<p># a<p>1. b<p>&lt;script> *c* snake_case _d_",
                         "\\# a\n\n1\\. b\n\n\\<script> \\*c\\* snake_case \\_d\\_"),
+                arguments("<ul><li>a</li><ul><li>b</ul><li>c</ul>", "- a\n  - b\n- c"),
+                arguments("<p><b>注意：</b>窑 <i>a</i><i>b</i> 5<sup>3</sup>", "<strong>注意：</strong>窑 *ab* 5<sup>3</sup>"),
+                arguments(
+                        "<div class=highlight-python><table><tr><td><pre>1\n2</pre><td><pre><div>a</div><div> b<br></div></pre></table></div>",
+                        "```\na\n b\n```"),
+                arguments(
+                        "<div class=highlight-python3><pre><span class=linenos>1</span>a</pre></div>",
+                        "```python3\na\n```"),
+                arguments("<div class='admonition note'><p>Note<p>a</div>", "> Note\n>\n> a"),
+                arguments(
+                        "<p><span style=display:none><math alttext='a_1'><mi>a</mi></math></span><img aria-hidden=true src=f.svg>",
+                        "$a_1$"),
+                arguments(
+                        "<h2><button>Why?</button></h2><button>Copy</button><p>a<img src=data:, data-src=/k.png>",
+                        "## Why?\n\na![](http://a.test:81/k.png)"),
                 arguments("<p>a\u001b[2Jb", "a \\[2Jb"));
     }
 
@@ -120,7 +138,81 @@ class ExtractorTest {
                 .contains("end");
     }
 
-    private static Extractor.Content read(String html, String... settings) {
+    @Test
+    void whatTheUserRemovesAndWhatAStyleHidesAreLeftOutButStillGiveFields() {
+        Extractor.Content content = read(
+                "<style>.key{display:none} .tab{display:none} .tab.on{display:block}</style><p>a<span class=key>x</span><span style='DISPLAY: none'>x</span> <span class='tab on'>b</span><p class=offer>c",
+                "output.text=true",
+                "output.remove=.offer",
+                "output.extract.offer=.offer");
+        assertThat(content.text()).isEqualTo("a b");
+        assertThat(content.fields()).containsEntry("offer", "c");
+    }
+
+    @Test
+    void linkTargetsCanBeLeftOut() {
+        assertThat(read(
+                                "<p><a href=/x>a <b>b</b></a><img src=i.png alt=c>",
+                                "output.markdown=true",
+                                "output.markdown_links=false")
+                        .markdown())
+                .isEqualTo("a **b**\n");
+    }
+
+    @Test
+    void aPageThatHidesAllItsWordsIsNotEmpty() {
+        assertThat(read(
+                                "<div id=app></div><noscript><p>For readers without scripts.</p></noscript>",
+                                "output.text=true")
+                        .text())
+                .isEqualTo("For readers without scripts.");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "The tide comes in twice a day, and the causeway is then under water for three hours. ",
+                "潮水每天涨落两次，涨潮时堤道会被海水淹没三个小时，游客必须提前离开。"
+            })
+    void theModelFindsTheStoryOnARichPageInAnyLanguage(String sentence) {
+        String menu = IntStream.range(0, 70)
+                .mapToObj(i -> "<div class=k" + i + "><a href=/" + i + ">Menu " + i + "</a></div>")
+                .collect(Collectors.joining());
+        String story = IntStream.range(0, 6)
+                .mapToObj(i -> "<p>" + i + " " + sentence.repeat(3))
+                .collect(Collectors.joining());
+        String text = read(
+                        "<div class=top>" + menu + "</div><div class=b><h1>Tides</h1>" + story
+                                + "<pre>tide()</pre></div><div class=footer><p>All rights reserved.</div>",
+                        "output.text=true")
+                .text();
+        assertThat(text).contains("0 " + sentence, "5 " + sentence, "tide()").doesNotContain("Menu", "rights");
+    }
+
+    @Test
+    void metadataComesFromJsonLdBeforeTagsAndMarkup() {
+        Map<String, Object> metadata = read("""
+        <html lang=en-GB><meta property=og:image content=/i.png><meta name=author content=Other><meta property=og:site_name content=Harbour>
+        <script type=application/ld+json>{"@graph": [{"@type": "Article", "author": {"@id": "#a"}, "n": null,}, {"@type": "Person", "@id": "#a", "name": "Office"}]}</script>
+        <script type=application/ld+json>{broken</script><span class=date>3rd May 2026</span>""", "output.metadata=true").metadata();
+        assertThat(metadata)
+                .containsAllEntriesOf(Map.of(
+                        "language",
+                        "en-GB",
+                        "author",
+                        "Office",
+                        "published",
+                        "2026-05-03",
+                        "image",
+                        "http://a.test:81/i.png",
+                        "site_name",
+                        "Harbour"));
+        assertThat(Json.text(metadata.get("json_ld")))
+                .startsWith("[{\"@graph\":")
+                .contains("\"n\":null");
+    }
+
+    static Extractor.Content read(String html, String... settings) {
         Configuration configuration = new Configuration(Map.of());
         List.of(settings).forEach(configuration::set);
         return Extractor.of(configuration.settings().output())

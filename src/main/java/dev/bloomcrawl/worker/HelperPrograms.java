@@ -1,14 +1,15 @@
 package dev.bloomcrawl.worker;
 
 import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.extract.PdfReader;
 import dev.bloomcrawl.fetch.BodySpace;
 import dev.bloomcrawl.render.BrowserFinder;
 import dev.bloomcrawl.render.Renderer;
 
-/** The browser and its cache, which all shards of a process share. Neither costs anything until a page is rendered. */
-public record Rendering(Renderer renderer, ResourceCache cache) implements AutoCloseable {
-    public Rendering(Settings settings, BodySpace bodies) {
-        this(new Renderer(settings, bodies), new ResourceCache(bodies.scratch()));
+/** The other programs that the workers of one process share: the browser and the PDF reader. Each starts when it is first needed. */
+public record HelperPrograms(Renderer renderer, ResourceCache cache, PdfReader pdfs) implements AutoCloseable {
+    public HelperPrograms(Settings settings, BodySpace bodies) {
+        this(new Renderer(settings, bodies), new ResourceCache(bodies.scratch()), new PdfReader(bodies.scratch()));
     }
 
     /** Refuses settings that need a browser if there is none. */
@@ -21,5 +22,6 @@ public record Rendering(Renderer renderer, ResourceCache cache) implements AutoC
     @Override
     public void close() {
         renderer.close();
+        pdfs.close();
     }
 }

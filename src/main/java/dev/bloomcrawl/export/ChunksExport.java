@@ -1,0 +1,58 @@
+package dev.bloomcrawl.export;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomcrawl.inspect.CurrentPage;
+import dev.bloomcrawl.output.Figures;
+import dev.bloomcrawl.output.Json;
+import dev.bloomcrawl.store.ScratchTable;
+import dev.bloomcrawl.url.Fingerprint;
+import java.io.IOException;
+import java.io.Writer;
+import java.net.URLEncoder;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * JSON lines for a search index: each live page's Markdown in pieces, with the headings above each.
+ *
+ * @param size the most characters in one piece
+ */
+public record ChunksExport(int size) implements Export {
+    @Override
+    public void check(Source source) throws IOException {
+        Export.requireMarkdown(source);
+    }
+
+    @Override
+    public String write(Source source, Writer out) throws IOException {
+        try (ScratchTable written = new ScratchTable(source.scratch().resolve("chunks"))) {
+            return Figures.count(
+                    Export.forEachPage(source, page -> page.isLive() ? write(page, written, out) : 0), "chunk");
+        }
+    }
+
+    private int write(CurrentPage page, ScratchTable written, Writer out) throws IOException {
+        int count = 0;
+        for (Chunker.Chunk chunk : Chunker.cut(page.text("markdown"), page.list("anchors"), size)) {
+            // A text that many pages share is given once.
+            if (written.advance(Fingerprint.of(chunk.markdown()).hex().getBytes(UTF_8), 0)) {
+                Map<String, Object> line = new LinkedHashMap<>();
+                line.put("url", withAnchor(page.url(), chunk.anchor()));
+                line.put("title", page.text("title"));
+                line.put("headings", chunk.headings());
+                line.put("markdown", chunk.markdown());
+                out.append(Json.text(line)).append('\n');
+                count++;
+            }
+        }
+        return count;
+    }
+
+    /** A route already has the fragment. */
+    private static String withAnchor(String url, String anchor) {
+        return anchor.isEmpty() || url.contains("#")
+                ? url
+                : url + "#" + URLEncoder.encode(anchor, UTF_8).replace("+", "%20");
+    }
+}

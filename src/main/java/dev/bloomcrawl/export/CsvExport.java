@@ -1,0 +1,82 @@
+package dev.bloomcrawl.export;
+
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.inspect.CurrentPage;
+import dev.bloomcrawl.output.Csv;
+import dev.bloomcrawl.output.Figures;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One row for each URL, with a column for each plain field and for each of {@code output.extract}. */
+public final class CsvExport implements Export {
+    private static final List<String> PLAIN_FIELDS = List.of(
+            "url",
+            "depth",
+            "referrer",
+            "status",
+            "error",
+            "error_detail",
+            "location",
+            "content_type",
+            "charset",
+            "length",
+            "truncated",
+            "challenge",
+            "rendered",
+            "render_error",
+            "fetched_at",
+            "elapsed_ms",
+            "attempts",
+            "pass",
+            "change",
+            "title",
+            "canonical",
+            "noindex",
+            "duplicate_of",
+            "file",
+            "markdown_file",
+            "screenshot",
+            "text",
+            "markdown");
+    private static final List<String> METADATA =
+            List.of("language", "description", "author", "published", "modified", "image", "site_name");
+
+    @Override
+    public String write(Source source, Writer out) throws IOException {
+        Settings.Output settings = source.records().settings().output();
+        Map<String, Function<CurrentPage, @Nullable Object>> columns = new LinkedHashMap<>();
+        PLAIN_FIELDS.forEach(name -> columns.put(name, page -> page.text(name)));
+        List<String> extracted =
+                settings.extract().stream().map(Settings.Extract::name).toList();
+        // A field of the user's may have the name of one of ours.
+        extracted.forEach(name -> columns.put(
+                PLAIN_FIELDS.contains(name) ? "fields." + name : name,
+                page -> page.object("fields").get(name)));
+        if (settings.metadata()) {
+            METADATA.forEach(name -> columns.put(
+                    extracted.contains(name) ? "metadata." + name : name,
+                    page -> page.object("metadata").get(name)));
+        }
+        out.write(Csv.line(columns.keySet().stream()));
+        return Figures.count(
+                Export.forEachPage(source, page -> {
+                    out.write(Csv.line(columns.values().stream().map(column -> cellOf(column.apply(page)))));
+                    return 1;
+                }),
+                "row");
+    }
+
+    /** A list's items are the lines of its cell. */
+    private static String cellOf(@Nullable Object value) {
+        return value instanceof List<?> items
+                ? items.stream().map(String::valueOf).collect(Collectors.joining("\n"))
+                : Objects.toString(value, "");
+    }
+}

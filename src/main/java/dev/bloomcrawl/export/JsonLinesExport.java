@@ -1,0 +1,19 @@
+package dev.bloomcrawl.export;
+
+import dev.bloomcrawl.output.Figures;
+import dev.bloomcrawl.output.Json;
+import java.io.IOException;
+import java.io.Writer;
+
+/** Each URL's current line. */
+public final class JsonLinesExport implements Export {
+    @Override
+    public String write(Source source, Writer out) throws IOException {
+        return Figures.count(
+                Export.forEachPage(source, page -> {
+                    out.append(Json.text(page.fields())).append('\n');
+                    return 1;
+                }),
+                "URL");
+    }
+}

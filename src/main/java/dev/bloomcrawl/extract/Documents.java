@@ -1,0 +1,100 @@
+package dev.bloomcrawl.extract;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.fetch.Body;
+import dev.bloomcrawl.output.PlainText;
+import dev.bloomcrawl.parse.Charsets;
+import dev.bloomcrawl.parse.ContentKind;
+import dev.bloomcrawl.url.WebUrl;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the text and Markdown from bodies that are not HTML: PDF, plain text and Markdown. Thread-safe. */
+public record Documents(Settings.Output settings, PdfReader pdfs) {
+    private static final Set<String> MARKDOWN_TYPES = Set.of("text/markdown", "text/x-markdown");
+    private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
+
+    /** A character stands in the body's text, in its Markdown and in the line, some of them twice over. */
+    private static final int BYTES_PER_CHARACTER = 12;
+
+    /**
+     * What one document gave. What was not asked for, or is not there, is null.
+     *
+     * @param cut only its start could be read
+     * @param error why nothing could be read
+     */
+    public record Content(
+            @Nullable String title,
+            @Nullable String text,
+            @Nullable String markdown,
+            boolean cut,
+            @Nullable String error) {}
+
+    /** Returns whether a body is a document, by its type and its first bytes. */
+    public static boolean isOne(@Nullable String contentType, byte[] start) {
+        String type = String.valueOf(ContentKind.essence(contentType));
+        return isPdf(start)
+                || type.equals("text/plain")
+                || MARKDOWN_TYPES.contains(type)
+                || (type.equals("application/pdf") && start.length > 0);
+    }
+
+    /** Servers label PDFs with any type, so only the bytes count. */
+    public static boolean isPdf(byte[] start) {
+        return new String(start, 0, Math.min(start.length, 64), ISO_8859_1).matches("(?s)[^<\\w]*%PDF-\\d.*");
+    }
+
+    public Content read(WebUrl url, @Nullable String contentType, Body body) throws IOException {
+        String type = String.valueOf(ContentKind.essence(contentType));
+        int most = (int) Math.min(Integer.MAX_VALUE, body.memory().room() / BYTES_PER_CHARACTER);
+        if (isPdf(body.start()) || type.equals("application/pdf")) {
+            PdfReader.Pdf pdf;
+            // A PDF's text can be of any length, so it takes its turn as a large page.
+            body.memory().takeUpTo((long) most * BYTES_PER_CHARACTER);
+            try (InputStream bytes = body.open()) {
+                pdf = pdfs.read(bytes, most);
+            }
+            boolean failed = pdf.problem() != null && pdf.text().isBlank();
+            String title = pdf.title().isBlank()
+                    ? null
+                    : PlainText.oneLine(pdf.title()
+                                    .substring(0, Math.min(2048, pdf.title().length())))
+                            .strip();
+            return failed
+                    ? new Content(null, null, null, false, pdf.problem())
+                    : content(title, pdf.text(), false, pdf.problem() != null);
+        }
+        ByteBuffer bytes = body.load(most);
+        body.memory().takeUpTo((long) bytes.limit() * BYTES_PER_CHARACTER);
+        boolean isMarkdown = MARKDOWN_TYPES.contains(type) || url.path().matches("(?i).*\\.(md|markdown)");
+        return content(null, Charsets.textOf(bytes, contentType), isMarkdown, bytes.limit() < body.length());
+    }
+
+    private Content content(@Nullable String title, String raw, boolean isMarkdown, boolean cut) {
+        String text = CONTROLS.matcher(raw.replace("\r\n", "\n").replace('\r', '\n'))
+                .replaceAll(" ")
+                .stripTrailing();
+        return new Content(
+                title,
+                settings.text() ? text : null,
+                !settings.markdown() ? null : (isMarkdown ? text : asMarkdown(text)) + "\n",
+                cut,
+                null);
+    }
+
+    /** Plain text keeps its paragraphs, and nothing in it becomes markup. */
+    private static String asMarkdown(String text) {
+        return text.lines()
+                .map(line -> line.isBlank() ? "" : MarkdownText.asParagraph(MarkdownText.escape(line.strip())))
+                .collect(Collectors.joining("\n"))
+                .replaceAll("\n{3,}+", "\n\n")
+                .strip();
+    }
+}
