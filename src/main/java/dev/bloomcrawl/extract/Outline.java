@@ -28,7 +28,12 @@ final class Outline implements NodeFilter {
     /** The distinct class attributes of the blocks. */
     final Set<String> classLists = new HashSet<>();
 
-    private final Visibility visibility = new Visibility();
+    /** The same within the main element, and how many blocks of code and definitions that has. */
+final Set<String> classListsInMain = new HashSet<>();
+
+int referenceBlocks;
+
+private final Visibility visibility = new Visibility();
     private final List<Element> hidden = new ArrayList<>();
     private final boolean showsHidden;
     private Box current;
@@ -112,6 +117,7 @@ final class Outline implements NodeFilter {
             if (element.attributesSize() > 0) {
                 classLists.add(element.attr("class"));
             }
+if (current.isIn(Landmark.MAIN)) { classListsInMain.add(element.attr("class")); referenceBlocks += element.nameIs("pre") || element.nameIs("dl") || Admonitions.isOne(element) ? 1 : 0; }
         } else {
             current.ownInlineTags++;
             current.images += element.nameIs("img") ? 1 : 0;
