@@ -5,6 +5,7 @@ import dev.bloomcrawl.inspect.CrawlStatus.Sample;
 import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.url.SkipReason;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,6 +87,16 @@ final class Gaps {
                 totals.get(Count.PAGES_WITH_MISSES),
                 "rendered page",
                 "made requests that were refused or failed; why names them for a page, and crawl.log for all");
+        add("copies", totals.get(Count.COPIES), "page", "had the content of an earlier one, which duplicate_of names");
+        if (totals.get(Count.SAMPLES_OF_COPIES) > 0 && totals.get(Count.COPIES) == 0) {
+            rows.add(
+                    Summary.row(
+                            "copies",
+                            "most pages of a sample had the same text as an earlier one; --skip-duplicates would leave them out"));
+        }
+        if (totals.skipped(SkipReason.DUPLICATE) > 0) {
+            list("learned", status.learned());
+        }
         list("parked", status.parked());
         if (totals.queued() > 0) {
             list("down", status.down());

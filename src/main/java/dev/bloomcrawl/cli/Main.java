@@ -36,6 +36,7 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             WhyCommand.class,
             ReportCommand.class,
+            ChangesCommand.class,
             ExportCommand.class,
             FilterCommand.class,
             ListCommand.class,

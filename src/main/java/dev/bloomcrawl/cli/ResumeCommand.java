@@ -1,8 +1,11 @@
 package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.engine.OpenCrawl;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "resume",
@@ -13,6 +16,9 @@ import picocli.CommandLine.Mixin;
         })
 final class ResumeCommand extends OnCrawl {
 
+    @Parameters(index = "1..*", paramLabel = "URL", description = "More seeds.")
+    List<String> urls = new ArrayList<>();
+
     @Mixin
     SettingFlags flags = new SettingFlags();
 
@@ -22,6 +28,9 @@ final class ResumeCommand extends OnCrawl {
 
     @Override
     public Integer call() {
-        return ForegroundRun.run(() -> OpenCrawl.resume(directory(), flags::applyTo), terminal);
+        return ForegroundRun.run(
+                () -> OpenCrawl.resume(
+                        directory(), saved -> flags.applyTo(urls.isEmpty() ? saved : saved.seeds(urls, null))),
+                terminal);
     }
 }

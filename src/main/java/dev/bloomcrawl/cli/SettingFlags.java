@@ -34,6 +34,23 @@ final class SettingFlags {
     boolean render;
 
     @Option(
+            names = "--skip-duplicates",
+            description = "Leave out copies of pages, and learn which URLs only give more of them.")
+    boolean skipDuplicates;
+
+    @Option(
+            names = "--include",
+            paramLabel = "REGEX",
+            description = "Follow only links that match one of these. Adds to the saved list.")
+    List<String> included = new ArrayList<>();
+
+    @Option(
+            names = "--exclude",
+            paramLabel = "REGEX",
+            description = "Follow no link that matches this. Adds to the saved list.")
+    List<String> excluded = new ArrayList<>();
+
+    @Option(
             names = "--set",
             paramLabel = "KEY=VALUE",
             description =
@@ -43,7 +60,10 @@ final class SettingFlags {
     Configuration applyTo(Configuration configuration) {
         // First, so that --set render.mode=always is not undone by it.
         apply(configuration, "--render", "render.mode", render ? "auto" : null);
+        apply(configuration, "--skip-duplicates", "dedup.pages", skipDuplicates ? "skip" : null);
         assignments.forEach(configuration::set);
+        included.forEach(pattern -> configuration.add("scope.include", pattern, "--include"));
+        excluded.forEach(pattern -> configuration.add("scope.exclude", pattern, "--exclude"));
         apply(configuration, "--max-pages", "limits.max_pages", maxPages);
         apply(configuration, "--max-depth", "limits.max_depth", maxDepth);
         apply(configuration, "--delay", "politeness.delay", delay);

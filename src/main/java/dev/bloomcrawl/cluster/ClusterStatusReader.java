@@ -131,6 +131,7 @@ final class ClusterStatusReader implements AutoCloseable {
                 Sample.NONE,
                 Sample.NONE,
                 new Sample(totals.get(Count.SITEMAPS_REFUSED), Map.of()),
+                Sample.NONE,
                 reports.values().stream()
                         .map(ShardReport::lastProblem)
                         .filter(problem -> !problem.isEmpty())

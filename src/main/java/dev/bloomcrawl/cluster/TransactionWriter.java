@@ -51,7 +51,8 @@ final class TransactionWriter implements CommitTarget {
         Settings.Fetch fetch = node.host().settings().fetch();
         if (!fetch.login().cookies().isEmpty()
                 || !fetch.login().auth().isEmpty()
-                || !fetch.headers().isEmpty()) {
+                || !fetch.headers().isEmpty()
+                || fetch.signIn() != null) {
             // A cookie that was set in answer to a secret is a secret too, so it stays out of Kafka.
 
             keptHere.add(MetadataKey.Topic.COOKIES);

@@ -6,6 +6,7 @@ import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.url.Canonicalizer;
 import dev.bloomcrawl.url.WebUrl;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -15,9 +16,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Settings as they were written, in layers: each file or flag overrides what came before. Not thread-safe. */
 public final class Configuration {
+    private static final Logger LOG = LoggerFactory.getLogger(Configuration.class);
+
     private final Map<SettingKey, Value> values = new EnumMap<>(SettingKey.class);
     private final Map<SettingKey, Value> admitted = new EnumMap<>(SettingKey.class);
     private final Map<String, String> environment;
@@ -67,8 +72,41 @@ public final class Configuration {
         boolean literal =
                 structured ? !yaml.matches("(?s)\\s*([\\[{\"'].*|null|~)?") : !yaml.matches("([\"']).*\\1|null|~|");
         Value value = literal ? new Value.Text(yaml, place) : Yaml.parse(yaml, mark -> place);
+        List<String> before = patternsOf(key);
         assign(path, new Field(value, place), EnumSet.noneOf(SettingKey.class));
+        List<String> dropped = before.stream()
+                .filter(pattern -> !patternsOf(key).contains(pattern))
+                .toList();
+        if (!dropped.isEmpty()) {
+            LOG.warn(
+                    "{} replaces the whole list, so {} no longer has {}; --{} adds to it instead",
+                    source,
+                    path,
+                    String.join(" or ", dropped),
+                    path.substring(path.indexOf('.') + 1));
+        }
         return this;
+    }
+
+    /** Adds an item to a list, such as {@code scope.exclude}, unless it is there already. */
+    public Configuration add(String path, String item, String source) {
+        SettingKey key = Objects.requireNonNull(SettingKey.find(path));
+        Place place = new Place(source, Path.of(""));
+        List<Value> items = new ArrayList<>(Converter.itemsOf(Objects.requireNonNull(values.get(key))));
+        Value added = literal(item, place);
+        if (items.stream().map(Yaml::write).noneMatch(Yaml.write(added)::equals)) {
+            items.add(added);
+        }
+        values.put(key, new Value.Items(items, place));
+        return this;
+    }
+
+    private List<String> patternsOf(@Nullable SettingKey key) {
+        return key == SettingKey.INCLUDE || key == SettingKey.EXCLUDE
+                ? Converter.itemsOf(Objects.requireNonNull(values.get(key))).stream()
+                        .map(Yaml::write)
+                        .toList()
+                : List.of();
     }
 
     public Configuration outputDir(Path directory) {
@@ -208,13 +246,30 @@ public final class Configuration {
     }
 
     private void setEntry(SettingKey mapping, String name, Field field) {
-        Map<String, Field> entries = new LinkedHashMap<>();
-        if (values.get(mapping) instanceof Value.Fields earlier) {
-            entries.putAll(earlier.fields());
+        Value earlier = values.get(mapping);
+        if (mapping == SettingKey.LOGIN && name.startsWith("fields.")) {
+            Field form = earlier instanceof Value.Fields login ? login.fields().get("fields") : null;
+            setEntry(
+                    mapping,
+                    "fields",
+                    new Field(
+                            withEntry(
+                                    form == null ? null : form.value(),
+                                    name.substring("fields.".length()),
+                                    field,
+                                    false),
+                            field.place()));
+        } else {
+            values.put(mapping, withEntry(earlier, name, field, mapping == SettingKey.HEADERS));
         }
-        entries.keySet().removeIf(mapping == SettingKey.HEADERS ? name::equalsIgnoreCase : name::equals);
+    }
+
+    private static Value withEntry(@Nullable Value mapping, String name, Field field, boolean anyCase) {
+        Map<String, Field> entries =
+                new LinkedHashMap<>(mapping instanceof Value.Fields earlier ? earlier.fields() : Map.of());
+        entries.keySet().removeIf(anyCase ? name::equalsIgnoreCase : name::equals);
         entries.put(name, field);
-        values.put(mapping, new Value.Fields(entries, field.place()));
+        return new Value.Fields(entries, field.place());
     }
 
     /** The shell has had its turn at this text, so nothing in it is a variable. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -38,6 +39,12 @@ final class Converter {
             String shown = harmless && text.length() <= 80 ? " \"" + text + "\"" : "";
             throw value.place().error(name + shown + ": " + e.getMessage());
         }
+    }
+
+    /** The same for a secret whose spaces count, such as a password. */
+    String convertExactly(String name, Value value, UnaryOperator<String> check) {
+        String trimmed = convert(name, value, false, check);
+        return value instanceof Value.Text written ? expand(written.text()) : trimmed;
     }
 
     private String expand(String text) {

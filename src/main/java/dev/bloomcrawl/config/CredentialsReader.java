@@ -62,6 +62,43 @@ record CredentialsReader(Converter converter) {
         return headers;
     }
 
+    /** Reads {@code fetch.login}. Returns null if it is empty. */
+    Settings.@Nullable SignIn signIn(Value value) {
+        String path = SettingKey.LOGIN.path;
+        String example =
+                "{url: \"https://example.org/login\", fields: {user: ann, password: \"${PASSWORD}\"}, signed_in: a.logout}";
+        Map<String, Value> parts = Converter.fieldsOf(path, value, example, "url", "fields", "signed_in");
+        Map<String, String> fields = new LinkedHashMap<>();
+        Converter.entriesOf(
+                        path + ".fields",
+                        parts.getOrDefault("fields", Value.of(null)),
+                        "{user: ann, password: \"${PASSWORD}\"}")
+                .forEach((name, field) -> fields.put(
+                        name,
+                        field.value() instanceof Value.Empty
+                                ? ""
+                                : converter.convertExactly(
+                                        path + ".fields",
+                                        field.value(),
+                                        text -> Secrets.required(text, path + ".fields." + name + "=${VARIABLE}"))));
+        Value url = parts.get("url");
+        Value signedIn = parts.get("signed_in");
+        if ((url == null) != fields.isEmpty()) {
+            throw value.place().error(path + ": a form needs both url and fields, as in " + example);
+        }
+        return url == null && signedIn == null
+                ? null
+                : new Settings.SignIn(
+                        url == null
+                                ? null
+                                : WebUrl.restore(converter.convert(path + ".url", url, false, SeedLines::checked)),
+                        fields,
+                        signedIn == null
+                                ? null
+                                : converter.convert(
+                                        path + ".signed_in", signedIn, true, ExtractFieldsReader::selector));
+    }
+
     private void addAuth(Value entry, Map<String, Map<String, String>> auth) {
         Map<String, Value> parts = Converter.fieldsOf(AUTH, entry, EXAMPLE, "origin", "basic", "bearer", "headers");
         Value origin = parts.get("origin");

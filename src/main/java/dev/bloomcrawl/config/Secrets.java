@@ -7,10 +7,12 @@ import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 
 /** Keeps out of the saved settings each secret that was given outright, and not as {@code ${NAME}}. */
-final class Secrets {
+public final class Secrets {
     private static final String WITHHELD = "<secret, not saved>";
     private static final Pattern SECRET_HEADER =
             Pattern.compile("(?i)auth|cookie|token|secret|key|pass|session|credential|signature|jwt|csrf|xsrf");
+    private static final Pattern SECRET_FIELD = Pattern.compile("(?i)pass|pw|secret|token|key|otp|pin|^p$");
+    private static final Pattern USER_FIELD = Pattern.compile("(?i)user|name|mail|remember|^(u|log|login|id)$");
     private static final String VARIABLES = "(\\$\\{\\w+}[:;]? ?)+";
     private static final Pattern IN_HEADER = Pattern.compile("((?i:bearer|basic|token) |\\w+=)?" + VARIABLES);
     private static final Pattern IN_BASIC = Pattern.compile("([^:]*:)?" + VARIABLES);
@@ -22,6 +24,7 @@ final class Secrets {
         return switch (key) {
             case HEADERS ->
                 eachField(value, (name, header) -> isSecretHeader(name, header) ? unless(IN_HEADER, header) : header);
+            case LOGIN -> eachField(value, (name, part) -> name.equals("fields") ? withheldFromForm(part) : part);
             case CLIENT_CERT_PASSWORD -> unless(Pattern.compile(VARIABLES), value);
             case PROXY -> unless(IN_PROXY, value);
             case AUTH ->
@@ -44,6 +47,17 @@ final class Secrets {
         return text;
     }
 
+    /** A password's field may have any name. So unless a variable shows which it is, only a user's name is saved. */
+    private static Value withheldFromForm(Value form) {
+        boolean hasVariable = Yaml.write(form).contains("${");
+        return eachField(
+                form,
+                (name, value) -> SECRET_FIELD.matcher(name).find()
+                                || !(hasVariable || USER_FIELD.matcher(name).find())
+                        ? unless(Pattern.compile(VARIABLES), value)
+                        : value);
+    }
+
     private static Value withheldFromAuth(Value entry) {
         return eachField(entry, (name, value) -> switch (name) {
             case "origin", "user", "username" -> value;
@@ -53,8 +67,13 @@ final class Secrets {
         });
     }
 
+    /** Returns whether a header of this name usually holds a credential. */
+    public static boolean isSecretName(String header) {
+        return SECRET_HEADER.matcher(header).find();
+    }
+
     private static boolean isSecretHeader(String name, Value value) {
-        return SECRET_HEADER.matcher(name).find()
+        return isSecretName(name)
                 || (value instanceof Value.Text text && text.text().matches("(?i)(bearer|basic) .*"));
     }
 

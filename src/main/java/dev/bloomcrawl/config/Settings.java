@@ -1,5 +1,6 @@
 package dev.bloomcrawl.config;
 
+import dev.bloomcrawl.url.WebUrl;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -47,6 +48,7 @@ public record Settings(
                 + Objects.requireNonNullElse(output.remove(), "")
                 + (output.metadata() ? " metadata" : "")
                 + (output.documents() ? " documents" : "")
+                + (dedup.pages() == PageDedup.OFF ? "" : " " + dedup.pages())
                 + (render.isOn()
                         ? render.mode() + " " + render.waitFor() + render.scroll() + render.screenshots()
                         : "");
@@ -75,7 +77,8 @@ public record Settings(
             boolean checkExternal,
             boolean allowPrivate,
             List<String> ignoreParams,
-            boolean traps) {}
+            boolean traps,
+            boolean unsafeLinks) {}
 
     /** Where the crawl stops. A count that is not limited has its type's largest value. */
     public record Limits(
@@ -95,7 +98,8 @@ public record Settings(
             Duration outageWait,
             Map<String, String> headers,
             @Nullable Path caFile,
-            Login login) {
+            Login login,
+            @Nullable SignIn signIn) {
         /** Leaves out the headers' values, which may be secrets. */
         @Override
         public String toString() {
@@ -125,6 +129,22 @@ public record Settings(
         }
     }
 
+    /**
+     * {@code fetch.login}: how to sign in, and how to tell that the session lasts. It has a form, a selector, or both.
+     *
+     * @param url the page that holds the form
+     */
+    public record SignIn(
+            @Nullable WebUrl url,
+            Map<String, String> fields,
+            @Nullable String signedIn) {
+        /** Leaves out the secrets. */
+        @Override
+        public String toString() {
+            return "SignIn[url=%s, fields=%s]".formatted(url, fields.keySet());
+        }
+    }
+
     /** Which pages are run in a browser. */
     public enum RenderMode {
         OFF,
@@ -147,7 +167,14 @@ public record Settings(
     }
 
     /** How seen URLs are remembered. */
-    public record Dedup(DedupMode mode, long expectedUrls, double falsePositiveRate, int stripes) {}
+    public record Dedup(DedupMode mode, long expectedUrls, double falsePositiveRate, int stripes, PageDedup pages) {}
+
+    /** What becomes of a page whose content is that of an earlier one. */
+    public enum PageDedup {
+        OFF,
+        MARK,
+        SKIP
+    }
 
     /** What is written, and where. */
     public record Output(

@@ -45,7 +45,8 @@ final class SettingsReader {
                         flag(SettingKey.CHECK_EXTERNAL),
                         flag(SettingKey.ALLOW_PRIVATE),
                         ignoredParameters(),
-                        flag(SettingKey.TRAPS)),
+                        flag(SettingKey.TRAPS),
+                        flag(SettingKey.UNSAFE_LINKS)),
                 new Settings.Limits(
                         count(SettingKey.MAX_PAGES, 1, Long.MAX_VALUE),
                         (int) count(SettingKey.MAX_DEPTH, 0, Integer.MAX_VALUE),
@@ -68,7 +69,8 @@ final class SettingsReader {
                                 valueOf(SettingKey.PROXY),
                                 valueOf(SettingKey.AUTH),
                                 path(SettingKey.COOKIES_FILE),
-                                clientCertificate())),
+                                clientCertificate()),
+                        logins.signIn(valueOf(SettingKey.LOGIN))),
                 render(),
                 new Settings.Dedup(
                         dedupMode,
@@ -76,7 +78,8 @@ final class SettingsReader {
                         Objects.requireNonNullElse(
                                 optional(SettingKey.FALSE_POSITIVE_RATE, Quantities::rate),
                                 dedupMode == DedupMode.EXACT ? 0.001 : 0.000001),
-                        required(SettingKey.STRIPES, SettingsReader::stripes)),
+                        required(SettingKey.STRIPES, SettingsReader::stripes),
+                        choice(SettingKey.DEDUP_PAGES, Settings.PageDedup.values())),
                 required(SettingKey.CHECKPOINT_INTERVAL, SettingsReader::period),
                 new Settings.Output(
                         outputDir(),

@@ -5,15 +5,20 @@ import dev.bloomcrawl.config.Seeds;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.monitor.Monitor;
+import dev.bloomcrawl.store.Totals.Count;
 import java.io.InputStream;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * An open crawl, together with its monitoring web page if the settings ask for one. The commands and the Java API both open
  * crawls through this.
  */
 public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(OpenCrawl.class);
+
     private interface Opener {
         Crawl open(Seeds seeds, Environment environment);
     }
@@ -30,15 +35,31 @@ public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoC
         Configuration fresh = given.apply(new Configuration(System.getenv()));
         CrawlDirectory directory = new CrawlDirectory(fresh.directory());
         if (orResume && directory.holdsCrawl()) {
-            Configuration saved = onSaved(directory, given);
-            return open(saved, seedList, hooks, (seeds, environment) -> Crawl.resume(saved, seeds, environment));
+            return resume(directory, given, seedList, hooks);
         }
         return open(fresh, seedList, hooks, (seeds, environment) -> Crawl.create(fresh, seeds, environment));
     }
 
     public static OpenCrawl resume(CrawlDirectory directory, UnaryOperator<Configuration> given) {
+        return resume(directory, given, null, Hooks.NONE);
+    }
+
+    private static OpenCrawl resume(
+            CrawlDirectory directory, UnaryOperator<Configuration> given, @Nullable InputStream seedList, Hooks hooks) {
         Configuration saved = onSaved(directory, given);
-        return open(saved, null, Hooks.NONE, (seeds, environment) -> Crawl.resume(saved, seeds, environment));
+        String contentBefore = directory
+                .savedSettings(System.getenv())
+                .withoutRequests()
+                .settings()
+                .contentKey();
+        OpenCrawl open = open(saved, seedList, hooks, (seeds, environment) -> Crawl.resume(saved, seeds, environment));
+        long done = open.crawl.totals().get(Count.PAGES);
+        if (done > 0 && !contentBefore.equals(saved.settings().contentKey())) {
+            LOG.warn(
+                    "the new settings apply only to pages that are fetched from now on; for the {} that are done, run recrawl afterwards",
+                    done);
+        }
+        return open;
     }
 
     public static OpenCrawl recrawl(

@@ -2,6 +2,7 @@ package dev.bloomcrawl.engine;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.scope.UrlPolicy;
@@ -74,7 +75,8 @@ final class QueueSeeder {
             if (filter != null && !filter.isEmpty()) {
                 select(RecrawlFilter.parse(filter), directory.pages(), step);
             }
-            String judged = seeded + " " + policy.signature();
+            String judged = seeded + " " + policy.signature()
+                    + (policy.settings.dedup().pages() == Settings.PageDedup.SKIP ? " skip" : "");
             if (intake.hasPredicate() || !judged.equals(shard.log.metadata(CrawlMetadata.JUDGED))) {
                 reconsiderHeld(false, step);
                 shard.log.put(CrawlMetadata.JUDGED, judged);
@@ -190,18 +192,11 @@ final class QueueSeeder {
         SkipReason refusal = wasOnlyChecked
                 ? policy.refusalAsPage(entry)
                 : held.admitted() ? policy.refusal(entry) : intake.refusal(entry);
-        if (refusal != null) {
-            return;
+        if (refusal == null
+                && (held.reason() != SkipReason.UNSAFE
+                        || policy.settings.scope().unsafeLinks())) {
+            shard.release(held, entry);
         }
-        if (!held.admitted()) {
-            shard.admit(held.fingerprint(), entry);
-        }
-        shard.log.append(commit -> {
-            commit.release(held);
-            if (held.admitted()) {
-                shard.enqueue(commit, entry);
-            }
-        });
     }
 
     private void commitIfDue() {

@@ -15,15 +15,18 @@ import dev.bloomcrawl.shard.Shard;
 import dev.bloomcrawl.shard.ShardAssignment;
 import dev.bloomcrawl.sink.Callbacks;
 import dev.bloomcrawl.store.CommitLog;
+import dev.bloomcrawl.store.CrawlMetadata;
 import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.system.MemoryPlan;
+import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.worker.PageOutput;
 import dev.bloomcrawl.worker.UrlProcessor;
 import dev.bloomcrawl.worker.WorkerContext;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -97,7 +100,7 @@ public final class ShardEngine implements AutoCloseable {
     /** Commits until the driver ends the run. Then it lets the requests in flight finish, and writes a last checkpoint. */
     public void run(ShardDriver driver) throws IOException, InterruptedException {
         for (boolean goOn = true; goOn; ) {
-            goOn = driver.betweenCommits(committer.commitAndCheckFinished());
+            goOn = driver.betweenCommits(committer.commitAndCheckFinished() && !releaseCopies());
         }
         shard.frontier.close();
         // A request that takes longer stays queued.
@@ -107,6 +110,27 @@ public final class ShardEngine implements AutoCloseable {
         }
         cancelWork();
         writeCheckpoint();
+    }
+
+    /**
+     * Once a learned rule has been dropped, queues the likely copies to be judged again, and returns whether it did. This
+     * waits until the shard is idle, as only then are all of them in the store.
+     */
+    private boolean releaseCopies() {
+        if (Objects.requireNonNullElse(shard.log.metadata(CrawlMetadata.RELEASE_DUE), "")
+                .isEmpty()) {
+            return false;
+        }
+        shard.store.forEachHeld(held -> {
+            if (held.reason() == SkipReason.DUPLICATE) {
+                shard.release(held, held.entry());
+            }
+            if (shard.log.isWorthCommitting()) {
+                committer.commit();
+            }
+        });
+        shard.log.put(CrawlMetadata.RELEASE_DUE, "");
+        return true;
     }
 
     /** Does what a lease is for, and ends it. For worker threads. */

@@ -22,6 +22,7 @@ public final class Extractor {
      *
      * @param fields each a string, or a list of them
      * @param anchors the id that leads to each heading of the Markdown, or the empty string where there is none
+     * @param mainText for telling copies
      * @param cut a limit left some out
      */
     public record Content(
@@ -30,6 +31,7 @@ public final class Extractor {
             List<String> anchors,
             @Nullable Map<String, Object> fields,
             @Nullable Map<String, Object> metadata,
+            @Nullable MainText mainText,
             boolean cut) {}
 
     private final Settings.Output settings;
@@ -37,7 +39,10 @@ public final class Extractor {
     private final @Nullable BoundedSelector removed;
     private final List<BoundedSelector> selectors;
 
-    private Extractor(Settings.Output settings) {
+    private final boolean comparesPages;
+
+    private Extractor(Settings.Output settings, boolean comparesPages) {
+        this.comparesPages = comparesPages;
         this.settings = settings;
         String content = settings.content();
         this.chosen = content == null ? null : new BoundedSelector(content);
@@ -49,8 +54,11 @@ public final class Extractor {
     }
 
     /** Returns null if nothing is asked for. */
-    public static @Nullable Extractor of(Settings.Output settings) {
-        return settings.keepsContent() || settings.metadata() ? new Extractor(settings) : null;
+    public static @Nullable Extractor of(Settings all) {
+        boolean comparesPages = all.dedup().pages() != Settings.PageDedup.OFF;
+        return all.output().keepsContent() || all.output().metadata() || comparesPages
+                ? new Extractor(all.output(), comparesPages)
+                : null;
     }
 
     public Content read(HtmlPage page) {
@@ -59,8 +67,8 @@ public final class Extractor {
             CharBudget budget = new CharBudget(page.memory);
             Map<String, Object> fields = selectors.isEmpty() ? null : fieldsOf(page, document, budget);
             Map<String, Object> metadata = settings.metadata() ? Metadata.of(page, document, budget) : null;
-            if (!settings.text() && !settings.markdown()) {
-                return new Content(null, null, List.of(), fields, metadata, budget.isSpent() || tree.cut());
+            if (!settings.text() && !settings.markdown() && !comparesPages) {
+                return new Content(null, null, List.of(), fields, metadata, null, budget.isSpent() || tree.cut());
             }
             // From here on the tree is pruned, so all else is taken from it first.
             if (removed != null) {
@@ -76,6 +84,7 @@ public final class Extractor {
                     markdown.anchors,
                     fields,
                     metadata,
+                    comparesPages ? MainText.of(roots) : null,
                     budget.isSpent() || tree.cut());
         });
     }

@@ -29,11 +29,11 @@ final class Outline implements NodeFilter {
     final Set<String> classLists = new HashSet<>();
 
     /** The same within the main element, and how many blocks of code and definitions that has. */
-final Set<String> classListsInMain = new HashSet<>();
+    final Set<String> classListsInMain = new HashSet<>();
 
-int referenceBlocks;
+    int referenceBlocks;
 
-private final Visibility visibility = new Visibility();
+    private final Visibility visibility = new Visibility();
     private final List<Element> hidden = new ArrayList<>();
     private final boolean showsHidden;
     private Box current;
@@ -117,7 +117,10 @@ private final Visibility visibility = new Visibility();
             if (element.attributesSize() > 0) {
                 classLists.add(element.attr("class"));
             }
-if (current.isIn(Landmark.MAIN)) { classListsInMain.add(element.attr("class")); referenceBlocks += element.nameIs("pre") || element.nameIs("dl") || Admonitions.isOne(element) ? 1 : 0; }
+            if (current.isIn(Landmark.MAIN)) {
+                classListsInMain.add(element.attr("class"));
+                referenceBlocks += element.nameIs("pre") || element.nameIs("dl") || Admonitions.isOne(element) ? 1 : 0;
+            }
         } else {
             current.ownInlineTags++;
             current.images += element.nameIs("img") ? 1 : 0;

@@ -24,10 +24,11 @@ final class PlainPages {
     private PlainPages() {}
 
     /** A manual in a rich theme is plain within its main element. The longer it is, the more kinds of block it may have. */
-static boolean isPlain(Outline outline) {
-    int inMain = outline.classListsInMain.size();
-    return outline.classLists.size() <= MOST_CLASS_LISTS || (outline.referenceBlocks > 1 && inMain <= MOST_CLASS_LISTS + charsIn(outline, Landmark.MAIN) / 1000);
-}
+    static boolean isPlain(Outline outline) {
+        int inMain = outline.classListsInMain.size();
+        return outline.classLists.size() <= MOST_CLASS_LISTS
+                || (outline.referenceBlocks > 1 && inMain <= MOST_CLASS_LISTS + charsIn(outline, Landmark.MAIN) / 1000);
+    }
 
     static void choose(Outline outline) {
         int main = charsIn(outline, Landmark.MAIN);

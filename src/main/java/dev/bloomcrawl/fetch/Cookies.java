@@ -135,7 +135,9 @@ public final class Cookies {
             }
         }
         long now = System.currentTimeMillis();
-        jar.removeIf(cookie -> cookie.expiresAt() <= now);
+        // A deleted cookie stays, expired, if it must go on hiding one of the user's.
+        jar.removeIf(cookie -> cookie.expiresAt() <= now
+                && given.getOrDefault(domain, List.of()).stream().noneMatch(own -> replaces(cookie, own)));
         int length = jar.stream().mapToInt(Cookies::length).sum();
         while (jar.size() > MAX_PER_DOMAIN || length > MAX_DOMAIN_LENGTH) {
             length -= length(jar.remove(0));

@@ -10,7 +10,7 @@ public enum Evidence {
     GOOD_PAGE,
     /** The request failed as it would in an outage. The page may also just be broken. */
     FAILURE,
-    /** This process could not make the request. */
+    /** The request could not be made at all, as without a file descriptor or a login. */
     OWN_FAILURE;
 
     public boolean isFailure() {

@@ -17,7 +17,6 @@ import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -96,14 +95,13 @@ public final class CrawlRecords implements AutoCloseable {
         });
     }
 
-    Map<String, Object> wholeLineAt(long offset) {
-        Map<String, Object> line = new LinkedHashMap<>();
-        try {
-            PageLine.forEachWhole(directory.pages(), offset, offset + 1, (fields, same) -> line.putAll(fields));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return line;
+    public Map<String, Object> wholeLineAt(long offset) {
+        return PageLine.wholeAt(directory.pages(), offset);
+    }
+
+    /** Visits every committed line, of every pass. */
+    public void forEachLine(Consumer<PageLine> visitor) throws IOException {
+        PageLine.forEach(directory.pages(), 0, status.totals().get(Count.OUTPUT_LENGTH), visitor);
     }
 
     /** Returns a URL's latest line that is not a 304, or null if it has none. */

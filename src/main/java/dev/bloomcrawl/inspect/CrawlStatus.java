@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param parked the origins that get no more requests in this run
  * @param down the origins that are being waited for
  * @param slowed the origins with a long Crawl-delay
+ * @param learned the rules that copies have taught, by what each is about
  */
 public record CrawlStatus(
         boolean running,
@@ -36,6 +37,7 @@ public record CrawlStatus(
         Sample down,
         Sample slowed,
         Sample unreadSitemaps,
+        Sample learned,
         @Nullable String lastProblem) {
     /**
      * The origins or URLs that have one kind of trouble.
@@ -97,6 +99,7 @@ public record CrawlStatus(
                         Topic.UNREAD_SITEMAP,
                         note -> Objects.requireNonNull(UnreadSitemap.parse(note))
                                 .cause()),
+                Sample.of(store, Topic.LEARNED, words -> words),
                 store.metadata(CrawlMetadata.LAST_PROBLEM));
     }
 }

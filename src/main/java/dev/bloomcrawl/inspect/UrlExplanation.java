@@ -2,10 +2,12 @@ package dev.bloomcrawl.inspect;
 
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.config.Settings.DedupMode;
+import dev.bloomcrawl.duplicates.Duplicates;
 import dev.bloomcrawl.fetch.RobotsRules;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.scope.UrlPolicy;
+import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.store.FetchHistory;
 import dev.bloomcrawl.store.HeldUrl;
 import dev.bloomcrawl.store.MetadataKey.Topic;
@@ -78,6 +80,9 @@ final class UrlExplanation {
         if (!line.url().equals(url.toString())) {
             lines.add("  as " + line.url() + ", which counts as the same URL");
         }
+        if (line.duplicateOf() != null) {
+            lines.add("  a copy of " + line.duplicateOf());
+        }
         if (line.renderError() != null) {
             lines.add("  it could not be rendered, so its line has the server's HTML: " + line.renderError());
         }
@@ -135,6 +140,15 @@ final class UrlExplanation {
         found.removeIf(held -> !held.admitted() && records.store.isAdmitted(fingerprint));
         if (!found.isEmpty()) {
             keptOut(found.get(0).reason());
+            if (found.get(0).reason() == SkipReason.DUPLICATE) {
+                // The log is never committed, so asking changes nothing.
+                String rule = new Duplicates(
+                                Settings.PageDedup.SKIP, new CommitLog(records.store, Long.MAX_VALUE), policy.pass)
+                        .ruleAgainst(found.get(0).entry(), fingerprint);
+                lines.add("  "
+                        + Objects.requireNonNullElse(
+                                rule, "the rule has been dropped since, so the crawl will fetch it"));
+            }
             addChain(url.toString(), found.get(0).entry().referrer());
         }
         return !found.isEmpty();
@@ -168,7 +182,7 @@ final class UrlExplanation {
             case SCOPE -> "the mode is " + policy.settings.scope().mode().name().toLowerCase(Locale.ROOT);
             case DEPTH -> "the limit is " + policy.settings.limits().maxDepth();
             case ROBOTS -> url.origin() + "/robots.txt";
-            case TRAP, TOO_LONG, PREDICATE -> "";
+            case TRAP, TOO_LONG, PREDICATE, DUPLICATE, UNSAFE -> "";
         };
         lines.add("kept out: " + reason.description() + (detail.isEmpty() ? "" : ": " + detail));
     }

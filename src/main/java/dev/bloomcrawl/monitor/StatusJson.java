@@ -44,6 +44,11 @@ public final class StatusJson {
         json.writeObjectPropertyStart("parked");
         status.parked().causes().forEach(json::writeStringProperty);
         json.writeEndObject();
+        json.writeNumberProperty("copies", totals.get(Count.COPIES));
+        json.writeNumberProperty("learned_rules", status.learned().count());
+        json.writeObjectPropertyStart("learned");
+        status.learned().causes().forEach(json::writeStringProperty);
+        json.writeEndObject();
         json.writeNumberProperty("down_hosts", status.down().count());
         writeFilter(json, status);
         long checkpoint = totals.get(Count.CHECKPOINT_EPOCH_MILLIS);

@@ -1,6 +1,7 @@
 package dev.bloomcrawl.output;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -8,6 +9,7 @@ import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,7 +45,9 @@ public record PageLine(
         @Nullable String renderError,
         Instant fetchedAt,
         long elapsedMillis,
+        long pass,
         @Nullable String change,
+        @Nullable String duplicateOf,
         @Nullable String title,
         @Nullable List<String> links) {
     private static final JsonFactory JSON = new JsonFactory();
@@ -88,10 +92,25 @@ public record PageLine(
         }
     }
 
+    public static Map<String, Object> wholeAt(Path file, long offset) {
+        Map<String, Object> line = new LinkedHashMap<>();
+        try {
+            forEachWhole(file, offset, offset + 1, (fields, same) -> line.putAll(fields));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return line;
+    }
+
     public static PageLine at(Path file, long offset) throws IOException {
         List<PageLine> found = new ArrayList<>();
         forEach(file, offset, offset + 1, found::add);
         return found.get(0);
+    }
+
+    /** Returns whether a pass found it new, changed or gone. */
+    public boolean isChangeOf(long inPass) {
+        return pass == inPass && change != null && !change.equals("same");
     }
 
     public boolean isBroken() {
@@ -145,7 +164,9 @@ public record PageLine(
                 fields.get("render_error"),
                 Instant.parse(fields.getOrDefault("fetched_at", "")),
                 Long.parseLong(fields.getOrDefault("elapsed_ms", "")),
+                Long.parseLong(fields.getOrDefault("pass", "1")),
                 fields.get("change"),
+                fields.get("duplicate_of"),
                 fields.get("title"),
                 links);
     }

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,6 +43,7 @@ public final class PageRecord {
     public @Nullable String charset;
     public boolean truncated;
     public boolean challenge;
+    public @Nullable String duplicateOf;
     public boolean rendered;
     public @Nullable String renderError;
     public @Nullable String screenshot;
@@ -88,13 +90,26 @@ public final class PageRecord {
         if ((links != null || text != null || markdown != null || fields != null || metadata != null)
                 && toLine().length > bytes) {
             links = null;
-            text = null;
-            markdown = null;
-            fields = null;
-            metadata = null;
-            anchors = List.of();
+            dropContent();
             truncated = true;
         }
+    }
+
+    public void dropContent() {
+        text = null;
+        markdown = null;
+        fields = null;
+        metadata = null;
+        anchors = List.of();
+    }
+
+    /** Returns those of its text, Markdown and fields that it has, by their names in a line. */
+    public Map<String, Object> content() {
+        Map<String, Object> content = new HashMap<>();
+        content.compute("text", (name, absent) -> text);
+        content.compute("markdown", (name, absent) -> markdown);
+        content.compute("fields", (name, absent) -> fields);
+        return content;
     }
 
     /** Returns the line in UTF-8, with its line feed. */
@@ -130,6 +145,7 @@ public final class PageRecord {
             optional(json, "title", title);
             optional(json, "canonical", canonical);
             flag(json, "noindex", noindex);
+            optional(json, "duplicate_of", duplicateOf);
             if (links != null) {
                 json.writeArrayPropertyStart("links");
                 links.forEach(json::writeString);

@@ -6,9 +6,12 @@ import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jsoup.nodes.Document;
 import org.jspecify.annotations.Nullable;
 
@@ -124,6 +127,54 @@ public final class HtmlPage {
     /** The same, with each link's reference as the page wrote it. */
     public boolean forEachLinkAsWritten(BiConsumer<WebUrl, String> sink) {
         return resolveAll(markup.references, base, encoding, sink) && !markup.incomplete;
+    }
+
+    /** Returns a quick hash of all its text, or zero if it has next to none or cannot be scanned. */
+    public long textHash() {
+        Tokenizer tokens = new Tokenizer(text, encoding.charset());
+        long hash = 0;
+        int bytes = 0;
+        try {
+            while (tokens.nextTag()) {
+                hash = tokens.hashTextBefore(hash);
+                bytes += tokens.textBytesBefore();
+                if (!tokens.isEndTag && tokens.name == Tokenizer.keyOf("script")) {
+                    tokens.skipText("script");
+                }
+            }
+        } catch (Tokenizer.Unsure unsure) {
+            return 0;
+        }
+        return bytes + tokens.textBytesBefore() < 100 ? 0 : tokens.hashTextBefore(hash);
+    }
+
+    /** Returns whether any of its elements matches a selector. */
+    public boolean has(BoundedSelector selector) {
+        return withTree(tree -> !selector.select(tree.document()).isEmpty());
+    }
+
+    /** Returns the links that its markup or their words show to be actions, and not pages. */
+    public Set<WebUrl> actionLinks() {
+        return withTree(tree -> tree.document()
+                .selectStream("a[href], area[href]")
+                .filter(ActionLinks::isOne)
+                .map(link -> resolve(link.attr("href")))
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet()));
+    }
+
+    /** Returns the charset in which a form is sent: the first known one of its {@code accept-charset}, or the page's. */
+    public Charset formCharset(String accepted) {
+        return Stream.of(accepted.split("[\\s,]+"))
+                .map(Encoding::forLabel)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(encoding)
+                .queryCharset();
+    }
+
+    public @Nullable WebUrl resolve(String reference) {
+        return base.resolve(reference, encoding.queryCharset());
     }
 
     public boolean hasLinks() {

@@ -89,6 +89,15 @@ final class Tokenizer implements PageMarkup.Attributes {
         return false;
     }
 
+    /** Adds the bytes that {@link #textBytesBefore} counts to a hash. */
+    long hashTextBefore(long hash) {
+        long sum = hash;
+        for (int i = textStart; i < textEnd; i++) {
+            sum = is(i, BLANK) ? sum : sum * 1_000_003 + bytes[i];
+        }
+        return sum;
+    }
+
     /** Counts the bytes that are not blank between the last tag or comment and the current tag, or the end. */
     int textBytesBefore() {
         int count = 0;

@@ -95,7 +95,10 @@ final class Interceptor {
                             200, response.allHeaders(), response.body().open()));
         } else if (isTop || (isDocument && submitsForm)) {
             if (submitsForm) {
-                page.network().refused(request.text("url"), "a form submission");
+                FetchRequest form = allowed(request, PageNetwork.Purpose.DATA);
+                if (form != null) {
+                    page.network().submitted(form);
+                }
             } else {
                 navigated(request.text("url") + request.text("urlFragment"));
             }

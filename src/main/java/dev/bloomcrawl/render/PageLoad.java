@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.BodySpace;
+import dev.bloomcrawl.output.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -55,6 +56,9 @@ final class PageLoad {
     private long lastTick = System.nanoTime();
     private long world;
 
+    /** After a login, a script that gives another tab the storage that this one then has. */
+    String storageScript = "";
+
     PageLoad(Tab tab, Settings.Render settings, PageToRender page, long nanosLeft) {
         this.tab = tab;
         this.settings = settings;
@@ -72,11 +76,13 @@ final class PageLoad {
         try {
             navigate();
             Message state = settle(FIRST_ROUND_MILLIS);
-            if (settings.waitFor() != null) {
+            boolean isLogin = !page.form().isEmpty();
+            boolean filled = isLogin && fillForm();
+            if (settings.waitFor() != null && !isLogin) {
                 state = awaitSelector(state);
             }
-            boolean cut = settings.scroll() && !scrollToEnd(state);
-            byte[] screenshot = settings.screenshots() ? screenshot() : null;
+            boolean cut = settings.scroll() && !isLogin && !scrollToEnd(state);
+            byte[] screenshot = settings.screenshots() && !isLogin ? screenshot() : null;
             Message summary = evaluate("reader.snapshot()").object("value");
             Body html = read(summary.number("length"), bodies, maxBytes);
             return new RenderedPage(
@@ -86,6 +92,7 @@ final class PageLoad {
                     Set.copyOf(summary.list("headings", String.class)),
                     summary.flag("empty"),
                     cut,
+                    filled,
                     screenshot);
         } finally {
             tab.intercept(null);
@@ -137,6 +144,24 @@ final class PageLoad {
             }
             pause();
         }
+    }
+
+    /** Returns false if the page has no such fields. */
+    private boolean fillForm() throws RenderException, InterruptedException {
+        page.network().fillingForm();
+        if (!evaluate("reader.fill('" + base64(Json.text(page.form())) + "')").flag("value")) {
+            return false;
+        }
+        // A framework may enable its button only after it has seen the input.
+        runFor(LATER_ROUND_MILLIS);
+        evaluate("reader.submit()");
+        settle(FIRST_ROUND_MILLIS);
+        storageScript = evaluate("reader.storageScript()").text("value");
+        return true;
+    }
+
+    private static String base64(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
     }
 
     /** The page gets the timeout's length in virtual time too, as it would in a browser that really waited. */
@@ -213,9 +238,7 @@ final class PageLoad {
     }
 
     private Message state() throws RenderException, InterruptedException {
-        String selector = Base64.getEncoder()
-                .encodeToString(
-                        Objects.requireNonNullElse(settings.waitFor(), "*").getBytes(UTF_8));
+        String selector = base64(Objects.requireNonNullElse(settings.waitFor(), "*"));
         return evaluate("reader.state('" + selector + "')").object("value");
     }
 

@@ -27,6 +27,14 @@ public interface PageNetwork {
     /** Hears of a request that is never made, such as one that would change something. */
     void refused(String request, String cause);
 
+    /** Hears that the fields of a login are about to be typed in. */
+    default void fillingForm() {}
+
+    /** Hears of a form that the page submits. The browser never sends it. */
+    default void submitted(FetchRequest request) {
+        refused(request.url().toString(), "a form submission");
+    }
+
     /** Returns whether any request is on the wire. One that only waits for its host's delay is not. */
     boolean hasRequestInFlight();
 

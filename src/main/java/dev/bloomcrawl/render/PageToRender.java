@@ -3,6 +3,7 @@ package dev.bloomcrawl.render;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.url.WebUrl;
 import java.util.List;
+import java.util.Map;
 import okhttp3.Cookie;
 
 /**
@@ -10,6 +11,12 @@ import okhttp3.Cookie;
  *
  * @param cookies those that its scripts may read
  * @param wantsMedia its images, fonts and media are fetched too
+ * @param form the fields of a login to fill in and send, by name. Usually there are none
  */
 public record PageToRender(
-        WebUrl url, FetchResult response, List<Cookie> cookies, boolean wantsMedia, PageNetwork network) {}
+        WebUrl url,
+        FetchResult response,
+        List<Cookie> cookies,
+        boolean wantsMedia,
+        Map<String, String> form,
+        PageNetwork network) {}

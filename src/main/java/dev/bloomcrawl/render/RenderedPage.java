@@ -23,6 +23,7 @@ public record RenderedPage(
         Set<String> headingIds,
         boolean isEmpty,
         boolean cut,
+        boolean formWasFilled,
         byte @Nullable [] screenshot)
         implements AutoCloseable {
     @Override

@@ -34,6 +34,9 @@ public final class Renderer implements AutoCloseable {
     private @Nullable Browser browser;
     private volatile boolean closed;
 
+    /** What the last login left in its origin's storage, where an app may keep its token. Every later tab starts with it. */
+    private volatile String storageScript = "";
+
     public Renderer(Settings settings, BodySpace bodies) {
         this.settings = settings;
         this.bodies = bodies;
@@ -54,15 +57,22 @@ public final class Renderer implements AutoCloseable {
                 Tab tab = null;
                 PageLoad load = null;
                 try {
+                    if (!page.form().isEmpty()) {
+                        storageScript = "";
+                    }
                     tab = tabFor(page.url().origin());
                     load = new PageLoad(tab, settings.render(), page, nanosLeft);
                     RenderedPage rendered = load.run(bodies, settings.limits().maxBody());
-                    keep(tab);
-                    tab = null;
+                    if (page.form().isEmpty()) {
+                        keep(tab);
+                        tab = null;
+                    } else {
+                        storageScript = load.storageScript;
+                    }
                     return rendered;
                 } catch (RenderException e) {
                     requireOpen();
-                    if (!e.browserDied || tries == MOST_TRIES) {
+                    if (!e.browserDied || !page.form().isEmpty() || tries == MOST_TRIES) {
                         throw e;
                     }
                     LOG.info("rendering {} again, as {}", page.url(), e.getMessage());
@@ -95,7 +105,7 @@ public final class Renderer implements AutoCloseable {
         try {
             devTools = runningBrowser().devTools;
             Tab same = idle.stream()
-                    .filter(tab -> tab.origin.equals(origin) && tab.isUsable())
+                    .filter(tab -> tab.origin.equals(origin) && tab.script.equals(storageScript) && tab.isUsable())
                     .findFirst()
                     .orElse(null);
             if (same != null) {
@@ -108,7 +118,7 @@ public final class Renderer implements AutoCloseable {
         } finally {
             lock.unlock();
         }
-        return new Tab(devTools, origin);
+        return new Tab(devTools, origin, storageScript);
     }
 
     private void keep(Tab tab) {

@@ -23,6 +23,7 @@ final class Tab implements DevTools.Listener, AutoCloseable {
 
     final String origin;
     final String mainFrame;
+    final String script;
     final ExecutorService threads = Executors.newFixedThreadPool(REQUESTS_AT_ONCE, work -> {
         Thread thread = new Thread(work, "bloomcrawl-page-requests");
         thread.setDaemon(true);
@@ -45,7 +46,8 @@ final class Tab implements DevTools.Listener, AutoCloseable {
     private final String session;
     private volatile @Nullable Interceptor interceptor;
 
-    Tab(DevTools devTools, String origin) throws RenderException, InterruptedException {
+    /** The script runs in each new document, before the page's own. */
+    Tab(DevTools devTools, String origin, String script) throws RenderException, InterruptedException {
         this.devTools = devTools;
         this.origin = origin;
         context = setUp("", "Target.createBrowserContext").text("browserContextId");
@@ -57,7 +59,8 @@ final class Tab implements DevTools.Listener, AutoCloseable {
         devTools.listen(session, this);
         tell("Inspector.enable");
         tell("Page.enable");
-        tell("Page.addScriptToEvaluateOnNewDocument", "source", FRAMES_ON_TIMERS);
+        tell("Page.addScriptToEvaluateOnNewDocument", "source", FRAMES_ON_TIMERS + script);
+        this.script = script;
         setUp(session, "Fetch.enable");
     }
 

@@ -6,6 +6,7 @@ import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.report.BrokenLinks.Fault;
 import dev.bloomcrawl.store.FetchHistory;
 import dev.bloomcrawl.store.ScratchTable;
+import dev.bloomcrawl.store.Totals;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,6 +34,8 @@ final class Audit {
     final TopItems<Measured> largest = new TopItems<>(EXTREMES, Comparator.comparingLong(Measured::figure));
     final TopItems<Chain> chains =
             new TopItems<>(ROWS, Comparator.comparingInt(chain -> chain.hops().size()));
+    final TopItems<PageLine> changes =
+            new TopItems<>(ROWS, Comparator.comparing(PageLine::url).reversed());
     final TopItems<String> unlinked = new TopItems<>(ROWS, Comparator.<String>reverseOrder());
     final TopItems<Map.Entry<String, String>> parked =
             new TopItems<>(ROWS, Map.Entry.<String, String>comparingByKey().reversed());
@@ -73,6 +76,9 @@ final class Audit {
         }
         if (page.length() > 0) {
             largest.add(new Measured(page.url(), page.length()));
+        }
+        if (page.isChangeOf(records.status().totals().get(Totals.Count.RECRAWLS) + 1)) {
+            changes.add(page);
         }
         if (records.isOnlyListed(page.url())) {
             unlinked.add(page.url());

@@ -4,6 +4,7 @@ import static dev.bloomcrawl.output.Figures.count;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.store.Change;
 import dev.bloomcrawl.store.Totals;
@@ -36,6 +37,8 @@ final class ReportPage {
     String write(String name) throws IOException {
         tile("", "URLs", audit.urls, "");
         addBroken();
+        addChanges();
+        addLearned();
         section(
                 "redirects",
                 "Redirect chains",
@@ -162,6 +165,36 @@ final class ReportPage {
                                                         Html.link(link.fault.endsAt()))),
                                 urls(link.holders, link.holderCount)))
                         .toList());
+    }
+
+    private void addChanges() {
+        if (totals.get(Count.RECRAWLS) > 0) {
+            section(
+                    "changes",
+                    "Changes",
+                    audit.changes,
+                    "What the last pass found new, changed or gone. The changes command shows the differences.",
+                    List.of("Change", "Page", "Now"),
+                    page -> List.of(
+                            Html.text(String.valueOf(page.change())),
+                            Html.link(page.url()),
+                            Html.text(page.outcome())));
+        }
+    }
+
+    private void addLearned() {
+        CrawlStatus.Sample rules = audit.records.status().learned();
+        if (rules.count() > 0) {
+            table(
+                    "learned",
+                    "Learned from copies",
+                    "These rules hold URLs back. To fetch those too, resume with --set dedup.pages=off."
+                            + shownOf(rules.causes().size(), rules.count()),
+                    List.of("URLs", "Rule"),
+                    rules.causes().entrySet().stream()
+                            .map(rule -> List.of(Html.text(rule.getKey()), Html.text(rule.getValue())))
+                            .toList());
+        }
     }
 
     private Map<String, Long> depths() {

@@ -26,6 +26,7 @@ public final class UrlPolicy {
 
     public final Settings settings;
     public final Scope scope;
+    public final SignedInScope signedIn;
 
     /** The name by which robots.txt and robots tags address this crawler. */
     public final String agent;
@@ -75,6 +76,7 @@ public final class UrlPolicy {
         this.pass = pass;
         this.reading = (signature() + settings.contentKey()).hashCode();
         this.scope = new Scope(settings.scope(), roots::contains);
+        this.signedIn = new SignedInScope(settings, scope);
         this.agent = settings.userAgent().split("[^\\w.-]", 2)[0].toLowerCase(Locale.ROOT);
         this.canonicalizer = new Canonicalizer(settings.scope().ignoreParams());
     }
@@ -104,6 +106,9 @@ public final class UrlPolicy {
 
     /** Returns the rule that keeps an entry out, robots.txt aside, or null if none does. */
     public @Nullable SkipReason refusal(QueuedUrl entry) {
+        if (entry.depth() > 0 && signedIn.forbids(entry.url())) {
+            return SkipReason.UNSAFE;
+        }
         if (entry.kind() == QueuedUrl.Kind.SITEMAP) {
             return scope.refusalAnywhere(entry.url());
         }
@@ -136,6 +141,6 @@ public final class UrlPolicy {
                         rules.checkExternal(),
                         settings.limits().maxDepth(),
                         settings.politeness().robots())
-                .toString();
+                + (rules.unsafeLinks() ? " unsafe" : "");
     }
 }

@@ -100,6 +100,7 @@ public final class LinkIntake {
         return refusal == SkipReason.DEPTH
                 || refusal == SkipReason.PREDICATE
                 || refusal == SkipReason.COSTLY_PATTERN
+                || refusal == SkipReason.UNSAFE
                 || (entry.depth() == 0 && refusal != SkipReason.TOO_LONG);
     }
 
@@ -131,6 +132,18 @@ public final class LinkIntake {
             if (keys.isFull()) {
                 flush();
                 shard.log.awaitRoom();
+            }
+        }
+
+        /** Holds back a link that its page marks as an action, unless another rule keeps it out or it is known. */
+        public void holdAsUnsafe(WebUrl url) {
+            Fingerprint fingerprint = policy.fingerprint(url, kind);
+            QueuedUrl entry = QueuedUrl.of(url, kind, depth, referrer.toString());
+            if (!shard.seen.contains(fingerprint)) {
+                SkipReason refusal = policy.refusal(entry);
+                SkipReason reason = refusal == null || refusal == SkipReason.DEPTH ? SkipReason.UNSAFE : refusal;
+                hold(fingerprint, entry, reason);
+                skipped.merge(reason, 1, Integer::sum);
             }
         }
 

@@ -9,12 +9,14 @@ import dev.bloomcrawl.frontier.SeenSet;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.store.ForwardedLink;
+import dev.bloomcrawl.store.HeldUrl;
 import dev.bloomcrawl.store.OutputLine;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Hop;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.system.MemoryPlan;
 import dev.bloomcrawl.url.Fingerprint;
+import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,6 +74,23 @@ public final class Shard {
 
         forwarded.add(fingerprint);
         return true;
+    }
+
+    /** Queues a URL that was held. */
+    public void release(HeldUrl held, QueuedUrl entry) {
+        if (!held.admitted()) {
+            admit(held.fingerprint(), entry);
+        }
+        log.append(commit -> {
+            commit.release(held);
+            if (held.admitted()) {
+                enqueue(commit, entry);
+            }
+            // It is judged again when its turn comes, and counted again if it is still held.
+            if (held.reason() == SkipReason.DUPLICATE && commit.totals().skipped(SkipReason.DUPLICATE) > 0) {
+                commit.totals().skip(SkipReason.DUPLICATE, -1);
+            }
+        });
     }
 
     /** Queues a URL, seen or not. */

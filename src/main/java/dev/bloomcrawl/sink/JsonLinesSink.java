@@ -1,5 +1,6 @@
 package dev.bloomcrawl.sink;
 
+import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.output.PagesFile;
 import dev.bloomcrawl.output.StaleStateException;
 import dev.bloomcrawl.store.Commit;
@@ -12,6 +13,7 @@ import dev.bloomcrawl.store.Totals.Count;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,11 @@ final class JsonLinesSink implements Sink {
     @Override
     public void recover(Store store, CommitLog log) throws IOException {
         file = new PagesFile(context.disk(), context.directory().pages(), markOf(store.totals()));
+    }
+
+    @Override
+    public Map<String, Object> lineAt(long offset) {
+        return PageLine.wholeAt(context.directory().pages(), offset);
     }
 
     @Override

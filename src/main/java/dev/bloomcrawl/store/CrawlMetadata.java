@@ -34,5 +34,8 @@ public final class CrawlMetadata {
 
     public static final MetadataKey LAST_PROBLEM = Topic.CRAWL.of("last_problem");
 
+    /** Not empty while a learned rule has been dropped, and the URLs that it held have not been released. */
+    public static final MetadataKey RELEASE_DUE = Topic.CRAWL.of("release_due");
+
     private CrawlMetadata() {}
 }

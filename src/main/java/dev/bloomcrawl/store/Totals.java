@@ -30,6 +30,10 @@ public final class Totals {
         ERRORS,
         /** Lines that hold a bot check's page. */
         CHALLENGES,
+        /** Lines with {@code duplicate_of}. */
+        COPIES,
+        /** In a crawl that does not compare pages: samples of them in which most had a text that was seen before. */
+        SAMPLES_OF_COPIES,
         /** Pages that look like empty shells, in a crawl that does not render. */
         SHELLS,
         RENDERED,

@@ -10,7 +10,9 @@ public enum SkipReason {
     DEPTH("deeper than limits.max_depth"),
     ROBOTS("disallowed by robots.txt"),
     PREDICATE("refused by the program's link predicate"),
-    COSTLY_PATTERN("too much for a pattern in scope.include or scope.exclude");
+    COSTLY_PATTERN("too much for a pattern in scope.include or scope.exclude"),
+    DUPLICATE("held back as a likely copy (dedup.pages=off releases it)"),
+    UNSAFE("not followed while signed in, as it may change something (scope.unsafe_links=true releases it)");
 
     private final String description;
 

@@ -5,6 +5,7 @@ import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Takes each page before it is committed. Called on worker threads. */
@@ -24,6 +25,11 @@ public interface PageOutput {
     default void stageResource(WebUrl url, FetchResult response, Consumer<Commit.Attachment> commit)
             throws IOException {}
 
+    /** Returns the fields of the committed line at an offset, or none if this output does not keep lines. */
+    default Map<String, Object> lineAt(long offset) {
+        return Map.of();
+    }
+
     /** Returns an output that gives each page to several others, in order. */
     static PageOutput allOf(List<? extends PageOutput> outputs) {
         boolean wantsBodies = outputs.stream().anyMatch(PageOutput::wantsBodies);
@@ -31,6 +37,15 @@ public interface PageOutput {
             @Override
             public boolean wantsBodies() {
                 return wantsBodies;
+            }
+
+            @Override
+            public Map<String, Object> lineAt(long offset) {
+                return outputs.stream()
+                        .map(output -> output.lineAt(offset))
+                        .filter(line -> !line.isEmpty())
+                        .findFirst()
+                        .orElse(Map.of());
             }
 
             @Override

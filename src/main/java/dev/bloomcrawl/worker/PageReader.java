@@ -2,8 +2,11 @@ package dev.bloomcrawl.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.duplicates.LinkDigest;
 import dev.bloomcrawl.extract.Documents;
 import dev.bloomcrawl.extract.Extractor;
+import dev.bloomcrawl.extract.MainText;
 import dev.bloomcrawl.extract.PdfReader;
 import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.FetchResult;
@@ -25,6 +28,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -45,7 +49,7 @@ final class PageReader {
     PageReader(UrlPolicy policy, PdfReader pdfs) {
         this.documents = new Documents(policy.settings.output(), pdfs);
         this.policy = policy;
-        this.extractor = Extractor.of(policy.settings.output());
+        this.extractor = Extractor.of(policy.settings);
     }
 
     /**
@@ -53,7 +57,8 @@ final class PageReader {
      *
      * @param assets takes the embedded URLs, or is null. It is flushed first, so a URL that is also a link becomes an asset
      */
-    void read(PageResult result, Consumer<WebUrl> follow, LinkIntake.@Nullable Links assets) {
+    void read(
+            PageResult result, LinkIntake.Links found, @Nullable LinkDigest digest, LinkIntake.@Nullable Links assets) {
         boolean own = result.own;
         FetchResult response = result.response;
         PageRecord page = result.page;
@@ -84,7 +89,7 @@ final class PageReader {
         }
         boolean followed =
                 own && good && !(tags.nofollow() && policy.settings.politeness().robots());
-        Consumer<WebUrl> sink = followed ? follow.andThen(listed) : listed;
+        Consumer<WebUrl> sink = followed ? follower(html, found, digest).andThen(listed) : listed;
         String refresh = Refresh.target(response.header("Refresh"));
         WebUrl refreshed = refresh == null ? null : url.resolve(refresh);
         if (refreshed != null) {
@@ -104,7 +109,7 @@ final class PageReader {
             }
             whole &= html.forEachAsset(listed);
             describe(html, page);
-            whole &= !own || response.status() / 100 != 2 || extract(html, page, url);
+            whole &= !own || response.status() / 100 != 2 || extract(html, result);
         }
         if (html == null
                 && own
@@ -119,6 +124,21 @@ final class PageReader {
         }
     }
 
+    /** Returns what takes a page's links. A signed-in crawl holds back those that the page marks as actions. */
+    private Consumer<WebUrl> follower(@Nullable HtmlPage html, LinkIntake.Links found, @Nullable LinkDigest digest) {
+        Set<WebUrl> actions = html != null && policy.signedIn.isInForce() ? html.actionLinks() : Set.of();
+        Consumer<WebUrl> follow = actions.isEmpty()
+                ? found
+                : link -> {
+                    if (actions.contains(link.withoutRoute()) && policy.signedIn.onlyReads(link)) {
+                        found.holdAsUnsafe(link);
+                    } else {
+                        found.accept(link);
+                    }
+                };
+        return digest == null ? follow : follow.andThen(digest);
+    }
+
     /** Returns false if only its start could be read. */
     private boolean readDocument(PageResult result) {
         FetchResult response = result.response;
@@ -129,6 +149,9 @@ final class PageReader {
             Documents.Content content = documents.read(result.entry.url(), response.contentType(), response.body());
             result.page.title = content.title();
             result.page.text = content.text();
+            result.mainText = content.error() != null || policy.settings.dedup().pages() == Settings.PageDedup.OFF
+                    ? null
+                    : MainText.ofPlain(Objects.requireNonNullElse(content.text(), String.valueOf(content.markdown())));
             result.page.markdown = content.markdown();
             if (content.error() != null) {
                 result.page.fail(
@@ -156,7 +179,9 @@ final class PageReader {
     }
 
     /** Returns false if a limit left some out. */
-    private boolean extract(HtmlPage html, PageRecord page, WebUrl url) {
+    private boolean extract(HtmlPage html, PageResult result) {
+        PageRecord page = result.page;
+        WebUrl url = result.entry.url();
         Extractor.Content content = extractor == null
                 ? null
                 : guarded(url, page, () -> requireNonNull(extractor).read(html));
@@ -165,6 +190,7 @@ final class PageReader {
             page.markdown = content.markdown();
             page.fields = content.fields();
             page.anchors = content.anchors();
+            result.mainText = content.mainText();
             page.metadata = content.metadata();
         }
         return content == null || !content.cut();

@@ -156,8 +156,7 @@ final class PageResources implements PageNetwork, SideRequests.Listener {
                         essential,
                         mayPass && response.botCheck() == null);
             }
-            // A bot check's script is never run, as that could pass it.
-            if (status < 200 || response.isTruncated() || response.botCheck() != null) {
+            if (!isUsable(response)) {
                 return null;
             }
             archive(request.url(), response);
@@ -165,21 +164,35 @@ final class PageResources implements PageNetwork, SideRequests.Listener {
                 cache.offer(key, response, purpose);
             }
             handedOn = true;
-            return new Reply(
-                    status,
-                    response.allHeaders(),
-                    new FilterInputStream(response.body().open()) {
-                        @Override
-                        public void close() throws IOException {
-                            super.close();
-                            response.close();
-                        }
-                    });
+            return replyOf(response);
         } finally {
             if (!handedOn) {
                 response.close();
             }
         }
+    }
+
+    /** Hands a response to the browser, which then closes it. Returns null, and closes it, if it is of no use. */
+    static @Nullable Reply replyOf(FetchResult response) {
+        if (!isUsable(response)) {
+            response.close();
+            return null;
+        }
+        return new Reply(
+                response.status(),
+                response.allHeaders(),
+                new FilterInputStream(response.body().open()) {
+                    @Override
+                    public void close() throws IOException {
+                        super.close();
+                        response.close();
+                    }
+                });
+    }
+
+    /** A bot check's script is never run, as that could pass the check. */
+    private static boolean isUsable(FetchResult response) {
+        return response.status() >= 200 && !response.isTruncated() && response.botCheck() == null;
     }
 
     /** It is committed no later than any page that used it, as it comes first in the log. */

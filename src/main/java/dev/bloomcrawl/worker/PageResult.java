@@ -1,5 +1,6 @@
 package dev.bloomcrawl.worker;
 
+import dev.bloomcrawl.extract.MainText;
 import dev.bloomcrawl.fetch.Failure;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.output.PageRecord;
@@ -11,14 +12,17 @@ import dev.bloomcrawl.shard.LinkIntake;
 import dev.bloomcrawl.store.Change;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.FetchHistory;
+import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.OutputLine;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.Fingerprint;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The final response to a request, with the record and attachments that are made from it. For one thread. */
@@ -47,6 +51,15 @@ public final class PageResult implements AutoCloseable {
     /** The requests of its scripts that got no good response. */
     List<PageResources.Miss> misses = List.of();
 
+    /** Its main content, if pages are compared. */
+    @Nullable
+    MainText mainText;
+
+    /** It is not the page that was asked for, so nothing is taken from it. */
+    boolean isStandIn;
+
+    private boolean contentDropped;
+    private final PageOutput output;
     private @Nullable HtmlPage html;
     private boolean parsed;
 
@@ -56,6 +69,7 @@ public final class PageResult implements AutoCloseable {
         this.own = request.own();
         this.policy = context.policy();
         this.intake = context.intake();
+        this.output = context.output();
         this.entry = request.lease().entry();
         this.before = request.before();
         this.response = response;
@@ -72,6 +86,7 @@ public final class PageResult implements AutoCloseable {
         page.length = response.length();
         page.truncated = response.isTruncated();
         page.challenge = response.botCheck() != null && response.redirect() == null;
+        isStandIn = page.challenge;
         Failure failure = response.failure();
         if (failure != null) {
             page.fail(failure.error(), failure.detail());
@@ -80,7 +95,18 @@ public final class PageResult implements AutoCloseable {
 
     /** Returns whether an output may store its body: it was downloaded, and the URL gets a line. */
     public boolean hasBodyToKeep() {
-        return entry.kind().hasLine() && response.isDownloaded();
+        return entry.kind().hasLine() && response.isDownloaded() && !contentDropped;
+    }
+
+    /** Returns whether it is one of the crawl's own pages, and came whole and well. */
+    boolean isGoodPage() {
+        return own && page.status / 100 == 2 && page.error == null && !isStandIn;
+    }
+
+    /** Keeps its body, and all that was taken from it, out of the outputs. */
+    void dropContent() {
+        contentDropped = true;
+        page.dropContent();
     }
 
     /** Adds something to the commit that ends this request. */
@@ -136,6 +162,23 @@ public final class PageResult implements AutoCloseable {
         attachments.forEach(commit::attach);
     }
 
+    /** Adds it to the counts, in the commit that ends it. */
+    void countIn(Commit commit) {
+        Totals totals = commit.totals();
+        totals.add(Count.BODY_BYTES, Math.max(0, page.length));
+        totals.add(Count.TRUNCATED, page.truncated ? 1 : 0);
+        totals.add(Count.CHALLENGES, page.challenge && entry.kind().hasLine() ? 1 : 0);
+        totals.add(Count.COPIES, page.duplicateOf != null ? 1 : 0);
+        totals.add(Count.RENDERED, page.rendered ? 1 : 0);
+        totals.add(Count.RENDER_ERRORS, page.renderError != null ? 1 : 0);
+        totals.add(Count.PAGES_WITH_MISSES, misses.isEmpty() ? 0 : 1);
+        if (!misses.isEmpty() || (before != null && page.rendered)) {
+            commit.put(
+                    Topic.MISSES.of(fingerprint.hex()),
+                    misses.stream().limit(5).map(Object::toString).collect(Collectors.joining("\n")));
+        }
+    }
+
     /** Returns its line, once the record is filled in, or null if it is not to have one. */
     @Nullable
     OutputLine line() {
@@ -174,7 +217,9 @@ public final class PageResult implements AutoCloseable {
                     page.length,
                     validator("ETag", status),
                     validator("Last-Modified", status));
-            change = policy.pass == 1 ? null : before == null ? Change.NEW : compare(before, history);
+            change = policy.pass == 1
+                    ? null
+                    : before == null ? Change.NEW : ChangeDetector.compare(before, history, page, output);
         }
         page.pass = change == null ? 0 : policy.pass;
         page.change = change == null ? null : change.label();
@@ -185,32 +230,12 @@ public final class PageResult implements AutoCloseable {
         return rendered != null ? rendered.html().digest() : response.digest();
     }
 
-    private static Change compare(FetchHistory before, FetchHistory now) {
-        if (isGone(now)) {
-            return isGone(before) ? Change.SAME : Change.GONE;
-        }
-        boolean same;
-        if (now.status() != before.status() || now.status() == 0 || now.status() >= 400) {
-            same = now.status() == before.status();
-        } else if (now.digest() != 0 && before.digest() != 0) {
-            same = now.digest() == before.digest();
-        } else {
-            // One of the bodies was not downloaded, and its length may be unknown too.
-            same = Objects.equals(now.etag(), before.etag())
-                    && Objects.equals(now.modified(), before.modified())
-                    && (now.length() == before.length() || Math.min(now.length(), before.length()) < 0);
-        }
-        return same ? Change.SAME : Change.CHANGED;
-    }
-
-    private static boolean isGone(FetchHistory history) {
-        return history.status() == 404 || history.status() == 410;
-    }
-
     /** Returns an ETag or Last-Modified value. One that is not ASCII is dropped, as it could not be sent back unchanged. */
     private @Nullable String validator(String header, int status) {
-        // A shell that has not changed says nothing about what its scripts will show.
-        String value = status / 100 == 2 && !page.rendered && page.renderError == null ? response.header(header) : null;
+        // An unchanged shell says nothing of what its scripts will show, and an unchanged copy nothing of its original.
+        String value = status / 100 == 2 && !page.rendered && page.renderError == null && page.duplicateOf == null
+                ? response.header(header)
+                : null;
         return value != null && VALIDATOR.matcher(value).matches() ? value : null;
     }
 }

@@ -11,6 +11,7 @@ import dev.bloomcrawl.render.RenderedPage;
 import dev.bloomcrawl.url.WebUrl;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -58,9 +59,7 @@ final class RenderingFetcher implements PageFetcher {
     }
 
     private boolean needsRendering(PageResult result) {
-        PageRecord page = result.page;
-        HtmlPage html =
-                result.own && page.status / 100 == 2 && page.error == null && !page.challenge ? result.html() : null;
+        HtmlPage html = result.isGoodPage() ? result.html() : null;
         Settings.Render settings = context.settings().render();
         return html != null
                 && (settings.mode() == Settings.RenderMode.ALWAYS
@@ -83,7 +82,12 @@ final class RenderingFetcher implements PageFetcher {
             result.rendered = context.helpers()
                     .renderer()
                     .render(new PageToRender(
-                            url, result.response, context.fetcher().cookiesForScripts(url), wantsMedia, resources));
+                            url,
+                            result.response,
+                            context.fetcher().cookiesForScripts(url),
+                            wantsMedia,
+                            Map.of(),
+                            resources));
         } catch (RenderException e) {
             result.page.renderError = e.getMessage();
         }

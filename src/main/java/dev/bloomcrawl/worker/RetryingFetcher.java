@@ -110,6 +110,12 @@ final class RetryingFetcher {
         return true;
     }
 
+    /** Ends a lease that could not go on because the login did not answer. It is an outage like any other, and costs no page. */
+    void waitOutLogin(Lease lease, String cause) {
+        lease.showed(Evidence.OWN_FAILURE, cause);
+        shard.frontier.putOffFailure(lease, () -> {}, false);
+    }
+
     /** Asks for a URL only to learn whether its origin is up, and ends the lease. */
     void probe(Lease lease, WebUrl url) {
         try (FetchResult response = send(lease, url, PROBE_HEADERS, BodyRule.NONE)) {

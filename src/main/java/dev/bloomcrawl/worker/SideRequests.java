@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Makes the requests that are in no queue: those of a page's scripts. Each passes robots.txt, {@code scope.exclude},
+ * Makes the requests that are in no queue: those of a page's scripts, and of a login. Each passes robots.txt, {@code scope.exclude},
  * politeness and the address guard, as a queued URL does. The calling thread waits for its turn. Thread-safe.
  */
 final class SideRequests {
@@ -38,9 +38,11 @@ final class SideRequests {
 
     /** Hears when a request starts and stops to be in flight. Until then it only waits for politeness. */
     interface Listener {
-        void inFlight(Runnable cancel);
+        Listener NONE = new Listener() {};
 
-        void landed(Runnable cancel);
+        default void inFlight(Runnable cancel) {}
+
+        default void landed(Runnable cancel) {}
     }
 
     private record RobotsFailure(long until, Refusal refusal) {}
@@ -65,6 +67,16 @@ final class SideRequests {
         if (context.policy().scope.isExcluded(url)) {
             throw new Refusal(SkipReason.EXCLUDED.description(), false);
         }
+        if (context.policy().signedIn.forbids(url)) {
+            throw new Refusal(SkipReason.UNSAFE.description(), false);
+        }
+        return fetchEvenIfExcluded(request, bodies, listener);
+    }
+
+    /** The same for a login, whose pages users often exclude from the crawl itself. */
+    FetchResult fetchEvenIfExcluded(FetchRequest request, BodyRule bodies, Listener listener)
+            throws Refusal, InterruptedException {
+        WebUrl url = request.url();
         Duration crawlDelay = Duration.ZERO;
         if (context.settings().politeness().robots()) {
             RobotsRules rules = rulesOf(url.origin(), listener);

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.worker;
 
+import dev.bloomcrawl.duplicates.LinkDigest;
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.frontier.Lease;
@@ -14,13 +15,11 @@ import dev.bloomcrawl.shard.Shard;
 import dev.bloomcrawl.store.CrawlMetadata;
 import dev.bloomcrawl.store.FetchHistory;
 import dev.bloomcrawl.store.HeldUrl;
-import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
-import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,6 +41,7 @@ public final class UrlProcessor {
     private final RedirectHandler redirects;
     private final SitemapHandler sitemaps;
     private final PageReader pages;
+    private final CopyDetector copies;
 
     public UrlProcessor(WorkerContext context) {
         this.context = context;
@@ -51,6 +51,7 @@ public final class UrlProcessor {
         this.requests = new RetryingFetcher(context);
         this.robots = new RobotsHandler(policy, shard, requests, intake);
         this.pageFetcher = context.pageFetcher(requests, new SideRequests(context, robots));
+        this.copies = new CopyDetector(context);
         this.sitemaps = new SitemapHandler(shard, intake);
         this.redirects = new RedirectHandler(context, robots, sitemaps);
         this.pages = new PageReader(policy, context.helpers().pdfs());
@@ -82,6 +83,10 @@ public final class UrlProcessor {
         FetchHistory before = policy.pass > 1 && entry.kind().hasLine()
                 ? shard.store.history(policy.fingerprint(entry.url(), entry.kind()))
                 : null;
+        if (before == null && lease.confirmedFailure() == null && copies.holdsBack(entry, policy)) {
+            hold(lease, SkipReason.DUPLICATE);
+            return;
+        }
         boolean own = entry.kind() != Kind.SITEMAP && policy.isOwn(entry);
         BodyDownloadPolicy bodies = new BodyDownloadPolicy(
                 policy.settings,
@@ -107,8 +112,13 @@ public final class UrlProcessor {
         if (respelled != null && robots.refusal(lease, respelled) == null) {
             shard.log.appendAndAwaitRoom(commit -> commit.rewrite(respelled));
             shard.frontier.again(lease, respelled);
-            return;
+        } else {
+            hold(lease, reason);
         }
+    }
+
+    private void hold(Lease lease, SkipReason reason) {
+        QueuedUrl entry = lease.entry();
         QueuedUrl bare = QueuedUrl.of(entry.url(), entry.kind(), entry.depth(), entry.referrer());
         HeldUrl held = new HeldUrl(reason, policy.fingerprint(entry.url(), entry.kind()), true, bare);
         shard.finish(lease, entry.chain(), null, commit -> {
@@ -143,9 +153,10 @@ public final class UrlProcessor {
     }
 
     private void use(Lease lease, PageResult result) {
-        String location = result.response.redirect();
+        String location = result.isStandIn ? null : result.response.redirect();
         WebUrl target = location == null ? null : lease.url().resolve(location);
         if (location != null && target != null) {
+            copies.forget(result);
             // As in a browser, a Location without a fragment keeps that of the request.
             redirects.follow(
                     lease,
@@ -172,18 +183,18 @@ public final class UrlProcessor {
         LinkIntake.Links links = intake.linksOf(entry.url(), Kind.PAGE, entry.depth() + 1);
         LinkIntake.Links assets =
                 policy.settings.scope().assets() ? intake.linksOf(entry.url(), Kind.ASSET, entry.depth() + 1) : null;
-        if (!page.challenge) {
-            pages.read(result, links, assets);
+        LinkDigest digest = copies.linkDigestOf(result);
+        if (!result.isStandIn) {
+            pages.read(result, links, digest, assets);
         }
+        copies.compare(result, digest);
         links.flush();
         context.stage(result);
         String problem = page.error == null ? null : entry.url() + ": " + page.error.label() + ": " + page.errorDetail;
         if (problem != null) {
             LOG.info("failed: {}", problem);
         }
-        HtmlPage html = !policy.settings.render().isOn() && result.own && page.status / 100 == 2 && !page.challenge
-                ? result.html()
-                : null;
+        HtmlPage html = !policy.settings.render().isOn() && result.isGoodPage() ? result.html() : null;
         boolean isShell = html != null && html.looksLikeShell();
         shard.finish(lease, entry.chain(), result.line(), commit -> {
             result.attachTo(commit);
@@ -191,20 +202,8 @@ public final class UrlProcessor {
             if (assets != null) {
                 assets.addTo(commit.totals());
             }
-            commit.totals().add(Count.BODY_BYTES, Math.max(0, page.length));
-            commit.totals().add(Count.TRUNCATED, page.truncated ? 1 : 0);
-            commit.totals().add(Count.CHALLENGES, page.challenge && entry.kind().hasLine() ? 1 : 0);
+            result.countIn(commit);
             commit.totals().add(Count.SHELLS, isShell ? 1 : 0);
-            commit.totals().add(Count.RENDERED, page.rendered ? 1 : 0);
-            commit.totals().add(Count.RENDER_ERRORS, page.renderError != null ? 1 : 0);
-            if (!result.misses.isEmpty()) {
-                commit.totals().add(Count.PAGES_WITH_MISSES, 1);
-            }
-            if (!result.misses.isEmpty() || (result.before != null && page.rendered)) {
-                commit.put(
-                        Topic.MISSES.of(result.fingerprint.hex()),
-                        result.misses.stream().limit(5).map(Object::toString).collect(Collectors.joining("\n")));
-            }
             if (result.isUnreadPage()) {
                 // A wider scope will need its links.
                 commit.hold(new HeldUrl(

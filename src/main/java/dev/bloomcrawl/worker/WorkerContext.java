@@ -36,7 +36,12 @@ public record WorkerContext(
     /** Puts together the ways to get a page that the settings ask for. */
     PageFetcher pageFetcher(RetryingFetcher requests, SideRequests sideRequests) {
         PageFetcher fetcher = new HttpPageFetcher(this, requests);
-        return settings().render().isOn() ? new RenderingFetcher(fetcher, this, requests, sideRequests) : fetcher;
+        Settings.SignIn signIn = settings().fetch().signIn();
+        fetcher = settings().render().isOn() ? new RenderingFetcher(fetcher, this, requests, sideRequests) : fetcher;
+        fetcher = signIn != null
+                ? new SignedInFetcher(fetcher, signIn, new Visitor(this, sideRequests), requests)
+                : fetcher;
+        return fetcher;
     }
 
     /** Gives a page to the outputs. */

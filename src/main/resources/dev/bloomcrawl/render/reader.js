@@ -6,6 +6,9 @@ var reader = (() => {
   const VOID = new Set('area base br col embed hr img input link meta source track wbr'.split(' '));
   const ESCAPES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
   let html = '';
+  let lastFilled = null;
+
+  const decode = base64 => new TextDecoder().decode(Uint8Array.from(atob(base64), c => c.charCodeAt(0)));
 
   const escape = text => text.replace(/[&<>"]/g, c => ESCAPES[c]);
 
@@ -46,7 +49,7 @@ var reader = (() => {
 
   return {
     state(selectorInBase64) {
-      const selector = new TextDecoder().decode(Uint8Array.from(atob(selectorInBase64), c => c.charCodeAt(0)));
+      const selector = decode(selectorInBase64);
       const text = document.documentElement ? textLength(document.documentElement) : 0;
       return {
         empty: text < NEXT_TO_NO_TEXT,
@@ -67,6 +70,42 @@ var reader = (() => {
         atEnd &&= box.scrollTop === before;
       }
       return atEnd;
+    },
+
+    // Types values into the controls that have those names or ids. Returns false, and types nothing, if one is missing.
+    fill(fieldsInBase64) {
+      const controls = [...roots()].flatMap(root => [...root.querySelectorAll('input, select, textarea')]);
+      const typed = Object.entries(JSON.parse(decode(fieldsInBase64))).map(([name, value]) =>
+        [controls.find(control => control.name === name) ?? controls.find(control => control.id === name), value]);
+      if (typed.some(([control]) => !control)) return false;
+      for (const [control, value] of typed) {
+        if (control.type === 'checkbox') {
+          if (!control.checked) control.click();
+          continue;
+        }
+        control.value = value;
+        for (const type of ['input', 'change']) control.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+        lastFilled = control;
+      }
+      return true;
+    },
+
+    // Submits the form as the Enter key would. Without a form, it presses the first button after the fields.
+    submit() {
+      const buttons = [...lastFilled.getRootNode().querySelectorAll('button, input[type=submit], [role=button]')];
+      const own = buttons.find(button => lastFilled.form && button.form === lastFilled.form && button.type === 'submit');
+      const next = buttons.find(button => lastFilled.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING);
+      if (own || next) (own ?? next).click();
+      else lastFilled.form?.requestSubmit();
+    },
+
+    storageScript() {
+      const saved = JSON.stringify([location.origin, { ...localStorage }, { ...sessionStorage }, document.cookie]);
+      return `try { const [origin, local, session, cookies] = ${saved};
+        if (location.origin === origin && !sessionStorage.length && !localStorage.length) {
+          Object.assign(localStorage, local); Object.assign(sessionStorage, session);
+          for (const cookie of cookies.split('; ')) if (cookie) document.cookie = cookie + '; path=/';
+        } } catch {}`;
     },
 
     snapshot() {

@@ -215,7 +215,7 @@ class ExtractorTest {
     static Extractor.Content read(String html, String... settings) {
         Configuration configuration = new Configuration(Map.of());
         List.of(settings).forEach(configuration::set);
-        return Extractor.of(configuration.settings().output())
+        return Extractor.of(configuration.settings())
                 .read(HtmlPage.read(
                         ByteBuffer.wrap(html.getBytes(UTF_8)),
                         ContentKind.HTML,

@@ -112,7 +112,8 @@ class SeenSetTest {
     }
 
     private SeenSet seenSet(BloomFilter filter, DedupMode mode) {
-        return new SeenSet(filter, new Settings.Dedup(mode, 100, 0.001, 4), log, store, 1 << 20);
+        return new SeenSet(
+                filter, new Settings.Dedup(mode, 100, 0.001, 4, Settings.PageDedup.OFF), log, store, 1 << 20);
     }
 
     private synchronized void commit() {

@@ -1,0 +1,64 @@
+package dev.bloomcrawl.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomcrawl.config.Quantities;
+import dev.bloomcrawl.export.Changes;
+import dev.bloomcrawl.inspect.CrawlRecords;
+import dev.bloomcrawl.output.Figures;
+import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.store.Totals.Count;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "changes", description = "List what the last recrawl found new, changed or gone.")
+final class ChangesCommand extends OnCrawl {
+    @Option(names = "--pass", paramLabel = "N", description = "Those of an earlier pass. The first recrawl is pass 2.")
+    @Nullable
+    String pass;
+
+    @Option(names = "--diff", description = "With a unified diff of each page's Markdown, text or fields.")
+    boolean diff;
+
+    @Option(names = "--json", description = "Print one JSON object for each URL.")
+    boolean json;
+
+    @Option(names = "--fail-on-change", description = "Exit with status 1 if there is any.")
+    boolean failOnChange;
+
+    ChangesCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv());
+                ScratchFolder scratch = new ScratchFolder()) {
+            Totals totals = records.status().totals();
+            long last = totals.get(Count.RECRAWLS) + 1;
+            long chosen = pass == null ? last : parse("--pass", pass, text -> Quantities.count(text, 1, last));
+            Writer out = new BufferedWriter(new OutputStreamWriter(new StandardOutput().asStream(), UTF_8));
+            long changes = new Changes(chosen, diff, json).write(records, scratch.folder, out);
+            out.flush();
+            terminal.line(
+                    chosen == 1
+                            ? "The first pass has nothing to compare with; for another, run "
+                                    + Shell.command("recrawl", root)
+                            : Figures.count(changes, "change") + " in pass " + chosen);
+            if (diff && !records.settings().output().keepsContent()) {
+                terminal.warning(
+                        "this crawl keeps no text to compare; recrawl with --set output.text=true, and the pass after that will have diffs");
+            }
+            if (chosen == last && totals.queued() > 0) {
+                terminal.warning("the pass is not complete, with " + Figures.count(totals.queued(), "URL")
+                        + " still queued; carry on with " + Shell.command("resume", root));
+            }
+            return failOnChange && changes > 0 ? Main.FAILED : 0;
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.bloomcrawl.duplicates;
+
+import dev.bloomcrawl.url.WebUrl;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * A URL as its path and its parameters. Their order is dropped.
+ *
+ * @param path with the origin and any route
+ * @param parameters each as {@code name=value}, sorted
+ */
+record Address(String origin, String path, List<String> parameters) {
+    static Address of(WebUrl url) {
+        String[] pathAndQuery = url.withoutRoute().toString().split("\\?", 2);
+        return new Address(
+                url.origin(),
+                pathAndQuery[0] + url.route(),
+                pathAndQuery.length < 2
+                        ? List.of()
+                        : Stream.of(pathAndQuery[1].split("&"))
+                                .filter(each -> !each.isEmpty())
+                                .sorted()
+                                .toList());
+    }
+
+    static String nameOf(String parameter) {
+        return parameter.split("=", 2)[0];
+    }
+
+    /** Returns whether a parameter's value looks random, as a visitor's id does. */
+    static boolean isToken(String parameter) {
+        String value = parameter.substring(nameOf(parameter).length());
+        return value.length() > 8
+                && value.chars().anyMatch(Character::isDigit)
+                && value.chars().anyMatch(Character::isLetter);
+    }
+
+    Address without(Predicate<String> dropped) {
+        return new Address(
+                origin, path, parameters.stream().filter(dropped.negate()).toList());
+    }
+
+    /** Returns it with each number masked, which the pages of one calendar or list then share. */
+    String shape() {
+        return origin + toString().substring(origin.length()).replaceAll("\\d+", "N");
+    }
+
+    @Override
+    public String toString() {
+        return parameters.isEmpty() ? path : path + "?" + String.join("&", parameters);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.bloomcrawl.duplicates;
+
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.store.CommitLog;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.url.Fingerprint;
+import dev.bloomcrawl.url.WebUrl;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** Marks the copies among one shard's pages and, for {@code dedup.pages: skip}, holds back URLs that would give more. Thread-safe. */
+public final class Duplicates {
+    /** Of the URLs that a rule would hold back, one in so many is fetched all the same, to test the rule. */
+    private static final int SAMPLE = 20;
+
+    private final boolean skips;
+    private final Originals originals;
+    private final IdleParameters parameters;
+    private final EmptyRuns runs;
+
+    /** Each look-up is followed by a write that depends on it. */
+    private final ReentrantLock lock = new ReentrantLock();
+
+    public Duplicates(Settings.PageDedup mode, CommitLog log, long pass) {
+        LearnedRules learned = new LearnedRules(log);
+        skips = mode == Settings.PageDedup.SKIP;
+        originals = new Originals(log);
+        parameters = new IdleParameters(log, learned, pass);
+        runs = new EmptyRuns(log, learned);
+    }
+
+    /** Takes note of a good page, and returns the URL of its original if it is a copy. */
+    public @Nullable String add(QueuedUrl entry, PagePrint page, long linkDigest) {
+        lock.lock();
+        try {
+            if (skips) {
+                runs.learn(entry.url(), entry.referrer(), page);
+            }
+            if (page.isEmpty()) {
+                originals.remove(entry.url().toString());
+                return null;
+            }
+            if (skips) {
+                parameters.learn(Address.of(entry.url()), page.exact() ^ linkDigest);
+            }
+            return originals.findOrAdd(entry.url().toString(), page);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Takes note of a URL that no longer gives a good page, so that no copy names it. */
+    public void remove(WebUrl url) {
+        originals.remove(url.toString());
+    }
+
+    /** Returns the rule that holds a URL back, in words, or null. A seed, and a URL in a redirect, are never held. */
+    public @Nullable String ruleAgainst(QueuedUrl entry, Fingerprint fingerprint) {
+        if (!skips
+                || entry.kind() != QueuedUrl.Kind.PAGE
+                || entry.depth() == 0
+                || !entry.chain().isEmpty()) {
+            return null;
+        }
+        Address url = Address.of(entry.url());
+        boolean isSample = Math.floorMod(fingerprint.low(), SAMPLE) == 0;
+        String rule = isSample ? null : parameters.ruleAgainst(url);
+        return rule != null ? rule : runs.ruleAgainst(url, entry.referrer(), isSample);
+    }
+}

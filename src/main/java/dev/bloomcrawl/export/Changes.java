@@ -1,0 +1,110 @@
+package dev.bloomcrawl.export;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
+import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
+import com.github.difflib.patch.ChangeDelta;
+import com.github.difflib.patch.Chunk;
+import com.github.difflib.patch.Patch;
+import dev.bloomcrawl.inspect.CrawlRecords;
+import dev.bloomcrawl.output.Json;
+import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PlainText;
+import dev.bloomcrawl.store.ScratchTable;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
+
+/**
+ * Lists what one pass found new, changed or gone.
+ *
+ * @param withDiff each gets a unified diff of its Markdown, text or fields
+ * @param asJson one JSON object a line, and not text for people
+ */
+public record Changes(long pass, boolean withDiff, boolean asJson) {
+    private static final int CONTEXT_LINES = 2;
+
+    /** Two versions that differ in more lines than this are shown as replaced, as a diff's time grows with its square. */
+    private static final int MOST_DIFFERING_LINES = 4000;
+
+    /** Writes them, and returns how many there are. */
+    public long write(CrawlRecords records, Path scratch, Writer out) throws IOException {
+        long[] count = {0};
+        try (ScratchTable earlier = new ScratchTable(scratch.resolve("earlier"))) {
+            records.forEachLine(line -> {
+                byte[] url = records.fingerprint(line.url()).hex().getBytes(UTF_8);
+                // A page that failed for a while is compared with its last good version.
+                if (withDiff && line.pass() < pass && line.status() / 100 == 2 && !line.isFailed()) {
+                    earlier.put(url, line.offset() + 1);
+                }
+                if (line.isChangeOf(pass)) {
+                    long before = withDiff && !"new".equals(line.change()) ? earlier.count(url) - 1 : -1;
+                    String diff = !withDiff || line.isFailed()
+                            ? ""
+                            : diff(
+                                    line.url(),
+                                    before < 0 ? Map.of() : records.wholeLineAt(before),
+                                    records.wholeLineAt(line.offset()));
+                    Uncheck.accept(out::write, entry(line, diff));
+                    count[0]++;
+                }
+            });
+        }
+        return count[0];
+    }
+
+    private String entry(PageLine line, String diff) {
+        if (!asJson) {
+            String outcome = line.status() / 100 == 2 && !line.isFailed() ? "" : " (" + line.outcome() + ")";
+            return PlainText.oneLine("%-8s%s%s".formatted(line.change(), line.url(), outcome)) + "\n" + diff;
+        }
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("url", line.url());
+        fields.put("change", String.valueOf(line.change()));
+        if (withDiff) {
+            fields.put("diff", diff);
+        }
+        return Json.text(fields) + "\n";
+    }
+
+    private static String diff(String url, Map<String, Object> before, Map<String, Object> now) {
+        boolean bothHaveMarkdown =
+                Stream.of(before, now).allMatch(line -> line.containsKey("markdown") || !line.containsKey("text"));
+        List<String> old = linesOf(before, bothHaveMarkdown ? "markdown" : "text");
+        List<String> current = linesOf(now, bothHaveMarkdown ? "markdown" : "text");
+        Set<String> shared = new HashSet<>(old);
+        shared.retainAll(new HashSet<>(current));
+        Patch<String> patch = new Patch<>();
+        if (Stream.concat(old.stream(), current.stream())
+                        .filter(line -> !shared.contains(line))
+                        .count()
+                > MOST_DIFFERING_LINES) {
+            patch.addDelta(new ChangeDelta<>(new Chunk<>(0, old), new Chunk<>(0, current)));
+        } else {
+            patch = DiffUtils.diff(old, current, new MyersDiffWithLinearSpace<>());
+        }
+        return patch.getDeltas().isEmpty()
+                ? ""
+                : UnifiedDiffUtils.generateUnifiedDiff(url, url, old, patch, CONTEXT_LINES).stream()
+                        .map(line -> PlainText.oneLine(line) + "\n")
+                        .collect(Collectors.joining());
+    }
+
+    private static List<String> linesOf(Map<String, Object> line, String content) {
+        Stream<String> fields = line.get("fields") instanceof Map<?, ?> named
+                ? named.entrySet().stream().map(field -> field.getKey() + ": " + Json.text(field.getValue()))
+                : Stream.empty();
+        return Stream.concat(line.getOrDefault(content, "").toString().lines(), fields)
+                .toList();
+    }
+}

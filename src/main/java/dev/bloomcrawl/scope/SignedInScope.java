@@ -1,0 +1,71 @@
+package dev.bloomcrawl.scope;
+
+import dev.bloomcrawl.config.Secrets;
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.url.Hosts;
+import dev.bloomcrawl.url.WebUrl;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import okhttp3.Cookie;
+
+/** Tells where a crawl sends credentials, and which URLs there name an action such as signing out. */
+public final class SignedInScope {
+    private static final String SIGN_OUT = "(?:log|sign)[-_]?(?:out|off)";
+    private static final String ACTION =
+            "(?:" + SIGN_OUT + "|delete|del|remove|destroy|edit|trash|purge|revert|rollback|unsubscribe)";
+
+    /** The action must be a whole segment, parameter or value. So a page called how-to-delete-a-user is still read. */
+    private static final Pattern NAMES_ACTION = Pattern.compile(
+            "(?i)[/?&=;]" + ACTION + "(?:\\.(?:php|aspx?|jsp|do|action|cgi))?(?:[/&=;?]|$)|[/=](?:\\w+[-_.:])"
+                    + SIGN_OUT + "(?:[/&?.]|$)|/(?:delete|edit)[a-z]+\\.(?:action|do|php|aspx?)");
+
+    private final Settings settings;
+    private final Scope scope;
+    private final Set<String> sites;
+    private final boolean onSeedSites;
+
+    SignedInScope(Settings settings, Scope scope) {
+        this.settings = settings;
+        this.scope = scope;
+        Settings.Login login = settings.fetch().login();
+        Settings.SignIn signIn = settings.fetch().signIn();
+        WebUrl form = signIn == null ? null : signIn.url();
+        sites = Stream.concat(
+                        login.cookies().stream().map(Cookie::domain),
+                        Stream.ofNullable(form).map(WebUrl::host))
+                .map(Hosts::registrableDomain)
+                .collect(Collectors.toSet());
+        onSeedSites = signIn != null
+                || login.clientCertificate() != null
+                || settings.fetch().headers().keySet().stream().anyMatch(Secrets::isSecretName);
+    }
+
+    /** Returns whether a URL gets credentials, and the settings do not allow unsafe links. */
+    public boolean onlyReads(WebUrl url) {
+        Map<String, ?> auth = settings.fetch().login().auth();
+        return !settings.scope().unsafeLinks()
+                && ((onSeedSites && scope.isSeedSite(url.host()))
+                        || (!auth.isEmpty() && auth.containsKey(url.origin()))
+                        || (!sites.isEmpty() && sites.contains(Hosts.registrableDomain(url.host()))));
+    }
+
+    /** Returns whether the crawl sends credentials anywhere, and the settings do not allow unsafe links. */
+    public boolean isInForce() {
+        return !settings.scope().unsafeLinks()
+                && (onSeedSites
+                        || !sites.isEmpty()
+                        || !settings.fetch().login().auth().isEmpty());
+    }
+
+    /** Returns whether a URL must not be asked for, as it gets credentials and names an action. */
+    public boolean forbids(WebUrl url) {
+        return onlyReads(url)
+                && NAMES_ACTION
+                        .matcher(url.toString())
+                        .region(url.origin().length(), url.toString().length())
+                        .find();
+    }
+}

@@ -1,0 +1,130 @@
+package dev.bloomcrawl.worker;
+
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.fetch.LruCache;
+import dev.bloomcrawl.frontier.Lease;
+import dev.bloomcrawl.model.FetchError;
+import dev.bloomcrawl.parse.BoundedSelector;
+import dev.bloomcrawl.parse.HtmlPage;
+import dev.bloomcrawl.url.WebUrl;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Gets pages through another fetcher while the crawl is signed in. A page that came after the session ended is asked for again. */
+final class SignedInFetcher implements PageFetcher {
+    private static final Pattern SIGN_IN_URL =
+            Pattern.compile("(?i)log[-_]?[io]n|sign[-_]?[io]n|[/.](?:auth|sso|oauth2?|saml)\\b");
+    private static final BoundedSelector PASSWORD = new BoundedSelector("form input[type=password]");
+
+    /** A page that ends the session every time is given up, or it would be asked for without end. */
+    private static final int MOST_SESSIONS_A_PAGE = 2;
+
+    private final PageFetcher inner;
+    private final WorkerContext context;
+    private final RetryingFetcher retries;
+    private final @Nullable BoundedSelector signedIn;
+    private final @Nullable WebUrl formUrl;
+    private final Session session;
+    private final LruCache<Integer> sessionsEnded = new LruCache<>(4096);
+
+    SignedInFetcher(PageFetcher inner, Settings.SignIn settings, Visitor visitor, RetryingFetcher retries) {
+        this.inner = inner;
+        this.context = visitor.context();
+        this.retries = retries;
+        String selector = settings.signedIn();
+        signedIn = selector == null ? null : new BoundedSelector(selector);
+        formUrl = settings.url();
+        session = new Session(visitor, settings, signedIn);
+    }
+
+    @Override
+    public @Nullable PageResult fetch(PageRequest request) {
+        Lease lease = request.lease();
+        if (!isOnSite(lease.url()) || lease.confirmedFailure() != null) {
+            return inner.fetch(request);
+        }
+        PageResult result = null;
+        boolean handedOn = false;
+        try {
+            long generation = session.generation();
+            if (session.isBusy()) {
+                // The login's requests need this lease's slots.
+                context.shard().frontier.releaseSlots(lease);
+                session.await(lease.url());
+            } else {
+                result = inner.fetch(request);
+                handedOn = result == null || isAcceptable(lease, result, generation);
+                if (handedOn) {
+                    return result;
+                }
+            }
+            context.shard().frontier.again(lease, lease.entry());
+            return null;
+        } catch (Visitor.Unavailable e) {
+            retries.waitOutLogin(lease, "the login is unavailable (" + e.getMessage() + ")");
+            return null;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("the crawl has ended");
+        } finally {
+            if (result != null && !handedOn) {
+                result.close();
+            }
+        }
+    }
+
+    private boolean isOnSite(WebUrl url) {
+        return context.policy().scope.isSeedSite(url.host()) || (formUrl != null && Visitor.isSameSite(formUrl, url));
+    }
+
+    private boolean isAcceptable(Lease lease, PageResult result, long generation)
+            throws Visitor.Unavailable, InterruptedException {
+        int status = result.page.status;
+        String location = result.response.redirect();
+        if (result.page.error != null || result.isStandIn || status == 304 || status >= 500 || status == 429) {
+            return true;
+        }
+        HtmlPage html = location == null && status != 401 ? result.html() : null;
+        boolean isLoginPage = formUrl != null && formUrl.equals(lease.url());
+        boolean showsSession =
+                html != null && (signedIn != null ? html.has(signedIn) : isLoginPage || !html.has(PASSWORD));
+        if (showsSession && status / 100 == 2 && result.own) {
+            session.sawSignedInPage(lease.url());
+        }
+        // A file that is not HTML cannot show a session, but a site that wants a login does not send one.
+        if (showsSession || isLoginPage || (html == null && status / 100 == 2)) {
+            return true;
+        }
+        boolean sure = status == 401
+                || (location != null
+                        ? leadsToLogin(lease.url(), location)
+                        : html != null && (status / 100 == 2 || status == 403));
+        context.shard().frontier.releaseSlots(lease);
+        result.forgetHtml();
+        if (session.lasts(generation, lease.url(), sure)) {
+            return true;
+        }
+        int ended = Objects.requireNonNullElse(sessionsEnded.get(lease.url().toString()), 0) + 1;
+        sessionsEnded.put(lease.url().toString(), ended, 1);
+        if (ended > MOST_SESSIONS_A_PAGE) {
+            result.isStandIn = true;
+            result.dropContent();
+            result.page.fail(
+                    FetchError.PROTOCOL,
+                    "the session had ended each time that this was asked for; if it signs out, add it to scope.exclude");
+        }
+        return result.isStandIn;
+    }
+
+    private boolean leadsToLogin(WebUrl url, String location) {
+        WebUrl target = url.resolve(location);
+        return target != null
+                && (SIGN_IN_URL.matcher(target.toString()).find()
+                        || (formUrl != null
+                                && target.toString()
+                                        .startsWith(formUrl.withoutRoute().toString())
+                                && formUrl.path().length() > 1));
+    }
+}

@@ -1,0 +1,140 @@
+package dev.bloomcrawl.worker;
+
+import dev.bloomcrawl.fetch.Body;
+import dev.bloomcrawl.fetch.BodyRule;
+import dev.bloomcrawl.fetch.FetchRequest;
+import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.parse.BoundedSelector;
+import dev.bloomcrawl.parse.ContentKind;
+import dev.bloomcrawl.parse.HtmlPage;
+import dev.bloomcrawl.render.PageNetwork;
+import dev.bloomcrawl.render.PageToRender;
+import dev.bloomcrawl.render.RenderException;
+import dev.bloomcrawl.render.RenderedPage;
+import dev.bloomcrawl.system.PageMemory;
+import dev.bloomcrawl.url.Hosts;
+import dev.bloomcrawl.url.WebUrl;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Gets single pages outside the queues, as a person at a browser would: it follows redirects, and renders if it must. */
+record Visitor(WorkerContext context, SideRequests requests) {
+    private static final int MOST_REDIRECTS = 20;
+
+    /** The site did not answer, or answered with an error that may pass. */
+    static final class Unavailable extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        Unavailable(String cause) {
+            super(cause, null, false, false);
+        }
+    }
+
+    /** Where a request ended. The caller closes it. */
+    record Landing(WebUrl url, FetchResult response) implements AutoCloseable {
+        @Override
+        public void close() {
+            response.close();
+        }
+    }
+
+    /** A redirect that asks for the body again is followed only on the same site. */
+    Landing go(FetchRequest first) throws Unavailable, SideRequests.Refusal, InterruptedException {
+        FetchRequest request = first;
+        for (int redirects = 0; ; redirects++) {
+            FetchResult response = fetch(request);
+            String location = response.redirect();
+            WebUrl target = location == null ? null : request.url().resolve(location);
+            if (target == null || redirects == MOST_REDIRECTS) {
+                return new Landing(request.url(), response);
+            }
+            response.close();
+            boolean repeats = response.status() >= 307 && isSameSite(request.url(), target);
+            request = repeats
+                    ? new FetchRequest(request.method(), target, request.headers(), request.body(), false)
+                    : FetchRequest.get(target, Map.of());
+        }
+    }
+
+    /** Returns whether a secret that is meant for one URL may go to another: on the same site, and no less encrypted. */
+    static boolean isSameSite(WebUrl meant, WebUrl other) {
+        return Hosts.registrableDomain(meant.host()).equals(Hosts.registrableDomain(other.host()))
+                && (other.isHttps() || !meant.isHttps());
+    }
+
+    /** Returns the server's HTML. It has memory of its own, as a visit must never wait for the workers that wait for it. */
+    HtmlPage read(Landing landing) {
+        return parse(landing.response().body(), landing.response().contentType(), landing.url());
+    }
+
+    /** Returns whether a page matches a selector: as the server sent it or, with rendering on, as its scripts leave it. */
+    boolean shows(Landing landing, BoundedSelector selector) throws Unavailable, InterruptedException {
+        if (read(landing).has(selector)) {
+            return true;
+        }
+        if (!context.settings().render().isOn()) {
+            return false;
+        }
+        try (RenderedPage rendered = render(
+                landing,
+                Map.of(),
+                new PageResources(context, requests, context.helpers().cache(), landing.url()))) {
+            return read(rendered, landing).has(selector);
+        }
+    }
+
+    RenderedPage render(Landing landing, Map<String, String> form, PageNetwork network)
+            throws Unavailable, InterruptedException {
+        try {
+            return context.helpers()
+                    .renderer()
+                    .render(new PageToRender(
+                            landing.url(),
+                            landing.response(),
+                            context.fetcher().cookiesForScripts(landing.url()),
+                            false,
+                            form,
+                            network));
+        } catch (RenderException e) {
+            throw new Unavailable(String.valueOf(e.getMessage()));
+        }
+    }
+
+    HtmlPage read(RenderedPage rendered, Landing landing) {
+        return parse(rendered.html(), "text/html; charset=utf-8", landing.url());
+    }
+
+    private HtmlPage parse(Body body, @Nullable String type, WebUrl url) {
+        PageMemory.Claim memory = PageMemory.apart(body.memory().limit() / 4);
+        return HtmlPage.read(
+                body.load((int) Math.min(Integer.MAX_VALUE, memory.limit() / 4), memory),
+                ContentKind.HTML,
+                type,
+                url,
+                context.policy().agent,
+                false,
+                memory);
+    }
+
+    private FetchResult fetch(FetchRequest request) throws Unavailable, SideRequests.Refusal, InterruptedException {
+        FetchResult response;
+        try {
+            response = requests.fetchEvenIfExcluded(
+                    request, BodyRule.all(context.settings().limits().maxBody(), false), SideRequests.Listener.NONE);
+        } catch (SideRequests.Refusal refusal) {
+            if (refusal.mayPass) {
+                throw new Unavailable(String.valueOf(refusal.getMessage()));
+            }
+            throw refusal;
+        }
+        if (response.failure() != null || response.status() >= 500 || response.status() == 429) {
+            response.close();
+            throw new Unavailable(
+                    response.failure() != null
+                            ? Objects.requireNonNull(response.failure()).error().label() + " error"
+                            : response.outcome());
+        }
+        return response;
+    }
+}
