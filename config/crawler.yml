@@ -16,6 +16,7 @@ scope:
   allow_private: false       # otherwise only a seed's own host may be a loopback or private address
   ignore_params: [utm_*, gclid, fbclid, jsessionid, phpsessid]   # left out when URLs are compared
   traps: true                # refuse paths that repeat themselves, and URLs over 4 KB
+  unsafe_links: false        # where credentials are sent, also follow links that sign out, edit or delete
 
 limits:
   max_pages:                 # lines of pages.jsonl, exactly, across resumes
@@ -43,6 +44,7 @@ fetch:
   client_cert_password:      # for PKCS #12, as ${NAME}
   auth: []                   # as in [{origin: "https://example.org", basic: "ann:${PASSWORD}"}]
   cookies_file:              # a Netscape cookies.txt
+  login: {}                  # a form, as in {url: URL, fields: {user: ann, pass: "${PASSWORD}"}, signed_in: "#logout"}
 
 render:
   mode: "off"                # off | auto | always: run pages in the installed browser. --render means auto
@@ -58,6 +60,7 @@ dedup:
   expected_urls: 1000000     # the filter's first size; it grows
   false_positive_rate:       # 0.001 in exact mode, 0.000001 in bloom mode
   stripes: 64
+  pages: "off"               # off | mark | skip: pages with the same content. --skip-duplicates means skip
 
 checkpoint:
   interval: 30s              # of the filter; pages are committed ten times a second or more
@@ -67,7 +70,11 @@ output:
   links: false               # add each page's links to its line
   text: false                # add its main content as text
   markdown: false            # and as Markdown, which also goes to one file a page under markdown/
-  content:                   # a CSS selector for those two; by default the main content
+  markdown_links: true       # false keeps only a link's words
+  content:                   # a CSS selector for text and Markdown; by default the main content
+  remove:                    # a CSS selector for what to leave out of them
+  metadata: false            # author, dates and more, in each line and as front matter
+  documents: false           # text and Markdown from PDF, plain text and Markdown too
   extract: {}                # field names and CSS selectors, as in {heading: h1}
   warc: false                # an archive under warc/
   files: false               # bodies under files/HOST/PATH

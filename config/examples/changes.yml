@@ -1,6 +1,7 @@
 # What changed: crawl once, and then recrawl as often as you like.
 #   bloomcrawl crawl -c config/examples/changes.yml -o watch https://example.org/
 #   bloomcrawl recrawl watch
+#   bloomcrawl changes watch --diff
 
 output:
-  text: true                 # each version's text stays in pages.jsonl, to compare
+  text: true                 # only a change in a page's main text counts

@@ -49,7 +49,7 @@ public record PagePrint(long exact, long identity, long prose, Sketch phrases, S
     /** Two pages of one identity are copies if few of their phrases differ, and the figures of one line at most. */
     boolean isCopyOf(Sketch otherPhrases, Sketch otherFigures) {
         int all = phrases.size() + otherPhrases.size();
-        return phrases.differences(otherPhrases) <= Math.max(Math.min(PHRASES_OF_A_STAMP, all / 4.0), all / 20.0)
+        return phrases.differences(otherPhrases) <= Math.max(Math.min(PHRASES_OF_A_STAMP, all / 4.0), all / 30.0)
                 && figures.differences(otherFigures) <= Math.max(2.5, figures.size() / 16.0);
     }
 

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 record Sketch(int size, int[] smallest) {
-    private static final int KEPT = 64;
+    private static final int KEPT = 128;
 
     static Sketch of(IntStream hashes) {
         int[] sorted = hashes.toArray();

@@ -34,7 +34,7 @@ final class PlainPages {
         int main = charsIn(outline, Landmark.MAIN);
         int prose = outline.root().chars - outline.root().linkChars;
         // A streamed page has only a placeholder in its main element, and teasers are articles too.
-        Landmark region = main > 0 && 5 * main > prose
+        Landmark region = main > 0 && 5 * main > prose - charsIn(outline, Landmark.ASIDE)
                 ? Landmark.MAIN
                 : 2 * charsIn(outline, Landmark.ARTICLE) >= prose ? Landmark.ARTICLE : null;
         keep(outline.root(), region, new HashMap<>());

@@ -11,7 +11,6 @@ import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.report.Report;
 import dev.bloomcrawl.testing.Reply;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -144,14 +143,6 @@ class AuditTest extends CrawlTestBase {
     void whyNamesTheLimitThatKeepsAUrlQueued() {
         crawl("limits.max_pages=1");
         assertThat(why("http://a.test/1")).startsWith("queued: the crawl has reached limits.max_pages");
-    }
-
-    private String why(String url) {
-        try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(dir), variables)) {
-            return String.join("\n", records.why(url));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private Report report() throws IOException {

@@ -2,8 +2,10 @@ package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Seeds;
+import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.fetch.Network;
 import dev.bloomcrawl.frontier.Clock;
+import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.store.Store;
@@ -12,6 +14,7 @@ import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Site;
 import dev.bloomcrawl.testing.Warnings;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -74,6 +77,15 @@ abstract class CrawlTestBase {
         nextPass = filter;
         List<JsonNode> lines = resume(words).lines();
         return new Pages(lines.subList(earlier, lines.size()));
+    }
+
+    /** Takes a URL, or a target on the usual seed's host. */
+    String why(String url) {
+        try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(dir), variables)) {
+            return String.join("\n", records.why(url.startsWith("/") ? "http://a.test" + url : url));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     Pages run(Crawl crawl) {

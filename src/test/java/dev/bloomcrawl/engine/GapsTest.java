@@ -3,14 +3,11 @@ package dev.bloomcrawl.engine;
 import static dev.bloomcrawl.testing.Reply.links;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomcrawl.crawldir.CrawlDirectory;
-import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -171,11 +168,5 @@ class GapsTest extends CrawlTestBase {
         assertThat(crawl().targets()).containsExactly("/", "/a");
         hooks = new Hooks(null, link -> true, null);
         assertThat(resume().targets()).containsExactly("/", "/a", "/b");
-    }
-
-    private String why(String target) throws IOException {
-        try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(dir), Map.of())) {
-            return String.join("\n", records.why("http://a.test" + target));
-        }
     }
 }

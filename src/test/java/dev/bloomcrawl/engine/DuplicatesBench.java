@@ -1,0 +1,66 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.config.Seeds;
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.duplicates.Duplicates;
+import dev.bloomcrawl.duplicates.PagePrint;
+import dev.bloomcrawl.extract.MainText;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.testing.Prose;
+import dev.bloomcrawl.url.WebUrl;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.file.PathUtils;
+
+/**
+ * {@code scripts/bench duplicates [PAGES]}: pages of 200 words, of which one in ten is a copy, are looked up and filed in
+ * a real store. Commits run; nothing is fetched.
+ */
+public final class DuplicatesBench {
+    private static final int STEP = 100_000;
+
+    private DuplicatesBench() {}
+
+    public static void main(String[] args) throws Exception {
+        int pages = args.length > 0 ? Integer.parseInt(args[0]) : 1_000_000;
+        Path directory = Files.createTempDirectory("bench");
+        Configuration configuration = new Configuration(Map.of())
+                .seeds(List.of("http://127.0.0.1/"), null)
+                .outputDir(directory);
+        try (Seeds seeds = Seeds.open(configuration.settings(), null);
+                Crawl crawl = Crawl.create(configuration, seeds, Environment.real(Hooks.NONE))) {
+            ShardEngine engine = crawl.run.engine;
+            Duplicates duplicates = new Duplicates(Settings.PageDedup.MARK, engine.shard.log, 1);
+            SplittableRandom random = new SplittableRandom(1);
+            long nanos = 0;
+            int copies = 0;
+            for (int n = 1; n <= pages; n++) {
+                String text = Prose.of(n % 10 == 0 ? 10 * random.nextInt(n / 10) + 1 : n, 200);
+                PagePrint print = PagePrint.of("Page", MainText.ofPlain(text));
+                QueuedUrl entry = QueuedUrl.of(WebUrl.parse("http://127.0.0.1/" + n), Kind.PAGE, 1, null);
+                long start = System.nanoTime();
+                copies += duplicates.add(entry, print, 0) == null ? 0 : 1;
+                nanos += System.nanoTime() - start;
+                if (n % 1000 == 0) {
+                    engine.committer.commit();
+                }
+                if (n % STEP == 0) {
+                    System.out.printf(
+                            Locale.ROOT, "to %d: %.1f µs a look-up, %d copies%n", n, nanos / 1e3 / STEP, copies);
+                    nanos = 0;
+                }
+            }
+            System.out.printf(
+                    Locale.ROOT, "%d bytes a page on disk%n", FileUtils.sizeOfDirectory(directory.toFile()) / pages);
+        } finally {
+            PathUtils.deleteDirectory(directory);
+        }
+    }
+}
