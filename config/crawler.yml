@@ -68,6 +68,7 @@ checkpoint:
 output:
   # dir: crawl               # the default is in the working directory
   links: false               # add each page's links to its line
+  audit: false               # add what the report's rules need: fragments, link words, descriptions
   text: false                # add its main content as text
   markdown: false            # and as Markdown, which also goes to one file a page under markdown/
   markdown_links: true       # false keeps only a link's words

@@ -1,8 +1,10 @@
-# An archive: WARC files to replay, and plain files to look through.
+# An archive, to browse from a folder or to replay.
 #   bloomcrawl crawl -c config/examples/archive.yml -o archive https://example.org/
+#   bloomcrawl export archive mirror -o site
+#   bloomcrawl export archive wacz -o site.wacz
 
 scope:
-  assets: true               # images, scripts, style sheets and fonts, on any host
+  assets: true               # images, scripts, style sheets, fonts and frames, on any host
 
 limits:
   max_body: 1GB              # a longer body is cut and marked

@@ -1,4 +1,4 @@
-# An audit: broken links, redirect chains, repeated titles and more.
+# An audit of a large site, as a crawl that can be resumed. For one command, use: bloomcrawl check URL
 #   bloomcrawl crawl -c config/examples/audit.yml -o audit https://example.org/
 #   bloomcrawl report audit
 
@@ -11,4 +11,4 @@ fetch:
   retries: 1
 
 output:
-  links: true                # lets the report name every page that holds a broken link
+  audit: true                # keeps what the report's rules need

@@ -219,7 +219,7 @@ public final class Crawler implements AutoCloseable {
                             + " already holds a crawl; continue it with resume(), or choose another directory()");
                 }
             }
-            return new Crawler(OpenCrawl.start(this::applyTo, resume, null, new Hooks(pages, links, null)));
+            return new Crawler(OpenCrawl.start(this::applyTo, resume, null, new Hooks(pages, links)));
         }
 
         private Configuration applyTo(Configuration configuration) {

@@ -42,19 +42,20 @@ class ArchitectureTest {
             Map.entry("frontier", "store"),
             Map.entry("render", "fetch output"),
             Map.entry("duplicates", "extract store"),
-            Map.entry("shard", "frontier scope store output"),
+            Map.entry("shard", "parse frontier scope store output"),
             Map.entry("worker", "duplicates render shard frontier scope store fetch parse extract output"),
             Map.entry("crawldir", "store output"),
             Map.entry("sink", "scope worker shard crawldir store fetch parse output"),
             Map.entry("inspect", "duplicates crawldir scope store fetch output"),
             Map.entry("monitor", "inspect crawldir store fetch output"),
-            Map.entry("report", "inspect store output"),
+            Map.entry("audit", "inspect scope fetch store output"),
+            Map.entry("report", "audit inspect scope store output"),
             Map.entry("export", "inspect extract store output"),
             Map.entry("lists", "store output"),
             Map.entry("engine", "sink worker shard frontier scope store fetch output crawldir inspect monitor"),
             Map.entry("cluster", "engine worker shard frontier scope store output crawldir inspect"),
             Map.entry("root", "engine crawldir store"),
-            Map.entry("cli", "export engine cluster lists report monitor inspect crawldir store fetch output"));
+            Map.entry("cli", "audit export engine cluster lists report monitor inspect crawldir store fetch output"));
 
     @Test
     void packagesUseOnlyThoseBelowThem() {

@@ -22,8 +22,19 @@ final class ForegroundRun {
     static int run(Supplier<OpenCrawl> opener, String ifStoppedEarly, Terminal terminal) {
         Signals signals = Signals.handle(terminal, ifStoppedEarly);
         OpenCrawl open = opener.get();
+        CrawlStatus status = runAndClose(open, signals, terminal);
+        return conclude(status, new Summary(status, open.crawl().directory()), signals, terminal);
+    }
+
+    /** Runs a crawl that is only a step of a command, so it has no summary. Returns zero unless a signal stopped it. */
+    static int runQuietly(Supplier<OpenCrawl> opener, Terminal terminal) {
+        Signals signals = Signals.handle(terminal, "Stopped before the first request.");
+        runAndClose(opener.get(), signals, terminal);
+        return signals.exitStatus();
+    }
+
+    private static CrawlStatus runAndClose(OpenCrawl open, Signals signals, Terminal terminal) {
         Crawl crawl = open.crawl();
-        CrawlStatus status;
         try (open;
                 Ticker ignored = Progress.show(terminal, crawl::totals)) {
             signals.stopBy(crawl::stop);
@@ -32,9 +43,8 @@ final class ForegroundRun {
             if (monitor != null) {
                 terminal.line("Watch it at " + monitor.address());
             }
-            status = crawl.run();
+            return crawl.run();
         }
-        return conclude(status, new Summary(status, crawl.directory()), signals, terminal);
     }
 
     /** Prints the summary, and returns the exit status. */

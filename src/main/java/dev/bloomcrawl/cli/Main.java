@@ -33,6 +33,7 @@ import picocli.CommandLine.ScopeType;
             CrawlCommand.class,
             ResumeCommand.class,
             RecrawlCommand.class,
+            CheckCommand.class,
             StatusCommand.class,
             WhyCommand.class,
             ReportCommand.class,
@@ -46,7 +47,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:finished, or reached a limit",
-            "1:failed: no page got a response, the disk is full, or --fail-on-broken found a link",
+            "1:failed: no page got a response, the disk is full, a login failed, or a check found an error",
             "2:bad usage or configuration",
             "130, 143:stopped by Ctrl-C or SIGTERM; resume carries on"
         })

@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "report", description = "Audit a crawl: write report.html and broken-links.csv in its directory.")
 final class ReportCommand extends OnCrawl {
-    @Option(names = "--fail-on-broken", description = "Exit with status 1 if any link is broken.")
+    @Option(names = "--fail-on-broken", description = "Exit with status 1 if any link is broken, or the site was down.")
     boolean failOnBroken;
 
     ReportCommand(Terminal terminal) {
@@ -24,12 +24,19 @@ final class ReportCommand extends OnCrawl {
             terminal.line(Figures.count(report.urls(), "URL") + ", "
                     + Figures.count(report.brokenLinks(), "broken link")
                     + (report.places() > report.brokenLinks() ? " in " + Figures.count(report.places(), "place") : ""));
-            long queued = report.unfinished();
+            if (report.coverage().isDown()) {
+                terminal.warning("a host of the site is parked, so its pages were not checked; carry on with "
+                        + Shell.command("resume", root));
+            }
+            long queued = report.coverage().unfinished();
             if (queued > 0) {
                 terminal.warning("the crawl is not complete, with " + Figures.count(queued, "URL") + " still queued");
             }
             terminal.line("Wrote " + report.page() + " and " + report.csv());
-            return failOnBroken && report.brokenLinks() > 0 ? Main.FAILED : 0;
+            return failOnBroken
+                            && (report.brokenLinks() > 0 || report.coverage().isDown())
+                    ? Main.FAILED
+                    : 0;
         }
     }
 }

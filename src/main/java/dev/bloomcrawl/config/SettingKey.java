@@ -60,6 +60,7 @@ enum SettingKey {
     CHECKPOINT_INTERVAL("checkpoint.interval", "30s"),
     OUTPUT_DIR("output.dir", "crawl"),
     LINKS("output.links", "false"),
+    AUDIT("output.audit", "false"),
     TEXT("output.text", "false"),
     MARKDOWN("output.markdown", "false"),
     MARKDOWN_LINKS("output.markdown_links", "true"),

@@ -47,6 +47,7 @@ public record Settings(
                 + (output.markdownLinks() ? "" : " no targets")
                 + Objects.requireNonNullElse(output.remove(), "")
                 + (output.metadata() ? " metadata" : "")
+                + (output.audit() ? " audit" : "")
                 + (output.documents() ? " documents" : "")
                 + (dedup.pages() == PageDedup.OFF ? "" : " " + dedup.pages())
                 + (render.isOn()
@@ -180,6 +181,7 @@ public record Settings(
     public record Output(
             Path dir,
             boolean links,
+            boolean audit,
             boolean text,
             boolean markdown,
             boolean markdownLinks,

@@ -84,6 +84,7 @@ final class SettingsReader {
                 new Settings.Output(
                         outputDir(),
                         flag(SettingKey.LINKS),
+                        flag(SettingKey.AUDIT),
                         flag(SettingKey.TEXT),
                         flag(SettingKey.MARKDOWN),
                         flag(SettingKey.MARKDOWN_LINKS),

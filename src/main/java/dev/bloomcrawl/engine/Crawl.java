@@ -42,6 +42,7 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
     private final Store store;
     final LocalRun run;
+    private volatile boolean ended;
 
     /** Starts a crawl in {@code output.dir}, which must not hold one. */
     public static Crawl create(Configuration configuration, Seeds seeds, Environment environment) {
@@ -171,6 +172,8 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
             CrawlException failure = ErrorMessages.explained(run.engine.causeOf(e), directory.root());
             LOG.info("the crawl failed", failure);
             throw failure;
+        } finally {
+            ended = true;
         }
     }
 
@@ -189,9 +192,14 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
         return run.engine.callbacks.isInCall();
     }
 
+    /** Returns whether pages on a host can be in the crawl's scope. */
+    public boolean reaches(String host) {
+        return run.policy.scope.reaches(host);
+    }
+
     @Override
     public CrawlStatus status() {
-        return CrawlStatus.of(store, true);
+        return CrawlStatus.of(store, !ended);
     }
 
     @Override

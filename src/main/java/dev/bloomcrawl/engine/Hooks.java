@@ -1,20 +1,34 @@
 package dev.bloomcrawl.engine;
 
 import dev.bloomcrawl.fetch.Attempt;
+import dev.bloomcrawl.fetch.FolderSite;
 import dev.bloomcrawl.model.Link;
 import dev.bloomcrawl.model.PageHandler;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The callbacks that a caller adds to a crawl. Each may be null, and is called on worker threads. */
+/**
+ * What a caller adds to a crawl. Each may be null, and is called on worker threads.
+ *
+ * @param folder answers for one host, in place of the network
+ */
 public record Hooks(
         @Nullable PageHandler pages,
         @Nullable Predicate<Link> links,
-        @Nullable Consumer<Attempt> attempts) {
-    public static final Hooks NONE = new Hooks(null, null, null);
+        @Nullable Consumer<Attempt> attempts,
+        @Nullable FolderSite folder) {
+    public static final Hooks NONE = new Hooks(null, null);
+
+    public Hooks(@Nullable PageHandler pages, @Nullable Predicate<Link> links) {
+        this(pages, links, null, null);
+    }
+
+    boolean isLocal(String host) {
+        return folder != null && folder.answersFor(host);
+    }
 
     public Hooks watchedBy(Consumer<Attempt> watcher) {
-        return new Hooks(pages, links, watcher);
+        return new Hooks(pages, links, watcher, folder);
     }
 }

@@ -139,8 +139,7 @@ final class QueueSeeder {
                 return;
             }
             if (selected) {
-                QueuedUrl entry =
-                        QueuedUrl.of(url, last.asset() ? Kind.ASSET : Kind.PAGE, line.depth(), line.referrer());
+                QueuedUrl entry = QueuedUrl.of(url, kindOf(url, last, line), line.depth(), line.referrer());
                 shard.log.append(commit -> commit.enqueueAgain(entry, shard.levelOf(entry), fingerprint, last));
             } else {
                 failuresLeftOut[0]++;
@@ -203,5 +202,15 @@ final class QueueSeeder {
         if (shard.log.isWorthCommitting()) {
             committer.commit();
         }
+    }
+
+    /** Of the embedded URLs that are not the crawl's own, only frames were read as HTML. */
+    private Kind kindOf(WebUrl url, FetchHistory last, PageLine line) {
+        if (!last.asset()) {
+            return Kind.PAGE;
+        }
+        return line.isHtml() && !policy.isOwn(QueuedUrl.of(url, Kind.PAGE, line.depth(), null))
+                ? Kind.FRAME
+                : Kind.ASSET;
     }
 }

@@ -71,7 +71,8 @@ public final class ShardEngine implements AutoCloseable {
         Frontier.Tuning tuning = new Frontier.Tuning(
                 Math.max(environment.originsInMemory(), 2 * settings.threads()),
                 memory.queueBuffers(),
-                environment.firstRetryWait());
+                environment.firstRetryWait(),
+                environment.hooks()::isLocal);
         Frontier frontier = new Frontier(settings, tuning, state.store(), log, environment.clock());
         shard = new Shard(settings, state.store(), log, state.filter(), state.assignment(), memory, frontier);
         committer = new Committer(shard, target, settings.dedup().mode(), environment.clock());
@@ -84,7 +85,14 @@ public final class ShardEngine implements AutoCloseable {
                 (domain, jar) -> log.put(Topic.COOKIES.of(domain), jar),
                 memory.cookieCache());
         int connections = Math.max(1, resources.descriptors().pooledConnections() / memory.shards());
-        fetcher = new Fetcher(settings, policy.scope, cookies, resources.bodies(), environment.network(), connections);
+        fetcher = new Fetcher(
+                settings,
+                policy.scope,
+                cookies,
+                resources.bodies(),
+                environment.network(),
+                environment.hooks().folder(),
+                connections);
         processor = new UrlProcessor(new WorkerContext(
                 policy,
                 shard,

@@ -22,6 +22,7 @@ public final class FetchResult implements Closeable {
     private @Nullable Exchange exchange;
     private long skippedDigest;
     private boolean downloaded;
+    private boolean local;
     private long skippedLength = -1;
     private @Nullable Failure failure;
     private @Nullable String botCheck;
@@ -72,6 +73,15 @@ public final class FetchResult implements Closeable {
     /** Returns the body before decoding, if the rule kept that. */
     public Body encodedBody() {
         return encoded == null ? body : encoded;
+    }
+
+    /** Returns whether it came from a folder on this machine, and not from a server. */
+    public boolean isLocal() {
+        return local;
+    }
+
+    void markLocal() {
+        local = true;
     }
 
     public boolean isDownloaded() {

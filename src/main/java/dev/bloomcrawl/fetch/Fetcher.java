@@ -31,6 +31,7 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okio.BufferedSource;
+import org.jspecify.annotations.Nullable;
 
 /** Makes exactly one request for each call: it follows no redirect and retries nothing. Thread-safe. */
 public final class Fetcher implements AutoCloseable {
@@ -44,10 +45,18 @@ public final class Fetcher implements AutoCloseable {
     private final Set<Call> calls = ConcurrentHashMap.newKeySet();
     private final boolean proxied;
     private final Network network;
+    private final @Nullable FolderSite folder;
     private volatile boolean closed;
 
     public Fetcher(
-            Settings settings, Scope scope, Cookies cookies, BodySpace space, Network network, int pooledConnections) {
+            Settings settings,
+            Scope scope,
+            Cookies cookies,
+            BodySpace space,
+            Network network,
+            @Nullable FolderSite folder,
+            int pooledConnections) {
+        this.folder = folder;
         this.clients = new OriginClients(settings, scope, network, pooledConnections);
         this.proxied = settings.fetch().login().proxy() != null;
         this.cookies = cookies;
@@ -68,6 +77,10 @@ public final class Fetcher implements AutoCloseable {
         HttpUrl target = HttpUrl.parse(url.toString());
         if (target == null) {
             result.fail(Failure.lasting(FetchError.DNS, "DNS cannot hold the name " + url.host()));
+            return result;
+        }
+        if (folder != null && folder.answersFor(url.host())) {
+            readFile(folder, url, rule, result);
             return result;
         }
         Client client = clients.of(url);
@@ -113,6 +126,9 @@ public final class Fetcher implements AutoCloseable {
      * host that only the proxy can resolve stands for itself.
      */
     public String addressOf(WebUrl url) throws UnknownHostException {
+        if (folder != null && folder.answersFor(url.host())) {
+            return url.host();
+        }
         try {
             return clients.addressesOf(url.host()).stream()
                     .map(InetAddress::getHostAddress)
@@ -160,6 +176,22 @@ public final class Fetcher implements AutoCloseable {
         closed = true;
         calls.forEach(Call::cancel);
         clients.close();
+    }
+
+    /** Returns the robots.txt of a host that a folder answers for, or null for any other. */
+    public @Nullable String localRobotsTxt(String host) {
+        return folder != null && folder.answersFor(host) ? folder.robotsTxt() : null;
+    }
+
+    private static void readFile(FolderSite folder, WebUrl url, BodyRule rule, FetchResult result) {
+        result.markLocal();
+        try (Response response = folder.answer(url)) {
+            result.respond(new Exchange(response.request(), null, response, response.code(), null));
+            readBody(response, rule, result);
+        } catch (IOException e) {
+            result.fail(Failure.lasting(FetchError.PROTOCOL, "the file cannot be read: " + e.getMessage()));
+        }
+        result.stopClock();
     }
 
     private void exchange(Call call, Client client, BodyRule rule, CallProgress progress, FetchResult result) {

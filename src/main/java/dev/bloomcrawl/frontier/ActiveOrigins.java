@@ -13,6 +13,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +30,11 @@ final class ActiveOrigins {
 
     private static final int LATER_QUANTUM = 8;
 
+    private static final Settings.Politeness UNPACED = new Settings.Politeness(Duration.ZERO, 4, 4, false, false);
+
     private final Settings settings;
     private final int capacity;
+    private final Predicate<String> isLocal;
     private final Store store;
     private final CommitLog log;
     private final PageBudget budget;
@@ -50,7 +54,7 @@ final class ActiveOrigins {
 
     ActiveOrigins(
             Settings settings,
-            int capacity,
+            Frontier.Tuning tuning,
             Store store,
             CommitLog log,
             PageBudget budget,
@@ -58,7 +62,8 @@ final class ActiveOrigins {
             OutageWatch outages) {
         this.outages = outages;
         this.settings = settings;
-        this.capacity = capacity;
+        this.capacity = tuning.maxOrigins();
+        this.isLocal = tuning.isLocal();
         this.store = store;
         this.log = log;
         this.budget = budget;
@@ -278,7 +283,11 @@ final class ActiveOrigins {
 
     private HostPoliteness loadPoliteness(String name, long now) {
         return new HostPoliteness(
-                name, settings.politeness(), store.pagesOf(name), log.metadata(Topic.PACE.of(name)), now);
+                name,
+                isLocal.test(name) ? UNPACED : settings.politeness(),
+                store.pagesOf(name),
+                log.metadata(Topic.PACE.of(name)),
+                now);
     }
 
     private void sweepBy(long time) {

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,8 +57,9 @@ public final class Frontier {
      * @param maxOrigins the most that are kept in memory
      * @param bufferBytes what the buffers of all their queues may take
      * @param firstProbeGap the gaps between tests of an origin that is down grow from this
+     * @param isLocal tells the hosts that are no server, and so need no politeness
      */
-    public record Tuning(int maxOrigins, long bufferBytes, Duration firstProbeGap) {}
+    public record Tuning(int maxOrigins, long bufferBytes, Duration firstProbeGap, Predicate<String> isLocal) {}
 
     public Frontier(Settings settings, Tuning tuning, Store store, CommitLog log, Clock clock) {
 
@@ -67,7 +69,7 @@ public final class Frontier {
         this.schedule = new Schedule(budget);
         this.outages = new OutageWatch(tuning.firstProbeGap(), settings.fetch().outageWait(), log, schedule);
         this.addresses = new AddressSlots(settings.politeness(), schedule);
-        this.origins = new ActiveOrigins(settings, tuning.maxOrigins(), store, log, budget, schedule, outages);
+        this.origins = new ActiveOrigins(settings, tuning, store, log, budget, schedule, outages);
         this.refiller = new QueueRefiller(store, origins, schedule, tuning.bufferBytes(), this::change);
         this.sideTurns = new SideTurns(this, lock, clock, origins, addresses, schedule);
     }

@@ -3,7 +3,6 @@ package dev.bloomcrawl.inspect;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.crawldir.WriterLock;
-import dev.bloomcrawl.fetch.RobotsRules;
 import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.store.FetchHistory;
@@ -27,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the page records and the state that a crawl had recorded at its latest commit. */
 public final class CrawlRecords implements AutoCloseable {
-    final Store store;
-    final UrlPolicy policy;
+    public final Store store;
+    public final UrlPolicy policy;
     private final CrawlDirectory directory;
     private final CrawlStatus status;
 
@@ -88,6 +87,7 @@ public final class CrawlRecords implements AutoCloseable {
                     fields.keySet().removeAll(Set.of("length", "content_type"));
                     current.putAll(fields);
                 }
+                current.remove("audit");
                 int depth = fields.get("depth") instanceof Number number ? number.intValue() : 1;
                 visitor.accept(new CurrentPage(
                         current, history.status(), policy.isOwn(QueuedUrl.of(url, Kind.PAGE, depth, null))));
@@ -126,18 +126,11 @@ public final class CrawlRecords implements AutoCloseable {
         store.forEachMetadata(Topic.PARKED, visitor);
     }
 
-    /** Visits the URLs that wait because their origin did not even answer for its robots.txt, each with the cause. */
-    public void forEachUnreachable(BiConsumer<QueuedUrl, String> visitor) {
-        forEachParked((origin, cause) -> {
-            if (cause.startsWith(RobotsRules.UNREACHABLE)) {
-                store.readQueue(origin, 0, entry -> {
-                    if (entry.kind().hasLine() && !policy.isOwn(entry)) {
-                        visitor.accept(entry, cause);
-                    }
-                    return true;
-                });
-            }
-        });
+    /** Returns the sitemap that lists a URL, or null if none is known to. */
+    public @Nullable String sitemapOf(PageLine page) {
+        String also =
+                store.metadata(Topic.ALSO_LISTED.of(fingerprint(page.url()).hex()));
+        return listing(page.url()) != null ? page.referrer() : also;
     }
 
     /** Says what became of a URL, in a few lines. */

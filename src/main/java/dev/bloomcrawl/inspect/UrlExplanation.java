@@ -106,7 +106,13 @@ final class UrlExplanation {
                 return true;
             }
             String parked = records.store.metadata(Topic.PARKED.of(url.origin()));
-            lines.add(parked != null ? "parked: " + url.origin() + ": " + parked : "queued: " + whyWaiting(entry));
+            // The rules are applied when its turn comes, but their verdict is known already.
+            SkipReason refusal = isClosedByRobots() ? SkipReason.ROBOTS : policy.refusal(entry);
+            if (refusal != null) {
+                keptOut(refusal);
+            } else {
+                lines.add(parked != null ? "parked: " + url.origin() + ": " + parked : "queued: " + whyWaiting(entry));
+            }
             addChain(entry.url().toString(), entry.referrer());
             return false;
         });
@@ -156,10 +162,10 @@ final class UrlExplanation {
 
     private void explainUnknown() {
         SkipReason refusal = policy.refusal(QueuedUrl.of(url, Kind.PAGE, 1, null));
-        String robots = records.store.metadata(Topic.ROBOTS.of(url.origin()));
+
         if (refusal != null && refusal != SkipReason.DEPTH) {
             keptOut(refusal);
-        } else if (robots != null && !new RobotsRules(url.origin(), robots, policy.agent).allows(url)) {
+        } else if (isClosedByRobots()) {
             keptOut(SkipReason.ROBOTS);
         } else {
             lines.add("not seen: no link that was followed leads to " + url
@@ -173,6 +179,12 @@ final class UrlExplanation {
                 lines.add("  in bloom mode, the filter may also have taken it for seen");
             }
         }
+    }
+
+    private boolean isClosedByRobots() {
+        String robots =
+                policy.settings.politeness().robots() ? records.store.metadata(Topic.ROBOTS.of(url.origin())) : null;
+        return robots != null && !new RobotsRules(url.origin(), robots, policy.agent).allows(url);
     }
 
     private void keptOut(SkipReason reason) {

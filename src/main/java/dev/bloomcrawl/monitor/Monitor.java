@@ -12,11 +12,16 @@ import dev.bloomcrawl.store.Totals.Count;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,10 +34,22 @@ public final class Monitor implements AutoCloseable {
     /** Guards against DNS rebinding: a foreign page cannot send these Host headers. Any port is allowed, for tunnels. */
     private static final Pattern OWN_HOST = Pattern.compile("(?i)(127\\.0\\.0\\.1|localhost|\\[::1])(:\\d{1,5})?");
 
+    /**
+     * A request for this is answered at the next second, or at the crawl's end. The page always has one open, so it
+     * hears the last figures before the server goes, even in a tab whose timers the browser has slowed.
+     */
+    static final String NEXT_FIGURES = "/live/next";
+
+    private static final int MOST_WATCHERS = 64;
+    private static final Duration TIME_TO_ASK_AGAIN = Duration.ofMillis(300);
+
+    private final BlockingQueue<HttpExchange> watchers = new ArrayBlockingQueue<>(MOST_WATCHERS);
+    private volatile long answeredAt = System.nanoTime() - TIME_TO_ASK_AGAIN.toNanos();
     private final HttpServer server;
     private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(4);
     private final RequestActivity activity = new RequestActivity();
     private volatile @Nullable Routes routes;
+    private volatile boolean closing;
 
     private Monitor(HttpServer server) {
         this.server = server;
@@ -68,8 +85,11 @@ public final class Monitor implements AutoCloseable {
     public void show(LiveCrawl crawl) {
         Timeline timeline = new Timeline();
         threads.scheduleAtFixedRate(
-                () -> timeline.sample(
-                        System.nanoTime() / 1_000_000, crawl.totals().get(Count.PAGES)),
+                () -> {
+                    timeline.sample(
+                            System.nanoTime() / 1_000_000, crawl.totals().get(Count.PAGES));
+                    answerWatchers();
+                },
                 0,
                 1,
                 TimeUnit.SECONDS);
@@ -79,11 +99,35 @@ public final class Monitor implements AutoCloseable {
 
     @Override
     public void close() {
+        closing = true;
+        long wait = answeredAt + TIME_TO_ASK_AGAIN.toNanos() - System.nanoTime();
+        answerWatchers();
+        LockSupport.parkNanos(wait);
         server.stop(0);
         threads.shutdownNow();
     }
 
+    private synchronized void answerWatchers() {
+        List<HttpExchange> waiting = new ArrayList<>();
+        watchers.drainTo(waiting);
+        for (HttpExchange watcher : waiting) {
+            answeredAt = System.nanoTime();
+            try {
+                reply(watcher);
+            } catch (IOException e) {
+                LOG.debug("a live page was closed", e);
+            }
+        }
+    }
+
     private void serve(HttpExchange exchange) throws IOException {
+        boolean waits = NEXT_FIGURES.equals(exchange.getRequestURI().getPath()) && routes != null && !closing;
+        if (!waits || !watchers.offer(exchange)) {
+            reply(exchange);
+        }
+    }
+
+    private void reply(HttpExchange exchange) throws IOException {
         try (exchange) {
             Response response = answer(exchange);
             byte[] body = response.body().getBytes(UTF_8);

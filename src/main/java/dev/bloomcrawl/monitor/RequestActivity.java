@@ -2,25 +2,27 @@ package dev.bloomcrawl.monitor;
 
 import dev.bloomcrawl.fetch.Attempt;
 import dev.bloomcrawl.output.PlainText;
+import dev.bloomcrawl.url.ReadableUrls;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
 
 /**
- * Statistics on this run's requests, for the live page: the busiest and slowest hosts, and the latest problems.
+ * Statistics on this run's requests, for the live page: the most failing, slowest and busiest hosts, and the latest problems.
  * Thread-safe.
  */
 final class RequestActivity {
     private static final int HOSTS_KEPT = 2048;
-    private static final int HOSTS_SHOWN = 8;
+    private static final int HOSTS_SHOWN = 5;
     private static final int ERRORS_KEPT = 12;
     private static final int LONGEST_TEXT = 300;
 
-    private record Host(String name, long requests, long millis) {
+    private record Host(String name, long requests, long errors, long millis) {
         long meanMillis() {
             return millis / requests;
         }
@@ -38,18 +40,21 @@ final class RequestActivity {
     synchronized void record(Attempt attempt) {
         requests++;
         millis += attempt.millis();
-        String name = attempt.url().host();
+        String name = attempt.url().origin();
         hosts.merge(
                 name,
-                new Host(name, 1, attempt.millis()),
-                (sum, one) -> new Host(name, sum.requests() + 1, sum.millis() + one.millis()));
+                new Host(name, 1, attempt.problem() == null ? 0 : 1, attempt.millis()),
+                (sum, one) ->
+                        new Host(name, sum.requests() + 1, sum.errors() + one.errors(), sum.millis() + one.millis()));
         if (hosts.size() > HOSTS_KEPT) {
             hosts.remove(hosts.keySet().iterator().next());
         }
         String problem = attempt.problem();
         if (problem != null) {
-            problems.addFirst(
-                    new Problem(System.currentTimeMillis(), shown(attempt.url().toString()), shown(problem)));
+            problems.addFirst(new Problem(
+                    System.currentTimeMillis(),
+                    shown(ReadableUrls.of(attempt.url().toString())),
+                    shown(problem)));
             if (problems.size() > ERRORS_KEPT) {
                 problems.removeLast();
             }
@@ -65,8 +70,7 @@ final class RequestActivity {
     }
 
     synchronized void write(JsonGenerator json) {
-        writeHosts(json, "busiest", Host::requests);
-        writeHosts(json, "slowest", Host::meanMillis);
+        writeHosts(json);
         json.writeArrayPropertyStart("problems");
         for (Problem problem : problems) {
             json.writeStartObject()
@@ -78,14 +82,22 @@ final class RequestActivity {
         json.writeEndArray();
     }
 
-    private void writeHosts(JsonGenerator json, String name, ToLongFunction<Host> rank) {
-        json.writeArrayPropertyStart(name);
-        hosts.values().stream()
-                .sorted(Comparator.comparingLong(rank).reversed().thenComparing(Host::name))
-                .limit(HOSTS_SHOWN)
+    /** Writes the first few by each of errors, time and requests. */
+    private void writeHosts(JsonGenerator json) {
+        json.writeArrayPropertyStart("hosts");
+        Stream.<ToLongFunction<Host>>of(Host::errors, Host::meanMillis, Host::requests)
+                .flatMap(rank -> hosts.values().stream()
+                        .sorted(Comparator.comparingLong(rank).reversed().thenComparing(Host::name))
+                        .limit(HOSTS_SHOWN))
+                .distinct()
+                .sorted(Comparator.comparingLong(Host::errors)
+                        .thenComparingLong(Host::requests)
+                        .reversed())
                 .forEach(host -> json.writeStartObject()
-                        .writeStringProperty("host", shown(host.name()))
-                        .writeNumberProperty("value", rank.applyAsLong(host))
+                        .writeStringProperty("host", shown(ReadableUrls.of(host.name() + "/")))
+                        .writeNumberProperty("requests", host.requests())
+                        .writeNumberProperty("errors", host.errors())
+                        .writeNumberProperty("millis", host.meanMillis())
                         .writeEndObject());
         json.writeEndArray();
     }

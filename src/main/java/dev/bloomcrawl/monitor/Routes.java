@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.inspect.LiveCrawl;
 import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.output.PlainText;
+import dev.bloomcrawl.url.ReadableUrls;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -41,11 +43,12 @@ final class Routes {
             case "/" -> new Response(200, "text/html", PAGE);
             case "/status" -> Response.json(StatusJson.of(crawl.status()));
             case "/metrics" -> new Response(200, "text/plain; version=0.0.4", scrape());
-            case "/live" -> Response.json(Json.object(this::writeLive));
+            case "/live", Monitor.NEXT_FIGURES -> Response.json(Json.object(this::writeLive));
             case "/live/why" ->
                 Response.text(
                         200,
                         crawl.why(urlIn(target)).stream()
+                                .map(ReadableUrls::of)
                                 .map(PlainText::oneLine)
                                 .collect(joining("\n")));
             default -> Response.text(404, "There are /, /status and /metrics.");
@@ -53,9 +56,15 @@ final class Routes {
     }
 
     private void writeLive(JsonGenerator json) {
-        StatusJson.write(json, crawl.status());
+        CrawlStatus status = crawl.status();
+        StatusJson.write(json, status);
         json.writeStringProperty(
                 "directory", PlainText.oneLine(crawl.directory().root().toString()));
+        json.writeObjectPropertyStart("parked_readable");
+        status.parked()
+                .causes()
+                .forEach((origin, cause) -> json.writeStringProperty(ReadableUrls.of(origin + "/"), cause));
+        json.writeEndObject();
         json.writeNumberProperty("now", System.currentTimeMillis());
         timeline.write(json);
         activity.write(json);

@@ -49,7 +49,9 @@ public record PageLine(
         @Nullable String change,
         @Nullable String duplicateOf,
         @Nullable String title,
-        @Nullable List<String> links) {
+        boolean noindex,
+        @Nullable List<String> links,
+        @Nullable PageAudit audit) {
     private static final JsonFactory JSON = new JsonFactory();
     private static final Set<String> BULKY = Set.of("text", "markdown", "anchors", "fields", "metadata");
 
@@ -132,6 +134,7 @@ public record PageLine(
     private static PageLine read(Path file, JsonParser json, long offset) throws FileAlteredException {
         Map<String, String> fields = new HashMap<>();
         List<String> links = null;
+        PageAudit audit = null;
         for (String name; (name = json.nextName()) != null; ) {
             json.nextToken();
             if (name.equals("links")) {
@@ -139,6 +142,8 @@ public record PageLine(
                 while (json.nextToken() == JsonToken.VALUE_STRING) {
                     links.add(json.getString());
                 }
+            } else if (name.equals("audit")) {
+                audit = PageAudit.read(json);
             } else if (!BULKY.contains(name)) {
                 fields.put(name, json.getString());
             }
@@ -168,7 +173,9 @@ public record PageLine(
                 fields.get("change"),
                 fields.get("duplicate_of"),
                 fields.get("title"),
-                links);
+                fields.containsKey("noindex"),
+                links,
+                audit);
     }
 
     private static FileAlteredException edited(Path file) {

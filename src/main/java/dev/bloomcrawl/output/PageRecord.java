@@ -51,6 +51,7 @@ public final class PageRecord {
     public @Nullable String canonical;
     public boolean noindex;
     public @Nullable Collection<String> links;
+    public @Nullable PageAudit audit;
 
     /** Zero in the first pass. */
     public long pass;
@@ -87,9 +88,10 @@ public final class PageRecord {
 
     /** Leaves out what was taken from the page, and marks it as truncated, if its line would be longer than a limit. */
     public void fitInto(int bytes) {
-        if ((links != null || text != null || markdown != null || fields != null || metadata != null)
+        if ((links != null || audit != null || text != null || markdown != null || fields != null || metadata != null)
                 && toLine().length > bytes) {
             links = null;
+            audit = null;
             dropContent();
             truncated = true;
         }
@@ -159,6 +161,9 @@ public final class PageRecord {
             tree(json, "anchors", anchors.stream().allMatch(String::isEmpty) ? null : anchors);
             tree(json, "fields", fields);
             tree(json, "metadata", metadata);
+            if (audit != null) {
+                audit.write(json.writeName("audit"));
+            }
             json.writeEndObject();
             json.writeRaw('\n');
         }

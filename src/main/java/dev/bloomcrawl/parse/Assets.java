@@ -1,61 +1,149 @@
 package dev.bloomcrawl.parse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomcrawl.system.PageMemory;
+import dev.bloomcrawl.url.WebUrl;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.jsoup.nodes.DataNode;
+import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+import org.jsoup.nodes.TextNode;
 
 /** The one place that knows what elements embed. */
 public final class Assets {
     /** Where pages that load their images late keep the real address, while {@code src} has a placeholder. */
     private static final List<String> LAZY_SOURCES = List.of("data-src", "data-lazy-src", "data-original", "data-lazy");
 
+    private static final List<String> SOURCE_SETS = List.of("srcset", "data-srcset", "data-lazy-srcset");
     private static final Pattern EMBEDDING_REL = Pattern.compile("(?i)stylesheet|icon|preload|manifest");
+    private static final Pattern FILE_TYPE = Pattern.compile(
+            "(?i)\\.(?:css|m?js|json|png|jpe?g|gif|webp|avif|svg|ico|bmp|woff2?|[ot]tf|eot|mp[34]|webm|ogg|vtt|webmanifest)$");
+    private static final int DEEPEST_SRCDOC = 3;
+    private static final int SRCDOC_MEMORY = 16 << 20;
 
-    private Assets() {}
+    private final Element element;
+    private final UnaryOperator<String> change;
+
+    private Assets(Element element, UnaryOperator<String> change) {
+        this.element = element;
+        this.change = change;
+    }
 
     /** Returns the address of the picture that an image shows once it has loaded, or the empty string. */
     public static String imageSource(Element image) {
         List<String> sources = new ArrayList<>();
         LAZY_SOURCES.forEach(name -> sources.add(image.attr(name)));
         sources.add(image.attr("src"));
-        readSrcset(image.attr("data-srcset") + " , " + image.attr("srcset"), sources::add);
-        return sources.stream()
-                .filter(source -> !source.isBlank() && !source.startsWith("data:"))
-                .findFirst()
-                .orElse("");
+        rewriteSourceSet(image.attr("data-srcset") + " , " + image.attr("srcset"), watching(sources::add));
+        return sources.stream().filter(Assets::namesAFile).findFirst().orElse("");
     }
 
-    static void collect(Element element, Consumer<String> sink) {
+    /** One that is empty or only a fragment names the document itself. */
+    public static boolean namesAFile(String reference) {
+        return !reference.isBlank() && !reference.startsWith("#") && !reference.startsWith("data:");
+    }
+
+    /** Returns whether a URL ends as that of an image, script, style sheet, font or media file does. */
+    public static boolean hasFileType(WebUrl url) {
+        return FILE_TYPE.matcher(url.path()).find();
+    }
+
+    /** Passes on the references to what one element embeds, frames aside. */
+    public static void collect(Element element, Consumer<String> sink) {
+        rewrite(element, watching(sink));
+    }
+
+    /** Replaces each of those references by what a function makes of it. */
+    public static void rewrite(Element element, UnaryOperator<String> change) {
+        new Assets(element, change).rewrite(0);
+    }
+
+    private static UnaryOperator<String> watching(Consumer<String> sink) {
+        return reference -> {
+            sink.accept(reference);
+            return reference;
+        };
+    }
+
+    private void rewrite(int depth) {
         switch (element.normalName()) {
             case "img", "source" -> {
-                sink.accept(element.attr("src"));
-                readSrcset(element.attr("srcset"), sink);
+                url("src");
+                // Some pages keep an id or a flag in these.
+                LAZY_SOURCES.forEach(
+                        name -> edit(name, value -> value.matches("(?s)[^{]*[./].*") ? change.apply(value) : value));
+                SOURCE_SETS.forEach(name -> edit(name, value -> rewriteSourceSet(value, change)));
             }
-            case "script", "audio", "track", "embed" -> sink.accept(element.attr("src"));
-            case "input" -> sink.accept(element.attr("type").equalsIgnoreCase("image") ? element.attr("src") : "");
+            case "script", "audio", "track", "embed" -> url("src");
+            case "input" -> edit("src", element.attr("type").equalsIgnoreCase("image") ? change : value -> value);
             case "video" -> {
-                sink.accept(element.attr("src"));
-                sink.accept(element.attr("poster"));
+                url("src");
+                url("poster");
             }
-            case "object" -> sink.accept(element.attr("data"));
-            case "image", "use" -> sink.accept(element.attr(element.hasAttr("href") ? "href" : "xlink:href"));
-            case "body", "table", "td", "th" -> sink.accept(element.attr("background"));
+            case "object" -> url("data");
+            case "image", "use" -> url(element.hasAttr("href") ? "href" : "xlink:href");
+            case "body", "table", "td", "th" -> url("background");
             case "link" -> {
                 if (EMBEDDING_REL.matcher(element.attr("rel")).find()) {
-                    sink.accept(element.attr("href"));
-                    readSrcset(element.attr("imagesrcset"), sink);
+                    url("href");
+                    edit("imagesrcset", value -> rewriteSourceSet(value, change));
                 }
             }
-            case "style" -> CssLinks.scan(element.data() + element.wholeOwnText(), sink);
+            case "iframe" ->
+                edit("srcdoc", html -> depth < DEEPEST_SRCDOC ? rewriteInlineFrame(html, depth + 1) : html);
+            case "style" -> element.childNodes().forEach(this::rewriteStyleText);
             default -> {}
         }
-        CssLinks.scan(element.attr("style"), sink);
+        edit("style", css -> CssLinks.rewrite(css, change));
+    }
+
+    private void url(String attribute) {
+        edit(attribute, change);
+    }
+
+    private void edit(String attribute, UnaryOperator<String> edit) {
+        String value = element.attr(attribute);
+        String edited = value.isEmpty() ? value : edit.apply(value);
+        if (!edited.equals(value)) {
+            element.attr(attribute, edited);
+        }
+    }
+
+    /** A style element holds data in HTML, and text in SVG or XHTML. */
+    private void rewriteStyleText(Node node) {
+        if (node instanceof DataNode data) {
+            data.setWholeData(CssLinks.rewrite(data.getWholeData(), change));
+        } else if (node instanceof TextNode text) {
+            text.text(CssLinks.rewrite(text.getWholeText(), change));
+        }
+    }
+
+    private String rewriteInlineFrame(String html, int depth) {
+        PageTree tree = PageTree.build(
+                ByteBuffer.wrap(html.getBytes(UTF_8)),
+                Encoding.UTF_8,
+                PageTree.parser(false),
+                "",
+                PageMemory.apart(SRCDOC_MEMORY));
+        Document inner = tree.document();
+        inner.outputSettings().prettyPrint(false);
+        String before = inner.outerHtml();
+        inner.forEach(each -> new Assets(each, change).rewrite(depth));
+        String after = inner.outerHtml();
+        return tree.cut() || after.equals(before) ? html : after;
     }
 
     /** By HTML's rule: a URL ends at white space, so it may hold commas; its descriptors end at a comma. */
-    private static void readSrcset(String srcset, Consumer<String> sink) {
+    private static String rewriteSourceSet(String srcset, UnaryOperator<String> change) {
+        StringBuilder result = new StringBuilder();
+        int copied = 0;
         for (int at = 0; at < srcset.length(); at++) {
             if (srcset.charAt(at) <= ' ' || srcset.charAt(at) == ',') {
                 continue;
@@ -68,11 +156,13 @@ public final class Assets {
             while (srcset.charAt(end - 1) == ',') {
                 end--;
             }
-            sink.accept(srcset.substring(start, end));
+            result.append(srcset, copied, start).append(change.apply(srcset.substring(start, end)));
+            copied = end;
             if (end == at) {
                 int comma = srcset.indexOf(',', at);
                 at = comma < 0 ? srcset.length() : comma;
             }
         }
+        return result.append(srcset, copied, srcset.length()).toString();
     }
 }

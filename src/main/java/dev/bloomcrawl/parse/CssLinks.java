@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds what a style sheet refers to: each {@code url()}, and the strings of {@code @import} and {@code image-set()}. */
 public final class CssLinks {
     private static final Pattern DECLARED = Pattern.compile("@charset \"([^\"]+)\";");
+
+    /** Takes a reference, and where its token starts and ends in the text. */
+    public interface Found {
+        void accept(String reference, int start, int end);
+    }
 
     private final String css;
     private int at;
@@ -24,6 +30,14 @@ public final class CssLinks {
 
     /** Reads a body, and returns false if a limit left some links out. */
     public static boolean read(ByteBuffer body, @Nullable String contentType, WebUrl url, Consumer<WebUrl> sink) {
+        Encoding encoding = encodingOf(body, contentType);
+        PageMarkup found = new PageMarkup("");
+        scan(encoding.charset().decode(body).toString(), (reference, start, end) -> found.asset(reference));
+        return HtmlPage.resolveAll(found.assets, url, encoding, (link, reference) -> sink.accept(link))
+                && !found.incomplete;
+    }
+
+    public static Encoding encodingOf(ByteBuffer body, @Nullable String contentType) {
         Encoding encoding = Charsets.fromBom(body);
         encoding = encoding != null ? encoding : Charsets.fromContentType(contentType);
         Matcher declared = DECLARED.matcher(ISO_8859_1.decode(body.slice(0, Math.min(100, body.limit()))));
@@ -31,18 +45,36 @@ public final class CssLinks {
             Encoding named = Encoding.forLabel(declared.group(1));
             encoding = named == null ? null : named.asDeclaredInside();
         }
-        encoding = Objects.requireNonNullElse(encoding, Encoding.UTF_8);
-        PageMarkup found = new PageMarkup("");
-        scan(encoding.charset().decode(body).toString(), found::asset);
-        return HtmlPage.resolveAll(found.assets, url, encoding, (link, reference) -> sink.accept(link))
-                && !found.incomplete;
+        return Objects.requireNonNullElse(encoding, Encoding.UTF_8);
     }
 
-    static void scan(String css, Consumer<String> sink) {
+    /** Returns the text with each reference replaced by what a function makes of it. */
+    public static String rewrite(String css, UnaryOperator<String> change) {
+        StringBuilder result = new StringBuilder();
+        int[] copied = {0};
+        scan(css, (reference, start, end) -> {
+            String changed = change.apply(reference);
+            if (!changed.equals(reference)) {
+                result.append(css, copied[0], start).append('"');
+                changed.codePoints()
+                        .forEach(c -> result.append(
+                                c < ' ' || "\"\\<".indexOf(c) >= 0
+                                        ? "\\" + Integer.toHexString(c) + " "
+                                        : Character.toString(c)));
+                result.append('"');
+                copied[0] = end;
+            }
+        });
+        return copied[0] == 0
+                ? css
+                : result.append(css, copied[0], css.length()).toString();
+    }
+
+    public static void scan(String css, Found sink) {
         new CssLinks(css).scan(sink);
     }
 
-    private void scan(Consumer<String> sink) {
+    private void scan(Found sink) {
         boolean inImport = false;
         // Of the brackets since an image-set opened.
         int depth = 0;
@@ -52,13 +84,15 @@ public final class CssLinks {
                 int end = css.indexOf("*/", at);
                 at = end < 0 ? css.length() : end + 2;
             } else if (c == '"' || c == '\'') {
+                int start = at;
                 String text = quoted();
                 if (inImport || depth == 1) {
-                    sink.accept(text);
+                    sink.accept(text, start, Math.min(at, css.length()));
                 }
                 inImport = false;
             } else if (skip("url(")) {
-                sink.accept(url());
+                int start = at;
+                sink.accept(url(), start, Math.min(at, css.length()));
                 depth += depth > 0 ? 1 : 0;
                 inImport = false;
             } else if (skip("@namespace") || skip("@document")) {

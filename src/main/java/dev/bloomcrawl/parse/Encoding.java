@@ -43,7 +43,7 @@ public final class Encoding {
         return name;
     }
 
-    Charset charset() {
+    public Charset charset() {
         Charset loaded = charset;
         if (loaded == null) {
             loaded = javaName.equals("-") ? new SingleByteCharset(name) : Charset.forName(javaName);

@@ -13,6 +13,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /** A page as a browser reads it: its encoding, its title and where its links lead. */
@@ -191,9 +192,35 @@ public final class HtmlPage {
         return resolveAll(markup.assets, base, encoding, (link, reference) -> sink.accept(link));
     }
 
+    /** Passes on the URLs of its frames. They are among its links too. */
+    public void forEachFrame(Consumer<WebUrl> sink) {
+        resolveAll(markup.frames, base, encoding, (link, reference) -> sink.accept(link));
+    }
+
+    /** Returns the reference by which an element is a link, or null if it is none. */
+    public static @Nullable String linkOf(Element element) {
+        if (element.attributesSize() == 0) {
+            return null;
+        }
+        PageMarkup one = new PageMarkup("");
+        TreeReader.visit(element, one);
+        return one.references.isEmpty() ? null : one.references.get(0);
+    }
+
+    /** Returns its source as text. Positions in its tree count in this. */
+    public String source() {
+        return encoding.charset().decode(text.duplicate()).toString();
+    }
+
     /** Builds its tree, and works on it. A page that is very large for the heap is cut. */
     public <T> T withTree(Function<PageTree, T> work) {
-        PageTree tree = PageTree.build(text, encoding, xml, url.toString(), memory);
+        return withTree(false, work);
+    }
+
+    /** The same, and its nodes may know their positions in the source. */
+    public <T> T withTree(boolean withPositions, Function<PageTree, T> work) {
+        PageTree tree = PageTree.build(
+                text, encoding, PageTree.parser(xml).setTrackPosition(withPositions), url.toString(), memory);
         try {
             return work.apply(tree);
         } finally {
@@ -206,7 +233,7 @@ public final class HtmlPage {
         return PageTree.build(
                         text,
                         encoding,
-                        xml,
+                        PageTree.parser(xml),
                         url.toString(),
                         PageMemory.apart(Math.max(PageTree.memoryFor(text), memory.limit() / 4)))
                 .document();

@@ -21,6 +21,7 @@ final class PageMarkup {
 
     final List<String> references = new ArrayList<>();
     final List<String> assets = new ArrayList<>();
+    final List<String> frames = new ArrayList<>(0);
     final RobotsTags robots;
 
     /** A limit was reached before the end of the page. */
@@ -57,7 +58,7 @@ final class PageMarkup {
     void element(String name, Attributes attributes, boolean inTemplate, boolean inNoscript) {
         switch (name) {
             case "a", "area" -> reference(attributes.get("href"));
-            case "frame", "iframe" -> reference(attributes.get("src"));
+            case "frame", "iframe" -> frame(attributes.get("src"));
             case "script" -> hasScript = true;
             case "link" -> link(attributes, inTemplate);
             case "base" -> base = base != null || inTemplate ? base : attributes.get("href");
@@ -98,9 +99,15 @@ final class PageMarkup {
         }
     }
 
-    /** One that is empty or only a fragment names the document itself. */
+    private void frame(@Nullable String reference) {
+        reference(reference);
+        if (reference != null && !incomplete && Assets.namesAFile(reference)) {
+            frames.add(reference);
+        }
+    }
+
     void asset(String reference) {
-        if (reference.isBlank() || reference.startsWith("#") || reference.startsWith("data:")) {
+        if (!Assets.namesAFile(reference)) {
             return;
         }
         if (assets.size() == MAX_LINKS) {

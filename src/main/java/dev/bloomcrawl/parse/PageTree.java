@@ -23,15 +23,17 @@ public record PageTree(Document document, boolean cut, long bytes) {
     private static final int GROWTH_STEP = 256 << 10;
 
     /** Builds it from the buffer's position on. A third of the memory's room is left for what is taken from the tree. */
-    static PageTree build(ByteBuffer body, Encoding encoding, boolean xml, String url, PageMemory.Claim memory) {
+    static PageTree build(ByteBuffer body, Encoding encoding, Parser kind, String url, PageMemory.Claim memory) {
         long most = memory.room() / 3 * 2;
-        long source = Math.min(body.remaining(), most / BYTES_PER_SOURCE_BYTE);
-        long taken = memory.takeUpTo(source * BYTES_PER_SOURCE_BYTE);
-        try (StreamParser parser = parserOf(body, encoding, xml, url, source)) {
+        // A node's positions in the source take about as much as the node.
+        int scale = kind.isTrackPosition() ? 2 : 1;
+        long source = Math.min(body.remaining(), most / BYTES_PER_SOURCE_BYTE / scale);
+        long taken = memory.takeUpTo(source * BYTES_PER_SOURCE_BYTE * scale);
+        try (StreamParser parser = parserOf(body, encoding, kind, url, source)) {
             long weight = 0;
             for (Iterator<Element> closed = parser.iterator(); closed.hasNext(); ) {
                 int attributes = closed.next().attributesSize();
-                weight += attributes == 0 ? 120 : 200 + 12 * attributes;
+                weight += scale * (attributes == 0 ? 120L : 200L + 12L * attributes);
                 if (weight > taken) {
                     if (taken + GROWTH_STEP > most) {
                         return new PageTree(parser.document(), true, taken);
@@ -49,10 +51,14 @@ public record PageTree(Document document, boolean cut, long bytes) {
     }
 
     /** Returns a parser of a body's first bytes, which hands over each element as it is closed. */
-    static StreamParser parserOf(ByteBuffer body, Encoding encoding, boolean xml, String url, long bytes) {
+    static StreamParser parserOf(ByteBuffer body, Encoding encoding, Parser kind, String url, long bytes) {
         Reader text = new InputStreamReader(
                 new ByteArrayInputStream(body.array(), body.arrayOffset() + body.position(), (int) bytes),
                 encoding.charset());
-        return new StreamParser((xml ? Parser.xmlParser() : Parser.htmlParser()).setMaxDepth(512)).parse(text, url);
+        return new StreamParser(kind).parse(text, url);
+    }
+
+    static Parser parser(boolean xml) {
+        return (xml ? Parser.xmlParser() : Parser.htmlParser()).setMaxDepth(512);
     }
 }

@@ -34,7 +34,7 @@ final class TreeReader {
         if (body.remaining() > LARGEST_WHOLE_TREE || !readWhole(body, encoding, xml, memory, visitor)) {
             long taken = memory.takeUpTo((long) BYTES_PER_PRUNED_BYTE * body.remaining());
             long source = taken / BYTES_PER_PRUNED_BYTE;
-            readPruning(PageTree.parserOf(body, encoding, xml, "", source), visitor);
+            readPruning(PageTree.parserOf(body, encoding, PageTree.parser(xml), "", source), visitor);
             markup.incomplete |= source < body.remaining();
             memory.giveBack(taken);
         }
@@ -44,7 +44,7 @@ final class TreeReader {
     /** Returns false, and visits nothing, if the tree does not fit. */
     private static boolean readWhole(
             ByteBuffer body, Encoding encoding, boolean xml, PageMemory.Claim memory, Consumer<Element> visitor) {
-        PageTree tree = PageTree.build(body, encoding, xml, "", memory);
+        PageTree tree = PageTree.build(body, encoding, PageTree.parser(xml), "", memory);
         if (!tree.cut()) {
             tree.document().forEach(visitor);
         }
@@ -67,7 +67,7 @@ final class TreeReader {
         }
     }
 
-    private static void visit(Element element, PageMarkup markup) {
+    static void visit(Element element, PageMarkup markup) {
         String name = element.normalName();
         if (name.equals("title")) {
             if (!isInside(element, "template") && !isInside(element, "svg") && !isInside(element, "math")) {

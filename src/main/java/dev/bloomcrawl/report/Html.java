@@ -3,6 +3,7 @@ package dev.bloomcrawl.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.bloomcrawl.output.PlainText;
+import dev.bloomcrawl.url.ReadableUrls;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -32,7 +33,8 @@ record Html(String markup) {
     }
 
     static Html link(String url) {
-        String shown = url.length() > 200 ? url.substring(0, 200) + "…" : url;
+        String readable = ReadableUrls.of(url);
+        String shown = readable.length() > 200 ? readable.substring(0, 200) + "…" : readable;
         return url.matches("https?://.*") ? of("<a href=\"%s\">%s</a>", url, shown) : text(shown);
     }
 }

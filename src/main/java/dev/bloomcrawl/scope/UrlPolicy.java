@@ -112,7 +112,7 @@ public final class UrlPolicy {
         if (entry.kind() == QueuedUrl.Kind.SITEMAP) {
             return scope.refusalAnywhere(entry.url());
         }
-        if (entry.kind() == QueuedUrl.Kind.ASSET && settings.scope().assets()) {
+        if (entry.kind().isEmbedded() && settings.scope().assets()) {
             return scope.refusalAnywhere(entry.url());
         }
         SkipReason reason = refusalAsPage(entry);

@@ -2,8 +2,10 @@ package dev.bloomcrawl.shard;
 
 import dev.bloomcrawl.filter.KeyBatch;
 import dev.bloomcrawl.frontier.RecentFingerprints;
+import dev.bloomcrawl.parse.Assets;
 import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.store.HeldUrl;
+import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.store.Totals;
@@ -29,6 +31,7 @@ public final class LinkIntake {
     private final Shard shard;
     private final LinkFilter linkFilter;
     private final SitemapOrphanTracker listed;
+    private final EmbeddedPageTracker embedded;
 
     /** The URLs that were held lately, so that each further link to one costs no write. */
     private final RecentFingerprints held = new RecentFingerprints(1 << 14);
@@ -38,6 +41,7 @@ public final class LinkIntake {
         this.policy = policy;
         this.shard = shard;
         this.listed = new SitemapOrphanTracker(shard.log);
+        this.embedded = new EmbeddedPageTracker(shard);
     }
 
     /** Starts on the links of one document. */
@@ -56,14 +60,24 @@ public final class LinkIntake {
         SkipReason refusal = refusal(entry);
         if (refusal == null) {
             String referrer = entry.referrer();
-            if (!shard.admit(fingerprint, entry) && referrer != null && listed.mayCare(fingerprint)) {
-                listed.linked(fingerprint, referrer);
+            if (!shard.admit(fingerprint, entry) && referrer != null) {
+                if (listed.mayCare(fingerprint)) {
+                    listed.linked(fingerprint, referrer);
+                }
+                if (entry.kind() == Kind.PAGE && embedded.mayCare(fingerprint)) {
+                    embedded.linked(fingerprint, entry);
+                }
             }
         } else if (!shard.seen.contains(fingerprint)) {
             hold(fingerprint, entry, refusal);
             shard.log.append(commit -> commit.totals().skip(refusal, 1));
         }
         return refusal;
+    }
+
+    /** Returns whether the links of a page that was queued as an image or a script may be followed. */
+    public boolean mayFollowEmbedded(Fingerprint page) {
+        return embedded.mayFollow(page);
     }
 
     /** Returns whether a program judges links. Its rule is not saved, so it may differ in every run. */
@@ -151,7 +165,7 @@ public final class LinkIntake {
             shard.seen.screen(keys);
             for (int i = 0; i < keys.size(); i++) {
                 if (keys.answer(i) && shard.owns(urls[i]) && shard.seen.confirm(fingerprints[i])) {
-                    duplicate(fingerprints[i]);
+                    duplicate(fingerprints[i], urls[i]);
                     continue;
                 }
                 QueuedUrl entry = QueuedUrl.of(urls[i], kind, depth, referrer.toString());
@@ -160,23 +174,36 @@ public final class LinkIntake {
                     hold(fingerprints[i], entry, refusal);
                     skipped.merge(refusal, 1, Integer::sum);
                 } else if (!admit(fingerprints[i], entry)) {
-                    duplicate(fingerprints[i]);
+                    duplicate(fingerprints[i], urls[i]);
                 }
             }
             keys.clear();
         }
 
         private boolean admit(Fingerprint fingerprint, QueuedUrl entry) {
-            return (!inSitemap || !shard.owns(entry.url()))
-                    ? shard.admit(fingerprint, entry)
-                    : shard.seen.admit(fingerprint, commit -> {
-                        shard.enqueue(commit, entry);
-                        listed.listed(commit, fingerprint);
-                    });
+            boolean mayBePage =
+                    kind == Kind.ASSET && !Assets.hasFileType(entry.url()) && policy.refusalAsPage(entry) == null;
+            if (!(inSitemap || mayBePage) || !shard.owns(entry.url())) {
+                return shard.admit(fingerprint, entry);
+            }
+            return shard.seen.admit(fingerprint, commit -> {
+                shard.enqueue(commit, entry);
+                if (inSitemap) {
+                    listed.listed(commit, fingerprint);
+                } else {
+                    embedded.embedded(commit, fingerprint);
+                }
+            });
         }
 
-        private void duplicate(Fingerprint fingerprint) {
+        private void duplicate(Fingerprint fingerprint, WebUrl url) {
             duplicates++;
+            if (kind == Kind.PAGE && embedded.mayCare(fingerprint)) {
+                embedded.linked(fingerprint, QueuedUrl.of(url, kind, depth, referrer.toString()));
+            }
+            if (inSitemap && policy.settings.output().audit()) {
+                shard.log.put(Topic.ALSO_LISTED.of(fingerprint.hex()), referrer.toString());
+            }
             if (!inSitemap
                     && listed.mayCare(fingerprint)
                     && !fingerprint.equals(policy.fingerprint(referrer, Kind.PAGE))) {

@@ -41,7 +41,13 @@ public record MetadataKey(Topic topic, String name) {
         /** What the {@code duplicates} package knows of pages and parameters. Its classes describe the names and values. */
         DUPLICATES,
         /** By what it is about: a rule that was learned from copies, in words for the user, or nothing once it is dropped. */
-        LEARNED;
+        LEARNED,
+        /** By the fingerprint of an embedded URL that could be a page: what {@code EmbeddedPageTracker} knows of it. */
+        EMBEDDED,
+        /** By fingerprint: the status that a URL gave when a redirect led back to it, and then a space and any Location. */
+        SECOND_ANSWER,
+        /** By fingerprint, with {@code output.audit}: a sitemap that lists a URL which was known before. */
+        ALSO_LISTED;
 
         /** What each run finds out anew. */
         public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY);

@@ -33,10 +33,22 @@ public record QueuedUrl(
         /** A page that has its line already, fetched once more because a redirect led back to it. */
         REVISIT,
         /** What a page embeds: an image, a script, a style sheet. */
-        ASSET;
+        ASSET,
+        /** A frame's page that the scope or the depth limit would keep out. Only what it embeds is followed. */
+        FRAME,
+        /** A frame inside such a frame. Its own frames are not followed, as they could go on without end. */
+        INNER_FRAME;
 
         public boolean hasLine() {
-            return this == PAGE || this == ASSET;
+            return this != SITEMAP && this != REVISIT;
+        }
+
+        public boolean isEmbedded() {
+            return this == ASSET || isFrame();
+        }
+
+        public boolean isFrame() {
+            return this == FRAME || this == INNER_FRAME;
         }
     }
 

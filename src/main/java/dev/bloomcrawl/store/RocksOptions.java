@@ -27,7 +27,8 @@ final class RocksOptions implements AutoCloseable {
     private static final long MB = 1 << 20;
 
     private final List<AbstractNativeReference> owned = new ArrayList<>();
-    private final Cache cache = own(new LRUCache(32 * MB, 2));
+    /** Half of it goes first to indexes and filters, so that a look-up of what is absent reads no block. */
+    private final Cache cache = own(new LRUCache(32 * MB, 2, false, 0.5));
 
     final WriteOptions synced = own(new WriteOptions().setSync(true));
 

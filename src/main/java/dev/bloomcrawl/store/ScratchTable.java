@@ -3,11 +3,14 @@ package dev.bloomcrawl.store;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteOptions;
 
 /**
@@ -45,6 +48,22 @@ public final class ScratchTable implements AutoCloseable {
     public void put(byte[] key, byte[] value) {
         try {
             db.put(unlogged, key, value);
+        } catch (RocksDBException e) {
+            throw StoreException.of(e);
+        }
+    }
+
+    /** Visits the entries whose keys start with some bytes, in the order of their keys. */
+    public void forEach(byte[] prefix, BiConsumer<byte[], byte[]> visitor) {
+        try (RocksIterator entries = db.newIterator()) {
+            for (entries.seek(prefix); entries.isValid(); entries.next()) {
+                byte[] key = entries.key();
+                if (!Arrays.equals(key, 0, Math.min(key.length, prefix.length), prefix, 0, prefix.length)) {
+                    return;
+                }
+                visitor.accept(key, entries.value());
+            }
+            entries.status();
         } catch (RocksDBException e) {
             throw StoreException.of(e);
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.duplicates.LinkDigest;
+import dev.bloomcrawl.extract.AuditReader;
 import dev.bloomcrawl.extract.Documents;
 import dev.bloomcrawl.extract.Extractor;
 import dev.bloomcrawl.extract.MainText;
@@ -12,6 +13,7 @@ import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.output.PageRecord;
+import dev.bloomcrawl.parse.Assets;
 import dev.bloomcrawl.parse.ContentKind;
 import dev.bloomcrawl.parse.CssLinks;
 import dev.bloomcrawl.parse.HtmlPage;
@@ -20,6 +22,8 @@ import dev.bloomcrawl.parse.RobotsTags;
 import dev.bloomcrawl.render.RenderedPage;
 import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.shard.LinkIntake;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.system.PageMemory;
 import dev.bloomcrawl.url.BoundedRegex;
 import dev.bloomcrawl.url.WebUrl;
@@ -30,6 +34,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -68,6 +73,10 @@ final class PageReader {
         RobotsTags tags = html == null ? new RobotsTags(policy.agent) : html.robots();
         response.headers("X-Robots-Tag").forEach(tags::addHeader);
         page.noindex = tags.noindex();
+        boolean readsLinks = own
+                && (html == null
+                        || result.entry.kind() != Kind.ASSET
+                        || result.intake.mayFollowEmbedded(result.fingerprint));
         Consumer<WebUrl> listed =
                 html != null && own && policy.settings.output().links()
                         ? new LinksFieldCollector(page, response.body().memory())
@@ -75,31 +84,26 @@ final class PageReader {
         // An error page is not the resource, and its relative links lead to more errors without end.
         boolean good = response.status() < 400;
         boolean whole = true;
-        if (assets != null && good) {
-            whole = html != null
-                    ? html.forEachAsset(assets)
-                    : !BodyDownloadPolicy.isCss(response.contentType())
-                            || CssLinks.read(
-                                    response.body()
-                                            .load(policy.settings.limits().maxBody()),
-                                    response.contentType(),
-                                    url,
-                                    assets);
-            assets.flush();
+        if (assets != null
+                && good
+                && (html == null || readsLinks || result.entry.kind().isFrame())) {
+            whole = readEmbedded(result, assets);
         }
-        boolean followed =
-                own && good && !(tags.nofollow() && policy.settings.politeness().robots());
-        Consumer<WebUrl> sink = followed ? follower(html, found, digest).andThen(listed) : listed;
+        boolean forbidden = tags.nofollow() && policy.settings.politeness().robots() && !response.isLocal();
+        Consumer<WebUrl> sink =
+                readsLinks && good && !forbidden ? follower(html, found, digest).andThen(listed) : listed;
         String refresh = Refresh.target(response.header("Refresh"));
         WebUrl refreshed = refresh == null ? null : url.resolve(refresh);
         if (refreshed != null) {
             sink.accept(refreshed);
         }
+        boolean succeeded = own && response.status() / 100 == 2;
         if (html != null) {
             Predicate<String> isHeading =
                     id -> rendered != null && rendered.headingIds().contains(id);
-            BiConsumer<WebUrl, String> links =
-                    (link, reference) -> sink.accept(policy.withRoute(link, reference, isHeading));
+            BiFunction<WebUrl, String, WebUrl> routed =
+                    (link, reference) -> policy.withRoute(link, reference, isHeading);
+            BiConsumer<WebUrl, String> links = (link, reference) -> sink.accept(routed.apply(link, reference));
             whole &= html.forEachLinkAsWritten(links);
             for (String reference : rendered == null ? List.<String>of() : rendered.navigations()) {
                 WebUrl link = url.resolve(reference);
@@ -109,19 +113,52 @@ final class PageReader {
             }
             whole &= html.forEachAsset(listed);
             describe(html, page);
-            whole &= !own || response.status() / 100 != 2 || extract(html, result);
-        }
-        if (html == null
-                && own
-                && policy.settings.output().documents()
-                && response.status() / 100 == 2
-                && response.isDownloaded()
-                && page.error == null) {
+            if (succeeded && readsLinks && policy.settings.output().audit()) {
+                page.audit = guarded(
+                        url, page, () -> AuditReader.read(html, url, response.isLocal() && rendered == null, routed));
+                whole &= page.audit == null || !page.audit.cut();
+            }
+            whole &= !succeeded || extract(html, result);
+        } else if (succeeded && policy.settings.output().documents() && response.isDownloaded() && page.error == null) {
             whole &= readDocument(result);
         }
         if (!whole) {
             markTooLarge(url, page);
         }
+    }
+
+    /** Offers what a page or style sheet embeds, and returns false if a limit left some out. */
+    private boolean readEmbedded(PageResult result, LinkIntake.Links assets) {
+        HtmlPage html = result.html();
+        QueuedUrl entry = result.entry;
+        String type = result.response.contentType();
+        boolean whole = true;
+        if (html != null) {
+            whole = html.forEachAsset(assets);
+            Kind kind = result.own ? Kind.FRAME : Kind.INNER_FRAME;
+            html.forEachFrame(url -> {
+                QueuedUrl frame =
+                        QueuedUrl.of(url, kind, entry.depth() + 1, entry.url().toString());
+                // One that the scope lets in is an ordinary link of an own page.
+                if (result.own ? policy.refusalAsPage(frame) != null : entry.kind() == Kind.FRAME) {
+                    result.intake.offer(frame);
+                }
+            });
+        } else if (BodyDownloadPolicy.isCss(type)) {
+            ByteBuffer css =
+                    result.response.body().load(policy.settings.limits().maxBody());
+            if (policy.settings.output().audit()
+                    && policy.scope.reaches(entry.url().host())) {
+                result.page.audit = AuditReader.readCss(
+                        css.duplicate(),
+                        type,
+                        entry.url(),
+                        result.response.body().memory());
+            }
+            whole = CssLinks.read(css, type, entry.url(), assets);
+        }
+        assets.flush();
+        return whole;
     }
 
     /** Returns what takes a page's links. A signed-in crawl holds back those that the page marks as actions. */
@@ -206,7 +243,10 @@ final class PageReader {
                 ? ContentKind.HTML
                 : named.isInDoubt() ? named.refine(response.body().start()) : named;
         Body source = rendered != null ? rendered.html() : response.body();
+        // Servers often answer for a missing image or script with a page.
+        boolean isStandIn = result.entry.kind() == Kind.ASSET && (!result.own || Assets.hasFileType(url));
         if (!kind.isPage()
+                || isStandIn
                 || source.length() == 0
                 || (policy.settings.output().documents() && Documents.isPdf(source.start()))) {
             return null;
@@ -220,7 +260,8 @@ final class PageReader {
         }
         String type = rendered != null ? "text/html; charset=utf-8" : response.contentType();
         WebUrl address = rendered == null ? url : Objects.requireNonNullElse(WebUrl.parse(rendered.url()), url);
-        boolean withAssets = result.own && policy.settings.scope().assets();
+        boolean withAssets = (result.own || result.entry.kind().isFrame())
+                && policy.settings.scope().assets();
         return guarded(
                 url, result.page, () -> HtmlPage.read(body, kind, type, address, policy.agent, withAssets, memory));
     }

@@ -21,6 +21,7 @@ import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.Fingerprint;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -160,6 +161,16 @@ public final class PageResult implements AutoCloseable {
     /** Adds what the outputs have staged to the commit that ends the request. */
     void attachTo(Commit commit) {
         attachments.forEach(commit::attach);
+        recordSecondAnswer(commit);
+    }
+
+    /** A URL that a redirect led back to gets no second line, but an audit must know how the round trip ended. */
+    private void recordSecondAnswer(Commit commit) {
+        if (entry.kind() == Kind.REVISIT && !entry.chain().isEmpty() && page.error == null) {
+            commit.put(
+                    Topic.SECOND_ANSWER.of(fingerprint.hex()),
+                    page.status + " " + Objects.requireNonNullElse(page.location, ""));
+        }
     }
 
     /** Adds it to the counts, in the commit that ends it. */
@@ -185,7 +196,7 @@ public final class PageResult implements AutoCloseable {
         if (!entry.kind().hasLine()) {
             return null;
         }
-        boolean asset = entry.kind() == Kind.ASSET;
+        boolean asset = entry.kind().isEmbedded();
         FetchHistory history;
         Change change;
         if (before != null && page.status == 304) {

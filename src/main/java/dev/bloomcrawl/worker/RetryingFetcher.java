@@ -15,6 +15,7 @@ import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.shard.Shard;
 import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.WebUrl;
 import java.net.UnknownHostException;
@@ -37,7 +38,7 @@ final class RetryingFetcher {
     private static final Map<String, String> PROBE_HEADERS = Map.of("Cache-Control", "no-cache");
 
     private final WorkerContext context;
-    private final Fetcher fetcher;
+    final Fetcher fetcher;
     private final Shard shard;
     private final int retries;
 
@@ -64,7 +65,8 @@ final class RetryingFetcher {
         }
         boolean handedOn = false;
         try {
-            Evidence evidence = evidenceOf(lease, response, ownPage);
+            Evidence evidence =
+                    response.status() == 429 && isOutward(lease) ? Evidence.UP : evidenceOf(lease, response, ownPage);
             lease.showed(evidence, evidence.isFailure() ? response.outcome() : "");
             if (evidence == Evidence.GOOD_PAGE && !lease.goodPageIsSaved()) {
                 shard.log.put(Topic.ANSWERED.of(lease.origin()), lease.url().toString());
@@ -76,7 +78,9 @@ final class RetryingFetcher {
             if (obeyRefusal(lease, response)) {
                 return null;
             }
-            boolean lastTry = !isRetryable(lease, response) || lease.attempts() >= retries;
+            // An outward host that turns robots away is not asked twice.
+            boolean turnedAway = evidence == Evidence.UP && response.status() == 429;
+            boolean lastTry = !isRetryable(lease, response) || lease.attempts() >= retries || turnedAway;
             if (evidence.isFailure() && shard.frontier.putOffFailure(lease, response, lastTry)) {
                 handedOn = true;
                 return null;
@@ -170,6 +174,13 @@ final class RetryingFetcher {
         }
         if (response.isOverloaded()) {
             Duration pause = response.retryAfter();
+            if (isOutward(lease) && pause.compareTo(context.settings().fetch().outageWait()) > 0) {
+                shard.frontier.park(
+                        lease,
+                        "HTTP " + response.status() + " with Retry-After of " + pause.toSeconds()
+                                + " s, over fetch.outage_wait");
+                return true;
+            }
             if (pause.compareTo(Frontier.LONGEST_WAIT) > 0) {
                 if (lease.purpose() == Purpose.QUEUED_URL) {
                     // Move this URL to the end, or its long Retry-After would park the origin at the start of every
@@ -186,6 +197,14 @@ final class RetryingFetcher {
             shard.frontier.slowDown(lease, pause);
         }
         return false;
+    }
+
+    /** Returns whether a lease is for a link that is only checked. */
+    private boolean isOutward(Lease lease) {
+        return lease.purpose() == Purpose.QUEUED_URL
+                && lease.entry().kind() == Kind.PAGE
+                && context.settings().scope().checkExternal()
+                && !context.policy().scope.reaches(lease.url().host());
     }
 
     private void retry(Lease lease, String cause, boolean lookUpFailed) {

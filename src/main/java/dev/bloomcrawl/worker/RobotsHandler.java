@@ -92,6 +92,11 @@ final class RobotsHandler {
 
     /** Serves a lease for robots.txt, and ends it. */
     void fetch(Lease lease) {
+        String local = requests.fetcher.localRobotsTxt(lease.url().host());
+        if (local != null) {
+            learn(lease, local);
+            return;
+        }
         try (FetchResult response = requests.ask(lease, Map.of(), BODY, false)) {
             if (response == null) {
                 return;

@@ -5,6 +5,7 @@ import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.model.FetchError;
+import dev.bloomcrawl.output.PageAudit;
 import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.parse.SitemapKind;
@@ -91,7 +92,7 @@ public final class UrlProcessor {
         BodyDownloadPolicy bodies = new BodyDownloadPolicy(
                 policy.settings,
                 entry.depth() == 0,
-                own || entry.kind() == Kind.ASSET,
+                own || entry.kind().isEmbedded(),
                 before != null && !before.hasValidator(),
                 context.output().wantsBodies());
         try (PageResult result = pageFetcher.fetch(
@@ -157,6 +158,9 @@ public final class UrlProcessor {
         WebUrl target = location == null ? null : lease.url().resolve(location);
         if (location != null && target != null) {
             copies.forget(result);
+            if (policy.settings.output().audit() && location.contains("#")) {
+                result.page.audit = PageAudit.ofRedirect(location.substring(location.indexOf('#') + 1));
+            }
             // As in a browser, a Location without a fragment keeps that of the request.
             redirects.follow(
                     lease,

@@ -39,7 +39,8 @@ class CrashTest extends CrawlTestBase {
 
         CrashRecorder first = record();
         Stepper stepper = new Stepper(seed, START);
-        first.duringCheckpoint = stepper::workWithoutCommits;
+        // One mode lets commits cut into the work, and the other lets the filter get ahead of the store.
+        first.duringCheckpoint = mode.equals("exact") ? stepper::work : stepper::workWithoutCommits;
         Totals undisturbed = finish(stepper, () -> {});
         first.crashPoint("exit");
         assertThat(AwkwardSite.linesOf(Pages.in(dir))).isEqualTo(AwkwardSite.LINES);

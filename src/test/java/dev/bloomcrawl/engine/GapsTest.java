@@ -164,9 +164,9 @@ class GapsTest extends CrawlTestBase {
     @Test
     void aWiderPredicateReleasesWhatTheLastOneRefused() {
         site.on("/", links("/a", "/b"));
-        hooks = new Hooks(null, link -> link.url().endsWith("a"), null);
+        hooks = new Hooks(null, link -> link.url().endsWith("a"));
         assertThat(crawl().targets()).containsExactly("/", "/a");
-        hooks = new Hooks(null, link -> true, null);
+        hooks = new Hooks(null, link -> true);
         assertThat(resume().targets()).containsExactly("/", "/a", "/b");
     }
 }

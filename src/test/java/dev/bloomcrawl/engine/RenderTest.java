@@ -42,7 +42,7 @@ class RenderTest extends CrawlTestBase {
                 .on("/api", Reply.text("<h1>Tides</h1><p>" + WORDS + "</p>"))
                 .on("/next", Reply.html("<p>" + WORDS + "<script src=/unused.js></script>"));
         List<String> headings = new CopyOnWriteArrayList<>();
-        hooks = new Hooks(page -> headings.addAll(page.document().select("h1").eachText()), null, null);
+        hooks = new Hooks(page -> headings.addAll(page.document().select("h1").eachText()), null);
         Pages pages = crawl("render.mode=auto", "output.markdown=true", "output.extract={h: h1}", "output.warc=true");
         assertThat(pages.fields("/", "rendered", "title", "markdown"))
                 .startsWith("true Tides # Tides")

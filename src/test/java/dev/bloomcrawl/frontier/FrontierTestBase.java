@@ -46,7 +46,7 @@ abstract class FrontierTestBase {
         log = new CommitLog(store, 8 << 20);
         frontier = new Frontier(
                 configuration.settings(),
-                new Frontier.Tuning(maxOrigins, 1 << 20, Duration.ofSeconds(1)),
+                new Frontier.Tuning(maxOrigins, 1 << 20, Duration.ofSeconds(1), host -> false),
                 store,
                 log,
                 () -> now);

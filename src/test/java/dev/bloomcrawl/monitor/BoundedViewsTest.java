@@ -37,10 +37,13 @@ class BoundedViewsTest {
         }
         JsonNode view = JsonMapper.shared().readTree(Json.object(activity::write));
 
-        assertThat(view.at("/busiest/0")).hasToString("{\"host\":\"busy.test\",\"value\":10000}");
-        assertThat(view.at("/slowest/0/value").asInt())
+        assertThat(view.get("hosts").toString())
+                .contains("{\"host\":\"http://busy.test/\",\"requests\":10000,\"errors\":0,\"millis\":1}");
+        assertThat(view.get("hosts").findValues("millis").stream()
+                        .mapToInt(JsonNode::asInt)
+                        .max())
                 .as("the older hosts are forgotten")
-                .isEqualTo(2047);
+                .hasValue(2047);
         assertThat(view.get("problems")).hasSize(12);
         assertThat(view.at("/problems/0/url").asString()).isEqualTo("http://h9999.test/");
     }

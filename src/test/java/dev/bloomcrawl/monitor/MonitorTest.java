@@ -9,12 +9,11 @@ import dev.bloomcrawl.engine.Hooks;
 import dev.bloomcrawl.engine.OpenCrawl;
 import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.render.Viewer;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.testing.Await;
-import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Reply;
 import dev.bloomcrawl.testing.Site;
-import dev.bloomcrawl.testing.Tool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
@@ -23,7 +22,6 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.jsoup.Jsoup;
@@ -167,31 +165,25 @@ class MonitorTest {
 
     @Test
     void aBrowserShowsTheCrawlAndItsTextAsText() throws Exception {
-        Path browser = Browsers.assumeOne();
         Await.until(MonitorTest::hasTimeline);
-        Document page = Jsoup.parse(Tool.run(
-                        temp,
-                        Map.of(),
-                        browser,
-                        "--headless",
-                        "--no-sandbox",
-                        "--disable-gpu",
-                        "--disable-dev-shm-usage",
-                        "--disable-background-networking",
-                        "--no-proxy-server",
-                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                        "--user-data-dir=" + temp.resolve("browser"),
-                        "--virtual-time-budget=1500",
-                        "--dump-dom",
-                        open.monitor().address() + "?url=" + URLEncoder.encode(SITE.url(HOSTILE), UTF_8))
-                .expect(0)
-                .out());
+        Document page;
+        try (Viewer viewer = new Viewer(temp)) {
+            viewer.open(
+                    open.monitor().address() + "?url=" + URLEncoder.encode(SITE.url(HOSTILE), UTF_8), Viewer.DESKTOP);
+            Await.until(() -> viewer.text("#state").equals("Running")
+                    && viewer.text("#why").startsWith("fetched"));
+            page = Jsoup.parse(viewer.run("document.documentElement.outerHTML"));
+            viewer.type("#url", "another");
+            assertThat(viewer.run("why.textContent"))
+                    .as("the old answer is cleared")
+                    .isEmpty();
+        }
 
         assertThat(page.select("#state, #pages, #queued").eachText()).containsExactly("Running", "5", "2");
         assertThat(page.select("#checkpoint").text()).endsWith("s ago");
         assertThat(page.select("#curve").attr("points")).matches("0,[\\d., ]+");
         assertThat(page.select("#statuses").text()).isEqualTo("2xx33xx04xx15xx0failed1");
-        assertThat(page.select("#busiest span").eachText()).containsExactly("127.0.0.1", "7");
+        assertThat(page.select("#hosts").text()).contains(SITE.url("/") + " 6 2 ", CLOSED.url("/") + " 1 1 ");
         assertThat(page.select("#parked").text()).contains(CLOSED.url(""), "HTTP 500");
         assertThat(page.select("#problems").text()).contains(SITE.url("/gone"), "HTTP 404", "<b id=injected>");
         assertThat(page.select("#directory").text()).endsWith("<i id=injected>");

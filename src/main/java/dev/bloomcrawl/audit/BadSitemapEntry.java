@@ -1,0 +1,24 @@
+package dev.bloomcrawl.audit;
+
+import dev.bloomcrawl.audit.Finding.Place;
+import dev.bloomcrawl.output.PageAudit.Link;
+import dev.bloomcrawl.output.PageLine;
+
+/** A sitemap's entry that is broken, redirects or is noindex. */
+record BadSitemapEntry(Audit audit) implements Check {
+    @Override
+    public void page(AuditedPage page) {
+        PageLine line = page.line();
+        String sitemap =
+                line.isBroken() || line.location() != null || line.noindex() ? audit.records.sitemapOf(line) : null;
+        if (sitemap != null) {
+            Destination to = audit.index.follow(line.url());
+            String fault = to.faultAsIndexEntry();
+            if (fault != null) {
+                audit.findings.add(
+                        Finding.about(Rule.BAD_SITEMAP_ENTRY, new Place(sitemap, -1), Link.to(line.url()), fault)
+                                .with(to.asBreak()));
+            }
+        }
+    }
+}

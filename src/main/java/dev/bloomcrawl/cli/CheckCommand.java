@@ -1,0 +1,211 @@
+package dev.bloomcrawl.cli;
+
+import static dev.bloomcrawl.output.Figures.count;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomcrawl.audit.Audit;
+import dev.bloomcrawl.audit.Findings;
+import dev.bloomcrawl.audit.Incomplete;
+import dev.bloomcrawl.audit.Names;
+import dev.bloomcrawl.audit.Rule;
+import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.engine.Crawl;
+import dev.bloomcrawl.engine.Hooks;
+import dev.bloomcrawl.engine.OpenCrawl;
+import dev.bloomcrawl.fetch.FolderSite;
+import dev.bloomcrawl.inspect.CrawlRecords;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.model.Link;
+import dev.bloomcrawl.report.FindingsFormat;
+import dev.bloomcrawl.report.Report;
+import dev.bloomcrawl.store.ScratchTable;
+import dev.bloomcrawl.url.BoundedRegex;
+import dev.bloomcrawl.url.WebUrl;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "check",
+        description =
+                "Check a site or a built folder for broken links and other faults. It exits 1 if it finds an error.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  bloomcrawl check ./public",
+            "  bloomcrawl check https://example.org/ --external --ignore linkedin.com",
+            "  bloomcrawl check ./public --format junit > check.xml"
+        })
+final class CheckCommand extends Subcommand {
+    /** Shorter waits than a crawl's, as a CI job stands still meanwhile. */
+    private static final List<String> DEFAULTS =
+            List.of("scope.assets=true", "fetch.timeout=20s", "fetch.retries=2", "fetch.outage_wait=1m");
+
+    @Mixin
+    CheckTarget target = new CheckTarget();
+
+    @Option(names = "--external", description = "Also ask once for each link that leaves the site.")
+    boolean external;
+
+    @Option(
+            names = "--ignore",
+            paramLabel = "REGEX",
+            description = "Leave out each finding whose link, or else page, matches. Can be repeated.")
+    List<String> ignored = new ArrayList<>();
+
+    @Option(
+            names = "--skip",
+            paramLabel = "RULE",
+            split = ",",
+            description = "Turn a rule off, such as missing_description. Can be repeated.")
+    List<String> skipped = new ArrayList<>();
+
+    @Option(
+            names = "--fail-on",
+            paramLabel = "error|warning",
+            description = "The least finding that fails the check (default: error).")
+    String failOn = "error";
+
+    @Option(
+            names = "--format",
+            paramLabel = "text|json|junit",
+            description = "How findings are printed (default: text).")
+    String format = "text";
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "DIR",
+            description = "Keep the crawl there, with report.html. It replaces an earlier check's.")
+    @Nullable
+    Path output;
+
+    @Mixin
+    CrawlFlags flags = new CrawlFlags();
+
+    CheckCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        FindingsFormat chosen = FindingsFormat.valueOf(
+                oneOf("--format", format, "text", "json", "junit").toUpperCase(Locale.ROOT));
+        Predicate<Rule> fails =
+                oneOf("--fail-on", failOn, "error", "warning").equals("error") ? Rule::isError : rule -> true;
+        Audit.Options options = new Audit.Options(
+                skipped.stream().map(name -> parse("--skip", name, Rule::named)).collect(Collectors.toSet()),
+                ignored.stream()
+                        .map(regex -> parse("--ignore", regex, Pattern::compile))
+                        .toList(),
+                new Names(target.openFolder()));
+        try (ScratchFolder scratch = new ScratchFolder()) {
+            CrawlDirectory directory = new CrawlDirectory(output != null ? output : scratch.folder.resolve("crawl"));
+            int signalled = crawl(directory, options, scratch.folder);
+            if (signalled != 0) {
+                return signalled;
+            }
+            try (CrawlRecords records = CrawlRecords.open(directory, System.getenv());
+                    ScratchTable table = new ScratchTable(scratch.folder.resolve("audit"))) {
+                Audit audit = new Audit(records, table, options);
+                if (output == null) {
+                    audit.run();
+                } else {
+                    terminal.line("Wrote " + Report.write(audit, target.name).page());
+                }
+                print(audit, chosen, fails);
+                return audit.findings.count(fails) > 0 ? Main.FAILED : 0;
+            }
+        } catch (BoundedRegex.TooCostly e) {
+            throw new ConfigException("--ignore: " + e.getMessage());
+        }
+    }
+
+    /** Returns the exit status that a signal calls for, or zero if none came. */
+    private int crawl(CrawlDirectory directory, Audit.Options options, Path scratch) throws IOException {
+        FolderSite folder = options.names().folder();
+        Configuration configuration = new Configuration(System.getenv());
+        DEFAULTS.forEach(configuration::set);
+        flags.applyTo(configuration, folder == null ? List.of(target.name) : List.of())
+                .set("output.audit=true")
+                .outputDir(directory.root());
+        if (external) {
+            configuration.set("scope.check_external=true");
+        }
+        if (folder != null) {
+            configuration.set("scope.mode=host").seeds(List.of(), target.listPages(folder, directory.root(), scratch));
+        }
+        boolean outward = configuration.settings().scope().checkExternal();
+        // In the state, so that it goes when the crawl does.
+        Path marker = directory.state().resolve("check");
+        if (Files.exists(marker)) {
+            directory.deleteCrawl();
+        }
+        CompletableFuture<Crawl> opened = new CompletableFuture<>();
+        Predicate<Link> wanted = link -> {
+            WebUrl url = WebUrl.restore(link.url());
+            if (opened.join().reaches(url.host())) {
+                return folder == null || folder.holds(url);
+            }
+            return outward && !options.ignores(link.url());
+        };
+        return ForegroundRun.runQuietly(
+                () -> {
+                    OpenCrawl open = OpenCrawl.start(
+                            defaults -> configuration,
+                            false,
+                            flags.seedStream(),
+                            new Hooks(null, wanted, null, folder));
+                    opened.complete(open.crawl());
+                    Uncheck.apply(Files::writeString, marker, "The next check replaces this crawl.\n");
+                    return open;
+                },
+                terminal);
+    }
+
+    private void print(Audit audit, FindingsFormat chosen, Predicate<Rule> fails) throws IOException {
+        Findings findings = audit.findings;
+        Incomplete.Coverage coverage = audit.coverage();
+        StandardOutput out = new StandardOutput();
+        chosen.write(findings, fails, line -> Uncheck.accept(out::print, line.getBytes(UTF_8)));
+        String last = (findings.count(fails) > 0 ? "Failed: " : "Passed: ")
+                + count(findings.count(Rule::isError), "error") + " and "
+                + count(findings.count(rule -> !rule.isError()), "warning")
+                + " in " + count(coverage.pages(), "page") + " with " + count(coverage.links(), "link")
+                + (findings.ignored() == 0 ? "" : "; " + count(findings.ignored()) + " ignored")
+                + (coverage.leftOut() == 0
+                        ? ""
+                        : "; " + count(coverage.leftOut(), "link") + " left out by the settings")
+                + (coverage.outward() == 0
+                        ? ""
+                        : "; " + count(coverage.outward(), "outward link") + " not checked"
+                                + (external ? "" : " without --external"));
+        if (chosen == FindingsFormat.TEXT) {
+            out.print(last.getBytes(UTF_8));
+        }
+        out.flush();
+        if (chosen != FindingsFormat.TEXT) {
+            terminal.line(last);
+        }
+    }
+
+    private static String oneOf(String flag, String value, String... choices) {
+        return Stream.of(choices)
+                .filter(value::equalsIgnoreCase)
+                .findAny()
+                .orElseThrow(
+                        () -> new ConfigException(flag + " takes " + String.join(" or ", choices) + ", not " + value));
+    }
+}
