@@ -1,23 +1,20 @@
 package dev.bloomcrawl.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.bloomcrawl.config.Quantities;
 import dev.bloomcrawl.export.ChunksExport;
 import dev.bloomcrawl.export.CsvExport;
 import dev.bloomcrawl.export.Export;
 import dev.bloomcrawl.export.JsonLinesExport;
 import dev.bloomcrawl.export.LlmsExport;
+import dev.bloomcrawl.export.MirrorExport;
 import dev.bloomcrawl.export.SitemapExport;
+import dev.bloomcrawl.export.WaczExport;
 import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.output.Figures;
-import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -32,22 +29,23 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {
             "  bloomcrawl export crawl chunks -o chunks.jsonl",
-            "  bloomcrawl export crawl llms --full > llms-full.txt"
+            "  bloomcrawl export crawl llms --full > llms-full.txt",
+            "  bloomcrawl export crawl mirror -o site"
         })
 final class ExportCommand extends OnCrawl {
-    private static final String FORMATS = "jsonl|csv|chunks|llms|sitemap";
+    private static final String FORMATS = "jsonl|csv|chunks|llms|sitemap|mirror|wacz";
 
     @Parameters(
             index = "1",
             paramLabel = FORMATS,
             description =
-                    "Every URL as JSON lines or CSV; pieces of Markdown for a search index; llms.txt; sitemap.xml.")
+                    "Every URL as JSON lines or CSV; pieces of Markdown for a search index; llms.txt; sitemap.xml; a folder to browse offline; an archive to replay.")
     String format = "";
 
     @Option(
             names = {"-o", "--output"},
             paramLabel = "PATH",
-            description = "Where it goes (default: standard output).")
+            description = "Where it goes (default: standard output). A mirror and a WACZ need it.")
     @Nullable
     Path output;
 
@@ -63,27 +61,17 @@ final class ExportCommand extends OnCrawl {
 
     @Override
     public Integer call() throws IOException {
-        Export export = chosen();
+        Export export = format.equalsIgnoreCase("mirror") ? null : chosen();
         try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv());
                 ScratchFolder scratch = new ScratchFolder()) {
-            Path file = output == null || output.toString().equals("-") ? null : checked(output);
-            Export.Source source = new Export.Source(records, scratch.folder, file);
-            export.check(source);
-            Disk.Content content = bytes -> {
-                Writer out = new BufferedWriter(new OutputStreamWriter(bytes, UTF_8), 1 << 16);
-                String written = export.write(source, out);
-                out.flush();
-                terminal.line("Exported " + written + (file == null ? "" : " to " + file));
-            };
-            if (file == null) {
-                content.writeTo(new StandardOutput().asStream());
-            } else if (Files.exists(file) && !Files.isRegularFile(file)) {
-                try (OutputStream device = Files.newOutputStream(file)) {
-                    content.writeTo(device);
-                }
-            } else {
-                new Disk().replace(file, content);
+            Path path = output == null || output.toString().equals("-") ? null : output;
+            if (path != null && directory().owns(path)) {
+                throw new ConfigException(path + " is one of the crawl's own files; choose another with -o");
             }
+            Export.Source source = new Export.Source(records, scratch.folder, path);
+            String written = export == null ? MirrorExport.write(source) : write(export, source);
+            terminal.line("Exported " + written
+                    + (path == null ? "" : " to " + (export == null ? path.resolve("index.html") : path)));
             long queued = records.status().totals().queued();
             if (queued > 0) {
                 terminal.warning("the crawl is not complete, with " + Figures.count(queued, "URL")
@@ -101,18 +89,31 @@ final class ExportCommand extends OnCrawl {
                 new ChunksExport(parse("--size", size, text -> (int) Quantities.count(text, 50, 100_000_000)));
             case "llms" -> new LlmsExport(full);
             case "sitemap" -> new SitemapExport();
+            case "wacz" -> new WaczExport();
             default ->
                 throw new ConfigException("export takes a directory and then one of " + FORMATS + ", not " + format);
         };
     }
 
-    private Path checked(Path file) throws IOException {
-        if (Files.isDirectory(file) || !Files.isDirectory(file.toAbsolutePath().resolveSibling(""))) {
+    /** Writes an export that is one file, and returns what it wrote in a few words. */
+    private static String write(Export export, Export.Source source) throws IOException {
+        Path file = source.file();
+        if (file != null
+                && (Files.isDirectory(file)
+                        || !Files.isDirectory(file.toAbsolutePath().resolveSibling("")))) {
             throw new ConfigException("-o takes a file in a folder that exists, and " + file + " is not one");
         }
-        if (directory().owns(file)) {
-            throw new ConfigException(file + " is one of the crawl's own files; choose another with -o");
+        export.check(source);
+        if (file == null) {
+            return export.write(source, new StandardOutput().asStream());
         }
-        return file;
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            try (OutputStream device = Files.newOutputStream(file)) {
+                return export.write(source, device);
+            }
+        }
+        StringBuilder written = new StringBuilder();
+        new Disk().replace(file, out -> written.append(export.write(source, out)));
+        return written.toString();
     }
 }

@@ -78,7 +78,12 @@ public record CrawlDirectory(Path root) {
     }
 
     private List<Path> outputFolders() {
-        return List.of(warc(), root.resolve("files"), root.resolve("markdown"), root.resolve("screenshots"));
+        return List.of(
+                warc(),
+                root.resolve("files"),
+                root.resolve("markdown"),
+                root.resolve("rendered"),
+                root.resolve("screenshots"));
     }
 
     private Path format() {

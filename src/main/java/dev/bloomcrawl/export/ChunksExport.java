@@ -18,7 +18,7 @@ import java.util.Map;
  *
  * @param size the most characters in one piece
  */
-public record ChunksExport(int size) implements Export {
+public record ChunksExport(int size) implements TextExport {
     @Override
     public void check(Source source) throws IOException {
         Export.requireMarkdown(source);

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One row for each URL, with a column for each plain field and for each of {@code output.extract}. */
-public final class CsvExport implements Export {
+public final class CsvExport implements TextExport {
     private static final List<String> PLAIN_FIELDS = List.of(
             "url",
             "depth",
@@ -41,6 +41,7 @@ public final class CsvExport implements Export {
             "noindex",
             "duplicate_of",
             "file",
+            "rendered_file",
             "markdown_file",
             "screenshot",
             "text",

@@ -4,13 +4,13 @@ import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.inspect.CurrentPage;
 import dev.bloomcrawl.model.ConfigException;
 import java.io.IOException;
-import java.io.Writer;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
-/** One format of the {@code export} command. */
+/** A format of the {@code export} command that makes one file. */
 public interface Export {
     /**
      * What an export works from.
@@ -25,7 +25,7 @@ public interface Export {
     default void check(Source source) throws IOException {}
 
     /** Writes it, and returns what it wrote in a few words, such as "12 URLs". */
-    String write(Source source, Writer out) throws IOException;
+    String write(Source source, OutputStream out) throws IOException;
 
     /** Visits each current page, and returns the sum of what the visitor counted. */
     static long forEachPage(Source source, IOFunction<CurrentPage, Integer> visitor) throws IOException {

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.Writer;
 
 /** Each URL's current line. */
-public final class JsonLinesExport implements Export {
+public final class JsonLinesExport implements TextExport {
     @Override
     public String write(Source source, Writer out) throws IOException {
         return Figures.count(

@@ -13,7 +13,7 @@ import java.io.Writer;
  *
  * @param full with each page's Markdown, in place of the list
  */
-public record LlmsExport(boolean full) implements Export {
+public record LlmsExport(boolean full) implements TextExport {
     @Override
     public void check(Source source) throws IOException {
         if (full) {

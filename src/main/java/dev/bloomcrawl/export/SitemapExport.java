@@ -20,7 +20,7 @@ import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code sitemap.xml} of the live, indexable pages. Past the protocol's limits it is an index, with its parts beside it. */
-public final class SitemapExport implements Export {
+public final class SitemapExport implements TextExport {
     private static final String PROLOGUE = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
     private static final String NAMESPACE = " xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n";
     private static final int LONGEST_URL = 2047;

@@ -4,9 +4,11 @@ import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.system.PageMemory;
 import dev.bloomcrawl.system.ZstdLibrary;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,8 +23,11 @@ import org.brotli.dec.BrotliInputStream;
  * Undoes Content-Encoding as leniently as browsers do. Each layer is decoded by itself and up to the limit, so stacking
  * them gains a bomb nothing.
  */
-final class ContentDecoder {
+public final class ContentDecoder {
     static final String ACCEPTED = "gzip, deflate, br, zstd";
+
+    /** Replay tools decode no others. */
+    static final String ACCEPTED_FOR_ARCHIVES = "gzip, br";
 
     private static final List<String> KNOWN = List.of("gzip", "x-gzip", "deflate", "br", "zstd");
     private static final int MAX_LAYERS = 4;
@@ -51,6 +56,25 @@ final class ContentDecoder {
             }
         }
         return encodings;
+    }
+
+    /** Decodes a body that was archived as it was sent, with the values of its Content-Encoding. */
+    public static InputStream decoded(InputStream body, String contentEncoding, Path scratch) throws IOException {
+        InputStream in = body;
+        for (String encoding : encodingsOf(new Headers.Builder()
+                .addUnsafeNonAscii("Content-Encoding", contentEncoding)
+                .build())) {
+            in = new BufferedInputStream(in);
+            in.mark(BodyRule.START_LENGTH);
+            byte[] start = in.readNBytes(BodyRule.START_LENGTH);
+            in.reset();
+            if (encoding.equals("zstd")) {
+                ZstdLibrary.load(scratch);
+            }
+            // Text was given a wrong label.
+            in = isText(start) ? in : open(encoding, in, start);
+        }
+        return in;
     }
 
     /** Replaces an answer's body with its decoded form, or as much of that as can be had. */

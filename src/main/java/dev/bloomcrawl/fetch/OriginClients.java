@@ -191,7 +191,9 @@ final class OriginClients implements AutoCloseable {
         Headers.Builder headers = new Headers.Builder()
                 .set("User-Agent", settings.userAgent())
                 .set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
-                .set("Accept-Encoding", ContentDecoder.ACCEPTED);
+                .set(
+                        "Accept-Encoding",
+                        settings.output().warc() ? ContentDecoder.ACCEPTED_FOR_ARCHIVES : ContentDecoder.ACCEPTED);
         Headers anonymous = headers.build();
         if (scope.isSeedSite(host)) {
             settings.fetch().headers().forEach(headers::set);

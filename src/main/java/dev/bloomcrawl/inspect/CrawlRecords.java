@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class CrawlRecords implements AutoCloseable {
     public final Store store;
     public final UrlPolicy policy;
-    private final CrawlDirectory directory;
+    public final CrawlDirectory directory;
     private final CrawlStatus status;
 
     public CrawlRecords(CrawlDirectory directory, Store store, UrlPolicy policy, boolean running) {

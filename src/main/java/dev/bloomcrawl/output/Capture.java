@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One request and its response, for an archive.
  *
+ * @param original for a 304, the capture that it confirms; otherwise null
  * @param body opens the body as it was sent, without chunks; it is read twice
  * @param cutBecause a value of WARC-Truncated, or null if the body is whole
  */
@@ -19,7 +20,10 @@ public record Capture(
         @Nullable InetAddress address,
         byte[] requestHead,
         byte[] responseHead,
-        boolean notModified,
+        @Nullable Original original,
         Supplier<InputStream> body,
         long bodyLength,
-        @Nullable String cutBecause) {}
+        @Nullable String cutBecause) {
+    /** An earlier response, as a revisit names it. */
+    public record Original(String url, Instant date) {}
+}

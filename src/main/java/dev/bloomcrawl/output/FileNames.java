@@ -3,6 +3,7 @@ package dev.bloomcrawl.output;
 import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ public final class FileNames {
     public enum Kind {
         HTML("files", ""),
         OTHER("files", ""),
+        RENDERED("rendered", ".html"),
         MARKDOWN("markdown", ".md"),
         SCREENSHOT("screenshots", ".png");
 
@@ -48,23 +50,37 @@ public final class FileNames {
     }
 
     /** Returns the path of a URL, whose {@code owner} is a hash of it in hex. */
-    public synchronized String of(String url, String owner, Kind kind) {
+    public String of(String url, String owner, Kind kind) {
+        return of(
+                url,
+                owner,
+                kind.folder,
+                kind != Kind.OTHER ? HTML : EXTENSION,
+                own -> !kind.extension.isEmpty() ? kind.extension : kind == Kind.HTML && own.isEmpty() ? ".html" : own);
+    }
+
+    /**
+     * The same under any folder.
+     *
+     * @param replaced the URL's extension is taken off its name if it matches this
+     * @param extensionFor gives the file's extension from that one, or from the empty string
+     */
+    public synchronized String of(
+            String url, String owner, String folder, Pattern replaced, UnaryOperator<String> extensionFor) {
         String[] pathAndQuery = url.substring(url.indexOf("//") + 2).split("\\?", 2);
         String[] segments = pathAndQuery[0].split("/", -1);
-        String path = kind.folder;
+        String path = folder;
         for (int i = 0; i < segments.length - 1 && path.length() < LONGEST_FOLDERS; i++) {
             path = take(path + "/" + safe(segments[i]), "", FOLDER, "dir");
         }
         String name = segments[segments.length - 1];
         Matcher found = EXTENSION.matcher(name);
         String extension = found.find() ? found.group() : "";
-        if (kind != Kind.OTHER && !HTML.matcher(extension).matches()) {
+        if (!replaced.matcher(extension).matches()) {
             extension = "";
         }
         String stem = name.isEmpty() ? "index" : name.substring(0, name.length() - extension.length());
-        extension = !kind.extension.isEmpty()
-                ? kind.extension
-                : kind == Kind.HTML && extension.isEmpty() ? ".html" : extension;
+        extension = extensionFor.apply(extension);
         return take(
                 path + "/" + safe(pathAndQuery.length > 1 ? stem + "@" + pathAndQuery[1] : stem),
                 extension,

@@ -69,6 +69,7 @@ public final class PageRecord {
     public List<String> anchors = List.of();
 
     public @Nullable String file;
+    public @Nullable String renderedFile;
     public @Nullable String markdownFile;
 
     public PageRecord(
@@ -154,6 +155,7 @@ public final class PageRecord {
                 json.writeEndArray();
             }
             optional(json, "file", file);
+            optional(json, "rendered_file", renderedFile);
             optional(json, "markdown_file", markdownFile);
             optional(json, "screenshot", screenshot);
             optional(json, "text", text);

@@ -2,11 +2,14 @@ package dev.bloomcrawl.output;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -75,6 +78,27 @@ public final class WarcFiles implements Closeable {
             }
         }
         return steps;
+    }
+
+    /** A file that is open for reading, under its final name, and how much of it is committed. */
+    public record Committed(String name, FileChannel channel, long length) {}
+
+    /** Opens the files up to the committed number and length. The caller closes them. A running crawl may go on meanwhile. */
+    public static void openCommitted(Path folder, long number, long length, Consumer<Committed> owner)
+            throws IOException {
+        for (long nth = 1; nth <= number; nth++) {
+            Path sealed = finalPath(folder, nth);
+            FileChannel channel;
+            try {
+                channel = FileChannel.open(Path.of(sealed + OPEN));
+            } catch (NoSuchFileException finished) {
+                channel = FileChannel.open(sealed);
+            }
+            owner.accept(new Committed(
+                    String.valueOf(sealed.getFileName()),
+                    channel,
+                    nth == number && length > 0 ? length : channel.size()));
+        }
     }
 
     /** Returns the number of the latest file, as it will be once what is planned is written. */

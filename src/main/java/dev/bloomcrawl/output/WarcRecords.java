@@ -59,8 +59,11 @@ public final class WarcRecords {
         }
         try (InputStream whole = new SequenceInputStream(
                 new ByteArrayInputStream(capture.responseHead()), capture.body().get())) {
-            WarcCaptureRecord.AbstractBuilder<?, ?> answer = capture.notModified()
+            Capture.Original original = capture.original();
+            WarcCaptureRecord.AbstractBuilder<?, ?> answer = original != null
                     ? new WarcRevisit.Builder(capture.url(), WarcRevisit.SERVER_NOT_MODIFIED_1_1)
+                            .setHeader("WARC-Refers-To-Target-URI", original.url())
+                            .setHeader("WARC-Refers-To-Date", original.date().toString())
                     : new WarcResponse.Builder(capture.url()).payloadDigest(new WarcDigest(payload));
             answer.version(MessageVersion.WARC_1_1)
                     .date(capture.date())

@@ -31,7 +31,10 @@ public final class Assets {
     private final Element element;
     private final UnaryOperator<String> change;
 
-    private Assets(Element element, UnaryOperator<String> change) {
+    private final Consumer<Element> afterwards;
+
+    private Assets(Element element, UnaryOperator<String> change, Consumer<Element> afterwards) {
+        this.afterwards = afterwards;
         this.element = element;
         this.change = change;
     }
@@ -57,12 +60,21 @@ public final class Assets {
 
     /** Passes on the references to what one element embeds, frames aside. */
     public static void collect(Element element, Consumer<String> sink) {
-        rewrite(element, watching(sink));
+        rewrite(element, watching(sink), each -> {});
     }
 
-    /** Replaces each of those references by what a function makes of it. */
-    public static void rewrite(Element element, UnaryOperator<String> change) {
-        new Assets(element, change).rewrite(0);
+    /**
+     * Replaces each of those references by what a function makes of it.
+     *
+     * @param afterwards is then given the element, and before that each one inside its {@code srcdoc}
+     */
+    static void rewrite(Element element, UnaryOperator<String> change, Consumer<Element> afterwards) {
+        new Assets(element, change, afterwards).rewrite(0);
+    }
+
+    static boolean isEmbeddingLink(Element element) {
+        return element.nameIs("link")
+                && EMBEDDING_REL.matcher(element.attr("rel")).find();
     }
 
     private static UnaryOperator<String> watching(Consumer<String> sink) {
@@ -91,7 +103,7 @@ public final class Assets {
             case "image", "use" -> url(element.hasAttr("href") ? "href" : "xlink:href");
             case "body", "table", "td", "th" -> url("background");
             case "link" -> {
-                if (EMBEDDING_REL.matcher(element.attr("rel")).find()) {
+                if (isEmbeddingLink(element)) {
                     url("href");
                     edit("imagesrcset", value -> rewriteSourceSet(value, change));
                 }
@@ -102,6 +114,7 @@ public final class Assets {
             default -> {}
         }
         edit("style", css -> CssLinks.rewrite(css, change));
+        afterwards.accept(element);
     }
 
     private void url(String attribute) {
@@ -135,7 +148,7 @@ public final class Assets {
         Document inner = tree.document();
         inner.outputSettings().prettyPrint(false);
         String before = inner.outerHtml();
-        inner.forEach(each -> new Assets(each, change).rewrite(depth));
+        inner.forEach(each -> new Assets(each, change, afterwards).rewrite(depth));
         String after = inner.outerHtml();
         return tree.cut() || after.equals(before) ? html : after;
     }

@@ -37,6 +37,7 @@ public final class Outputs implements CommitTarget, Closeable {
                 new JsonLinesSink(context),
                 new WarcSink(context),
                 new BodyFileSink(context, files),
+                new RenderedFileSink(files),
                 new MarkdownFileSink(files),
                 new ScreenshotSink(files),
                 files);

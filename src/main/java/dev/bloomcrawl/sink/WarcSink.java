@@ -7,6 +7,7 @@ import dev.bloomcrawl.fetch.Failure;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.output.Capture;
+import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.output.WarcFiles;
 import dev.bloomcrawl.output.WarcRecords;
 import dev.bloomcrawl.store.Commit;
@@ -69,14 +70,14 @@ final class WarcSink implements Sink {
     @Override
     public void stage(PageResult result) throws IOException {
         if (wantsBodies() && result.hasBodyToKeep()) {
-            result.attach(archive(result.entry.url(), result.response));
+            result.attach(archive(result.entry.url(), result.response, originalOf(result)));
         }
     }
 
     @Override
     public void stageResource(WebUrl url, FetchResult response, Consumer<Commit.Attachment> commit) throws IOException {
         if (wantsBodies()) {
-            commit.accept(archive(url, response));
+            commit.accept(archive(url, response, null));
         }
     }
 
@@ -104,16 +105,26 @@ final class WarcSink implements Sink {
         IOUtils.close(files);
     }
 
-    private Archived archive(WebUrl url, FetchResult response) throws IOException {
+    /** Returns null unless it is a 304 that confirms an earlier line. */
+    private Capture.@Nullable Original originalOf(PageResult result) throws IOException {
+        if (result.page.status != 304 || result.before == null) {
+            return null;
+        }
+        PageLine earlier = PageLine.at(context.directory().pages(), result.before.content());
+        return new Capture.Original(earlier.url(), earlier.fetchedAt());
+    }
+
+    private Archived archive(WebUrl url, FetchResult response, Capture.@Nullable Original original) throws IOException {
         return new Archived(WarcRecords.of(
-                captureOf(url.withoutRoute(), response), context.directory().scratch()));
+                captureOf(url.withoutRoute(), response, original),
+                context.directory().scratch()));
     }
 
     private WarcFiles files() {
         return Objects.requireNonNull(files);
     }
 
-    private static Capture captureOf(WebUrl url, FetchResult response) {
+    private static Capture captureOf(WebUrl url, FetchResult response, Capture.@Nullable Original original) {
         Body body = response.encodedBody();
         Exchange exchange = response.exchange();
         return new Capture(
@@ -122,7 +133,7 @@ final class WarcSink implements Sink {
                 exchange.address(),
                 exchange.request(),
                 exchange.responseHead(body.length()),
-                response.status() == 304,
+                original,
                 body::open,
                 body.length(),
                 body.isCut() ? "length" : truncationOf(response.failure()));

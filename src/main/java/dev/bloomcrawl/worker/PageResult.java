@@ -1,6 +1,7 @@
 package dev.bloomcrawl.worker;
 
 import dev.bloomcrawl.extract.MainText;
+import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.Failure;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.output.PageRecord;
@@ -39,7 +40,7 @@ public final class PageResult implements AutoCloseable {
     final boolean own;
 
     /** Null in the first pass, and for a URL that is new in this one. */
-    final @Nullable FetchHistory before;
+    public final @Nullable FetchHistory before;
 
     /** Takes the links that a program's callback adds. */
     public final LinkIntake intake;
@@ -122,6 +123,11 @@ public final class PageResult implements AutoCloseable {
             html = PageReader.parse(this, policy);
         }
         return html;
+    }
+
+    /** Returns the page as the browser left it, in UTF-8, or null if it was not rendered. */
+    public @Nullable Body renderedHtml() {
+        return rendered == null ? null : rendered.html();
     }
 
     public byte @Nullable [] screenshot() {

@@ -44,6 +44,17 @@ var reader = (() => {
     out.push('</', node.localName, '>');
   }
 
+  // Rules that a script has inserted are in no element's text. Writing them there keeps the page's look in its HTML.
+  function writeOutStyles(root) {
+    const textOf = sheet => [...sheet.cssRules].map(rule => rule.cssText).join('\n').replaceAll('</', '<\\/');
+    for (const style of root.querySelectorAll('style')) {
+      if (style.sheet && !style.textContent.trim()) style.textContent = textOf(style.sheet);
+    }
+    for (const sheet of root.adoptedStyleSheets) {
+      (root.body ?? root).append(Object.assign(document.createElement('style'), { textContent: textOf(sheet) }));
+    }
+  }
+
   // A piece never ends between the halves of a surrogate pair.
   const boundary = at => (/[\udc00-\udfff]/.test(html.charAt(at)) ? at + 1 : at);
 
@@ -111,6 +122,7 @@ var reader = (() => {
     snapshot() {
       const top = document.documentElement;
       const all = [...roots()];
+      if (document.body) all.forEach(writeOutStyles);
       const parts = [document.doctype ? '<!DOCTYPE html>' : ''];
       if (all.length > 1) flatten(top, parts, false);
       else parts.push(top?.outerHTML ?? '');

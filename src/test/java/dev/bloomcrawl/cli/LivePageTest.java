@@ -32,10 +32,10 @@ class LivePageTest {
         try (Viewer viewer = new Viewer(temp);
                 Site site = new Site();
                 ServerSocket noTls = new ServerSocket(0, 5, site.address().getAddress())) {
-            CompletableFuture.runAsync(() -> Uncheck.run(() -> {
+            CompletableFuture<Void> refusal = CompletableFuture.runAsync(() -> Uncheck.run(() -> {
                 try (Socket caller = noTls.accept()) {
                     caller.getOutputStream().write("HTTP/1.1 400 No\r\n\r\n".getBytes(UTF_8));
-                    caller.getInputStream().readAllBytes();
+                    caller.getInputStream().read();
                 }
             }));
             site.on(
@@ -76,6 +76,7 @@ class LivePageTest {
                         .expect(0);
                 Await.until(() -> viewer.text("#state").equals("Running"));
 
+                refusal.join();
                 lastPage.countDown();
                 crawler.expect(0);
                 Await.until(() -> !viewer.text("#state").equals("Running"));

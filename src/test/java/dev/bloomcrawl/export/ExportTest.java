@@ -101,7 +101,7 @@ class ExportTest {
         assertThat(Child.run(temp, 0, "export", "crawl", "jsonl").out()).hasLineCount(4);
     }
 
-    private String export(Export export, Path file) throws IOException {
+    private String export(TextExport export, Path file) throws IOException {
         try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(temp.resolve("crawl")), Map.of())) {
             Export.Source source = new Export.Source(records, Files.createTempDirectory(temp, "scratch"), file);
             StringWriter out = new StringWriter();
