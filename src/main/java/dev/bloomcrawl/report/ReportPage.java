@@ -33,6 +33,8 @@ import org.apache.commons.io.IOUtils;
 final class ReportPage {
     private static final String RESOURCES = "/dev/bloomcrawl/report/";
 
+    private static final int UNFOLDED = 3;
+
     private final Audit audit;
     private final CrawlFigures figures;
     private final Totals totals;
@@ -61,8 +63,7 @@ final class ReportPage {
                         audit.index.size(),
                         chart(figures.statuses, true),
                         chart(figures.depths(), false),
-                        Html.join(Stream.of(changes(), learned(), parked(), slowest(), largest(), skipped())))
-                .markup());
+                        Html.join(Stream.of(changes(), learned(), parked(), slowest(), largest(), skipped())), count(audit.index.size())).markup());
         out.write("<script type=\"application/json\" id=\"data\">");
         pages.write(out);
         out.write("</script>\n<script>" + script + "</script>\n</html>\n");
@@ -125,19 +126,26 @@ final class ReportPage {
                 example.link().isEmpty()
                         ? Html.text(example.detail())
                         : Html.of("%s<div class=note>%s</div>", Html.link(example.cause()), example.detail()),
-                Html.of(
-                        "%s%s",
-                        Html.join(group.first().stream()
-                                .map(finding -> Html.of(
-                                        "<div>%s%s <span class=note>%s</span></div>",
-                                        Html.link(finding.page().url()),
-                                        finding.line() == 0 ? "" : ":" + finding.line(),
-                                        finding.text().isEmpty() ? "" : "“" + finding.text() + "”"))),
-                        group.size() > group.first().size()
-                                ? Html.of(
-                                        "<div class=note>and %s more</div>",
-                                        count(group.size() - group.first().size()))
-                                : ""));
+                placesOf(group));
+    }
+
+    /** Only the first few are shown unfolded, so that one cause does not fill the screen. */
+    private static Html placesOf(Findings.Group group) {
+        List<Html> places = group.first().stream()
+                .map(finding -> Html.of(
+                        "<div>%s%s <span class=note>%s</span></div>",
+                        Html.link(finding.page().url()),
+                        finding.line() == 0 ? "" : ":" + finding.line(),
+                        finding.text().isEmpty() ? "" : "“" + finding.text() + "”"))
+                .toList();
+        return group.size() <= UNFOLDED + 1
+                ? Html.join(places.stream())
+                : Html.of(
+                        "%s<details><summary class=note>and %s more%s</summary>%s</details>",
+                        Html.join(places.stream().limit(UNFOLDED)),
+                        count(group.size() - UNFOLDED),
+                        group.size() > places.size() ? "; show " + (places.size() - UNFOLDED) : "",
+                        Html.join(places.stream().skip(UNFOLDED)));
     }
 
     private Html changes() {
