@@ -10,6 +10,7 @@ public final class CompletionScript {
     private CompletionScript() {}
 
     public static void main(String[] args) throws IOException {
-        Files.writeString(Path.of(args[0]), AutoComplete.bash("bloomcrawl", Main.commands(Terminal.standardError())));
+        Files.writeString(
+                Path.of(args[0]), AutoComplete.bash("bloomcrawl", Main.commands(Terminal.standardError(), "")));
     }
 }

@@ -14,6 +14,8 @@ import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.security.Security;
+import java.util.List;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -28,22 +30,6 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         abbreviateSynopsis = true,
         versionProvider = Main.Versions.class,
-        subcommands = {
-            DemoCommand.class,
-            CrawlCommand.class,
-            ResumeCommand.class,
-            RecrawlCommand.class,
-            CheckCommand.class,
-            StatusCommand.class,
-            WhyCommand.class,
-            ReportCommand.class,
-            ChangesCommand.class,
-            ExportCommand.class,
-            FilterCommand.class,
-            ListCommand.class,
-            ClusterCommand.class,
-            CommandLine.HelpCommand.class
-        },
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:finished, or reached a limit",
@@ -58,18 +44,38 @@ public final class Main {
     /** What a shell reports for a program that SIGPIPE ended. */
     private static final int CLOSED_PIPE = 141;
 
+    private static final List<Class<?>> COMMANDS = List.of(
+            DemoCommand.class,
+            CrawlCommand.class,
+            ResumeCommand.class,
+            RecrawlCommand.class,
+            CheckCommand.class,
+            StatusCommand.class,
+            WhyCommand.class,
+            ReportCommand.class,
+            ChangesCommand.class,
+            ExportCommand.class,
+            FilterCommand.class,
+            ListCommand.class,
+            ClusterCommand.class,
+            CommandLine.HelpCommand.class);
+
     private Main() {}
 
     public static void main(String[] args) {
         // A retry must ask the resolver again, and not get the JVM's memory of the last failure.
         Security.setProperty(Network.NEGATIVE_CACHE_PROPERTY, "0");
+
         Terminal terminal = Terminal.standardError();
         Logging.toTerminal(terminal);
+        if (args.length > 1 && Set.of("crawl", "resume", "recrawl", "check").contains(args[0])) {
+            Preloading.start();
+        }
         System.exit(run(terminal, args));
     }
 
     static int run(Terminal terminal, String... args) {
-        CommandLine commands = commands(terminal);
+        CommandLine commands = commands(terminal, args.length == 0 ? "" : args[0]);
         if (args.length == 0) {
             commands.usage(new PrintWriter(System.err, true, Charset.defaultCharset()));
             return BAD_USAGE;
@@ -83,18 +89,28 @@ public final class Main {
         }
     }
 
-    static CommandLine commands(Terminal terminal) {
-        return new CommandLine(new Main(), new CommandLine.IFactory() {
-                    @Override
-                    public <T> T create(Class<T> type) throws Exception {
-                        return Subcommand.class.isAssignableFrom(type)
-                                ? type.getDeclaredConstructor(Terminal.class).newInstance(terminal)
-                                : CommandLine.defaultFactory().create(type);
-                    }
-                })
-                .setExpandAtFiles(false)
+    /** Reading a command's flags is slow. So if a word names one, the others are left out. */
+    static CommandLine commands(Terminal terminal, String word) {
+        CommandLine top = new CommandLine(new Main(), new CommandLine.IFactory() {
+            @Override
+            public <T> T create(Class<T> type) throws Exception {
+                return Subcommand.class.isAssignableFrom(type)
+                        ? type.getDeclaredConstructor(Terminal.class).newInstance(terminal)
+                        : CommandLine.defaultFactory().create(type);
+            }
+        });
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(type -> type.getSimpleName().equals(capitalized(word) + "Command")
+                        && type != CommandLine.HelpCommand.class)
+                .toList();
+        (named.isEmpty() ? COMMANDS : named).forEach(top::addSubcommand);
+        return top.setExpandAtFiles(false)
                 .setParameterExceptionHandler((error, words) -> badUsage(terminal, error))
                 .setExecutionExceptionHandler((error, command, parsed) -> failed(terminal, error));
+    }
+
+    private static String capitalized(String word) {
+        return word.isEmpty() ? word : Character.toUpperCase(word.charAt(0)) + word.substring(1);
     }
 
     private static int badUsage(Terminal terminal, ParameterException error) {

@@ -219,7 +219,7 @@ final class BlockWriter {
             end = end < 0 ? block.length() : end;
             out.append(out.length() > 0 ? "\n" : "")
                     .append(end == start ? nextStart.stripTrailing() : nextStart)
-                    .append(block, start, end);
+                    .append(block.substring(start, end));
             nextStart = indent;
         }
         lastIndent = indent;

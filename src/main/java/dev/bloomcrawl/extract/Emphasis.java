@@ -37,11 +37,15 @@ enum Emphasis {
     static String resolve(String text) {
         StringBuilder out = new StringBuilder(text.length() + 16);
         Deque<String> closers = new ArrayDeque<>();
+        int copied = 0;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (!isPlaceholder(c)) {
-                out.append(c);
-            } else if (!isOpener(c)) {
+                continue;
+            }
+            out.append(text.substring(copied, i));
+            copied = i + 1;
+            if (!isOpener(c)) {
                 out.append(closers.pop());
             } else {
                 Emphasis kind = ALL[c - BOLD.opener];
@@ -50,7 +54,7 @@ enum Emphasis {
                 closers.push(asMarkdown ? kind.markdown : "</" + kind.tag + ">");
             }
         }
-        return out.toString();
+        return out.append(text.substring(copied)).toString();
     }
 
     private static boolean worksAsMarkdown(String text, int open, int close, boolean nested) {

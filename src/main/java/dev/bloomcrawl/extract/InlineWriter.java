@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes running text, as Markdown or plain. White space is collapsed, and a line feed stands for a line break. */
 final class InlineWriter {
-    private static final String UNSAFE_IN_URL = "()<>\\`\"|";
+
     private static final Pattern OTHER_LINK = Pattern.compile("(?i)(mailto|tel|ftp):.*");
     private static final Set<String> PERMALINK_SIGNS = Set.of("#", "¶", "§", "🔗");
 
@@ -108,11 +108,7 @@ final class InlineWriter {
 
     /** Markdown has no link inside code, so code that holds links is written as those links. */
     private void addCode(Element code) {
-        if (!markdown
-                || inCode
-                || (withTargets
-                        && code.childrenSize() > 0
-                        && code.stream().anyMatch(inner -> inner.nameIs("a") && inner.hasAttr("href")))) {
+        if (!markdown || inCode || (withTargets && holdsLink(code))) {
             addChildren(code);
             return;
         }
@@ -126,6 +122,15 @@ final class InlineWriter {
             codeEnd = out.append(MarkdownText.codeSpan(lastCode)).length();
         });
         inCode = false;
+    }
+
+    private static boolean holdsLink(Element element) {
+        for (Element child = element.firstElementChild(); child != null; child = child.nextElementSibling()) {
+            if ((child.nameIs("a") && child.hasAttr("href")) || holdsLink(child)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** In plain text a caret keeps an exponent apart from its base. A footnote's mark is a link, and gets none. */
@@ -168,7 +173,10 @@ final class InlineWriter {
 
     private void addLink(Element link) {
         String href = link.attr("href").strip();
-        if (href.contains("#") && link.childrenSize() == 0 && PERMALINK_SIGNS.contains(link.text())) {
+        if (link.childNodeSize() == 1
+                && link.firstChild() instanceof TextNode sign
+                && href.contains("#")
+                && PERMALINK_SIGNS.contains(sign.getWholeText().strip())) {
             return;
         }
         String target = withTargets && !inLink && !inCode && link.hasAttr("href") ? target(href) : null;
@@ -202,16 +210,30 @@ final class InlineWriter {
             return null;
         }
         budget.spend(url.length());
-        StringBuilder safe = new StringBuilder(url.length());
-        for (int i = 0; i < url.length(); i++) {
+        int plain = 0;
+        while (plain < url.length() && !isUnsafeInUrl(url.charAt(plain))) {
+            plain++;
+        }
+        if (plain == url.length()) {
+            return url;
+        }
+        StringBuilder safe = new StringBuilder(url.substring(0, plain));
+        for (int i = plain; i < url.length(); i++) {
             char c = url.charAt(i);
-            if (c <= ' ' || UNSAFE_IN_URL.indexOf(c) >= 0) {
+            if (isUnsafeInUrl(c)) {
                 safe.append('%').append(HexFormat.of().withUpperCase().toHexDigits((byte) c));
             } else {
                 safe.append(c);
             }
         }
         return safe.toString();
+    }
+
+    private static boolean isUnsafeInUrl(char c) {
+        return switch (c) {
+            case '(', ')', '<', '>', '\\', '`', '"', '|' -> true;
+            default -> c <= ' ';
+        };
     }
 
     private void emphasise(Element element, Emphasis kind) {
@@ -260,17 +282,35 @@ final class InlineWriter {
         }
     }
 
+    /** Runs of ordinary characters are copied whole. */
     private void addText(String text, boolean escaped) {
+        int run = 0;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            if (c <= ' ' || (c >= 0x7f && (Character.isSpaceChar(c) || Character.isISOControl(c)))) {
-                space();
-            } else if (c != '\u200b' && c != '\u00ad') {
-                if (escaped && MarkdownText.isMarkup(text, i)) {
-                    out.append('\\');
-                }
-                out.append(c);
+            if (c >= 'a' && c <= 'z') {
+                continue;
             }
+            if (c <= ' ' || (c >= 0x7f && (Character.isSpaceChar(c) || Character.isISOControl(c)))) {
+                if (c != ' ' || i == run || text.charAt(i - 1) == ' ') {
+                    addRun(text, run, i);
+                    space();
+                    run = i + 1;
+                }
+            } else if (c == '\u200b' || c == '\u00ad') {
+                addRun(text, run, i);
+                run = i + 1;
+            } else if (escaped && MarkdownText.isMarkup(text, i)) {
+                addRun(text, run, i);
+                out.append('\\');
+                run = i;
+            }
+        }
+        addRun(text, run, text.length());
+    }
+
+    private void addRun(String text, int start, int end) {
+        if (end > start) {
+            out.append(text.substring(start, end));
         }
     }
 

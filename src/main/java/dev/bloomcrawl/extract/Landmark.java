@@ -26,7 +26,8 @@ enum Landmark {
     }
 
     static int bitsOf(Element element) {
-        return bitOf(element.normalName()) | (element.attributesSize() == 0 ? 0 : bitOf(element.attr("role")));
+        return bitOf(element.normalName())
+                | (element.attributesSize() == 0 ? 0 : bitOf(Tags.attribute(element, "role")));
     }
 
     private static int bitOf(String tagOrRole) {

@@ -114,11 +114,12 @@ final class Outline implements NodeFilter {
             }
             current = new Box(element, current);
             boxes.add(current);
+            String classes = Tags.attribute(element, "class");
             if (element.attributesSize() > 0) {
-                classLists.add(element.attr("class"));
+                classLists.add(classes);
             }
             if (current.isIn(Landmark.MAIN)) {
-                classListsInMain.add(element.attr("class"));
+                classListsInMain.add(classes);
                 referenceBlocks += element.nameIs("pre") || element.nameIs("dl") || Admonitions.isOne(element) ? 1 : 0;
             }
         } else {
@@ -148,6 +149,6 @@ final class Outline implements NodeFilter {
     }
 
     private static boolean isLink(Element element) {
-        return element.nameIs("a") && element.hasAttr("href");
+        return element.nameIs("a") && element.attributes().hasKey("href");
     }
 }

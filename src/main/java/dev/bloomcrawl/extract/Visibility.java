@@ -1,6 +1,8 @@
 package dev.bloomcrawl.extract;
 
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,6 +37,9 @@ final class Visibility {
     private final Set<String> hiddenClasses = new HashSet<>(FOR_SCREEN_READERS);
     private final Set<String> hiddenIds = new HashSet<>();
 
+    /** By class attribute: whether it hides. A page has the same few again and again. */
+    private final Map<String, Boolean> hidingClassLists = new HashMap<>();
+
     /** Learns what a short style sheet hides. A name that it mentions twice may be shown again, so it does not count. */
     void readStyleSheet(String css) {
         String unconditional = css.length() > LONGEST_STYLE_SHEET ? "" : css.split("@media", 2)[0];
@@ -43,6 +48,7 @@ final class Visibility {
                 String name = listed.strip();
                 if (css.indexOf(name) == css.lastIndexOf(name)) {
                     (name.startsWith(".") ? hiddenClasses : hiddenIds).add(name.substring(1));
+                    hidingClassLists.clear();
                 }
             }
         }
@@ -61,21 +67,22 @@ final class Visibility {
         if (element.attributesSize() == 0) {
             return element.nameIs("noscript");
         }
-        if (element.attr("aria-hidden").equals("true") && Formulas.isPictureOfOne(element)) {
+        if (Tags.attribute(element, "aria-hidden").equals("true") && Formulas.isPictureOfOne(element)) {
             return true;
         }
         boolean hidden = element.nameIs("noscript")
                 || isHiddenByAttribute(element)
                 || Tags.style(element, "display").equals("none")
                 || Tags.style(element, "visibility").equals("hidden")
-                || Tags.hasClassIn(element, hiddenClasses)
+                || hidingClassLists.computeIfAbsent(
+                        Tags.attribute(element, "class"), list -> Tags.hasClassIn(element, hiddenClasses))
                 || (!hiddenIds.isEmpty() && hiddenIds.contains(element.id()));
         return hidden && !Formulas.wrapsOne(element) && !element.nameIs("body") && !element.nameIs("html");
     }
 
     /** React streams a page's late parts as hidden elements with such ids, which a script then moves into place. */
     private static boolean isHiddenByAttribute(Element element) {
-        return element.hasAttr("hidden")
+        return element.attributes().hasKey("hidden")
                 && !element.attr("hidden").equals("until-found")
                 && !element.id().startsWith("S:")
                 && !element.attr("role").equals("tabpanel");

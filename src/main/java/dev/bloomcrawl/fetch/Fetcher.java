@@ -23,9 +23,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import okhttp3.Call;
+import okhttp3.ConnectionSpec;
 import okhttp3.Cookie;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.RequestBody;
@@ -74,16 +76,16 @@ public final class Fetcher implements AutoCloseable {
             FetchRequest request, BodyRule rule, boolean newConnection, FetchRequest.Listener listener) {
         WebUrl url = request.url().withoutRoute();
         FetchResult result = new FetchResult(space, rule.keepsEncoded());
-        HttpUrl target = HttpUrl.parse(url.toString());
-        if (target == null) {
-            result.fail(Failure.lasting(FetchError.DNS, "DNS cannot hold the name " + url.host()));
-            return result;
-        }
         if (folder != null && folder.answersFor(url.host())) {
             readFile(folder, url, rule, result);
             return result;
         }
         Client client = clients.of(url);
+        HttpUrl target = client.urlOf(url);
+        if (target == null) {
+            result.fail(Failure.lasting(FetchError.DNS, "DNS cannot hold the name " + url.host()));
+            return result;
+        }
         byte[] body = request.body();
         Call call = client.forCall(newConnection)
                 .newCall(new Request.Builder()
@@ -150,6 +152,16 @@ public final class Fetcher implements AutoCloseable {
         FetchResult result = new FetchResult(space, false);
         result.fail(Failure.of(cause, Stage.CONNECTING, false));
         return result;
+    }
+
+    /** Loads OkHttp's classes and tables ahead of the first request. */
+    public static void preload() {
+        HttpUrl url = HttpUrl.get("http://a.example.org/");
+        new OkHttpClient.Builder()
+                .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
+                .build()
+                .newCall(new Request.Builder().url(url).build());
+        Body.XXH3.hashBytesToLong(new byte[2000]);
     }
 
     /** Returns the cookies that a script at a URL may read. */

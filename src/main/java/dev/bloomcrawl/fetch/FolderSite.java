@@ -126,7 +126,9 @@ public final class FolderSite {
 
     Response answer(WebUrl url) throws IOException {
         Response.Builder response = new Response.Builder()
-                .request(new Request.Builder().url(url.toString()).build())
+                .request(new Request.Builder()
+                        .url(HttpUrl.get(NOWHERE.origin() + url.path()))
+                        .build())
                 .protocol(Protocol.HTTP_1_1)
                 .message("")
                 .code(200);

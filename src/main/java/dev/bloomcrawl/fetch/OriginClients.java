@@ -21,10 +21,12 @@ import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
 import okhttp3.Dispatcher;
 import okhttp3.Headers;
+import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps an OkHttp client and a connection pool for each origin, as OkHttp searches a shared pool from end to end. The
@@ -37,6 +39,7 @@ final class OriginClients implements AutoCloseable {
     static final class Client {
         final String origin;
         final String cookieDomain;
+        private final @Nullable HttpUrl root;
         final OkHttpClient http;
         final Headers headers;
         final Headers anonymousHeaders;
@@ -52,9 +55,17 @@ final class OriginClients implements AutoCloseable {
         private Client(WebUrl url, OkHttpClient http, Headers headers, Headers anonymousHeaders) {
             this.anonymousHeaders = anonymousHeaders;
             this.origin = url.origin();
+            this.root = HttpUrl.parse(origin);
             this.cookieDomain = Hosts.registrableDomain(url.host());
             this.http = http;
             this.headers = headers;
+        }
+
+        /** Returns a URL of its origin in OkHttp's form, or null if it has none. The host is not parsed again, as that is slow. */
+        @Nullable
+        HttpUrl urlOf(WebUrl url) {
+            String target = url.toString().substring(url.pathStart());
+            return root == null ? null : root.resolve(target.startsWith("//") ? url.toString() : target);
         }
 
         /** Returns the client for one call. */

@@ -50,7 +50,7 @@ public record PageFiles(Disk disk, Path root, Path staging) {
         Path staged = staging.resolve(move.staged());
         try (content;
                 FileChannel channel = disk.open(staged)) {
-            byte[] chunk = new byte[16 << 10];
+            byte[] chunk = new byte[Math.max(4 << 10, Math.min(content.available(), 128 << 10))];
             for (int count; (count = content.read(chunk)) >= 0; ) {
                 disk.write(staged, channel, ByteBuffer.wrap(chunk, 0, count));
             }

@@ -2,13 +2,9 @@ package dev.bloomcrawl.output;
 
 import dev.bloomcrawl.model.FetchError;
 import java.io.ByteArrayOutputStream;
-import java.time.Instant;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
@@ -18,10 +14,6 @@ import tools.jackson.core.json.JsonFactory;
 /** The fields of one line of {@code pages.jsonl}, filled in by the worker that fetched the page. */
 public final class PageRecord {
     private static final JsonFactory JSON = new JsonFactory();
-
-    /** Always with milliseconds, so that times sort as text. */
-    private static final DateTimeFormatter TIME =
-            new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
     private final String url;
     private final int depth;
@@ -138,7 +130,7 @@ public final class PageRecord {
             flag(json, "challenge", challenge);
             flag(json, "rendered", rendered);
             optional(json, "render_error", renderError);
-            json.writeStringProperty("fetched_at", TIME.format(Instant.ofEpochMilli(fetchedAt)));
+            json.writeStringProperty("fetched_at", Timestamps.of(fetchedAt));
             json.writeNumberProperty("elapsed_ms", elapsedMillis);
             json.writeNumberProperty("attempts", attempts);
             if (pass != 0) {

@@ -13,7 +13,13 @@ public final class PlainText {
 
     /** Replaces what JSON leaves unescaped, but that readers of lines take for a line's end or a terminal obeys. */
     static String forJson(String text) {
-        return wellFormed(replace(text, PlainText::breaksLines));
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c >= 0x7f && (breaksLines(c) || Character.isSurrogate(c))) {
+                return wellFormed(replace(text, PlainText::breaksLines));
+            }
+        }
+        return text;
     }
 
     /** Replaces each half of a surrogate pair that stands alone, as a character reference can give one, with U+FFFD. */

@@ -1,12 +1,11 @@
 package dev.bloomcrawl.parse;
 
+import dev.bloomcrawl.parse.TagRole.Tag;
 import java.nio.ByteBuffer;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Recognises a page whose content is left to its scripts. It stops reading as soon as the page has enough text. */
 final class EmptyShells {
@@ -18,58 +17,90 @@ final class EmptyShells {
 
     private static final int FRAME_LINKS = 100;
 
-    private static final Pattern MOUNT_ID = Pattern.compile(
-            "(?i)_*(?:root|main|content|next|nuxt|gatsby|svelte|(?:[\\w-]*[-_])?(?:app|application|root|mount|ui))");
+    private static final Set<String> MOUNT_IDS = Set.of("main", "content", "next", "nuxt", "gatsby", "svelte");
+
+    /** These may follow another word, as in {@code swagger-ui}. */
+    private static final Set<String> MOUNT_ENDINGS = Set.of("app", "application", "root", "mount", "ui");
+
     private static final Pattern SCRIPT_TYPE = Pattern.compile("(?i)\\s*(?:module|.*script.*|text/babel|)\\s*");
-    private static final Set<Long> MOUNT_TAGS = Set.of(Tokenizer.keyOf("main"), Tokenizer.keyOf("app-root"));
+    private static final long MAIN = Tokenizer.keyOf("main");
+    private static final long APP_ROOT = Tokenizer.keyOf("app-root");
     private static final long SCRIPT = Tokenizer.keyOf("script");
-    private static final Map<Long, String> NOT_SHOWN = Stream.of("script", "style", "title", "noscript", "textarea")
-            .collect(Collectors.toMap(Tokenizer::keyOf, name -> name));
 
-    private EmptyShells() {}
+    private static final long NOSCRIPT = Tokenizer.keyOf("noscript");
 
+    private int text;
+    private boolean runsScript;
+    private boolean inNoscript;
+    private boolean emptyMount;
+    private long openMount;
+    private int textBeforeMount;
+
+    /** Reads a page that the scanner has not read. */
     static boolean isShell(ByteBuffer body, Encoding encoding, int links) {
+        if (links > FRAME_LINKS || !encoding.writesMarkupAsAscii()) {
+            return false;
+        }
+        Tokenizer tokens = new Tokenizer(body, encoding.charset());
+        EmptyShells page = new EmptyShells();
         try {
-            return links <= FRAME_LINKS
-                    && encoding.writesMarkupAsAscii()
-                    && isShell(new Tokenizer(body, encoding.charset()));
+            while (page.isUndecided() && tokens.nextTag()) {
+                page.take(tokens);
+                Tag tag = tokens.isEndTag ? null : TagRole.find(tokens.name);
+                if (tag != null && (tag.role() == TagRole.TEXT_ONLY || tag.role() == TagRole.TITLE)) {
+                    tokens.skipText(tag.name());
+                }
+            }
         } catch (Tokenizer.Unsure unsure) {
             return false;
         }
+        return page.isShell(tokens, links);
     }
 
-    private static boolean isShell(Tokenizer tokens) throws Tokenizer.Unsure {
-        int text = 0;
-        boolean runsScript = false;
-        boolean emptyMount = false;
-        long openMount = 0;
-        int textBeforeMount = 0;
-        while (text < FRAME_TEXT && tokens.nextTag()) {
-            text += tokens.textBytesBefore();
-            if (tokens.isEndTag) {
-                emptyMount |= tokens.name == openMount && text - textBeforeMount < "Loading, please wait...".length();
-                openMount = tokens.name == openMount ? 0 : openMount;
-            } else if (NOT_SHOWN.containsKey(tokens.name)) {
-                runsScript |= tokens.name == SCRIPT
-                        && SCRIPT_TYPE
-                                .matcher(Objects.requireNonNullElse(tokens.get("type"), ""))
-                                .matches();
-                tokens.skipText(NOT_SHOWN.get(tokens.name));
-            } else if (isMountPoint(tokens)) {
-                openMount = tokens.name;
-                textBeforeMount = text;
-            } else if (tokens.name == openMount) {
-                // Its end tag can no longer be told from this one's.
-                openMount = 0;
-            }
+    boolean isUndecided() {
+        return text < FRAME_TEXT;
+    }
+
+    /** Takes the current tag, and the text before it. The caller skips the text of scripts, styles and titles. */
+    void take(Tokenizer tokens) {
+        text += inNoscript ? 0 : tokens.textBytesBefore();
+        if (tokens.name == NOSCRIPT) {
+            inNoscript = !tokens.isEndTag;
+        } else if (tokens.isEndTag) {
+            emptyMount |= tokens.name == openMount && text - textBeforeMount < "Loading, please wait...".length();
+            openMount = tokens.name == openMount ? 0 : openMount;
+        } else if (tokens.name == SCRIPT) {
+            runsScript = runsScript
+                    || SCRIPT_TYPE
+                            .matcher(Objects.requireNonNullElse(tokens.get("type"), ""))
+                            .matches();
+        } else if (isMountPoint(tokens)) {
+            openMount = tokens.name;
+            textBeforeMount = text;
+        } else if (tokens.name == openMount) {
+            // Its end tag can no longer be told from this one's.
+            openMount = 0;
         }
-        text += text < FRAME_TEXT ? tokens.textBytesBefore() : 0;
-        return runsScript && text < (emptyMount ? FRAME_TEXT : NEXT_TO_NO_TEXT);
+    }
+
+    /** Call it when there is no more tag, or when it is decided. */
+    boolean isShell(Tokenizer tokens, int links) {
+        return runsScript
+                && isUndecided()
+                && links <= FRAME_LINKS
+                && text + tokens.textBytesBefore() < (emptyMount ? FRAME_TEXT : NEXT_TO_NO_TEXT);
     }
 
     private static boolean isMountPoint(Tokenizer tokens) {
-        String id = tokens.get("id");
-        return MOUNT_TAGS.contains(tokens.name)
-                || (id != null && id.length() < 40 && MOUNT_ID.matcher(id).matches());
+        if (tokens.name == MAIN || tokens.name == APP_ROOT) {
+            return true;
+        }
+        String id = tokens.getAsWritten("id");
+        if (id == null) {
+            return false;
+        }
+        int lastWord = Math.max(id.lastIndexOf('-'), id.lastIndexOf('_')) + 1;
+        String word = id.substring(lastWord).toLowerCase(Locale.ROOT);
+        return MOUNT_ENDINGS.contains(word) || (MOUNT_IDS.contains(word) && id.startsWith("_".repeat(lastWord)));
     }
 }

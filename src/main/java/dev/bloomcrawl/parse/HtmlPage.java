@@ -21,6 +21,9 @@ public final class HtmlPage {
     /** A long base would otherwise turn a small page into gigabytes of URLs, or of work. */
     private static final long MAX_LINK_CHARACTERS = 24 << 20;
 
+    private static final long SCRIPT = Tokenizer.keyOf("script");
+    private static final int HASHED_TEXT = 4000;
+
     /** Pays for all that is made of this page. */
     public final PageMemory.Claim memory;
 
@@ -79,8 +82,10 @@ public final class HtmlPage {
         if (actual == null) {
             actual = prolog != null || xml ? tentative : Charsets.guess(body);
         }
+        boolean readsTheSame = actual == tentative
+                || (actual.writesMarkupAsAscii() && tentative.writesMarkupAsAscii() && markup.isAscii());
         return new HtmlPage(
-                actual == tentative ? markup : parse(body, actual, xml, agent, withAssets, memory),
+                readsTheSame ? markup : parse(body, actual, xml, agent, withAssets, memory),
                 actual,
                 url,
                 body,
@@ -130,23 +135,26 @@ public final class HtmlPage {
         return resolveAll(markup.references, base, encoding, sink) && !markup.incomplete;
     }
 
-    /** Returns a quick hash of all its text, or zero if it has next to none or cannot be scanned. */
+    /** Returns a quick hash of its text, or zero if it has next to none or cannot be scanned. */
     public long textHash() {
         Tokenizer tokens = new Tokenizer(text, encoding.charset());
         long hash = 0;
         int bytes = 0;
         try {
-            while (tokens.nextTag()) {
+            while (bytes < HASHED_TEXT && tokens.nextTag()) {
                 hash = tokens.hashTextBefore(hash);
                 bytes += tokens.textBytesBefore();
-                if (!tokens.isEndTag && tokens.name == Tokenizer.keyOf("script")) {
+                if (!tokens.isEndTag && tokens.name == SCRIPT) {
                     tokens.skipText("script");
                 }
             }
         } catch (Tokenizer.Unsure unsure) {
             return 0;
         }
-        return bytes + tokens.textBytesBefore() < 100 ? 0 : tokens.hashTextBefore(hash);
+        // Of a long text, only the start is read. The page's size then stands in for the rest.
+        return bytes + tokens.textBytesBefore() < 100
+                ? 0
+                : tokens.hashTextBefore(hash) + (bytes < HASHED_TEXT ? 0 : text.remaining() / 256);
     }
 
     /** Returns whether any of its elements matches a selector. */
@@ -184,7 +192,9 @@ public final class HtmlPage {
 
     /** Returns whether it has scripts and next to no content, as a page does that a browser must build. */
     public boolean looksLikeShell() {
-        return markup.hasScript && !xml && EmptyShells.isShell(text, encoding, markup.references.size());
+        return markup.isShell != null
+                ? markup.isShell
+                : markup.hasScript && !xml && EmptyShells.isShell(text, encoding, markup.references.size());
     }
 
     /** The same for what it embeds, if that was asked for. */
@@ -219,13 +229,15 @@ public final class HtmlPage {
 
     /** The same, and its nodes may know their positions in the source. */
     public <T> T withTree(boolean withPositions, Function<PageTree, T> work) {
-        PageTree tree = PageTree.build(
-                text, encoding, PageTree.parser(xml).setTrackPosition(withPositions), url.toString(), memory);
-        try {
-            return work.apply(tree);
-        } finally {
-            memory.giveBack(tree.bytes());
-        }
+        return memory.onACore(() -> {
+            PageTree tree = PageTree.build(
+                    text, encoding, PageTree.parser(xml).setTrackPosition(withPositions), url.toString(), memory);
+            try {
+                return work.apply(tree);
+            } finally {
+                memory.giveBack(tree.bytes());
+            }
+        });
     }
 
     /** Builds a tree that the caller may keep, outside the crawl's budget. Only markup that multiplies itself is cut. */

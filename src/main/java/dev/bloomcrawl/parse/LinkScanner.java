@@ -30,12 +30,17 @@ final class LinkScanner {
     static PageMarkup read(ByteBuffer body, Encoding encoding, String agent) throws Unsure {
         unsureIf(!encoding.writesMarkupAsAscii(), "its encoding");
         LinkScanner scanner = new LinkScanner(new Tokenizer(body, encoding.charset()), new PageMarkup(agent));
+        EmptyShells shell = new EmptyShells();
         while (scanner.tokens.nextTag()) {
+            if (shell.isUndecided()) {
+                shell.take(scanner.tokens);
+            }
             Tag tag = TagRole.find(scanner.tokens.name);
             if (tag != null) {
                 scanner.take(tag);
             }
         }
+        scanner.markup.isShell = shell.isShell(scanner.tokens, scanner.markup.references.size());
         return scanner.markup;
     }
 

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.parse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +30,10 @@ final class PageMarkup {
     boolean incomplete;
 
     boolean hasScript;
+
+    /** Whether it is an {@linkplain EmptyShells empty shell}, if the scanner has read it. */
+    @Nullable
+    Boolean isShell;
 
     @Nullable
     String base;
@@ -69,6 +75,18 @@ final class PageMarkup {
             }
             default -> {}
         }
+    }
+
+    /** Returns whether all that was found is ASCII, and so would be the same in most other encodings. */
+    boolean isAscii() {
+        return references.stream().allMatch(PageMarkup::isAscii)
+                && assets.stream().allMatch(PageMarkup::isAscii)
+                && isAscii(title)
+                && isAscii(base);
+    }
+
+    private static boolean isAscii(@Nullable String text) {
+        return text == null || text.getBytes(UTF_8).length == text.length();
     }
 
     void title(String text) {
@@ -141,7 +159,8 @@ final class PageMarkup {
     private void meta(Attributes attributes, boolean inNoscript) {
         String name = attributes.get("name");
         String pragma = attributes.get("http-equiv");
-        String content = attributes.get("content");
+        boolean isForRobots = name != null && robots.isAddressedBy(name);
+        String content = isForRobots || pragma != null ? attributes.get("content") : null;
         if (name != null && content != null) {
             robots.addMeta(name, content);
         }

@@ -42,8 +42,12 @@ public final class RobotsTags {
         }
     }
 
+    boolean isAddressedBy(String metaName) {
+        return isUs(metaName.trim().toLowerCase(Locale.ROOT));
+    }
+
     void addMeta(String name, String content) {
-        if (isUs(name.trim().toLowerCase(Locale.ROOT))) {
+        if (isAddressedBy(name)) {
             for (String part : content.toLowerCase(Locale.ROOT).split("[,;]", -1)) {
                 // As in "max-image-preview: none".
                 int colon = part.indexOf(':');

@@ -2,6 +2,7 @@ package dev.bloomcrawl.parse;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import org.jsoup.parser.Parser;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ final class Tokenizer implements PageMarkup.Attributes {
     private final byte[] bytes;
     private final int end;
     private final Charset charset;
+    private final boolean isAsciiAsUsual;
 
     /** For each attribute: the start and end of its name, and of its value. */
     private final int[] spans = new int[4 * MAX_ATTRIBUTES];
@@ -64,6 +66,8 @@ final class Tokenizer implements PageMarkup.Attributes {
         this.at = body.position();
         this.end = body.limit();
         this.charset = charset;
+        this.isAsciiAsUsual =
+                charset.equals(StandardCharsets.UTF_8) || charset.name().equals("windows-1252");
     }
 
     /** Packs a lower-case name into a number, exactly up to nine letters and as a hash beyond. */
@@ -109,12 +113,25 @@ final class Tokenizer implements PageMarkup.Attributes {
 
     @Override
     public @Nullable String get(String attribute) {
+        int span = spanOf(attribute);
+        return span < 0 ? null : decode(spans[span + 2], spans[span + 3], true);
+    }
+
+    /** Returns a short attribute's bytes as text, with no character reference decoded, or else null. */
+    @Nullable
+    String getAsWritten(String attribute) {
+        int span = spanOf(attribute);
+        int length = span < 0 ? Integer.MAX_VALUE : spans[span + 3] - spans[span + 2];
+        return length < 40 ? new String(bytes, spans[span + 2], length, StandardCharsets.ISO_8859_1) : null;
+    }
+
+    private int spanOf(String attribute) {
         for (int i = 0; i < spanCount; i += 4) {
             if (spans[i + 1] - spans[i] == attribute.length() && isAt(spans[i], attribute)) {
-                return decode(spans[i + 2], spans[i + 3], true);
+                return i;
             }
         }
-        return null;
+        return -1;
     }
 
     /** Moves to the end tag of an element that holds only text, and returns where that text began. */
@@ -200,7 +217,15 @@ final class Tokenizer implements PageMarkup.Attributes {
     }
 
     private String decode(int start, int stop, boolean inAttribute) {
-        String text = new String(bytes, start, Math.min(stop - start, LONGEST_VALUE), charset);
+        int length = Math.min(stop - start, LONGEST_VALUE);
+        int plain = start;
+        while (plain < stop && bytes[plain] > 0 && bytes[plain] != '&') {
+            plain++;
+        }
+        if (plain == stop && isAsciiAsUsual) {
+            return new String(bytes, start, length, StandardCharsets.ISO_8859_1);
+        }
+        String text = new String(bytes, start, length, charset);
         int ampersand = text.indexOf('&');
         while (ampersand >= 0 && text.startsWith("&amp;", ampersand)) {
             ampersand = text.indexOf('&', ampersand + 1);

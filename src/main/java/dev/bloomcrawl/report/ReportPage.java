@@ -63,7 +63,9 @@ final class ReportPage {
                         audit.index.size(),
                         chart(figures.statuses, true),
                         chart(figures.depths(), false),
-                        Html.join(Stream.of(changes(), learned(), parked(), slowest(), largest(), skipped())), count(audit.index.size())).markup());
+                        Html.join(Stream.of(changes(), learned(), parked(), slowest(), largest(), skipped())),
+                        count(audit.index.size()))
+                .markup());
         out.write("<script type=\"application/json\" id=\"data\">");
         pages.write(out);
         out.write("</script>\n<script>" + script + "</script>\n</html>\n");

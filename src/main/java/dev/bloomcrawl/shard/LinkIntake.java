@@ -129,6 +129,7 @@ public final class LinkIntake {
         private final Fingerprint[] fingerprints = new Fingerprint[BATCH];
         private final Map<SkipReason, Integer> skipped = new EnumMap<>(SkipReason.class);
         private int duplicates;
+        private int size;
 
         private Links(WebUrl referrer, Kind kind, int depth, boolean inSitemap) {
             this.inSitemap = inSitemap;
@@ -139,11 +140,11 @@ public final class LinkIntake {
 
         @Override
         public void accept(WebUrl url) {
-            Fingerprint fingerprint = policy.fingerprint(url, kind);
-            urls[keys.size()] = url;
-            fingerprints[keys.size()] = fingerprint;
-            keys.addHash(fingerprint.high(), fingerprint.low());
-            if (keys.isFull()) {
+            // Links in a row often differ only in their fragments.
+            fingerprints[size] =
+                    size > 0 && url.equals(urls[size - 1]) ? fingerprints[size - 1] : policy.fingerprint(url, kind);
+            urls[size] = url;
+            if (++size == BATCH) {
                 flush();
                 shard.log.awaitRoom();
             }
@@ -162,6 +163,17 @@ public final class LinkIntake {
         }
 
         public void flush() {
+            shard.seen.prefetch(fingerprints, size);
+            for (int i = 0; i < size; i++) {
+                if (shard.seen.isRecent(fingerprints[i])) {
+                    duplicate(fingerprints[i], urls[i]);
+                } else {
+                    urls[keys.size()] = urls[i];
+                    fingerprints[keys.size()] = fingerprints[i];
+                    keys.addHash(fingerprints[i].high(), fingerprints[i].low());
+                }
+            }
+            size = 0;
             shard.seen.screen(keys);
             for (int i = 0; i < keys.size(); i++) {
                 if (keys.answer(i) && shard.owns(urls[i]) && shard.seen.confirm(fingerprints[i])) {

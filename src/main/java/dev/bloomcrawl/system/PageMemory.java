@@ -1,9 +1,11 @@
 package dev.bloomcrawl.system;
 
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 
 /**
  * The one budget for all that pages grow into: decoder windows, loaded bodies, trees, links and extracted text.
@@ -15,6 +17,7 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 public final class PageMemory {
     private final long largestPage;
+    private final Semaphore cores = new Semaphore(Runtime.getRuntime().availableProcessors());
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition freed = lock.newCondition();
     private final AtomicLong pool;
@@ -88,6 +91,22 @@ public final class PageMemory {
         /** Returns the most that a page may take. It depends on the heap alone, not on other pages or on cores. */
         public long limit() {
             return largestPage;
+        }
+
+        /**
+         * Does work that keeps a core busy and much garbage alive, when a core is free. More of it at once would only give
+         * the collector more to copy. The large turn waits for no core, so the others' waits for memory always end.
+         */
+        public <T> T onACore(Supplier<T> work) {
+            if (hasLargeTurn) {
+                return work.get();
+            }
+            cores.acquireUninterruptibly();
+            try {
+                return work.get();
+            } finally {
+                cores.release();
+            }
         }
 
         /** Returns how much more this page may take. */

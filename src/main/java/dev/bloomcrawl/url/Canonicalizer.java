@@ -1,5 +1,6 @@
 package dev.bloomcrawl.url;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
@@ -49,7 +50,10 @@ public final class Canonicalizer {
     }
 
     public Fingerprint fingerprint(WebUrl url) {
-        return Fingerprint.of(canonical(url));
+        byte[] text = url.toString().getBytes(StandardCharsets.ISO_8859_1);
+        return text[url.hostEnd() - 1] != '.' && isOrdinary(text, url.pathStart())
+                ? Fingerprint.of(text)
+                : Fingerprint.of(canonical(url));
     }
 
     /** Returns a URL without its ignored parameters, or null if it has none. */
@@ -68,7 +72,7 @@ public final class Canonicalizer {
         String text = url.toString();
         int hostEnd = url.hostEnd();
         boolean dotted = text.charAt(hostEnd - 1) == '.';
-        if (!dotted && isOrdinary(text, url.pathStart())) {
+        if (!dotted && isOrdinary(text.getBytes(StandardCharsets.ISO_8859_1), url.pathStart())) {
             return text;
         }
         StringBuilder canonical = new StringBuilder(text.length())
@@ -108,9 +112,9 @@ public final class Canonicalizer {
         return segments.toString();
     }
 
-    private static boolean isOrdinary(String text, int from) {
-        for (int i = from; i < text.length(); i++) {
-            if (!ORDINARY[text.charAt(i)]) {
+    private static boolean isOrdinary(byte[] text, int from) {
+        for (int i = from; i < text.length; i++) {
+            if (!ORDINARY[text[i]]) {
                 return false;
             }
         }

@@ -11,7 +11,11 @@ public record Fingerprint(long high, long low) {
     private static final Hasher128 XXH3 = Hashing.xxh3_128();
 
     public static Fingerprint of(String canonical) {
-        HashValue128 hash = XXH3.hashBytesTo128Bits(canonical.getBytes(StandardCharsets.UTF_8));
+        return of(canonical.getBytes(StandardCharsets.UTF_8));
+    }
+
+    static Fingerprint of(byte[] canonical) {
+        HashValue128 hash = XXH3.hashBytesTo128Bits(canonical);
         return new Fingerprint(hash.getMostSignificantBits(), hash.getLeastSignificantBits());
     }
 

@@ -39,7 +39,12 @@ final class PlainResolver {
             return null;
         } else {
             kept = text.lastIndexOf('/', base.pathEnd() - 1) + 1;
-            for (; reference.startsWith("../", start); start += 3) {
+            for (;
+                    start + 2 < end
+                            && reference.charAt(start) == '.'
+                            && reference.charAt(start + 1) == '.'
+                            && reference.charAt(start + 2) == '/';
+                    start += 3) {
                 kept = Math.max(base.pathStart(), text.lastIndexOf('/', kept - 2)) + 1;
             }
         }
