@@ -33,7 +33,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:finished, or reached a limit",
-            "1:failed: no page got a response, the disk is full, a login failed, or a check found an error",
+            "1:failed: no page got a response, the disk is full, a login failed, or check, --fail-on-broken or --fail-on-change found something",
             "2:bad usage or configuration",
             "130, 143:stopped by Ctrl-C or SIGTERM; resume carries on"
         })

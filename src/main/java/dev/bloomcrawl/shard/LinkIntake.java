@@ -40,7 +40,7 @@ public final class LinkIntake {
         this.linkFilter = linkFilter;
         this.policy = policy;
         this.shard = shard;
-        this.listed = new SitemapOrphanTracker(shard.log);
+        this.listed = new SitemapOrphanTracker(shard.log, shard.store, SitemapOrphanTracker.ROOM);
         this.embedded = new EmbeddedPageTracker(shard);
     }
 

@@ -5,40 +5,75 @@ import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.store.MetadataKey;
 import dev.bloomcrawl.store.MetadataKey.Topic;
+import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.Fingerprint;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Records, for each URL that came from a sitemap, the first page that also links to it. The report uses this to find
- * orphans, which no page links to. It does nothing in a crawl without sitemaps. Thread-safe.
+ * orphans, which no page links to. Thread-safe.
+ *
+ * <p>The URLs that still wait for a link are kept in memory, so that other links cost no look-up. If they are too many
+ * for that, the store is asked.
  */
 final class SitemapOrphanTracker {
-    private final CommitLog log;
-    private final RecentFingerprints settled = new RecentFingerprints(1 << 17);
-    private volatile boolean any;
+    /** An entry takes some 72 bytes, so this is 19 MB at most, and under 4% of the heap. */
+    static final int ROOM = (int) Math.min(1 << 18, Runtime.getRuntime().maxMemory() / 2048);
 
-    SitemapOrphanTracker(CommitLog log) {
+    private final CommitLog log;
+    private final int room;
+    private final Set<Fingerprint> waiting = ConcurrentHashMap.newKeySet();
+
+    /** The URLs that the store was asked about lately. It is null while {@link #waiting} lacks none. */
+    private volatile @Nullable RecentFingerprints lookedUp;
+
+    SitemapOrphanTracker(CommitLog log, Store store, int room) {
         this.log = log;
-        this.any = log.totals().get(Count.LISTED) > 0;
+        this.room = room;
+        long listed = log.totals().get(Count.LISTED);
+        if (listed > room) {
+            overflow();
+        } else if (listed > 0) {
+            store.forEachMetadata(Topic.LISTED, (hex, page) -> {
+                if (page.isEmpty()) {
+                    waiting.add(Fingerprint.ofHex(hex));
+                }
+            });
+        }
     }
 
     /** Records that a sitemap brought a URL. Call it in the same change as the URL's admission. */
     void listed(Commit commit, Fingerprint url) {
-        any = true;
         commit.put(Topic.LISTED.of(url.hex()), "");
         commit.totals().add(Count.LISTED, 1);
+        if (waiting.size() < room) {
+            waiting.add(url);
+        } else if (lookedUp == null) {
+            overflow();
+        }
     }
 
     boolean mayCare(Fingerprint url) {
-        return any && !settled.contains(url);
+        RecentFingerprints known = lookedUp;
+        return waiting.contains(url) || (known != null && !known.contains(url));
     }
 
     /** Records a link from a page to a URL that was admitted before. */
     void linked(Fingerprint url, String page) {
         MetadataKey key = Topic.LISTED.of(url.hex());
-        if ("".equals(log.metadata(key))) {
+        RecentFingerprints known = lookedUp;
+        if (waiting.remove(url) || (known != null && "".equals(log.metadata(key)))) {
             log.put(key, page);
         }
-        settled.add(url);
+        if (known != null) {
+            known.add(url);
+        }
+    }
+
+    private void overflow() {
+        lookedUp = new RecentFingerprints(1 << 17);
     }
 }

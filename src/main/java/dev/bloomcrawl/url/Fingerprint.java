@@ -19,6 +19,11 @@ public record Fingerprint(long high, long low) {
         return new Fingerprint(hash.getMostSignificantBits(), hash.getLeastSignificantBits());
     }
 
+    /** Reads what {@link #hex} wrote. */
+    public static Fingerprint ofHex(String hex) {
+        return new Fingerprint(HexFormat.fromHexDigitsToLong(hex, 0, 16), HexFormat.fromHexDigitsToLong(hex, 16, 32));
+    }
+
     public String hex() {
         return HexFormat.of().toHexDigits(high) + HexFormat.of().toHexDigits(low);
     }

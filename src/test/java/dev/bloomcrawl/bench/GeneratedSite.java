@@ -27,6 +27,13 @@ final class GeneratedSite implements AutoCloseable {
                     .repeat(220)
                     .getBytes(US_ASCII);
 
+    /** With {@code -Dsitemap=true} each host lists all its pages. */
+    private static final boolean SITEMAP = Boolean.getBoolean("sitemap");
+
+    /** With {@code -Dcharset=false} no page declares one. */
+    private static final String PAGE_TYPE =
+            Boolean.parseBoolean(System.getProperty("charset", "true")) ? "text/html; charset=utf-8" : "text/html";
+
     private final int pages;
     private final int latencyMillis;
     private final List<ServerSocket> hosts = new ArrayList<>();
@@ -41,12 +48,13 @@ final class GeneratedSite implements AutoCloseable {
         for (int i = 0; i < hostCount; i++) {
             InetAddress address = InetAddress.getByAddress(new byte[] {127, 1, (byte) (i / 250), (byte) (1 + i % 250)});
             ServerSocket host = new ServerSocket(0, 1024, address);
+            int number = i;
             hosts.add(host);
             origins.add("http://" + address.getHostAddress() + ":" + host.getLocalPort());
             inBackground(() -> {
                 while (true) {
                     Socket socket = host.accept();
-                    inBackground(() -> serve(socket));
+                    inBackground(() -> serve(number, socket));
                 }
             });
         }
@@ -77,7 +85,7 @@ final class GeneratedSite implements AutoCloseable {
         }
     }
 
-    private Void serve(Socket socket) throws IOException, InterruptedException {
+    private Void serve(int host, Socket socket) throws IOException, InterruptedException {
         try (socket) {
             socket.setTcpNoDelay(true);
             BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), US_ASCII));
@@ -87,14 +95,20 @@ final class GeneratedSite implements AutoCloseable {
                     header = in.readLine();
                 }
                 firstRequestAt.compareAndSet(0, System.nanoTime());
-                answer(request.substring("GET /".length(), request.lastIndexOf(' ')), out);
+                answer(host, request.substring("GET /".length(), request.lastIndexOf(' ')), out);
                 out.flush();
             }
             return null;
         }
     }
 
-    private void answer(String name, OutputStream out) throws IOException, InterruptedException {
+    private void answer(int host, String name, OutputStream out) throws IOException, InterruptedException {
+        if (SITEMAP && (name.equals("robots.txt") || name.equals("sitemap.xml"))) {
+            String text =
+                    name.equals("robots.txt") ? "Sitemap: " + origins.get(host) + "/sitemap.xml\n" : sitemap(host);
+            out.write(("HTTP/1.1 200 OK\r\nContent-Length: " + text.length() + "\r\n\r\n" + text).getBytes(US_ASCII));
+            return;
+        }
         if (name.equals("robots.txt")) {
             out.write("HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n".getBytes(US_ASCII));
             return;
@@ -103,11 +117,19 @@ final class GeneratedSite implements AutoCloseable {
             Thread.sleep(latencyMillis);
         }
         String top = top(Long.parseLong(name));
-        out.write(("HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=utf-8\r\nContent-Length: "
+        out.write(("HTTP/1.1 200 OK\r\nContent-Type: " + PAGE_TYPE + "\r\nContent-Length: "
                         + (top.length() + PROSE.length) + "\r\n\r\n" + top)
                 .getBytes(US_ASCII));
         out.write(PROSE);
         tenthsReachedAt.compareAndSet((int) Math.min(10, served.incrementAndGet() * 10 / pages), 0, System.nanoTime());
+    }
+
+    private String sitemap(int host) {
+        StringBuilder xml = new StringBuilder("<urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">");
+        for (long page = host; page < pages; page += origins.size()) {
+            xml.append("<url><loc>").append(url(page)).append("</loc></url>\n");
+        }
+        return xml.append("</urlset>").toString();
     }
 
     /** Links to its children, which reach every page; then mostly to its host's menu, and to any page at all. */
