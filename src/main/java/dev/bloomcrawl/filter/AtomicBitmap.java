@@ -72,9 +72,24 @@ public final class AtomicBitmap {
         return words.getAcquire(index);
     }
 
+    /** Reads a word with no ordering, for callers that hold the writers' lock or ignore the value. */
+    long plainWord(int index) {
+        return words.getPlain(index);
+    }
+
     /** Replaces a word without a compare-and-set, for callers whose own lock keeps other writers out. */
     void putWord(int index, long value) {
         words.setRelease(index, value);
+    }
+
+    /**
+     * Sets bits of a word, under the writers' lock, and returns those that were clear. The write needs no ordering: bits are
+     * only set, so a reader loses none whichever value it sees, and releasing the lock publishes it.
+     */
+    long setInWord(int index, long mask) {
+        long before = words.getPlain(index);
+        words.setPlain(index, before | mask);
+        return mask & ~before;
     }
 
     private boolean change(long index, long wanted) {

@@ -81,10 +81,26 @@ public abstract sealed class Filter permits BloomFilter, CountingBloomFilter {
         return plan.expectedKeys;
     }
 
+    /**
+     * Reads each key's block in each layer. The places are worked out first, as a loop that only reads keeps the most cache
+     * misses in flight.
+     */
     final void warmCache(KeyBatch keys) {
+        int size = keys.size();
+        AtomicBitmap[] bitmaps = keys.bitmaps;
+        int[] firstWords = keys.firstWords;
         long sum = 0;
-        for (int i = 0; i < keys.size(); i++) {
-            sum += stripeOf(keys.highs[i]).touch(keys.highs[i], keys.lows[i]);
+        for (int depth = 0, deepest = 1; depth < deepest; depth++) {
+            for (int i = 0; i < size; i++) {
+                Layer[] layers = stripeOf(keys.highs[i]).layers();
+                deepest = Math.max(deepest, layers.length);
+                Layer layer = layers[Math.min(depth, layers.length - 1)];
+                bitmaps[i] = layer.bits;
+                firstWords[i] = layer.firstWord(keys.highs[i], keys.lows[i]);
+            }
+            for (int i = 0; i < size; i++) {
+                sum += Layer.touch(bitmaps[i], firstWords[i]);
+            }
         }
         keys.sink = sum;
     }

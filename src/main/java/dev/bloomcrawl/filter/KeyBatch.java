@@ -17,6 +17,11 @@ public final class KeyBatch {
     final long[] lows;
     final boolean[] answers;
 
+    /** Where each key's block lies, while the cache is being warmed. */
+    final AtomicBitmap[] bitmaps;
+
+    final int[] firstWords;
+
     /** Takes the result of reads made only to warm the cache, so that the compiler keeps them. */
     long sink;
 
@@ -27,6 +32,8 @@ public final class KeyBatch {
         highs = new long[capacity];
         lows = new long[capacity];
         answers = new boolean[capacity];
+        bitmaps = new AtomicBitmap[capacity];
+        firstWords = new int[capacity];
     }
 
     /** Appends the UTF-8 bytes of a text as a key. */

@@ -43,15 +43,7 @@ final class Layer {
     boolean add(long high, long low) {
         long changed = 0;
         for (int nth = 0; nth < blocksPerKey; nth++) {
-            int base = Probes.block(high, low, nth, blocks) * BLOCK_WORDS;
-            long state = Probes.first(high, low, nth);
-            for (int probe = 0; probe < probes; probe++, state = Probes.next(state)) {
-                int cell = Probes.cell(state);
-                int index = base + (cell >>> 6);
-                long word = bits.word(index);
-                changed |= ~word & (1L << cell);
-                bits.putWord(index, word | (1L << cell));
-            }
+            changed |= addToBlock(Probes.block(high, low, nth, blocks) * BLOCK_WORDS, Probes.first(high, low, nth));
         }
         if (changed == 0) {
             return false;
@@ -60,10 +52,26 @@ final class Layer {
         return true;
     }
 
-    /** Reads both ends of the key's first block, which may lie in two cache lines. */
-    long touch(long high, long low) {
-        int base = Probes.block(high, low, 0, blocks) * BLOCK_WORDS;
-        return bits.word(base) + bits.word(base + BLOCK_WORDS - 1);
+    /** Returns the index of the first word of the key's first block. */
+    int firstWord(long high, long low) {
+        return Probes.block(high, low, 0, blocks) * BLOCK_WORDS;
+    }
+
+    /** Reads both ends of a block, which may lie in two cache lines. */
+    static long touch(AtomicBitmap bits, int firstWord) {
+        return bits.plainWord(firstWord) + bits.plainWord(firstWord + BLOCK_WORDS - 1);
+    }
+
+    /** Returns zero if all the cells were set already. */
+    private long addToBlock(int base, long first) {
+
+        long changed = 0;
+        long state = first;
+        for (int left = probes; left != 0; left--, state = Probes.next(state)) {
+            int cell = Probes.cell(state);
+            changed |= bits.setInWord(base + (cell >>> 6), 1L << cell);
+        }
+        return changed;
     }
 
     double rate() {

@@ -37,14 +37,6 @@ final class Stripe {
         return last.add(high, low);
     }
 
-    long touch(long high, long low) {
-        long sum = 0;
-        for (Layer layer : layers) {
-            sum += layer.touch(high, low);
-        }
-        return sum;
-    }
-
     /** Returns the layers. Their counts of keys are steady only while the caller holds this stripe's lock. */
     Layer[] layers() {
         return layers;
