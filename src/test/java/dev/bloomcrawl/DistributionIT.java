@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.config.Version;
+import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Site;
 import dev.bloomcrawl.testing.Tool;
 import java.io.File;
@@ -151,9 +152,23 @@ class DistributionIT {
 
     @Test
     void theReadmesExampleRunsWithoutTheOptionalLibraries() throws Exception {
-        Matcher example = Pattern.compile("(?s)```java\n(.*?)```").matcher(Files.readString(Path.of("README.md")));
+        runExampleIn("README.md", "<title>Two</title>");
+        assertThat(filesIn(NAME + ".jar"))
+                .noneMatch(name -> name.contains("logback") || name.startsWith("META-INF/services"));
+    }
+
+    @Test
+    void theLibraryManualsExampleRendersAndWritesMarkdown() throws Exception {
+        Browsers.assumeOne();
+        runExampleIn(
+                "docs/library.md", "<body><script>document.title = 'Two'; document.body.append('Late words')</script>");
+        assertThat(temp.resolve("handbook/pages.jsonl")).content().contains("\"markdown\":\"Late words");
+    }
+
+    private void runExampleIn(String manual, String secondPage) throws Exception {
+        Matcher example = Pattern.compile("(?s)```java\n(.*?)```").matcher(Files.readString(Path.of(manual)));
         assertThat(example.find()).isTrue();
-        Path source = Files.writeString(temp.resolve("Titles.java"), example.group(1));
+        Path source = Files.writeString(temp.resolve("Example.java"), example.group(1));
         String classPath;
         try (Stream<Path> jars = Files.list(installed.resolve("lib"))) {
             classPath = jars.filter(jar -> !jar.getFileName().toString().matches("(logback|picocli|kafka|classes).*"))
@@ -161,7 +176,7 @@ class DistributionIT {
                     .collect(joining(File.pathSeparator));
         }
         try (Site site = new Site()) {
-            site.on("/", html("<title>Home</title><a href=/two>x</a>")).on("/two", html("<title>Two</title>"));
+            site.on("/", html("<title>Home</title><a href=/two>x</a>")).on("/two", html(secondPage));
             assertThat(Tool.run(
                                     temp,
                                     Map.of(),
@@ -175,8 +190,6 @@ class DistributionIT {
                             .lines())
                     .containsExactlyInAnyOrder(site.url("/") + " Home", site.url("/two") + " Two");
         }
-        assertThat(filesIn(NAME + ".jar"))
-                .noneMatch(name -> name.contains("logback") || name.startsWith("META-INF/services"));
     }
 
     @Test
