@@ -75,7 +75,7 @@ output:
   content:                   # a CSS selector for text and Markdown; by default the main content
   remove:                    # a CSS selector for what to leave out of them
   metadata: false            # author, dates and more, in each line and as front matter
-  documents: false           # text and Markdown from PDF, plain text and Markdown too
+  documents: false           # with text or markdown: also from PDF, plain text and Markdown bodies
   extract: {}                # field names and CSS selectors, as in {heading: h1}
   warc: false                # an archive under warc/
   files: false               # bodies under files/HOST/PATH

@@ -148,6 +148,22 @@ class DistributionIT {
         assertThat(Tool.run(temp, Map.of(), "bash", "-c", script, completion, "crawl --max-p")
                         .out())
                 .isEqualTo("--max-pages\n");
+        assertThat(Tool.run(temp, Map.of(), "bash", "-c", script, completion, "export crawl wa")
+                        .out())
+                .isEqualTo("wacz\n");
+        assertThat(Tool.run(temp, Map.of(), "bash", "-c", script, completion, "check --skip soft")
+                        .out())
+                .isEqualTo("soft_404\n");
+    }
+
+    @Test
+    void aShippedExampleIsFoundFromAnyDirectory() throws Exception {
+        try (Site site = new Site()) {
+            site.on("/", html("<h1>Home</h1>"));
+            Tool.run(temp, Map.of(), link, "crawl", "-c", "config/examples/data.yml", "-o", "data", site.url("/"))
+                    .expect(0);
+        }
+        assertThat(temp.resolve("data/pages.jsonl")).content().contains("# Home");
     }
 
     @Test

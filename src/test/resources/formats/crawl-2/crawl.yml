@@ -44,7 +44,7 @@ dedup:
 checkpoint:
   interval: 100ms
 output:
-  dir: /tmp/junit-14443684770538670516/crawl
+  dir: crawl
   links: false
   text: false
   markdown: false

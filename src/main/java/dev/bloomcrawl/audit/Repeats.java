@@ -74,7 +74,8 @@ final class Repeats implements Check {
                 return;
             }
             String detail = rule == Rule.DUPLICATE_CONTENT
-                    ? "the same content as " + audit.names.page(first.get(0).get(1))
+                    ? "several pages have the content of "
+                            + audit.names.page(first.get(0).get(1))
                     : "several pages have \"" + row.get(0) + "\"";
             for (List<String> page : List.of(first.get(0), row)) {
                 audit.findings.add(Finding.on(rule, new Place(page.get(1), Integer.parseInt(page.get(2))), detail));

@@ -33,6 +33,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -54,6 +55,27 @@ final class CheckCommand extends Subcommand {
     private static final List<String> DEFAULTS =
             List.of("scope.assets=true", "fetch.timeout=20s", "fetch.retries=2", "fetch.outage_wait=1m");
 
+    private static final String SEVERITIES = "error|warning";
+    private static final String FORMATS = "text|json|junit";
+
+    static final class Severities extends Choices {
+        Severities() {
+            super(SEVERITIES);
+        }
+    }
+
+    static final class Formats extends Choices {
+        Formats() {
+            super(FORMATS);
+        }
+    }
+
+    static final class Rules extends Choices {
+        Rules() {
+            super(Stream.of(Rule.values()).map(Rule::label).collect(Collectors.joining("|")));
+        }
+    }
+
     @Mixin
     CheckTarget target = new CheckTarget();
 
@@ -63,25 +85,29 @@ final class CheckCommand extends Subcommand {
     @Option(
             names = "--ignore",
             paramLabel = "REGEX",
-            description = "Leave out each finding whose link, or else page, matches. Can be repeated.")
+            description =
+                    "Leave out each finding whose link matches; if it has no link, whose page does. Can be repeated.")
     List<String> ignored = new ArrayList<>();
 
     @Option(
             names = "--skip",
             paramLabel = "RULE",
+            completionCandidates = Rules.class,
             split = ",",
             description = "Turn a rule off, such as missing_description. Can be repeated.")
     List<String> skipped = new ArrayList<>();
 
     @Option(
             names = "--fail-on",
-            paramLabel = "error|warning",
-            description = "The least finding that fails the check (default: error).")
+            paramLabel = SEVERITIES,
+            completionCandidates = Severities.class,
+            description = "Fail on errors only (the default), or on warnings too.")
     String failOn = "error";
 
     @Option(
             names = "--format",
-            paramLabel = "text|json|junit",
+            paramLabel = FORMATS,
+            completionCandidates = Formats.class,
             description = "How findings are printed (default: text).")
     String format = "text";
 
@@ -101,10 +127,10 @@ final class CheckCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        FindingsFormat chosen = FindingsFormat.valueOf(
-                oneOf("--format", format, "text", "json", "junit").toUpperCase(Locale.ROOT));
+        FindingsFormat chosen =
+                FindingsFormat.valueOf(oneOf("--format", format, new Formats()).toUpperCase(Locale.ROOT));
         Predicate<Rule> fails =
-                oneOf("--fail-on", failOn, "error", "warning").equals("error") ? Rule::isError : rule -> true;
+                oneOf("--fail-on", failOn, new Severities()).equals("error") ? Rule::isError : rule -> true;
         Audit.Options options = new Audit.Options(
                 skipped.stream().map(name -> parse("--skip", name, Rule::named)).collect(Collectors.toSet()),
                 ignored.stream()
@@ -201,8 +227,8 @@ final class CheckCommand extends Subcommand {
         }
     }
 
-    private static String oneOf(String flag, String value, String... choices) {
-        return Stream.of(choices)
+    private static String oneOf(String flag, String value, Choices choices) {
+        return StreamSupport.stream(choices.spliterator(), false)
                 .filter(value::equalsIgnoreCase)
                 .findAny()
                 .orElseThrow(

@@ -4,6 +4,7 @@ import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.model.ConfigException;
 import java.io.File;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,12 +38,18 @@ final class CrawlFlags {
             }
         }
         if (file != null) {
-            configuration.read(file);
+            configuration.read(orShipped(file));
         }
         if (!urls.isEmpty() || seedList != null) {
             configuration.seeds(urls, seedStream() != null ? null : seedList);
         }
         return flags.applyTo(configuration);
+    }
+
+    /** The manual names the shipped examples by a relative path, which should work in any directory. */
+    private static Path orShipped(Path file) {
+        Path shipped = Path.of(System.getProperty("bloomcrawl.home", "")).resolve(file);
+        return file.startsWith("config/examples") && Files.notExists(file) && Files.exists(shipped) ? shipped : file;
     }
 
     /** Returns standard input, if the seeds come from there. */

@@ -18,6 +18,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,9 +29,9 @@ import picocli.CommandLine.Parameters;
         description = "Write the crawl as it now stands: each URL once, with its latest content. It sends no request.",
         footerHeading = "%nExamples:%n",
         footer = {
-            "  bloomcrawl export crawl chunks -o chunks.jsonl",
-            "  bloomcrawl export crawl llms --full > llms-full.txt",
-            "  bloomcrawl export crawl mirror -o site"
+            "  bloomcrawl export crawl csv -o pages.csv",
+            "  bloomcrawl export data chunks -o chunks.jsonl    # needs output.markdown",
+            "  bloomcrawl export archive mirror -o site         # needs output.warc"
         })
 final class ExportCommand extends OnCrawl {
     private static final String FORMATS = "jsonl|csv|chunks|llms|sitemap|mirror|wacz";
@@ -38,6 +39,7 @@ final class ExportCommand extends OnCrawl {
     @Parameters(
             index = "1",
             paramLabel = FORMATS,
+            completionCandidates = Formats.class,
             description =
                     "Every URL as JSON lines or CSV; pieces of Markdown for a search index; llms.txt; sitemap.xml; a folder to browse offline; an archive to replay.")
     String format = "";
@@ -50,10 +52,17 @@ final class ExportCommand extends OnCrawl {
     Path output;
 
     @Option(names = "--size", paramLabel = "N", description = "For chunks: the most characters in one (default: 2000).")
-    String size = "2000";
+    @Nullable
+    String size;
 
     @Option(names = "--full", description = "For llms: with each page's Markdown.")
     boolean full;
+
+    static final class Formats extends Choices {
+        Formats() {
+            super(FORMATS);
+        }
+    }
 
     ExportCommand(Terminal terminal) {
         super(terminal);
@@ -62,6 +71,12 @@ final class ExportCommand extends OnCrawl {
     @Override
     public Integer call() throws IOException {
         Export export = format.equalsIgnoreCase("mirror") ? null : chosen();
+        if (full && !(export instanceof LlmsExport)) {
+            terminal.warning("--full has no effect, as it is for llms only");
+        }
+        if (size != null && !(export instanceof ChunksExport)) {
+            terminal.warning("--size has no effect, as it is for chunks only");
+        }
         try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv());
                 ScratchFolder scratch = new ScratchFolder()) {
             Path path = output == null || output.toString().equals("-") ? null : output;
@@ -71,7 +86,9 @@ final class ExportCommand extends OnCrawl {
             Export.Source source = new Export.Source(records, scratch.folder, path);
             String written = export == null ? MirrorExport.write(source) : write(export, source);
             terminal.line("Exported " + written
-                    + (path == null ? "" : " to " + (export == null ? path.resolve("index.html") : path)));
+                    + (path == null
+                            ? ""
+                            : " to " + path + (export == null ? "; open " + path.resolve("index.html") : "")));
             long queued = records.status().totals().queued();
             if (queued > 0) {
                 terminal.warning("the crawl is not complete, with " + Figures.count(queued, "URL")
@@ -86,7 +103,8 @@ final class ExportCommand extends OnCrawl {
             case "jsonl" -> new JsonLinesExport();
             case "csv" -> new CsvExport();
             case "chunks" ->
-                new ChunksExport(parse("--size", size, text -> (int) Quantities.count(text, 50, 100_000_000)));
+                new ChunksExport(parse("--size", Objects.requireNonNullElse(size, "2000"), text ->
+                        (int) Quantities.count(text, 50, 100_000_000)));
             case "llms" -> new LlmsExport(full);
             case "sitemap" -> new SitemapExport();
             case "wacz" -> new WaczExport();

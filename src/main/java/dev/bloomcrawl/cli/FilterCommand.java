@@ -93,7 +93,7 @@ final class FilterCommand {
                 names = "--expected",
                 required = true,
                 paramLabel = "N",
-                description = "How many keys it is sized for. A plain filter grows past that.")
+                description = "Required: how many keys it is sized for. A plain filter grows past that.")
         String expected = "";
 
         @Option(names = "--rate", paramLabel = "P", description = "Its false-positive rate (default: 0.001).")

@@ -24,9 +24,18 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {"  bloomcrawl list unique urls.txt", "  bloomcrawl list common --integers a.txt b.txt"})
 final class ListCommand extends Subcommand {
+    private static final String QUESTIONS = "unique|once|common";
+
+    static final class Questions extends Choices {
+        Questions() {
+            super(QUESTIONS);
+        }
+    }
+
     @Parameters(
             index = "0",
-            paramLabel = "unique|once|common",
+            paramLabel = QUESTIONS,
+            completionCandidates = Questions.class,
             description = "Print each distinct line; those that stand exactly once; or those that are in every FILE.")
     String question = "";
 

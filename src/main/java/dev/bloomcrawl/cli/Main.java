@@ -34,8 +34,9 @@ import picocli.CommandLine.ScopeType;
         exitCodeList = {
             "0:finished, or reached a limit",
             "1:failed: no page got a response, the disk is full, a login failed, or check, --fail-on-broken or --fail-on-change found something",
-            "2:bad usage or configuration",
-            "130, 143:stopped by Ctrl-C or SIGTERM; resume carries on"
+            "2:bad usage or configuration, or a directory that is taken or in use",
+            "130, 143:stopped by Ctrl-C or SIGTERM; resume carries a crawl on",
+            "141:standard output was a pipe whose reader left"
         })
 public final class Main {
     static final int FAILED = 1;

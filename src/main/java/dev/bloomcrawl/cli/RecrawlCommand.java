@@ -26,7 +26,9 @@ final class RecrawlCommand extends OnCrawl {
     @Nullable
     String olderThan;
 
-    @Option(names = "--failed", description = "Only those with an error, a bot check, or a status of 400 or more.")
+    @Option(
+            names = "--failed",
+            description = "Only those with an error, a render error, a bot check, or a status of 400 or more.")
     boolean failed;
 
     @Mixin

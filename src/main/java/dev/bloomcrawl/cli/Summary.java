@@ -61,7 +61,8 @@ final class Summary {
         double rate = status.rate();
         lines.add(headline + ": " + count(totals.get(Count.PAGES), "page") + " in "
                 + Figures.time(totals.get(Count.CRAWL_MILLIS))
-                + (rate > 0 ? " (" + Figures.rate(rate) + " pages/s over the run)" : "") + ", " + count(totals.queued())
+                + (rate > 0 ? " (" + Figures.rate(rate) + " pages/s in the latest run)" : "") + ", "
+                + count(totals.queued())
                 + " queued");
         row(lines, "answers", answers());
         if (totals.get(Count.RECRAWLS) > 0) {

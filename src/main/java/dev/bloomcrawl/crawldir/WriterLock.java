@@ -40,7 +40,11 @@ public final class WriterLock implements Closeable {
             }
             channel.close();
         }
-        throw new ConfigException(
+        throw inUse(directory);
+    }
+
+    public static ConfigException inUse(CrawlDirectory directory) {
+        return new ConfigException(
                 directory.root() + " is in use by another bloomcrawl; wait for it, stop it, or use another directory");
     }
 

@@ -4,10 +4,13 @@ import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Seeds;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.crawldir.WriterLock;
+import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.monitor.Monitor;
 import dev.bloomcrawl.store.Totals.Count;
 import java.io.InputStream;
 import java.util.function.UnaryOperator;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -76,6 +79,16 @@ public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoC
         crawl.close();
     }
 
+    private static Monitor listen(int port, CrawlDirectory directory) {
+        try {
+            return Monitor.listen(port);
+        } catch (ConfigException taken) {
+            // Then it is most likely this very crawl that has the port.
+            boolean running = directory.holdsCrawl() && Uncheck.apply(WriterLock::isHeld, directory);
+            throw running ? WriterLock.inUse(directory) : taken;
+        }
+    }
+
     private static Configuration onSaved(CrawlDirectory directory, UnaryOperator<Configuration> given) {
         return given.apply(directory.savedSettings(System.getenv())).outputDir(directory.root());
     }
@@ -85,7 +98,7 @@ public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoC
         Settings settings = configuration.settings();
         Integer port = settings.monitorPort();
         // First, so that a port that is taken leaves the directory as it was.
-        Monitor monitor = port == null ? null : Monitor.listen(port);
+        Monitor monitor = port == null ? null : listen(port, new CrawlDirectory(configuration.directory()));
         Crawl crawl = null;
         try (Seeds seeds = Seeds.open(settings, seedList)) {
             crawl = opener.open(seeds, Environment.real(monitor == null ? hooks : hooks.watchedBy(monitor::record)));

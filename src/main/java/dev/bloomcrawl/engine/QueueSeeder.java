@@ -24,7 +24,11 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -171,17 +175,31 @@ final class QueueSeeder {
     }
 
     private void reconsiderHeld(boolean robotsMayHaveChanged, Runnable step) {
+        Set<SkipReason> loosened = EnumSet.noneOf(SkipReason.class);
+        Map<SkipReason, Long> stillHeld = new EnumMap<>(SkipReason.class);
         shard.store.forEachHeld(held -> {
             step.run();
-            if (robotsMayHaveChanged
+            boolean mayBeFree = robotsMayHaveChanged
                     || held.reason() != SkipReason.ROBOTS
-                    || !policy.settings.politeness().robots()) {
-                reconsider(held);
+                    || !policy.settings.politeness().robots();
+            if (mayBeFree && reconsider(held)) {
+                loosened.add(held.reason());
+            } else {
+                stillHeld.merge(held.reason(), 1L, Long::sum);
             }
         });
+        // Or else the summary would go on naming a gap that has been closed.
+        loosened.stream()
+                .filter(SkipReason::holdsEveryUrl)
+                .forEach(reason -> shard.log.append(commit -> commit.totals()
+                        .skip(
+                                reason,
+                                stillHeld.getOrDefault(reason, 0L)
+                                        - commit.totals().skipped(reason))));
     }
 
-    private void reconsider(HeldUrl held) {
+    /** Returns whether it was released. */
+    private boolean reconsider(HeldUrl held) {
         QueuedUrl stored = held.entry();
         // A page that was only checked as an outward link is read for its links once it is the crawl's own.
         boolean wasOnlyChecked = stored.kind() == Kind.REVISIT;
@@ -195,7 +213,9 @@ final class QueueSeeder {
                 && (held.reason() != SkipReason.UNSAFE
                         || policy.settings.scope().unsafeLinks())) {
             shard.release(held, entry);
+            return true;
         }
+        return false;
     }
 
     private void commitIfDue() {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
+import com.github.difflib.patch.AbstractDelta;
 import com.github.difflib.patch.ChangeDelta;
 import com.github.difflib.patch.Chunk;
 import com.github.difflib.patch.Patch;
@@ -77,7 +78,7 @@ public record Changes(long pass, boolean withDiff, boolean asJson) {
         return Json.text(fields) + "\n";
     }
 
-    private static String diff(String url, Map<String, Object> before, Map<String, Object> now) {
+    static String diff(String url, Map<String, Object> before, Map<String, Object> now) {
         boolean bothHaveMarkdown =
                 Stream.of(before, now).allMatch(line -> line.containsKey("markdown") || !line.containsKey("text"));
         List<String> old = linesOf(before, bothHaveMarkdown ? "markdown" : "text");
@@ -91,13 +92,34 @@ public record Changes(long pass, boolean withDiff, boolean asJson) {
                 > MOST_DIFFERING_LINES) {
             patch.addDelta(new ChangeDelta<>(new Chunk<>(0, old), new Chunk<>(0, current)));
         } else {
-            patch = DiffUtils.diff(old, current, new MyersDiffWithLinearSpace<>());
+            patch = joined(DiffUtils.diff(old, current, new MyersDiffWithLinearSpace<>()), old, current);
         }
         return patch.getDeltas().isEmpty()
                 ? ""
                 : UnifiedDiffUtils.generateUnifiedDiff(url, url, old, patch, CONTEXT_LINES).stream()
                         .map(line -> PlainText.oneLine(line) + "\n")
                         .collect(Collectors.joining());
+    }
+
+    /** Makes one change of edits that touch, so that old lines come before the new ones that replace them. */
+    private static Patch<String> joined(Patch<String> edits, List<String> old, List<String> current) {
+        Patch<String> changes = new Patch<>();
+        List<AbstractDelta<String>> deltas = edits.getDeltas();
+        int growth = 0;
+        for (int i = 0; i < deltas.size(); ) {
+            int start = deltas.get(i).getSource().getPosition();
+            int end = start;
+            int added = 0;
+            for (; i < deltas.size() && deltas.get(i).getSource().getPosition() <= end; i++) {
+                end += deltas.get(i).getSource().size();
+                added += deltas.get(i).getTarget().size();
+            }
+            int now = start + growth;
+            changes.addDelta(new ChangeDelta<>(
+                    new Chunk<>(start, old.subList(start, end)), new Chunk<>(now, current.subList(now, now + added))));
+            growth += added - (end - start);
+        }
+        return changes;
     }
 
     private static List<String> linesOf(Map<String, Object> line, String content) {

@@ -111,11 +111,7 @@ public final class LinkIntake {
 
     /** Storing every link out of scope would store the whole web. A seed and its redirects are always stored. */
     private static boolean isWorthHolding(QueuedUrl entry, SkipReason refusal) {
-        return refusal == SkipReason.DEPTH
-                || refusal == SkipReason.PREDICATE
-                || refusal == SkipReason.COSTLY_PATTERN
-                || refusal == SkipReason.UNSAFE
-                || (entry.depth() == 0 && refusal != SkipReason.TOO_LONG);
+        return refusal.holdsEveryUrl() || (entry.depth() == 0 && refusal != SkipReason.TOO_LONG);
     }
 
     /** The links of one document, offered in batches by one thread. All are in the log once {@link #flush} returns. */

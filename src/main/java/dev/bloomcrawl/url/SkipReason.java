@@ -12,12 +12,17 @@ public enum SkipReason {
     PREDICATE("refused by the program's link predicate"),
     COSTLY_PATTERN("too much for a pattern in scope.include or scope.exclude"),
     DUPLICATE("held back as a likely copy (dedup.pages=off releases it)"),
-    UNSAFE("not followed while signed in, as it may change something (scope.unsafe_links=true releases it)");
+    UNSAFE("not followed while signed in, in case that changes something (scope.unsafe_links=true allows it)");
 
     private final String description;
 
     SkipReason(String description) {
         this.description = description;
+    }
+
+    /** Returns whether each URL that this rule keeps out is stored, to be released when the rule is lifted. */
+    public boolean holdsEveryUrl() {
+        return this == DEPTH || this == PREDICATE || this == COSTLY_PATTERN || this == UNSAFE;
     }
 
     /** Completes the sentence "The URL is ...". */

@@ -18,12 +18,14 @@ import java.util.List;
 import java.util.Map;
 import okhttp3.tls.HeldCertificate;
 import org.apache.kafka.common.KafkaException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class BrokersTest {
     private static final String LOGIN = "org.apache.kafka.common.security.plain.PlainLoginModule required ";
 

@@ -45,7 +45,7 @@ class ChangesTest extends CrawlTestBase {
         recrawl(RecrawlFilter.all());
         assertThat(Child.run(temp, 1, "changes", "crawl", "--diff", "--fail-on-change")
                         .out())
-                .contains("changed http://a.test/edited", "-The canteen is open.", "+The canteen closes at two.")
+                .contains("changed http://a.test/edited", "-The canteen is open.\n+The canteen closes at two.")
                 .contains("gone    http://a.test/gone (HTTP 404)", "new     http://a.test/new")
                 .doesNotContain("/steady");
         assertThat(Pages.parse(Child.run(temp, 0, "changes", "crawl", "--json").out())

@@ -142,6 +142,7 @@ class FormLoginTest extends CrawlTestBase {
                 .isEqualTo(110);
         assertThat(why("http://a.test/b")).contains("scope.unsafe_links");
         assertThat(resume("scope.unsafe_links=true").targets()).contains("/a", "/b", "/c?do=edit", "/d");
+        assertThat(status.totals().skipped(SkipReason.UNSAFE)).isZero();
     }
 
     @Test

@@ -18,11 +18,13 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a page's line holds once a real browser has run it. */
+@Tag("slow")
 class RenderTest extends CrawlTestBase {
     private static final String WORDS =
             "The tide comes in twice a day. ".repeat(10).strip();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.engine.Hooks;
 import dev.bloomcrawl.engine.OpenCrawl;
 import dev.bloomcrawl.inspect.CrawlStatus;
@@ -161,6 +162,14 @@ class MonitorTest {
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining("cannot listen on 127.0.0.1:" + port);
         assertThat(temp.resolve("second")).doesNotExist();
+    }
+
+    @Test
+    void aSecondRunOfTheSameCrawlIsToldThatItIsInUse() {
+        assertThatThrownBy(() -> OpenCrawl.resume(
+                        new CrawlDirectory(temp.resolve("<i id=injected>")),
+                        saved -> saved.set("monitor.port=" + port)))
+                .hasMessageContaining("is in use by another bloomcrawl");
     }
 
     @Test
