@@ -59,11 +59,7 @@ final class ThreadDriver implements ShardDriver {
         }
     }
 
-    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
     private void work() throws InterruptedException {
-        // Every worker waits for the committer and the compiler in the end, so those go first.
-
-        Thread.currentThread().setPriority(Thread.MIN_PRIORITY);
         for (Lease lease; (lease = engine.shard.frontier.take()) != null; ) {
             engine.serve(lease);
         }
