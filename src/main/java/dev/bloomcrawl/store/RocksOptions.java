@@ -52,7 +52,16 @@ final class RocksOptions implements AutoCloseable {
 
     /** In the order of {@link Family}. */
     final List<ColumnFamilyDescriptor> families = List.of(
-            family("default", options(4 * MB, true).setMergeOperatorName("uint64add")),
+            family(
+                    "default",
+                    options(16 * MB, true)
+                            .setMergeOperatorName("uint64add")
+                            // Most look-ups for a page's copies miss, and each run of files that they try costs time.
+                            .setLevel0FileNumCompactionTrigger(2)
+                            .setMaxBytesForLevelBase(16 * MB)
+                            .setTargetFileSizeBase(8 * MB)
+                            .setMemtablePrefixBloomSizeRatio(0.05)
+                            .setMemtableWholeKeyFiltering(true)),
             family(
                     "seen",
                     options(16 * MB, true)
