@@ -30,6 +30,20 @@ public final class AdmissionBench {
                 .set("scope.mode=any")
                 .seeds(List.of("http://127.0.0.1/"), null)
                 .outputDir(directory);
+        try {
+            long admitted = admit(configuration, urls);
+            // An open store deletes files as it compacts them, so it is measured once it is closed.
+            System.out.printf(
+                    Locale.ROOT,
+                    "%d admitted besides the seed, %.1f bytes each on disk%n",
+                    admitted,
+                    (double) FileUtils.sizeOfDirectory(directory.toFile()) / urls);
+        } finally {
+            PathUtils.deleteDirectory(directory);
+        }
+    }
+
+    private static long admit(Configuration configuration, long urls) throws Exception {
         try (Seeds seeds = Seeds.open(configuration.settings(), null);
                 Crawl crawl = Crawl.create(configuration, seeds, Environment.real(Hooks.NONE))) {
             LocalRun run = crawl.run;
@@ -44,13 +58,7 @@ public final class AdmissionBench {
             offering.join();
             run.stop();
             run.toEnd(checkpointer);
-            System.out.printf(
-                    Locale.ROOT,
-                    "%d admitted besides the seed, %.1f bytes each on disk%n",
-                    crawl.totals().get(Count.ADMITTED) - 1,
-                    (double) FileUtils.sizeOfDirectory(directory.toFile()) / urls);
-        } finally {
-            PathUtils.deleteDirectory(directory);
+            return crawl.totals().get(Count.ADMITTED) - 1;
         }
     }
 

@@ -34,6 +34,17 @@ public final class DuplicatesBench {
         Configuration configuration = new Configuration(Map.of())
                 .seeds(List.of("http://127.0.0.1/"), null)
                 .outputDir(directory);
+        try {
+            file(configuration, pages);
+            // An open store deletes files as it compacts them, so it is measured once it is closed.
+            System.out.printf(
+                    Locale.ROOT, "%d bytes a page on disk%n", FileUtils.sizeOfDirectory(directory.toFile()) / pages);
+        } finally {
+            PathUtils.deleteDirectory(directory);
+        }
+    }
+
+    private static void file(Configuration configuration, int pages) throws Exception {
         try (Seeds seeds = Seeds.open(configuration.settings(), null);
                 Crawl crawl = Crawl.create(configuration, seeds, Environment.real(Hooks.NONE))) {
             ShardEngine engine = crawl.run.engine;
@@ -57,10 +68,6 @@ public final class DuplicatesBench {
                     nanos = 0;
                 }
             }
-            System.out.printf(
-                    Locale.ROOT, "%d bytes a page on disk%n", FileUtils.sizeOfDirectory(directory.toFile()) / pages);
-        } finally {
-            PathUtils.deleteDirectory(directory);
         }
     }
 }
