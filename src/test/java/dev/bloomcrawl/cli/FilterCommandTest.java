@@ -11,10 +11,12 @@ import java.io.PrintStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code filter} and {@code list} in real processes. */
+@Tag("slow")
 class FilterCommandTest {
     @TempDir
     Path home;

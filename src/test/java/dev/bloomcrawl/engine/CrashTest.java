@@ -19,11 +19,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Crashes a crawl at every point where it touches the disk, and each recovery likewise; then finishes, and compares with an undisturbed crawl. */
+@Tag("slow")
 class CrashTest extends CrawlTestBase {
     private static final long START = 1_800_000_000_000_000_000L;
 
