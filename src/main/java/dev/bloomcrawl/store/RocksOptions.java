@@ -54,14 +54,12 @@ final class RocksOptions implements AutoCloseable {
     final List<ColumnFamilyDescriptor> families = List.of(
             family(
                     "default",
-                    options(16 * MB, true)
+                    withBufferFilter(options(16 * MB, true))
                             .setMergeOperatorName("uint64add")
                             // Most look-ups for a page's copies miss, and each run of files that they try costs time.
                             .setLevel0FileNumCompactionTrigger(2)
                             .setMaxBytesForLevelBase(16 * MB)
-                            .setTargetFileSizeBase(8 * MB)
-                            .setMemtablePrefixBloomSizeRatio(0.05)
-                            .setMemtableWholeKeyFiltering(true)),
+                            .setTargetFileSizeBase(8 * MB)),
             family(
                     "seen",
                     options(16 * MB, true)
@@ -78,11 +76,7 @@ final class RocksOptions implements AutoCloseable {
     /** The one family of a {@link ScratchTable}. */
     List<ColumnFamilyDescriptor> scratchFamily() {
         return List.of(family(
-                "default",
-                options(16 * MB, true)
-                        .setMemtablePrefixBloomSizeRatio(0.05)
-                        .setMemtableWholeKeyFiltering(true)
-                        .setCompactionStyle(CompactionStyle.UNIVERSAL)));
+                "default", withBufferFilter(options(16 * MB, true)).setCompactionStyle(CompactionStyle.UNIVERSAL)));
     }
 
     @Override
@@ -102,6 +96,11 @@ final class RocksOptions implements AutoCloseable {
                 .setWriteBufferSize(writeBuffer)
                 .setCompressionType(CompressionType.LZ4_COMPRESSION)
                 .setTableFormatConfig(table);
+    }
+
+    /** Gives the write buffer a Bloom filter too, so that a look-up of what is absent does not search it. */
+    private static ColumnFamilyOptions withBufferFilter(ColumnFamilyOptions options) {
+        return options.setMemtablePrefixBloomSizeRatio(0.05).setMemtableWholeKeyFiltering(true);
     }
 
     private static ColumnFamilyDescriptor family(String name, ColumnFamilyOptions options) {
