@@ -430,6 +430,19 @@
       </properties>
     </profile>
 
+    <!-- A test that is named with -Dtest runs, whatever its tag. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <tests.tags>slow | !slow</tests.tags>
+      </properties>
+    </profile>
+
     <!-- What scripts/bench runs. -->
     <profile>
       <id>bench</id>
