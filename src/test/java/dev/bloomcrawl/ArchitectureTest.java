@@ -50,12 +50,15 @@ class ArchitectureTest {
             Map.entry("monitor", "inspect crawldir store fetch output"),
             Map.entry("audit", "inspect scope fetch store output"),
             Map.entry("report", "audit inspect scope store output"),
-            Map.entry("export", "inspect crawldir scope fetch parse extract store output"),
+            Map.entry("site", "inspect scope store output"),
+            Map.entry("export", "site inspect crawldir scope fetch parse extract store output"),
             Map.entry("lists", "store output"),
-            Map.entry("engine", "sink worker shard frontier scope store fetch output crawldir inspect monitor"),
+            Map.entry("engine", "site sink worker shard frontier scope store fetch output crawldir inspect monitor"),
             Map.entry("cluster", "engine worker shard frontier scope store output crawldir inspect"),
             Map.entry("root", "engine crawldir store"),
-            Map.entry("cli", "audit export engine cluster lists report monitor inspect crawldir store fetch output"));
+            Map.entry(
+                    "cli",
+                    "site audit export engine cluster lists report monitor inspect crawldir store fetch output"));
 
     @Test
     void packagesUseOnlyThoseBelowThem() {

@@ -13,6 +13,7 @@ import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.Disk;
 import dev.bloomcrawl.output.Figures;
+import dev.bloomcrawl.site.CurrentSite;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -78,17 +79,23 @@ final class ExportCommand extends OnCrawl {
             terminal.warning("--size has no effect, as it is for chunks only");
         }
         try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv());
-                ScratchFolder scratch = new ScratchFolder()) {
+                ScratchFolder scratch = new ScratchFolder();
+                CurrentSite site = new CurrentSite(records, scratch.folder.resolve("site"))) {
             Path path = output == null || output.toString().equals("-") ? null : output;
             if (path != null && directory().owns(path)) {
                 throw new ConfigException(path + " is one of the crawl's own files; choose another with -o");
             }
-            Export.Source source = new Export.Source(records, scratch.folder, path);
+            Export.Source source = new Export.Source(site, scratch.folder, path);
             String written = export == null ? MirrorExport.write(source) : write(export, source);
             terminal.line("Exported " + written
                     + (path == null
                             ? ""
                             : " to " + path + (export == null ? "; open " + path.resolve("index.html") : "")));
+            String remark = source.omissions().remark();
+            if (remark != null) {
+                terminal.line("  " + remark);
+            }
+            source.omissions().warnings(Shell.command("recrawl", root)).forEach(terminal::warning);
             long queued = records.status().totals().queued();
             if (queued > 0) {
                 terminal.warning("the crawl is not complete, with " + Figures.count(queued, "URL")

@@ -48,6 +48,8 @@ final class Gaps {
                         + totals.get(Count.SITEMAPS_REFUSED)
                         + totals.get(Count.TRUNCATED)
                         + totals.get(Count.RENDER_ERRORS)
+                        + totals.get(Count.WITHOUT_TEXT)
+                        + totals.get(Count.STALE)
                 > 0;
     }
 
@@ -60,6 +62,16 @@ final class Gaps {
                 "page",
                 "came as a challenge, which bloomcrawl never evades; have the site's owner allow its user agent, then: "
                         + retry);
+        add(
+                "stale",
+                totals.get(Count.STALE),
+                "page",
+                "came before and not now, so the exports keep the earlier content; to try again: " + retry);
+        add(
+                "no text",
+                totals.get(Count.WITHOUT_TEXT),
+                "PDF",
+                "had only pictures, as a scan does; output.files saves them for an OCR program");
         add(
                 "cut short",
                 totals.get(Count.TRUNCATED),

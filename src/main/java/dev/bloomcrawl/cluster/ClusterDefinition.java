@@ -23,7 +23,7 @@ import java.util.function.UnaryOperator;
  */
 record ClusterDefinition(int version, String id, int shards, long seeds, long maxPages, DedupMode mode, String yaml) {
     static final String KEY = "definition";
-    static final int VERSION = 2;
+    static final int VERSION = 3;
 
     private static final String FORMAT = "bloomcrawl cluster ";
 

@@ -27,7 +27,7 @@ import org.apache.commons.io.file.PathUtils;
  */
 public record CrawlDirectory(Path root) {
     private static final String FORMAT = "bloomcrawl state ";
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     public Path settings() {
         return root.resolve("crawl.yml");
@@ -69,6 +69,10 @@ public record CrawlDirectory(Path root) {
         return root.resolve("warc");
     }
 
+    public Path markdown() {
+        return root.resolve("markdown");
+    }
+
     public Path shards() {
         return state().resolve("shards");
     }
@@ -79,11 +83,7 @@ public record CrawlDirectory(Path root) {
 
     private List<Path> outputFolders() {
         return List.of(
-                warc(),
-                root.resolve("files"),
-                root.resolve("markdown"),
-                root.resolve("rendered"),
-                root.resolve("screenshots"));
+                warc(), root.resolve("files"), markdown(), root.resolve("rendered"), root.resolve("screenshots"));
     }
 
     private Path format() {

@@ -4,6 +4,7 @@ import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.crawldir.ErrorMessages;
 import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.shard.FilterCheckpoints;
 import dev.bloomcrawl.shard.ShardAssignment;
@@ -146,6 +147,12 @@ final class LocalRun implements AutoCloseable {
         engine.committer.finishOutputs();
         Totals totals = engine.shard.log.totals();
         StopReason reason = early != null ? early : reasonForIdleness(totals);
+        // A stop must be quick, and the run that carries on gets here too.
+        if (reason != StopReason.STOPPED) {
+            MarkdownFolder.prune(
+                    new CrawlRecords(directory, engine.shard.store, policy, true),
+                    resources.environment().disk());
+        }
         engine.shard.log.put(CrawlMetadata.ENDING, reason.name());
         engine.committer.commit();
         LOG.info("ended ({}) with {} pages done and {} queued", reason, totals.get(Count.PAGES), totals.queued());

@@ -11,10 +11,12 @@ import dev.bloomcrawl.shard.LinkIntake;
 import dev.bloomcrawl.shard.Shard;
 import dev.bloomcrawl.store.CrawlMetadata;
 import dev.bloomcrawl.store.FetchHistory;
+import dev.bloomcrawl.store.Gap;
 import dev.bloomcrawl.store.HeldUrl;
 import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
+import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.store.UnreadSitemap;
 import dev.bloomcrawl.url.Fingerprint;
@@ -30,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -129,33 +132,38 @@ final class QueueSeeder {
     }
 
     private void select(RecrawlFilter filter, Path pages, Runnable step) throws IOException {
-        long[] failuresLeftOut = new long[1];
+        Totals leftOut = new Totals();
         PageLine.forEach(pages, 0, shard.store.totals().get(Count.OUTPUT_LENGTH), line -> {
             step.run();
-            boolean selected = filter.includes(line);
-            if (!selected && !line.isFailed()) {
-                return;
-            }
             WebUrl url = WebUrl.restore(line.url());
             Fingerprint fingerprint = policy.fingerprint(url, Kind.PAGE);
             FetchHistory last = shard.store.history(fingerprint);
             if (last == null || last.line() != line.offset() || last.due()) {
                 return;
             }
-            if (selected) {
+            // A copy goes with its original, as it must give the content if the original has gone or changed.
+            if (filter.includes(line) || (line.duplicateOf() != null && isDue(line.duplicateOf()))) {
                 QueuedUrl entry = QueuedUrl.of(url, kindOf(url, last, line), line.depth(), line.referrer());
                 shard.log.append(commit -> commit.enqueueAgain(entry, shard.levelOf(entry), fingerprint, last));
             } else {
-                failuresLeftOut[0]++;
+                leftOut.add(Count.EARLIER_FAILURES, line.isFailed() ? 1 : 0);
+                last.gaps().forEach(gap -> leftOut.add(gap.count, 1));
+                // A directory of format version 2 has this gap only in the line.
+                leftOut.add(Count.TRUNCATED, line.truncated() && !last.gaps().contains(Gap.TRUNCATED) ? 1 : 0);
             }
         });
         reconsiderHeld(true, step);
         queueSitemaps(step);
         shard.log.append(commit -> {
-            commit.totals().set(Count.EARLIER_FAILURES, failuresLeftOut[0]);
+            Stream.of(Count.values()).forEach(count -> commit.totals().add(count, leftOut.get(count)));
             commit.put(CrawlMetadata.SELECTION, "");
         });
         committer.commit();
+    }
+
+    private boolean isDue(String url) {
+        FetchHistory history = shard.log.history(policy.fingerprint(WebUrl.restore(url), Kind.PAGE));
+        return history != null && history.due();
     }
 
     /** Queues the seed sitemaps and the unread ones. Those in robots.txt are queued only if this pass visits their origin. */

@@ -1,7 +1,5 @@
 package dev.bloomcrawl.export;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
@@ -13,7 +11,7 @@ import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.output.PlainText;
-import dev.bloomcrawl.store.ScratchTable;
+import dev.bloomcrawl.site.CurrentSite;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -41,32 +39,20 @@ public record Changes(long pass, boolean withDiff, boolean asJson) {
     /** Writes them, and returns how many there are. */
     public long write(CrawlRecords records, Path scratch, Writer out) throws IOException {
         long[] count = {0};
-        try (ScratchTable earlier = new ScratchTable(scratch.resolve("earlier"))) {
-            records.forEachLine(line -> {
-                byte[] url = records.fingerprint(line.url()).hex().getBytes(UTF_8);
-                // A page that failed for a while is compared with its last good version.
-                if (withDiff && line.pass() < pass && line.status() / 100 == 2 && !line.isFailed()) {
-                    earlier.put(url, line.offset() + 1);
-                }
-                if (line.isChangeOf(pass)) {
-                    long before = withDiff && !"new".equals(line.change()) ? earlier.count(url) - 1 : -1;
-                    String diff = !withDiff || line.isFailed()
-                            ? ""
-                            : diff(
-                                    line.url(),
-                                    before < 0 ? Map.of() : records.wholeLineAt(before),
-                                    records.wholeLineAt(line.offset()));
-                    Uncheck.accept(out::write, entry(line, diff));
-                    count[0]++;
-                }
-            });
-        }
+        CurrentSite.replay(records, scratch.resolve("site"), (line, before, after) -> {
+            if (line.isChangeOf(pass)) {
+                Uncheck.accept(out::write, entry(line, withDiff ? diff(line.url(), before.get(), after.get()) : ""));
+                count[0]++;
+            }
+        });
         return count[0];
     }
 
     private String entry(PageLine line, String diff) {
         if (!asJson) {
-            String outcome = line.status() / 100 == 2 && !line.isFailed() ? "" : " (" + line.outcome() + ")";
+            String outcome = !line.isGood()
+                    ? " (" + line.outcome() + ")"
+                    : line.duplicateOf() != null ? " (a copy of " + line.duplicateOf() + ")" : "";
             return PlainText.oneLine("%-8s%s%s".formatted(line.change(), line.url(), outcome)) + "\n" + diff;
         }
         Map<String, Object> fields = new LinkedHashMap<>();

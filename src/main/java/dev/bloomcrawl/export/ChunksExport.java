@@ -2,9 +2,9 @@ package dev.bloomcrawl.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.inspect.CurrentPage;
 import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.output.Json;
+import dev.bloomcrawl.site.CurrentPage;
 import dev.bloomcrawl.store.ScratchTable;
 import dev.bloomcrawl.url.Fingerprint;
 import java.io.IOException;
@@ -12,6 +12,7 @@ import java.io.Writer;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * JSON lines for a search index: each live page's Markdown in pieces, with the headings above each.
@@ -24,12 +25,30 @@ public record ChunksExport(int size) implements TextExport {
         Export.requireMarkdown(source);
     }
 
+    /** The listed pages go first, so that a text which an alias shares with one of them cites the listed page. */
     @Override
     public String write(Source source, Writer out) throws IOException {
         try (ScratchTable written = new ScratchTable(source.scratch().resolve("chunks"))) {
-            return Figures.count(
-                    Export.forEachPage(source, page -> page.isLive() ? write(page, written, out) : 0), "chunk");
+            long[] unlisted = {0};
+            long[] chunks = {
+                source.forEachPage(Export::fromMarkdown, page -> {
+                    unlisted[0] += isListed(page) ? 0 : 1;
+                    return isListed(page) ? write(page, written, out) : 0;
+                })
+            };
+            if (unlisted[0] > 0) {
+                source.site().forEach(page -> {
+                    if (!isListed(page) && Export.fromMarkdown(page) == null) {
+                        chunks[0] += Uncheck.get(() -> write(page, written, out));
+                    }
+                });
+            }
+            return Figures.count(chunks[0], "chunk");
         }
+    }
+
+    private static boolean isListed(CurrentPage page) {
+        return page.omissions().fromLists() == null;
     }
 
     private int write(CurrentPage page, ScratchTable written, Writer out) throws IOException {
@@ -38,7 +57,7 @@ public record ChunksExport(int size) implements TextExport {
             // A text that many pages share is given once.
             if (written.advance(Fingerprint.of(chunk.markdown()).hex().getBytes(UTF_8), 0)) {
                 Map<String, Object> line = new LinkedHashMap<>();
-                line.put("url", withAnchor(page.url(), chunk.anchor()));
+                line.put("url", withAnchor(page.address(), chunk.anchor()));
                 line.put("title", page.text("title"));
                 line.put("headings", chunk.headings());
                 line.put("markdown", chunk.markdown());

@@ -1,9 +1,9 @@
 package dev.bloomcrawl.export;
 
 import dev.bloomcrawl.config.Settings;
-import dev.bloomcrawl.inspect.CurrentPage;
 import dev.bloomcrawl.output.Csv;
 import dev.bloomcrawl.output.Figures;
+import dev.bloomcrawl.site.CurrentPage;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.LinkedHashMap;
@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One row for each URL, with a column for each plain field and for each of {@code output.extract}. */
@@ -65,9 +66,13 @@ public final class CsvExport implements TextExport {
                     extracted.contains(name) ? "metadata." + name : name,
                     page -> page.object("metadata").get(name)));
         }
+        // These go last, so that no column before them depends on them for its place.
+        Stream.of("stale", "content_pass")
+                .forEach(
+                        name -> columns.put(extracted.contains(name) ? "page." + name : name, page -> page.text(name)));
         out.write(Csv.line(columns.keySet().stream()));
         return Figures.count(
-                Export.forEachPage(source, page -> {
+                source.forEachPage(page -> null, page -> {
                     out.write(Csv.line(columns.values().stream().map(column -> cellOf(column.apply(page)))));
                     return 1;
                 }),

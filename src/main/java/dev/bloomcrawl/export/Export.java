@@ -1,11 +1,14 @@
 package dev.bloomcrawl.export;
 
 import dev.bloomcrawl.inspect.CrawlRecords;
-import dev.bloomcrawl.inspect.CurrentPage;
 import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.site.CurrentPage;
+import dev.bloomcrawl.site.CurrentSite;
+import dev.bloomcrawl.site.Omission;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.function.Function;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +20,33 @@ public interface Export {
      *
      * @param scratch a folder for what does not fit in memory
      * @param file where the user wants it, or null for standard output
+     * @param omissions takes what the export leaves out
      */
-    record Source(
-            CrawlRecords records, Path scratch, @Nullable Path file) {}
+    record Source(CurrentSite site, Path scratch, @Nullable Path file, Omissions omissions) {
+        public Source(CurrentSite site, Path scratch, @Nullable Path file) {
+            this(site, scratch, file, new Omissions());
+        }
+
+        public CrawlRecords records() {
+            return site.records;
+        }
+
+        /**
+         * Visits the pages that are in the export, counts the others, and returns the sum of what the visitor counted.
+         *
+         * @param omission gives the reason to leave a page out, or null
+         */
+        long forEachPage(Function<CurrentPage, @Nullable Omission> omission, IOFunction<CurrentPage, Integer> visitor)
+                throws IOException {
+            long[] count = {0};
+            site.forEach(page -> {
+                Omission reason = omission.apply(page);
+                omissions.add(page, reason);
+                count[0] += reason == null ? Uncheck.apply(visitor, page) : 0;
+            });
+            return count[0];
+        }
+    }
 
     /** Throws a {@link ConfigException}, before anything is written, if the crawl kept nothing to export from. */
     default void check(Source source) throws IOException {}
@@ -27,19 +54,19 @@ public interface Export {
     /** Writes it, and returns what it wrote in a few words, such as "12 URLs". */
     String write(Source source, OutputStream out) throws IOException;
 
-    /** Visits each current page, and returns the sum of what the visitor counted. */
-    static long forEachPage(Source source, IOFunction<CurrentPage, Integer> visitor) throws IOException {
-        long[] count = {0};
-        source.records().forEachCurrent(page -> count[0] += Uncheck.apply(visitor, page));
-        return count[0];
+    /** Returns why a page is not in an export of Markdown, or null if it is. */
+    static @Nullable Omission fromMarkdown(CurrentPage page) {
+        Omission reason = page.omissions().fromContent();
+        return reason == null && !page.fields().containsKey("markdown") ? Omission.NO_MARKDOWN : reason;
     }
 
     /** Refuses a crawl that has no Markdown. */
     static void requireMarkdown(Source source) throws IOException {
-        boolean isOn = source.records().settings().output().markdown();
-        if (forEachPage(source, page -> page.fields().containsKey("markdown") ? 1 : 0) == 0) {
+        boolean[] found = {false};
+        source.records().forEachLine(line -> found[0] |= line.markdownFile() != null);
+        if (!found[0]) {
             throw new ConfigException("this crawl has no Markdown to export; "
-                    + (isOn
+                    + (source.records().settings().output().markdown()
                             ? "output.markdown is on now, so run recrawl"
                             : "run recrawl with --set output.markdown=true"));
         }

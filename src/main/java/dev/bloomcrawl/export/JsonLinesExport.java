@@ -10,7 +10,7 @@ public final class JsonLinesExport implements TextExport {
     @Override
     public String write(Source source, Writer out) throws IOException {
         return Figures.count(
-                Export.forEachPage(source, page -> {
+                source.forEachPage(page -> null, page -> {
                     out.append(Json.text(page.fields())).append('\n');
                     return 1;
                 }),

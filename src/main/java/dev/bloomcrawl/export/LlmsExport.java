@@ -1,10 +1,9 @@
 package dev.bloomcrawl.export;
 
 import dev.bloomcrawl.extract.MarkdownText;
-import dev.bloomcrawl.inspect.CurrentPage;
 import dev.bloomcrawl.output.Figures;
-import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.output.PlainText;
+import dev.bloomcrawl.site.CurrentPage;
 import java.io.IOException;
 import java.io.Writer;
 
@@ -24,16 +23,24 @@ public record LlmsExport(boolean full) implements TextExport {
     @Override
     public String write(Source source, Writer out) throws IOException {
         String seed = source.records().firstSeed();
-        PageLine home = seed.isEmpty() ? null : source.records().page(seed);
-        String name = home != null && home.title() != null ? home.title() : seed;
-        out.append("# ").append(line(name)).append(full ? "\n" : "\n\n## Pages\n\n");
+        CurrentPage home = seed.isEmpty() ? null : source.site().pageAt(seed);
+        String title = home == null ? "" : home.text("title");
+        Object description = home == null ? null : home.object("metadata").get("description");
+        out.append("# ")
+                .append(line(title.isEmpty() ? seed : title))
+                // Parsers of the format need a line between the title and the first section.
+                .append("\n\n> ")
+                .append(line(description == null ? "The pages of " + seed : description.toString()))
+                .append(full ? "\n" : "\n\n## Pages\n\n");
         return Figures.count(
-                Export.forEachPage(source, page -> {
-                    if (page.isIndexable()) {
-                        out.write(full ? content(page) : entry(page));
-                    }
-                    return page.isIndexable() ? 1 : 0;
-                }),
+                source.forEachPage(
+                        page -> full
+                                ? Export.fromMarkdown(page)
+                                : page.omissions().fromLists(),
+                        page -> {
+                            out.write(full ? content(page) : entry(page));
+                            return 1;
+                        }),
                 "page");
     }
 
@@ -46,10 +53,11 @@ public record LlmsExport(boolean full) implements TextExport {
         return "\n---\n\nSource: " + link(page) + "\n\n" + page.text("markdown");
     }
 
+    /** Parsers of the format end a title at its first closing bracket, escaped or not. */
     private static String link(CurrentPage page) {
-        String title = page.text("title");
-        return "[" + line(title.isEmpty() ? page.url() : title) + "]("
-                + page.url().replace("(", "%28").replace(")", "%29").replace("\\", "%5C") + ")";
+        String title = page.text("title").isEmpty() ? page.address() : page.text("title");
+        return "[" + line(title.replace('[', '(').replace(']', ')')) + "]("
+                + page.address().replace("(", "%28").replace(")", "%29").replace("\\", "%5C") + ")";
     }
 
     private static String line(String text) {

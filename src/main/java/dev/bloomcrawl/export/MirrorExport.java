@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -63,11 +64,15 @@ public final class MirrorExport {
     private long files;
     private long spoiled;
 
-    private MirrorExport(Export.Source source, Warcs warcs, ScratchTable table) throws IOException {
+    private MirrorExport(Export.Source source, Warcs warcs, ScratchTable table, MirrorFolder folder)
+            throws IOException {
         bodies = new SavedBodies(source, warcs, table);
         policy = source.records().policy;
         paths = new TextTable(table, "path");
         TextTable owners = new TextTable(table, "owner");
+        // The user's own files keep their names, and a page that would have had one of them gets another.
+        folder.forEachForeign((path, isFolder) ->
+                owners.put("/" + path.toLowerCase(Locale.ROOT), isFolder ? FileNames.FOLDER : "the user"));
         owners.put("/index.html", "the top");
         FileNames names = new FileNames(
                 path -> Optional.ofNullable(owners.get(path))
@@ -89,14 +94,16 @@ public final class MirrorExport {
         MirrorFolder.check(top);
         try (Warcs warcs = Warcs.of(source.records());
                 ScratchTable table = new ScratchTable(source.scratch().resolve("mirror"))) {
-            MirrorExport mirror = new MirrorExport(source, warcs, table);
+            MirrorFolder folder = new MirrorFolder(top, table);
+            MirrorExport mirror = new MirrorExport(source, warcs, table, folder);
             if (mirror.files == 0) {
                 throw new ConfigException(
                         "this crawl kept no bodies to export; run recrawl with --set output.warc=true (or output.files) --set scope.assets=true");
             }
-            try (MirrorFolder folder = new MirrorFolder(top)) {
+            try (folder) {
                 mirror.bodies.forEach(saved -> mirror.copy(saved, folder));
                 mirror.writeIndex(source.records(), folder);
+                folder.publish();
             }
             mirror.nameGaps();
             return Figures.count(mirror.files, "file");
@@ -232,10 +239,8 @@ public final class MirrorExport {
                     "{} had no saved body, so links to them stay absolute; run recrawl with --set output.warc=true",
                     Figures.count(bodies.missing, "page"));
         }
-        if (bodies.failed > 0) {
-            LOG.warn(
-                    "{} failed or was cut short in the crawl; see the status command",
-                    Figures.count(bodies.failed, "page"));
+        if (bodies.cutShort > 0) {
+            LOG.warn("{} came only in part; see the status command", Figures.count(bodies.cutShort, "page"));
         }
         if (spoiled > 0) {
             LOG.warn(

@@ -2,8 +2,8 @@ package dev.bloomcrawl.export;
 
 import dev.bloomcrawl.fetch.ContentDecoder;
 import dev.bloomcrawl.inspect.CrawlRecords;
-import dev.bloomcrawl.inspect.CurrentPage;
 import dev.bloomcrawl.output.WarcScanner;
+import dev.bloomcrawl.site.CurrentPage;
 import dev.bloomcrawl.store.ScratchTable;
 import dev.bloomcrawl.store.TextTable;
 import dev.bloomcrawl.url.WebUrl;
@@ -11,7 +11,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -26,32 +30,57 @@ final class SavedBodies {
      * @param file its path in the crawl's directory, or empty if it is in a WARC
      * @param warc that WARC's place in the list
      */
-    record Saved(String url, String type, boolean rendered, String file, int warc, long offset, String encoding) {}
+    record Saved(String url, String type, boolean rendered, String file, int warc, long offset, String encoding) {
+        Object[] toRow() {
+            return new Object[] {url, type, rendered, file, warc, offset, encoding};
+        }
+
+        static Saved fromRow(List<String> row) {
+            return new Saved(
+                    row.get(0),
+                    row.get(1),
+                    Boolean.parseBoolean(row.get(2)),
+                    row.get(3),
+                    Integer.parseInt(row.get(4)),
+                    Long.parseLong(row.get(5)),
+                    row.get(6));
+        }
+    }
 
     private final CrawlRecords records;
     private final Warcs warcs;
     private final Path scratch;
     private final TextTable bodies;
+    private final TextTable captures;
     private final TextTable redirects;
 
     /** The URLs that answered well, and whose body was not kept. */
     long missing;
 
-    /** Those of the crawl's own that failed, or that were cut short. */
-    long failed;
+    /** Those of the crawl's own that were cut short. */
+    long cutShort;
 
     SavedBodies(Export.Source source, Warcs warcs, ScratchTable table) throws IOException {
         this.records = source.records();
         this.scratch = source.scratch();
         this.warcs = warcs;
         bodies = new TextTable(table, "body");
+        captures = new TextTable(table, "capture");
         redirects = new TextTable(table, "redirect");
         // What a rendered page asked for has no line, so the WARC alone speaks for it. Any line then overrules that.
         for (int i = 0; i < warcs.files.size(); i++) {
             int warc = i;
             WarcScanner.forEach(warcs.files.get(i).channel(), warcs.files.get(i).length(), entry -> add(warc, entry));
         }
-        records.forEachCurrent(this::add);
+        source.site().forEach(page -> {
+            add(page);
+            source.omissions()
+                    .add(
+                            page,
+                            page.saved().isEmpty() && page.forward().isEmpty()
+                                    ? page.omissions().fromArchives()
+                                    : null);
+        });
     }
 
     String keyOf(String url) {
@@ -68,16 +97,7 @@ final class SavedBodies {
     void forEach(IOConsumer<Saved> visitor) {
         bodies.forEach("", row -> {
             if (row.size() > 1) {
-                Uncheck.accept(
-                        visitor,
-                        new Saved(
-                                row.get(0),
-                                row.get(1),
-                                Boolean.parseBoolean(row.get(2)),
-                                row.get(3),
-                                Integer.parseInt(row.get(4)),
-                                Long.parseLong(row.get(5)),
-                                row.get(6)));
+                Uncheck.accept(visitor, Saved.fromRow(row));
             }
         });
     }
@@ -103,7 +123,10 @@ final class SavedBodies {
         }
         WebUrl target = entry.status() / 100 == 3 && !entry.location().isEmpty() ? url.resolve(entry.location()) : null;
         if (entry.status() / 100 == 2) {
-            put(new Saved(url.toString(), entry.type(), false, "", warc, entry.offset(), entry.encoding()));
+            Object[] row =
+                    new Saved(url.toString(), entry.type(), false, "", warc, entry.offset(), entry.encoding()).toRow();
+            bodies.put(keyOf(url.toString()), row);
+            captures.put(captureKey(url, entry.date()), row);
         } else if (target != null) {
             redirects.put(keyOf(url.toString()), target);
         }
@@ -111,60 +134,50 @@ final class SavedBodies {
 
     private void add(CurrentPage page) {
         String key = keyOf(page.url());
-        String forward = page.status() / 100 == 3 ? page.text("location") : page.text("duplicate_of");
-        redirects.put(key, forward);
-        List<String> archived = bodies.get(key);
-        boolean inWarc = archived != null && archived.size() > 1;
-        String charset = page.text("charset");
-        // The line knows best whether it is a page, as the crawl may have told that from its bytes.
-        String type = charset.isEmpty()
-                ? page.text("content_type")
-                : (page.text("content_type").contains("xml") ? "application/xhtml+xml" : "text/html") + "; charset="
-                        + charset;
-        failed += page.own() && (page.fields().containsKey("truncated") || page.status() == 0 || page.status() >= 500)
-                ? 1
-                : 0;
-        if (page.status() / 100 != 2) {
+        Saved saved = page.saved().stream()
+                .map(line -> savedFrom(page.url(), line))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        redirects.put(key, page.forward());
+        if (saved == null) {
             bodies.put(key, "");
-        } else if (isThere(page.text("rendered_file"))) {
-            put(new Saved(page.url(), "text/html; charset=utf-8", true, page.text("rendered_file"), 0, 0, ""));
-        } else if (isThere(page.text("file"))) {
-            // Only the WARC has a style sheet's charset.
-            put(new Saved(
-                    page.url(),
-                    archived != null && inWarc && charset.isEmpty() ? archived.get(1) : type,
-                    false,
-                    page.text("file"),
-                    0,
-                    0,
-                    ""));
-        } else if (archived != null && inWarc) {
-            put(new Saved(
-                    page.url(),
-                    charset.isEmpty() ? archived.get(1) : type,
-                    false,
-                    "",
-                    Integer.parseInt(archived.get(4)),
-                    Long.parseLong(archived.get(5)),
-                    archived.get(6)));
+            missing += page.own() && !page.saved().isEmpty() && page.forward().isEmpty() ? 1 : 0;
         } else {
-            missing += page.own() && forward.isEmpty() ? 1 : 0;
+            bodies.put(key, saved.toRow());
+            cutShort += page.own() && page.fields().containsKey("truncated") ? 1 : 0;
         }
+    }
+
+    /** Returns the body that a line describes, or null if it was not kept. */
+    private @Nullable Saved savedFrom(String url, Map<String, Object> line) {
+        UnaryOperator<String> field = name -> line.getOrDefault(name, "").toString();
+        if (isThere(field.apply("rendered_file"))) {
+            return new Saved(url, "text/html; charset=utf-8", true, field.apply("rendered_file"), 0, 0, "");
+        }
+        // A later response in the WARC may be a bot check's page, or cut short.
+        List<String> row = captures.get(captureKey(
+                WebUrl.restore(field.apply("url")).withoutRoute(), Instant.parse(field.apply("fetched_at"))));
+        Saved archived = row == null ? null : Saved.fromRow(row);
+        // The line knows best whether it is a page, as the crawl may have told that from its bytes. Only the WARC has
+        // a style sheet's charset.
+        String type = line.containsKey("charset")
+                ? (field.apply("content_type").contains("xml") ? "application/xhtml+xml" : "text/html") + "; charset="
+                        + field.apply("charset")
+                : archived != null ? archived.type() : field.apply("content_type");
+        if (isThere(field.apply("file"))) {
+            return new Saved(url, type, false, field.apply("file"), 0, 0, "");
+        }
+        return archived == null
+                ? null
+                : new Saved(url, type, false, "", archived.warc(), archived.offset(), archived.encoding());
+    }
+
+    private String captureKey(WebUrl url, Instant date) {
+        return keyOf(url.toString()) + date.toEpochMilli();
     }
 
     private boolean isThere(String file) {
         return !file.isEmpty() && Files.isRegularFile(records.directory.root().resolve(file));
-    }
-
-    private void put(Saved saved) {
-        bodies.put(
-                keyOf(saved.url()),
-                saved.url(),
-                saved.type(),
-                saved.rendered(),
-                saved.file(),
-                saved.warc(),
-                saved.offset(),
-                saved.encoding());
     }
 }

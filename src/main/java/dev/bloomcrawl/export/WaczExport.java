@@ -120,14 +120,12 @@ public final class WaczExport implements Export {
 
     private void listPages(Source source, Writer out) throws IOException {
         out.write("{\"format\":\"json-pages-1.0\",\"id\":\"pages\",\"title\":\"All Pages\"}\n");
-        pages = Export.forEachPage(source, page -> {
-            if (!page.isLive()) {
-                return 0;
-            }
+        pages = source.forEachPage(page -> page.omissions().fromArchives(), page -> {
             Map<String, Object> fields = new LinkedHashMap<>();
             fields.put("id", Fingerprint.of(page.url()).hex());
             fields.put("url", page.url());
-            fields.put("ts", page.text("fetched_at"));
+            // A replay shows the capture that is nearest to this time, which must be the good one.
+            fields.put("ts", page.saved().get(0).getOrDefault("fetched_at", ""));
             fields.put("title", page.text("title").isEmpty() ? page.url() : page.text("title"));
             out.write(Json.text(fields) + "\n");
             return 1;

@@ -7,7 +7,6 @@ import dev.bloomcrawl.output.PageLine;
 import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.store.FetchHistory;
 import dev.bloomcrawl.store.MetadataKey.Topic;
-import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals.Count;
@@ -18,9 +17,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,24 +74,9 @@ public final class CrawlRecords implements AutoCloseable {
         });
     }
 
-    /** Visits each URL once, in the order of their latest lines. Only one is in memory at a time. */
-    public void forEachCurrent(Consumer<CurrentPage> visitor) throws IOException {
-        PageLine.forEachWhole(directory.pages(), 0, status.totals().get(Count.OUTPUT_LENGTH), (fields, offset) -> {
-            WebUrl url = WebUrl.restore(String.valueOf(fields.get("url")));
-            FetchHistory history = store.history(policy.fingerprint(url, Kind.PAGE));
-            if (history != null && history.line() == offset) {
-                Map<String, Object> current = history.content() == offset ? fields : wholeLineAt(history.content());
-                if (history.content() != offset) {
-                    // A 304's own length and type describe no content.
-                    fields.keySet().removeAll(Set.of("length", "content_type"));
-                    current.putAll(fields);
-                }
-                current.remove("audit");
-                int depth = fields.get("depth") instanceof Number number ? number.intValue() : 1;
-                visitor.accept(new CurrentPage(
-                        current, history.status(), policy.isOwn(QueuedUrl.of(url, Kind.PAGE, depth, null))));
-            }
-        });
+    /** Visits every committed line with all its fields, and its offset. */
+    public void forEachWholeLine(ObjLongConsumer<Map<String, Object>> visitor) throws IOException {
+        PageLine.forEachWhole(directory.pages(), 0, status.totals().get(Count.OUTPUT_LENGTH), visitor);
     }
 
     public Map<String, Object> wholeLineAt(long offset) {
@@ -138,7 +122,7 @@ public final class CrawlRecords implements AutoCloseable {
         return new UrlExplanation(this, url).lines();
     }
 
-    PageLine lineAt(long offset) {
+    public PageLine lineAt(long offset) {
         try {
             return PageLine.at(directory.pages(), offset);
         } catch (IOException e) {

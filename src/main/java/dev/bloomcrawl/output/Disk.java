@@ -14,6 +14,9 @@ import java.nio.file.StandardOpenOption;
  * before each one.
  */
 public class Disk {
+    /** Ends the name of a file that is being written to replace another. */
+    public static final String DRAFT_SUFFIX = ".bloomcrawl.tmp";
+
     public FileChannel open(Path file) throws IOException {
         return FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     }
@@ -30,6 +33,10 @@ public class Disk {
 
     public void sync(Path file, FileChannel channel) throws IOException {
         channel.force(false);
+    }
+
+    public void delete(Path file) throws IOException {
+        Files.deleteIfExists(file);
     }
 
     public void rename(Path from, Path to) throws IOException {
@@ -53,7 +60,8 @@ public class Disk {
 
     /** Replaces a file so that, after any crash, it is either as it was or whole. */
     public final void replace(Path file, Content content) throws IOException {
-        Path draft = file.resolveSibling(file.getFileName() + ".tmp");
+        // The folder may be the user's, so the draft has a name that no other program would choose.
+        Path draft = file.resolveSibling(file.getFileName() + DRAFT_SUFFIX);
         try {
             try (DurableFile out = new DurableFile(this, draft, 0)) {
                 keepPermissions(file, draft);

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * one gets a suffix if its path would clash, whether by letter case, by replaced or cut characters, or with a folder.
  */
 public final class FileNames {
-    private static final String FOLDER = "/";
+    /** The owner of a path that is a folder. */
+    public static final String FOLDER = "/";
+
     private static final int LONGEST_NAME = 120;
     private static final int LONGEST_FOLDERS = 400;
     private static final Pattern UNSAFE = Pattern.compile("[^\\w.%+,=@~-]|^[.-]|\\.$");

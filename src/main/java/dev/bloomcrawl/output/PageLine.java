@@ -28,6 +28,7 @@ import tools.jackson.core.json.JsonFactory;
  * @param offset where it starts in the file
  * @param status zero when no response came
  * @param length or -1
+ * @param hasText it has {@code text} or {@code markdown}
  */
 public record PageLine(
         long offset,
@@ -49,7 +50,10 @@ public record PageLine(
         @Nullable String change,
         @Nullable String duplicateOf,
         @Nullable String title,
+        @Nullable String canonical,
         boolean noindex,
+        boolean hasText,
+        @Nullable String markdownFile,
         @Nullable List<String> links,
         @Nullable PageAudit audit) {
     private static final JsonFactory JSON = new JsonFactory();
@@ -115,6 +119,16 @@ public record PageLine(
         return pass == inPass && change != null && !change.equals("same");
     }
 
+    /** Returns whether the page came whole and well. */
+    public boolean isGood() {
+        return status / 100 == 2 && !isFailed();
+    }
+
+    /** Returns whether the server said that there is no such page. */
+    public boolean isGone() {
+        return (status == 404 || status == 410) && !isFailed();
+    }
+
     public boolean isBroken() {
         return error != null || status >= 400;
     }
@@ -144,8 +158,8 @@ public record PageLine(
                 }
             } else if (name.equals("audit")) {
                 audit = PageAudit.read(json);
-            } else if (!BULKY.contains(name)) {
-                fields.put(name, json.getString());
+            } else {
+                fields.put(name, BULKY.contains(name) ? "" : json.getString());
             }
             json.skipChildren();
         }
@@ -173,7 +187,10 @@ public record PageLine(
                 fields.get("change"),
                 fields.get("duplicate_of"),
                 fields.get("title"),
+                fields.get("canonical"),
                 fields.containsKey("noindex"),
+                fields.containsKey("text") || fields.containsKey("markdown"),
+                fields.get("markdown_file"),
                 links,
                 audit);
     }

@@ -12,6 +12,7 @@ import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.worker.PageResult;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -36,7 +37,8 @@ final class StagedFiles implements Sink {
                 context.disk(), context.directory().root(), context.directory().staging());
     }
 
-    /** Writes a page's file to the staging folder, and returns the path that it will have in the crawl directory. */
+    /** Writes a page's file to the staging folder, and returns the path that it will have in the crawl directory, or null if the page's earlier file stays. */
+    @Nullable
     String add(PageResult result, FileNames.Kind kind, InputStream content) throws IOException {
         prepare();
         String owner = result.fingerprint.hex();
@@ -44,6 +46,13 @@ final class StagedFiles implements Sink {
         Move move = new Move(
                 owner + "-" + pass + "-" + kind,
                 Objects.requireNonNull(names).of(result.entry.url().toString(), owner, kind));
+        // What a failed rendering gives must not replace what a good one gave.
+        if (result.page.renderError != null
+                && result.before != null
+                && Files.exists(files.root().resolve(move.target()))) {
+            content.close();
+            return null;
+        }
         files.stage(move, content);
         result.attach(new Staged(move));
         return move.target();

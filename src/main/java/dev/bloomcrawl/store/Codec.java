@@ -14,10 +14,12 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Encodes the store's keys and values, in format version 2. Version 1 lacks only some counters and metadata topics.
+ * Encodes the store's keys and values, in format version 3. Earlier versions lack only some counters, flags and metadata topics.
  * Fixed numbers are big-endian; {@code v} is an unsigned LEB128 number; {@code bytes} is {@code v} of its length plus
  * one (zero for none) and then its content.
  *
@@ -33,7 +35,8 @@ import org.jspecify.annotations.Nullable;
  *
  * entry = url:bytes kind:1 depth:v referrer:bytes attempts:v notBefore:v hops:v hop...
  * hop   = url:bytes referrer:bytes line:bytes [status:v failed:1 change:bytes fingerprint:16 visit]
- * visit = line:v content+1:v status:v asset:1 due:1 reading:v digest:8 length+1:v etag:bytes modified:bytes
+ * visit = line:v content+1:v status:v flags:v due:1 reading:v digest:8 length+1:v etag:bytes modified:bytes
+ * flags = the lowest bit for an asset, and then one for each {@link Gap}
  * </pre>
  */
 final class Codec {
@@ -145,17 +148,32 @@ final class Codec {
     }
 
     static FetchHistory readHistory(Unpacker in) {
+        long line = in.number();
+        long content = in.number() - 1;
+        int status = (int) in.number();
+        long flags = in.number();
+        Set<Gap> gaps = flags < 2
+                ? Set.of()
+                : Stream.of(Gap.values())
+                        .filter(gap -> (flags & bitOf(gap)) != 0)
+                        .collect(Collectors.toUnmodifiableSet());
         return new FetchHistory(
-                in.number(),
-                in.number() - 1,
-                (int) in.number(),
-                in.flag(),
+                line,
+                content,
+                status,
+                (flags & 1) != 0,
                 in.flag(),
                 (int) in.number(),
                 in.fixed(),
                 in.number() - 1,
                 in.optionalText(),
-                in.optionalText());
+                in.optionalText(),
+                gaps);
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private static long bitOf(Gap gap) {
+        return 2L << gap.ordinal();
     }
 
     /** Returns a key after all that start with a prefix. */
@@ -233,10 +251,14 @@ final class Codec {
     }
 
     private static Packer writeHistory(Packer out, FetchHistory history) {
+        long flags = history.asset() ? 1 : 0;
+        for (Gap gap : history.gaps()) {
+            flags |= bitOf(gap);
+        }
         return out.number(history.line())
                 .number(history.content() + 1)
                 .number(history.status())
-                .flag(history.asset())
+                .number(flags)
                 .flag(history.due())
                 .number(Integer.toUnsignedLong(history.reading()))
                 .fixed(history.digest())

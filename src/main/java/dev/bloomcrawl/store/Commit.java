@@ -136,6 +136,11 @@ public final class Commit {
         return admitted.size();
     }
 
+    @Nullable
+    FetchHistory history(Fingerprint fingerprint) {
+        return histories.get(fingerprint);
+    }
+
     public @Nullable String metadata(MetadataKey key) {
         return metadata.get(key);
     }
@@ -172,6 +177,9 @@ public final class Commit {
         totals.add(Count.OUTPUT_LENGTH, line.bytes().length);
         if (line.change() != null) {
             totals.add(line.change().count, 1);
+        }
+        for (Gap gap : line.history().gaps()) {
+            totals.add(gap.count, 1);
         }
         lines.add(line);
         weight += line.bytes().length;

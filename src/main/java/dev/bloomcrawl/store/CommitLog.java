@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,17 +102,24 @@ public final class CommitLog {
 
     /** Returns the latest value of a metadata key, committed or not. */
     public @Nullable String metadata(MetadataKey key) {
-        String pending;
+        String pending = pending(commit -> commit.metadata(key));
+        return pending != null ? pending : store.metadata(key);
+    }
+
+    /** Returns what is remembered of a URL's latest line, committed or not, or null if it has none. */
+    public @Nullable FetchHistory history(Fingerprint fingerprint) {
+        FetchHistory pending = pending(commit -> commit.history(fingerprint));
+        return pending != null ? pending : store.history(fingerprint);
+    }
+
+    private <T> @Nullable T pending(Function<Commit, @Nullable T> lookUp) {
         lock.lock();
         try {
-            pending = open.metadata(key);
-            if (pending == null && sealed != null) {
-                pending = sealed.metadata(key);
-            }
+            T latest = lookUp.apply(open);
+            return latest == null && sealed != null ? lookUp.apply(sealed) : latest;
         } finally {
             lock.unlock();
         }
-        return pending != null ? pending : store.metadata(key);
     }
 
     public void put(MetadataKey key, String text) {

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.store;
 
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,14 +24,35 @@ public record FetchHistory(
         long digest,
         long length,
         @Nullable String etag,
-        @Nullable String modified) {
+        @Nullable String modified,
+        Set<Gap> gaps) {
     FetchHistory writtenAt(long offset) {
         return new FetchHistory(
-                offset, content < 0 ? offset : content, status, asset, false, reading, digest, length, etag, modified);
+                offset,
+                content < 0 ? offset : content,
+                status,
+                asset,
+                false,
+                reading,
+                digest,
+                length,
+                etag,
+                modified,
+                gaps);
     }
 
     FetchHistory queuedAgain() {
-        return new FetchHistory(line, content, status, asset, true, reading, digest, length, etag, modified);
+        return new FetchHistory(line, content, status, asset, true, reading, digest, length, etag, modified, gaps);
+    }
+
+    /** Returns what is remembered after a 304 has confirmed this response. */
+    public FetchHistory confirmed(boolean isAsset) {
+        return new FetchHistory(0, content, status, isAsset, false, reading, digest, length, etag, modified, gaps);
+    }
+
+    /** Returns whether some pass has brought content that nothing has taken away since. */
+    public boolean hasContent() {
+        return status / 100 == 2 || gaps.contains(Gap.STALE);
     }
 
     public boolean hasValidator() {

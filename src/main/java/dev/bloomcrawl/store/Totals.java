@@ -40,6 +40,10 @@ public final class Totals {
         RENDER_ERRORS,
         /** Rendered pages with a request that was refused or failed. */
         PAGES_WITH_MISSES,
+        /** PDFs without text. */
+        WITHOUT_TEXT,
+        /** URLs whose content is from an earlier pass, as their latest answer was an error or a refusal. */
+        STALE,
         /** URLs that failed in an earlier pass, and that this pass does not ask for. */
         EARLIER_FAILURES,
         TRUNCATED,

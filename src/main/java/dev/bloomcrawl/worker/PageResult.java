@@ -1,5 +1,6 @@
 package dev.bloomcrawl.worker;
 
+import dev.bloomcrawl.extract.Documents;
 import dev.bloomcrawl.extract.MainText;
 import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.Failure;
@@ -13,6 +14,7 @@ import dev.bloomcrawl.shard.LinkIntake;
 import dev.bloomcrawl.store.Change;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.FetchHistory;
+import dev.bloomcrawl.store.Gap;
 import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.OutputLine;
 import dev.bloomcrawl.store.QueuedUrl;
@@ -21,8 +23,10 @@ import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.Fingerprint;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -183,12 +187,12 @@ public final class PageResult implements AutoCloseable {
     void countIn(Commit commit) {
         Totals totals = commit.totals();
         totals.add(Count.BODY_BYTES, Math.max(0, page.length));
-        totals.add(Count.TRUNCATED, page.truncated ? 1 : 0);
+
         totals.add(Count.CHALLENGES, page.challenge && entry.kind().hasLine() ? 1 : 0);
         totals.add(Count.COPIES, page.duplicateOf != null ? 1 : 0);
         totals.add(Count.RENDERED, page.rendered ? 1 : 0);
         totals.add(Count.RENDER_ERRORS, page.renderError != null ? 1 : 0);
-        totals.add(Count.PAGES_WITH_MISSES, misses.isEmpty() ? 0 : 1);
+
         if (!misses.isEmpty() || (before != null && page.rendered)) {
             commit.put(
                     Topic.MISSES.of(fingerprint.hex()),
@@ -206,17 +210,7 @@ public final class PageResult implements AutoCloseable {
         FetchHistory history;
         Change change;
         if (before != null && page.status == 304) {
-            history = new FetchHistory(
-                    0,
-                    before.content(),
-                    before.status(),
-                    asset,
-                    false,
-                    before.reading(),
-                    before.digest(),
-                    before.length(),
-                    before.etag(),
-                    before.modified());
+            history = before.confirmed(asset);
             change = Change.SAME;
         } else {
             int status = page.error == null && !page.challenge ? page.status : 0;
@@ -233,7 +227,8 @@ public final class PageResult implements AutoCloseable {
                     digest,
                     page.length,
                     validator("ETag", status),
-                    validator("Last-Modified", status));
+                    validator("Last-Modified", status),
+                    gaps());
             change = policy.pass == 1
                     ? null
                     : before == null ? Change.NEW : ChangeDetector.compare(before, history, page, output);
@@ -243,14 +238,52 @@ public final class PageResult implements AutoCloseable {
         return new OutputLine(page.toLine(), page.status, page.error != null, change, fingerprint, history);
     }
 
+    /** Returns whether the answer says nothing about the page: it is neither good, nor a redirect, nor a 404 or 410. */
+    boolean isInconclusive() {
+        return page.error != null
+                || page.challenge
+                || page.renderError != null
+                || !(page.status / 100 == 2 || page.location != null || page.status == 404 || page.status == 410);
+    }
+
+    private Set<Gap> gaps() {
+        Set<Gap> gaps = EnumSet.noneOf(Gap.class);
+        if (page.truncated) {
+            gaps.add(Gap.TRUNCATED);
+        }
+        HtmlPage unrendered = !policy.settings.render().isOn() && isGoodPage() ? html() : null;
+        if (unrendered != null && unrendered.looksLikeShell()) {
+            gaps.add(Gap.SHELL);
+        }
+        if (!misses.isEmpty()) {
+            gaps.add(Gap.FAILED_REQUESTS);
+        }
+        String text = page.text != null ? page.text : page.markdown;
+        if (text != null
+                && text.isBlank()
+                && page.charset == null
+                && Documents.isPdf(response.body().start())) {
+            gaps.add(Gap.NO_TEXT);
+        }
+        if (own && before != null && before.hasContent() && isInconclusive()) {
+            gaps.add(Gap.STALE);
+        }
+        return gaps;
+    }
+
     private long contentDigest() {
         return rendered != null ? rendered.html().digest() : response.digest();
     }
 
     /** Returns an ETag or Last-Modified value. One that is not ASCII is dropped, as it could not be sent back unchanged. */
     private @Nullable String validator(String header, int status) {
-        // An unchanged shell says nothing of what its scripts will show, and an unchanged copy nothing of its original.
-        String value = status / 100 == 2 && !page.rendered && page.renderError == null && page.duplicateOf == null
+        // Keep none for rendered pages or copies: their data or their original can change while their HTML does not.
+        // A page that was cut short must come whole once the limit is raised.
+        String value = status / 100 == 2
+                        && !page.rendered
+                        && page.renderError == null
+                        && page.duplicateOf == null
+                        && !page.truncated
                 ? response.header(header)
                 : null;
         return value != null && VALIDATOR.matcher(value).matches() ? value : null;

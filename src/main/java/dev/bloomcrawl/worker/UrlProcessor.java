@@ -7,7 +7,6 @@ import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.output.PageAudit;
 import dev.bloomcrawl.output.PageRecord;
-import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.parse.SitemapKind;
 import dev.bloomcrawl.parse.SitemapReader;
 import dev.bloomcrawl.scope.UrlPolicy;
@@ -18,7 +17,6 @@ import dev.bloomcrawl.store.FetchHistory;
 import dev.bloomcrawl.store.HeldUrl;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
-import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
 import org.slf4j.Logger;
@@ -198,8 +196,6 @@ public final class UrlProcessor {
         if (problem != null) {
             LOG.info("failed: {}", problem);
         }
-        HtmlPage html = !policy.settings.render().isOn() && result.isGoodPage() ? result.html() : null;
-        boolean isShell = html != null && html.looksLikeShell();
         shard.finish(lease, entry.chain(), result.line(), commit -> {
             result.attachTo(commit);
             links.addTo(commit.totals());
@@ -207,7 +203,7 @@ public final class UrlProcessor {
                 assets.addTo(commit.totals());
             }
             result.countIn(commit);
-            commit.totals().add(Count.SHELLS, isShell ? 1 : 0);
+
             if (result.isUnreadPage()) {
                 // A wider scope will need its links.
                 commit.hold(new HeldUrl(

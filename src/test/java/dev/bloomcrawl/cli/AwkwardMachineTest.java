@@ -76,7 +76,7 @@ class AwkwardMachineTest {
         try (Child crawl = new Child(home, "crawl", "-s", "-")) {
             crawl.process.getOutputStream().write((site.url("/") + "\n").getBytes(UTF_8));
             crawl.process.getOutputStream().flush();
-            Await.until(() -> Files.exists(home.resolve("crawl/state/seeds.tmp")));
+            Await.until(() -> Files.exists(home.resolve("crawl/state/seeds.bloomcrawl.tmp")));
             crawl.process.toHandle().destroy();
             crawl.expect(143);
             assertThat(crawl.err()).contains("reading the seeds", "--resume");

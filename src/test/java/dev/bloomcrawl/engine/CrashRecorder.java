@@ -75,7 +75,7 @@ final class CrashRecorder extends Disk {
 
     @Override
     public FileChannel open(Path file) throws IOException {
-        if (file.endsWith("seen.bloom.tmp")) {
+        if (file.endsWith("seen.bloom" + DRAFT_SUFFIX)) {
             duringCheckpoint.run();
         }
         crashPoint("create " + file.getFileName());
@@ -106,6 +106,13 @@ final class CrashRecorder extends Disk {
         crashPoint("rename " + from.getFileName());
         super.rename(from, to);
         names.put(to, names.remove(from));
+    }
+
+    @Override
+    public void delete(Path file) throws IOException {
+        crashPoint("delete " + file.getFileName());
+        super.delete(file);
+        names.remove(file);
     }
 
     @Override

@@ -39,7 +39,7 @@ class DamageTest extends CrawlTestBase {
     @ParameterizedTest
     @CsvSource({
         "pages.jsonl, No space left on device, is full",
-        "seen.bloom.tmp, No space left on device, is full",
+        "seen.bloom.bloomcrawl.tmp, No space left on device, is full",
         "pages.jsonl, Input/output error, Input/output error"
     })
     void aFailedWriteStopsTheCrawlAndItResumes(String victim, String cause, String message) {
@@ -56,7 +56,7 @@ class DamageTest extends CrawlTestBase {
         assertThatThrownBy(() -> crawl("checkpoint.interval=5ms"))
                 .isInstanceOf(CrawlException.class)
                 .hasMessageContaining(message);
-        assertThat(dir.resolve("seen.bloom.tmp")).doesNotExist();
+        assertThat(dir.resolve("seen.bloom.bloomcrawl.tmp")).doesNotExist();
         assertResumesInFull();
     }
 

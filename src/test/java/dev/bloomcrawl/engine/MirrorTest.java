@@ -11,6 +11,7 @@ import dev.bloomcrawl.export.MirrorExport;
 import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.render.Viewer;
+import dev.bloomcrawl.site.CurrentSite;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Child;
@@ -234,9 +235,10 @@ class MirrorTest extends CrawlTestBase {
     }
 
     private Path mirror() throws IOException {
-        try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(dir), variables)) {
+        try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(dir), variables);
+                CurrentSite current = new CurrentSite(records, Files.createTempDirectory(temp, "site"))) {
             MirrorExport.write(
-                    new Export.Source(records, Files.createTempDirectory(temp, "scratch"), temp.resolve("mirror")));
+                    new Export.Source(current, Files.createTempDirectory(temp, "scratch"), temp.resolve("mirror")));
         }
         return temp.resolve("mirror");
     }

@@ -10,6 +10,7 @@ import dev.bloomcrawl.engine.OpenCrawl;
 import dev.bloomcrawl.engine.RecrawlFilter;
 import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.site.CurrentSite;
 import dev.bloomcrawl.testing.Child;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
@@ -102,8 +103,9 @@ class ExportTest {
     }
 
     private String export(TextExport export, Path file) throws IOException {
-        try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(temp.resolve("crawl")), Map.of())) {
-            Export.Source source = new Export.Source(records, Files.createTempDirectory(temp, "scratch"), file);
+        try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(temp.resolve("crawl")), Map.of());
+                CurrentSite current = new CurrentSite(records, Files.createTempDirectory(temp, "site"))) {
+            Export.Source source = new Export.Source(current, Files.createTempDirectory(temp, "scratch"), file);
             StringWriter out = new StringWriter();
             export.check(source);
             export.write(source, out);

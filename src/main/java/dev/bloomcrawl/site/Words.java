@@ -1,0 +1,47 @@
+package dev.bloomcrawl.site;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a line of {@code pages.jsonl} has kept of a page's content. */
+record Words(Map<String, Object> line) {
+    /** The fields that a copy's line may lack. */
+    static final List<String> FIELDS = List.of("text", "markdown", "anchors", "fields", "metadata", "markdown_file");
+
+    private static final Pattern LINK_TARGET = Pattern.compile("(?<!!\\[)]\\([^)\\s]*+\\)");
+    private static final Pattern DIGIT = Pattern.compile("\\p{Nd}");
+
+    String title() {
+        return line.getOrDefault("title", "").toString();
+    }
+
+    /** Where a crawl keeps no text, the title and the body's length stand in for it. */
+    boolean isSameAs(Words other) {
+        Stream<String> compared =
+                text().isEmpty() ? Stream.of("title", "length") : Stream.of("text", "markdown", "fields");
+        return compared.allMatch(name -> Objects.equals(line.get(name), other.line.get(name)));
+    }
+
+    /** Returns whether another page lacks a line of this one that has a figure, or over a tenth of its text. */
+    boolean addsTo(Words other) {
+        Set<String> theirs = other.lines().collect(Collectors.toSet());
+        List<String> own = lines().filter(text -> !theirs.contains(text)).toList();
+        return own.stream().anyMatch(text -> DIGIT.matcher(text).find())
+                || own.stream().mapToLong(String::length).sum() * 10
+                        > lines().mapToLong(String::length).sum();
+    }
+
+    /** A link within a page leads to another URL in each of its aliases, so the targets do not count. */
+    private Stream<String> lines() {
+        return LINK_TARGET.matcher(text()).replaceAll("]").lines();
+    }
+
+    private String text() {
+        return line.getOrDefault("markdown", line.getOrDefault("text", "")).toString();
+    }
+}
