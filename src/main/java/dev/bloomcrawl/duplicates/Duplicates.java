@@ -5,6 +5,7 @@ import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.url.Fingerprint;
 import dev.bloomcrawl.url.WebUrl;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +27,17 @@ public final class Duplicates {
         skips = mode == Settings.PageDedup.SKIP;
         originals = new Originals(log);
         parameters = new IdleParameters(log, learned, pass);
-        runs = new EmptyRuns(log, learned);
+        runs = new EmptyRuns(log, learned, pass);
     }
 
-    /** Takes note of a good page, and returns the URL of its original if it is a copy. */
-    public @Nullable String add(QueuedUrl entry, PagePrint page, long linkDigest) {
+    /**
+     * Takes note of a good page, and returns the URL of its original if it is a copy.
+     *
+     * @param links all of the page's links. Without them nothing is learned about parameters
+     */
+    public @Nullable String add(QueuedUrl entry, PagePrint page, @Nullable LinkDigest links) {
+        long digest = links == null ? 0 : page.exact() ^ links.relative();
+        Set<String> passedOn = links == null ? Set.of() : links.passedOn();
         lock.lock();
         try {
             if (skips) {
@@ -40,10 +47,10 @@ public final class Duplicates {
                 originals.remove(entry.url().toString());
                 return null;
             }
-            if (skips) {
-                parameters.learn(Address.of(entry.url()), page.exact() ^ linkDigest);
+            if (skips && links != null) {
+                parameters.learn(Address.of(entry.url()), digest, passedOn);
             }
-            return originals.findOrAdd(entry.url().toString(), page);
+            return originals.findOrAdd(entry.url().toString(), page.content());
         } finally {
             lock.unlock();
         }

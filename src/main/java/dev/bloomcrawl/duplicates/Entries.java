@@ -14,9 +14,9 @@ record Entries(CommitLog log, String kind) {
         return value == null || value.isEmpty() ? List.of() : List.of(value.split(" ", words));
     }
 
-    /** Returns an entry that is one number, or zero. */
+    /** Returns the number that an entry starts with, or zero. */
     long number(String about) {
-        return get(about, 1).stream().mapToLong(Long::parseLong).sum();
+        return get(about, 2).stream().limit(1).mapToLong(Long::parseLong).sum();
     }
 
     void put(String about, Object... words) {

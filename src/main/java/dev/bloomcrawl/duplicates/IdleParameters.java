@@ -3,6 +3,7 @@ package dev.bloomcrawl.duplicates;
 import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.url.WebUrl;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ final class IdleParameters {
     private final LearnedRules learned;
     private final long pass;
 
-    /** By rule: how many pairs agree, or {@link #REFUTED}. */
+    /** By rule: how many pairs agree and a hash of each, or {@link #REFUTED}. */
     private final Entries evidence;
 
     /** By address: the digest and the address of the first page that stood for it in this pass. */
@@ -33,7 +34,8 @@ final class IdleParameters {
         this.learned = learned;
         this.pass = pass;
         evidence = new Entries(log, "e");
-        pages = new Entries(log, "a");
+        // Digests under "a" were taken by other rules, and would refute what is true.
+        pages = new Entries(log, "b");
     }
 
     /** Returns the rule by which a URL would only give a page that was fetched already, in words, or null. */
@@ -49,8 +51,12 @@ final class IdleParameters {
                 : rules.get(0).words().get();
     }
 
-    /** Compares a fetched page with those whose URLs differ from its own in one parameter, or only in idle ones. */
-    void learn(Address url, long digest) {
+    /**
+     * Compares a fetched page with those whose URLs differ from its own in one parameter, or only in idle ones.
+     *
+     * @param passedOn the parameters that its links repeat, which the digest leaves out
+     */
+    void learn(Address url, long digest, Set<String> passedOn) {
         if (url.parameters().size() > MOST_PARAMETERS) {
             return;
         }
@@ -63,10 +69,10 @@ final class IdleParameters {
                             other.without(url.parameters()::contains).parameters().stream())
                     .forEach(parameter -> rulesFor(url, parameter).forEach(this::refute));
         }
-        essence.parameters().forEach(parameter -> test(url, essence.without(parameter::equals), parameter, digest));
+        essence.parameters().forEach(parameter -> test(url, essence.without(parameter::equals), parameter, digest, passedOn.contains(parameter)));
     }
 
-    private void test(Address url, Address rest, String parameter, long digest) {
+    private void test(Address url, Address rest, String parameter, long digest, boolean isPassedOn) {
         List<Rule> rules = rulesFor(url, parameter);
         List<Rule> forAnyValue = rules.subList(1, rules.size());
         List<String> without = pages.get(pass + " " + rest, 2);
@@ -74,13 +80,21 @@ final class IdleParameters {
         if (!without.isEmpty()) {
             weigh(
                     isNewValue || Long.parseLong(without.get(0)) != digest ? rules : rules.subList(0, 1),
+                    pairOf(url, without),
                     Long.parseLong(without.get(0)) == digest);
         } else if (forAnyValue.stream().anyMatch(rule -> evidence.number(rule.key()) != REFUTED)) {
             List<String> withOtherValue = firstOf(rest + " " + Address.nameOf(parameter), url, digest);
-            if (!withOtherValue.isEmpty()) {
-                weigh(forAnyValue, Long.parseLong(withOtherValue.get(0)) == digest);
+            boolean same = !withOtherValue.isEmpty() && Long.parseLong(withOtherValue.get(0)) == digest;
+            // Pages that pass on different values lead to different URLs, so they are no evidence for a rule.
+            if (!withOtherValue.isEmpty() && !(same && isPassedOn)) {
+                weigh(forAnyValue, pairOf(url, withOtherValue), same);
             }
         }
+    }
+
+    /** Returns a name for a URL and the page of an entry, which is the same whichever came first. */
+    private static String pairOf(Address url, List<String> other) {
+        return Integer.toUnsignedString((int) (PagePrint.hash(url.toString()) + PagePrint.hash(other.get(1))), 36);
     }
 
     /** Returns the entry of another URL under a key. If there is none yet, this URL becomes it. */
@@ -92,13 +106,18 @@ final class IdleParameters {
         return first.isEmpty() || first.get(1).equals(url.toString()) ? List.of() : first;
     }
 
-    private void weigh(List<Rule> rules, boolean sameContent) {
+    /** A pair counts once, though a crash or a new pass has its pages fetched again. */
+    private void weigh(List<Rule> rules, String pair, boolean sameContent) {
         for (Rule rule : rules) {
             long pairs = evidence.number(rule.key());
             if (!sameContent) {
                 refute(rule);
             } else if (pairs != REFUTED && pairs < rule.pairsNeeded()) {
-                evidence.put(rule.key(), pairs + 1);
+                List<String> counted = evidence.get(rule.key(), 0).stream().skip(1).toList();
+                if (counted.contains(pair)) {
+                    continue;
+                }
+                evidence.put(rule.key(), pairs + 1, pair, String.join(" ", counted));
                 if (pairs + 1 == rule.pairsNeeded()) {
                     learned.add(rule.key(), rule.words().get());
                 }

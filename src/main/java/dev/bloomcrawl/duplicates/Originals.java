@@ -2,21 +2,18 @@ package dev.bloomcrawl.duplicates;
 
 import dev.bloomcrawl.store.CommitLog;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pages that are no copy of an earlier one. Each is filed under its identity with each of its first few phrase
- * hashes, of which a near copy almost surely shares one. So finding an original takes a fixed number of look-ups.
+ * The pages that are no copy of an earlier one. Each is filed under the few keys of its {@link ContentPrint}, so finding
+ * an original takes a fixed number of look-ups.
  */
 final class Originals {
-    private static final int KEYS = 4;
-
-    /** By identity and phrase hash: a URL. */
+    /** By key of a print: a URL. */
     private final Entries index;
 
-    /** By URL: its identity and sketches, while it is an original. */
+    /** By URL: its print, while it is an original. */
     private final Entries prints;
 
     Originals(CommitLog log) {
@@ -26,20 +23,20 @@ final class Originals {
 
     /** Returns the URL of a page's original. If it has none, it is filed as one. */
     @Nullable
-    String findOrAdd(String url, PagePrint page) {
+    String findOrAdd(String url, ContentPrint page) {
         List<String> vacant = new ArrayList<>();
-        for (int hash : Arrays.copyOf(page.phrases().smallest(), KEYS)) {
-            String key = page.identity() + " " + hash;
+        for (String key : page.keys()) {
             String candidate = String.join("", index.get(key, 1));
-            List<String> print = candidate.isEmpty() || candidate.equals(url) ? List.of() : prints.get(candidate, 3);
-            if (print.isEmpty() || Long.parseLong(print.get(0)) != page.identity()) {
-                vacant.add(key);
-            } else if (page.isCopyOf(Sketch.parse(print.get(1)), Sketch.parse(print.get(2)))) {
+            ContentPrint print = candidate.isEmpty() || candidate.equals(url) ? null : printOf(candidate);
+            if (print != null && page.matches(print)) {
                 remove(url);
                 return candidate;
             }
+            if (print == null || !print.keys().contains(key)) {
+                vacant.add(key);
+            }
         }
-        prints.put(url, page.identity(), page.phrases().save(), page.figures().save());
+        prints.put(url, page.save());
         vacant.forEach(key -> index.put(key, url));
         return null;
     }
@@ -49,5 +46,9 @@ final class Originals {
         if (!prints.get(url, 1).isEmpty()) {
             prints.put(url);
         }
+    }
+
+    private @Nullable ContentPrint printOf(String url) {
+        return ContentPrint.parse(String.join("", prints.get(url, 1)));
     }
 }

@@ -13,20 +13,26 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the text and Markdown from bodies that are not HTML: PDF, plain text and Markdown. Thread-safe. */
-public record Documents(Settings.Output settings, PdfReader pdfs) {
+public record Documents(Settings.Output settings, boolean comparesPages, PdfReader pdfs) {
     private static final Set<String> MARKDOWN_TYPES = Set.of("text/markdown", "text/x-markdown");
     private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
-    /** A character stands in the body's text, in its Markdown and in the line, some of them twice over. */
-    private static final int BYTES_PER_CHARACTER = 12;
+    private static final Pattern RELATIVE_PICTURE =
+            Pattern.compile("(?:!\\[[^\\]\\n]{0,200}+]\\(|<img [^>]{0,200}?src=[\"']?+)(?!/|\\w+:)");
+
+    /**
+     * A character takes two bytes in the text, and up to four in the Markdown if it is escaped. In the line it takes up
+     * to six, and the line is copied as it grows.
+     */
+    private static final int BYTES_PER_CHARACTER = 24;
 
     /**
      * What one document gave. What was not asked for, or is not there, is null.
      *
+     * @param mainText for telling copies
      * @param cut only its start could be read
      * @param error why nothing could be read
      */
@@ -34,6 +40,7 @@ public record Documents(Settings.Output settings, PdfReader pdfs) {
             @Nullable String title,
             @Nullable String text,
             @Nullable String markdown,
+            @Nullable MainText mainText,
             boolean cut,
             @Nullable String error) {}
 
@@ -67,17 +74,24 @@ public record Documents(Settings.Output settings, PdfReader pdfs) {
                     : PlainText.oneLine(pdf.title()
                                     .substring(0, Math.min(2048, pdf.title().length())))
                             .strip();
+            // Its pictures and links are not read, so only its bytes can show that they are the same.
             return failed
-                    ? new Content(null, null, null, false, pdf.problem())
-                    : content(title, pdf.text(), false, pdf.problem() != null);
+                    ? new Content(null, null, null, null, false, pdf.problem())
+                    : content(title, pdf.text(), false, comparesPages ? body.digest() : 0, pdf.problem() != null);
         }
+        // All the memory is taken at once, so that no document waits for more while it holds its bytes.
+        body.memory().takeUpTo((long) Math.min(most, body.length()) * BYTES_PER_CHARACTER);
         ByteBuffer bytes = body.load(most);
-        body.memory().takeUpTo((long) bytes.limit() * BYTES_PER_CHARACTER);
         boolean isMarkdown = MARKDOWN_TYPES.contains(type) || url.path().matches("(?i).*\\.(md|markdown)");
-        return content(null, Charsets.textOf(bytes, contentType), isMarkdown, bytes.limit() < body.length());
+        String text = Charsets.textOf(bytes, contentType);
+        // The same reference names another picture in another folder.
+        long media = comparesPages && isMarkdown && RELATIVE_PICTURE.matcher(text).find()
+                ? MainText.newHash().putString(String.valueOf(url.resolve("."))).getAsLong()
+                : 0;
+        return content(null, text, isMarkdown, media, bytes.limit() < body.length());
     }
 
-    private Content content(@Nullable String title, String raw, boolean isMarkdown, boolean cut) {
+    private Content content(@Nullable String title, String raw, boolean isMarkdown, long media, boolean cut) {
         String text = CONTROLS.matcher(raw.replace("\r\n", "\n").replace('\r', '\n'))
                 .replaceAll(" ")
                 .stripTrailing();
@@ -85,16 +99,23 @@ public record Documents(Settings.Output settings, PdfReader pdfs) {
                 title,
                 settings.text() ? text : null,
                 !settings.markdown() ? null : (isMarkdown ? text : asMarkdown(text)) + "\n",
+                comparesPages ? MainText.ofDocument(text, media) : null,
                 cut,
                 null);
     }
 
     /** Plain text keeps its paragraphs, and nothing in it becomes markup. */
     private static String asMarkdown(String text) {
-        return text.lines()
-                .map(line -> line.isBlank() ? "" : MarkdownText.asParagraph(MarkdownText.escape(line.strip())))
-                .collect(Collectors.joining("\n"))
-                .replaceAll("\n{3,}+", "\n\n")
-                .strip();
+        // Line by line, as a list of short lines takes many times the memory of their text.
+        StringBuilder markdown = new StringBuilder(text.length());
+        text.lines().forEach(line -> {
+            int end = markdown.length();
+            if (!line.isBlank()) {
+                markdown.append(MarkdownText.asParagraph(MarkdownText.escape(line.strip()))).append('\n');
+            } else if (end > 1 && markdown.charAt(end - 2) != '\n') {
+                markdown.append('\n');
+            }
+        });
+        return markdown.toString().strip();
     }
 }

@@ -1,6 +1,7 @@
 package dev.bloomcrawl.extract;
 
 import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.parse.Assets;
 import dev.bloomcrawl.parse.BoundedSelector;
 import dev.bloomcrawl.parse.HtmlPage;
 import java.util.ArrayList;
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes from pages the text, Markdown and fields that the settings ask for. Thread-safe. */
 public final class Extractor {
-    private static final Set<String> URL_ATTRIBUTES = Set.of("href", "src", "action", "poster", "cite");
+    private static final Set<String> LINK_ATTRIBUTES = Set.of("href", "action");
+    private static final Set<String> SOURCE_ATTRIBUTES = Set.of("src", "poster", "cite");
 
     /**
      * What one page gave. What was not asked for is null.
@@ -75,7 +77,9 @@ public final class Extractor {
                 removed.select(document).forEach(Element::remove);
             }
             Outline outline = Outline.of(document);
-            List<Element> roots = MainContent.prune(outline, chosen);
+            List<Element> selected = MainContent.selected(outline, chosen);
+            long media = comparesPages ? Media.hashOf(page, selected.isEmpty() ? List.of(document) : selected) : 0;
+            List<Element> roots = MainContent.prune(outline, selected);
             String text = settings.text() ? writer(page, outline, false, budget).write(roots) : null;
             BlockWriter markdown = writer(page, outline, true, budget);
             return new Content(
@@ -84,7 +88,7 @@ public final class Extractor {
                     markdown.anchors,
                     fields,
                     metadata,
-                    comparesPages ? MainText.of(roots) : null,
+                    comparesPages ? MainTextReader.read(page, roots, media, budget) : null,
                     budget.isSpent() || tree.cut());
         });
     }
@@ -124,6 +128,8 @@ public final class Extractor {
                     : match.text();
         }
         String value = match.attr(attribute);
-        return URL_ATTRIBUTES.contains(attribute) ? Objects.requireNonNullElse(page.absolute(value), value) : value;
+        // An empty link or action leads to the page itself, but an empty source names nothing.
+        boolean isUrl = LINK_ATTRIBUTES.contains(attribute) || (SOURCE_ATTRIBUTES.contains(attribute) && Assets.namesAFile(value));
+        return isUrl ? Objects.requireNonNullElse(page.absolute(value), value) : value;
     }
 }

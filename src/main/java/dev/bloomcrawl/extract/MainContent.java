@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.TextNode;
@@ -15,18 +16,28 @@ import org.jspecify.annotations.Nullable;
 final class MainContent {
     private MainContent() {}
 
-    /** Returns the elements that are left to write. What the user's selector matches wins over any guess. */
-    static List<Element> prune(Outline outline, @Nullable BoundedSelector chosen) {
+    /** Returns the outermost elements that the user's selector matches. There are none if none of them shows anything. */
+    static List<Element> selected(Outline outline, @Nullable BoundedSelector chosen) {
+        if (chosen == null) {
+            return List.of();
+        }
         Element document = outline.root().element;
-        Set<Element> matches = chosen == null ? Set.of() : new HashSet<>(chosen.select(document));
+        Set<Element> unseen = new HashSet<>(outline.unseen);
+        List<Element> roots = shown(document, unseen, new HashSet<>(chosen.select(document))::contains);
+        boolean showsAnything = roots.stream()
+                .anyMatch(root -> !shown(root, unseen, MainContent::isTextOrPicture).isEmpty());
+        return showsAnything ? roots : List.of();
+    }
+
+    /** Returns the elements that are left to write. What the user has {@link #selected} wins over any guess. */
+    static List<Element> prune(Outline outline, List<Element> selected) {
         outline.unseen.forEach(Element::remove);
-        List<Element> roots = outermost(document, matches);
-        if (!roots.isEmpty()) {
-            return roots;
+        if (!selected.isEmpty()) {
+            return selected;
         }
         choose(outline, ContentModel::shipped);
         removeUnkept(outline.root(), true);
-        return List.of(document);
+        return List.of(outline.root().element);
     }
 
     /** Marks the boxes whose own text is content. */
@@ -39,17 +50,23 @@ final class MainContent {
         if (outline.boxes.stream().noneMatch(box -> box.kept && box.ownChars > 0)) {
             outline.boxes.forEach(box -> box.kept = true);
         }
+        OwnPrice.keep(outline);
     }
 
-    private static List<Element> outermost(Element document, Set<Element> matches) {
-        List<Element> roots = new ArrayList<>();
-        if (!matches.isEmpty()) {
-            document.filter(
-                    (node, depth) -> node instanceof Element element && matches.contains(element) && roots.add(element)
-                            ? NodeFilter.FilterResult.SKIP_ENTIRELY
-                            : NodeFilter.FilterResult.CONTINUE);
-        }
-        return roots;
+    /** Returns the outermost elements that pass a test, of those that are shown. */
+    private static List<Element> shown(Element root, Set<Element> unseen, Predicate<Element> test) {
+        List<Element> found = new ArrayList<>();
+        root.filter((node, depth) ->
+                node instanceof Element element && (unseen.contains(element) || (test.test(element) && found.add(element)))
+                        ? NodeFilter.FilterResult.SKIP_ENTIRELY
+                        : NodeFilter.FilterResult.CONTINUE);
+        return found;
+    }
+
+    private static boolean isTextOrPicture(Element element) {
+        return element.nameIs("img")
+                || element.nameIs("object")
+                || !element.ownText().replace('\u00a0', ' ').isBlank();
     }
 
     /** Returns whether anything of the box is left. A cell stays even when emptied, or its table's columns would shift. */

@@ -1,100 +1,78 @@
 package dev.bloomcrawl.extract;
 
-import dev.bloomcrawl.parse.Assets;
-import java.util.ArrayList;
+import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.bloomcrawl.url.WebUrl;
 import java.util.List;
-import java.util.regex.Pattern;
-import org.jsoup.nodes.Element;
-import org.jsoup.nodes.Node;
-import org.jsoup.nodes.TextNode;
-import org.jsoup.select.NodeVisitor;
 
 /**
- * A page's main content, in the parts by which copies are told from other pages.
+ * A page's main content without its {@linkplain Stamps stamps}, in the parts by which copies are told from other pages.
  *
- * @param lines the text of each block
- * @param headings the text of all headings
- * @param particulars what marks a page as another thing however small the difference: pictures, prices, figures in tables
- * @param prose the text outside headings, captions and links, without the days of a month
+ * @param particulars a hash of the text in which copies agree to the letter, which is all but the paragraphs
+ * @param paragraphs the running text that has no figure. Long copies may differ in a little of it
+ * @param isBlank it says too little to be a copy
+ * @param hasHeadings whether any of its text is a heading
+ * @param prose a hash of the text outside headings and links, without a calendar's grid of days
+ * @param labels a hash of the text of headings and links, without their digits
+ * @param media a hash of what it shows that is not text
+ * @param links in order
  */
-public record MainText(List<String> lines, String headings, String particulars, String prose) {
-    private static final Pattern PRICE =
-            Pattern.compile("\\p{Sc} ?\\d[\\d.,]*+|(?<![\\d.,])\\d[\\d.,]*+ ?(?:\\p{Sc}|[A-Z]{3}\\b(?<!UTC|GMT))");
-    private static final Pattern DAY = Pattern.compile("[0-3]?\\d");
+public record MainText(
+        long particulars,
+        String paragraphs,
+        boolean isBlank,
+        boolean hasHeadings,
+        long prose,
+        long labels,
+        long media,
+        List<Link> links) {
+    private static final int FEWEST_WORDS = 6;
 
-    /** For a document that is not HTML. */
-    public static MainText ofPlain(String text) {
-        return new MainText(text.lines().toList(), "", "", text);
+    /** A link's target, and the reference by which the page names it. */
+    public record Link(WebUrl target, String reference) {}
+
+    /** For a document that is not HTML. It has no markup that tells running text from data, so all of it must agree. */
+    public static MainText ofDocument(String text, long media) {
+        HashStream64 lines = newHash();
+        text.lines()
+                .map(line -> Stamps.strip(line.stripTrailing(), false))
+                .filter(line -> !line.isEmpty())
+                .forEach(lines::putString);
+        long hash = lines.getAsLong();
+        return new MainText(hash, "", saysTooLittle(wordsIn(text)), false, hash, 0, media, List.of());
     }
 
-    static MainText of(List<Element> roots) {
-        Collector collector = new Collector();
-        roots.forEach(root -> root.traverse(collector));
-        collector.endLine();
-        return new MainText(
-                collector.lines,
-                collector.headings.toString(),
-                collector.particulars.toString(),
-                collector.prose.toString());
+    static HashStream64 newHash() {
+        return Hashing.xxh3_64().hashStream();
     }
 
-    private static final class Collector implements NodeVisitor {
-        final List<String> lines = new ArrayList<>();
-        final StringBuilder headings = new StringBuilder();
-        final StringBuilder particulars = new StringBuilder();
-        final StringBuilder prose = new StringBuilder();
-        private final StringBuilder line = new StringBuilder();
-        private int inHeading;
-        private int inLink;
-        private int inCell;
+    static boolean saysTooLittle(int words) {
+        return words < FEWEST_WORDS;
+    }
 
-        @Override
-        public void head(Node node, int depth) {
-            if (node instanceof TextNode text && !text.isBlank()) {
-                add(text.text().strip());
-            } else if (node instanceof Element element) {
-                particulars.append(element.nameIs("img") ? Assets.imageSource(element) : "");
-                cross(element, 1);
+    /** Fractions, powers and Roman numerals that are one character count too. */
+    static boolean hasFigure(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            int type = Character.getType(text.charAt(i));
+            if (type == Character.DECIMAL_DIGIT_NUMBER
+                    || type == Character.OTHER_NUMBER
+                    || type == Character.LETTER_NUMBER) {
+                return true;
             }
         }
+        return false;
+    }
 
-        @Override
-        public void tail(Node node, int depth) {
-            if (node instanceof Element element) {
-                cross(element, -1);
-            }
+    /** Chinese and Japanese have no spaces, so each of their characters counts as a word. */
+    static int wordsIn(String text) {
+        int words = 0;
+        boolean inWord = false;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            boolean isLetter = Character.isLetterOrDigit(c);
+            words += isLetter && !inWord ? 1 : 0;
+            inWord = isLetter && c < '\u2e80';
         }
-
-        void endLine() {
-            if (line.length() > 0) {
-                String text = line.toString();
-                lines.add(text);
-                line.setLength(0);
-                if (text.chars().anyMatch(Character::isDigit)) {
-                    PRICE.matcher(text).results().forEach(price -> particulars.append(price.group()));
-                }
-            }
-        }
-
-        private void add(String text) {
-            line.append(text).append(' ');
-            if (inHeading > 0) {
-                headings.append(text).append(' ');
-            } else if (inLink == 0 && !(text.length() <= 2 && DAY.matcher(text).matches() && inCell > 0)) {
-                prose.append(text).append(' ');
-            }
-            if (inCell > 0 && text.length() < 20 && Character.isDigit(text.isEmpty() ? ' ' : text.charAt(0))) {
-                particulars.append(text).append(' ');
-            }
-        }
-
-        private void cross(Element element, int step) {
-            if (Tags.isBlock(element)) {
-                endLine();
-            }
-            inHeading += Tags.isHeading(element) || element.nameIs("caption") ? step : 0;
-            inLink += element.nameIs("a") && element.hasAttr("href") ? step : 0;
-            inCell += element.nameIs("td") || element.nameIs("dd") ? step : 0;
-        }
+        return words;
     }
 }

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.extract;
 
+import dev.bloomcrawl.parse.Assets;
 import dev.bloomcrawl.parse.HtmlPage;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -99,6 +100,7 @@ final class Metadata {
         put(
                 "image",
                 Stream.concat(tags("og:image", "twitter:image"), jsonLd.urls("image"))
+                        .filter(url -> Assets.namesAFile(url.strip()))
                         .map(url -> Objects.requireNonNullElse(page.absolute(url), "")));
         put("site_name", Stream.concat(tags("og:site_name", "application-name"), jsonLd.names("publisher")));
         if (!jsonLd.documents.isEmpty()) {

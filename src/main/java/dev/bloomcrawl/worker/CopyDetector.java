@@ -51,7 +51,7 @@ final class CopyDetector {
                 && page.renderError == null
                 && result.entry.kind().hasLine()) {
             page.duplicateOf =
-                    duplicates.add(result.entry, PagePrint.of(page.title, text), links == null ? 0 : links.value());
+                    duplicates.add(result.entry, PagePrint.of(result.entry.url(), page.title, text), links);
             if (page.duplicateOf != null && mode == Settings.PageDedup.SKIP) {
                 result.dropContent();
             }

@@ -7,7 +7,6 @@ import dev.bloomcrawl.duplicates.LinkDigest;
 import dev.bloomcrawl.extract.AuditReader;
 import dev.bloomcrawl.extract.Documents;
 import dev.bloomcrawl.extract.Extractor;
-import dev.bloomcrawl.extract.MainText;
 import dev.bloomcrawl.extract.PdfReader;
 import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.FetchResult;
@@ -52,7 +51,7 @@ final class PageReader {
     private final Documents documents;
 
     PageReader(UrlPolicy policy, PdfReader pdfs) {
-        this.documents = new Documents(policy.settings.output(), pdfs);
+        this.documents = new Documents(policy.settings.output(), policy.settings.dedup().pages() != Settings.PageDedup.OFF, pdfs);
         this.policy = policy;
         this.extractor = Extractor.of(policy.settings);
     }
@@ -186,9 +185,7 @@ final class PageReader {
             Documents.Content content = documents.read(result.entry.url(), response.contentType(), response.body());
             result.page.title = content.title();
             result.page.text = content.text();
-            result.mainText = content.error() != null || policy.settings.dedup().pages() == Settings.PageDedup.OFF
-                    ? null
-                    : MainText.ofPlain(Objects.requireNonNullElse(content.text(), String.valueOf(content.markdown())));
+            result.mainText = content.mainText();
             result.page.markdown = content.markdown();
             if (content.error() != null) {
                 result.page.fail(

@@ -54,10 +54,10 @@ public final class DuplicatesBench {
             int copies = 0;
             for (int n = 1; n <= pages; n++) {
                 String text = Prose.of(n % 10 == 0 ? 10 * random.nextInt(n / 10) + 1 : n, 200);
-                PagePrint print = PagePrint.of("Page", MainText.ofPlain(text));
                 QueuedUrl entry = QueuedUrl.of(WebUrl.parse("http://127.0.0.1/" + n), Kind.PAGE, 1, null);
+                PagePrint print = PagePrint.of(entry.url(), "Page", MainText.ofDocument(text, 0));
                 long start = System.nanoTime();
-                copies += duplicates.add(entry, print, 0) == null ? 0 : 1;
+                copies += duplicates.add(entry, print, null) == null ? 0 : 1;
                 nanos += System.nanoTime() - start;
                 if (n % 1000 == 0) {
                     engine.committer.commit();
