@@ -18,6 +18,10 @@ public final class Duplicates {
     private final Originals originals;
     private final IdleParameters parameters;
     private final EmptyRuns runs;
+    private final long pass;
+
+    /** By URL: the latest pass in which it waited for its original. */
+    private final Entries waits;
 
     /** Each look-up is followed by a write that depends on it. */
     private final ReentrantLock lock = new ReentrantLock();
@@ -27,7 +31,7 @@ public final class Duplicates {
         skips = mode == Settings.PageDedup.SKIP;
         originals = new Originals(log);
         parameters = new IdleParameters(log, learned, pass);
-        runs = new EmptyRuns(log, learned, pass);
+        runs = new EmptyRuns(log, learned, pass); waits = new Entries(log, "wait "); this.pass = pass;
     }
 
     /**
@@ -35,7 +39,7 @@ public final class Duplicates {
      *
      * @param links all of the page's links. Without them nothing is learned about parameters
      */
-    public @Nullable String add(QueuedUrl entry, PagePrint page, @Nullable LinkDigest links) {
+    public @Nullable String add(QueuedUrl entry, PagePrint page, Indexing indexing, @Nullable LinkDigest links) {
         long digest = links == null ? 0 : page.exact() ^ links.relative();
         Set<String> passedOn = links == null ? Set.of() : links.passedOn();
         lock.lock();
@@ -50,10 +54,22 @@ public final class Duplicates {
             if (skips && links != null) {
                 parameters.learn(Address.of(entry.url()), digest, passedOn);
             }
-            return originals.findOrAdd(entry.url().toString(), page.content());
+            return originals.findOrAdd(entry.url().toString(), page.content(), indexing);
         } finally {
             lock.unlock();
         }
+    }
+
+    /**
+     * Lets a copy wait until the crawl is idle, and returns false if it has done so in this pass. A URL waits only once,
+     * as a rule may keep its original from ever being fetched.
+     */
+    public boolean startWaiting(WebUrl url) {
+        if (waits.number(url.toString()) == pass) {
+            return false;
+        }
+        waits.put(url.toString(), pass);
+        return true;
     }
 
     /** Takes note of a URL that no longer gives a good page, so that no copy names it. */

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.inspect;
 
+import dev.bloomcrawl.store.Gap;
+import java.util.Set;
+
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.config.Settings.DedupMode;
 import dev.bloomcrawl.duplicates.Duplicates;
@@ -61,7 +64,7 @@ final class UrlExplanation {
             lines.add("failed: this sitemap could not be read in full: " + unread.cause());
             lines.add("  to try it again, run recrawl with --failed");
         } else if (history != null) {
-            explainFetched(records.lineAt(history.line()), !waits);
+            explainFetched(records.lineAt(history.line()), history.gaps(), !waits);
         } else if (!waits && (admitted || sitemap)) {
             // A hop keeps its line back until its chain ends.
             lines.add(
@@ -74,7 +77,7 @@ final class UrlExplanation {
         return lines;
     }
 
-    private void explainFetched(PageLine line, boolean withChain) {
+    private void explainFetched(PageLine line, Set<Gap> gaps, boolean withChain) {
         lines.add("fetched: " + line.outcome() + " at " + line.fetchedAt()
                 + (line.change() == null ? "" : " (" + line.change() + ")"));
         if (!line.url().equals(url.toString())) {
@@ -89,6 +92,7 @@ final class UrlExplanation {
         Objects.requireNonNullElse(records.store.metadata(Topic.MISSES.of(fingerprint.hex())), "")
                 .lines()
                 .forEach(miss -> lines.add("  a request of its scripts got nothing: " + miss));
+        gaps.forEach(gap -> lines.add("  " + gap.explanation));
         if (line.isFailed()) {
             lines.add("  to try it again, run recrawl with --failed");
         }
@@ -153,7 +157,7 @@ final class UrlExplanation {
                         .ruleAgainst(found.get(0).entry(), fingerprint);
                 lines.add("  "
                         + Objects.requireNonNullElse(
-                                rule, "the rule has been dropped since, so the crawl will fetch it"));
+                                rule, "the crawl will fetch it when all else is done, as its rule was dropped or its original comes first"));
             }
             addChain(url.toString(), found.get(0).entry().referrer());
         }

@@ -27,12 +27,15 @@ final class Groups {
     /** By the key of a canonical URL: the same for the pages that name it. */
     private final TextTable aliases;
 
+    /** By the digest of words whose original has gone or changed: the key of the page that stands for them now. */
+    private final TextTable successors;
+
     Groups(UrlStates states, Canonicals canonicals, ScratchTable table) {
         this.states = states;
         this.canonicals = canonicals;
         copies = new TextTable(table, "copies");
         aliases = new TextTable(table, "aliases");
-        states.forEach(this::joinCopies);
+        successors = new TextTable(table, "successors"); findSuccessors(); states.forEach(this::joinCopies);
         states.forEach(this::joinAliases);
     }
 
@@ -47,14 +50,21 @@ final class Groups {
     }
 
     /**
-     * Returns the page that a copy repeats, by way of any other copies. If its original has gone or changed since, that
-     * is the copy itself.
+     * Returns the page that a copy repeats. If its original has gone or changed since, that is another page with the same
+     * words, or else the copy itself.
      */
     UrlState originalOf(UrlState page) {
+        UrlState last = lastInChain(page);
+        List<String> successor = isCopy(last) ? successors.get(digestOf(last)) : null;
+        return successor == null ? last : requireNonNull(states.byKey(successor.get(0)));
+    }
+
+    /** Follows a copy's {@code duplicate_of} for as long as it still holds. */
+    private UrlState lastInChain(UrlState page) {
         UrlState current = page;
         for (int step = 0; step < LONGEST_CHAIN; step++) {
             UrlState.Content copy = requireNonNull(current.content());
-            UrlState original = copy.original().isEmpty() ? null : states.endOf(copy.original());
+            UrlState original = isCopy(current) ? states.endOf(copy.original()) : null;
             if (original == null || !original.isLive() || !stillHas(original, copy.source())) {
                 return current;
             }
@@ -63,12 +73,38 @@ final class Groups {
         return page;
     }
 
-    /** A release could write a copy's line before its original's. Such a copy has no source, and is taken on trust. */
+    /** A copy that fails in the pass in which its original goes cannot name the page that takes the original's place. */
+    private void findSuccessors() {
+        boolean[] needed = {false};
+        states.forEach(page -> {
+            String digest = page.isLive() && isCopy(page) && lastInChain(page).equals(page) ? digestOf(page) : "";
+            if (!digest.isEmpty()) {
+                successors.put(digest, page.key());
+                needed[0] = true;
+            }
+        });
+        if (needed[0]) {
+            states.forEach(page -> {
+                String digest = page.isLive() && !isCopy(page) ? digestOf(page) : "";
+                if (successors.get(digest) != null) {
+                    successors.put(digest, page.key());
+                }
+            });
+        }
+    }
+
+    private String digestOf(UrlState page) {
+        return states.wordsAt(requireNonNull(page.content()).words()).digest();
+    }
+
+    private static boolean isCopy(UrlState page) {
+        return !requireNonNull(page.content()).original().isEmpty();
+    }
+
+    
     private boolean stillHas(UrlState original, long source) {
         long now = requireNonNull(original.content()).source();
-        return source == now
-                || source == UrlState.NONE
-                || states.wordsAt(source).isSameAs(states.wordsAt(now));
+        return source == now || states.wordsAt(source).isSameAs(states.wordsAt(now));
     }
 
     private static long sourceOf(UrlState page) {
@@ -77,7 +113,7 @@ final class Groups {
     }
 
     private void joinCopies(UrlState page) {
-        if (page.isLive() && !requireNonNull(page.content()).original().isEmpty()) {
+        if (page.isLive() && isCopy(page)) {
             UrlState original = originalOf(page);
             for (UrlState member : List.of(page, original)) {
                 String named = canonicals.keyNamedBy(member);

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.site;
 
+import static java.util.Objects.requireNonNull;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bloomcrawl.output.PageLine;
@@ -65,6 +67,10 @@ record UrlState(
             boolean noindex,
             boolean isPage,
             boolean unrendered) {
+        private Content repeating(long other) {
+            return new Content(line, pass, words == NONE ? other : words, other, original, canonical, noindex, isPage, unrendered);
+        }
+
         private Content confirmedIn(long laterPass) {
             return new Content(line, laterPass, words, source, original, canonical, noindex, isPage, unrendered);
         }
@@ -100,6 +106,15 @@ record UrlState(
     /** Returns the same URL, once its temporary redirect has turned out to be a move. */
     UrlState moved() {
         return new UrlState(key, url, own, first, latest, Answer.MOVED, lastWords, location, null);
+    }
+
+    /** Returns whether it is a copy whose original has had no words so far. */
+    boolean lacksSource() {
+        return content != null && content.source == NONE;
+    }
+
+    UrlState withSource(long line) {
+        return new UrlState(key, url, own, first, latest, answer, lastWords, location, requireNonNull(content).repeating(line));
     }
 
     boolean isStale() {

@@ -21,9 +21,14 @@ final class UrlStates {
     private final CrawlRecords records;
     private final TextTable states;
 
+    /** By the keys of an original and its copy: a copy whose line came before any words of the original. */
+    private final TextTable earlyCopies;
+
+    private boolean hasEarlyCopies;
+
     UrlStates(CrawlRecords records, ScratchTable table) {
         this.records = records;
-        this.states = new TextTable(table, "url");
+        this.states = new TextTable(table, "url"); this.earlyCopies = new TextTable(table, "early");
     }
 
     /** Takes in the next line of the file, and returns the state of its URL after it. */
@@ -35,6 +40,17 @@ final class UrlStates {
         UrlState after = requireNonNullElse(before, UrlState.unseen(key, line))
                 .after(line, own, line.duplicateOf() == null ? null : of(line.duplicateOf()));
         states.put(key, after.toRow());
+        if (line.duplicateOf() != null && after.lacksSource()) {
+            earlyCopies.put(TextTable.join(keyOf(line.duplicateOf()), key), key);
+            hasEarlyCopies = true;
+        } else if (hasEarlyCopies && after.lastWords() == line.offset()) {
+            earlyCopies.forEach(TextTable.join(key, ""), row -> {
+                UrlState copy = requireNonNull(byKey(row.get(0)));
+                if (copy.lacksSource()) {
+                    states.put(copy.key(), copy.withSource(line.offset()).toRow());
+                }
+            });
+        }
         return after;
     }
 

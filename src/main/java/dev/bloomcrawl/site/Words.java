@@ -1,5 +1,7 @@
 package dev.bloomcrawl.site;
 
+import dev.bloomcrawl.url.Fingerprint;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,6 +27,11 @@ record Words(Map<String, Object> line) {
         Stream<String> compared =
                 text().isEmpty() ? Stream.of("title", "length") : Stream.of("text", "markdown", "fields");
         return compared.allMatch(name -> Objects.equals(line.get(name), other.line.get(name)));
+    }
+
+    /** Returns a hash that is equal for equal words, or the empty string if there is no text. */
+    String digest() {
+        return text().isEmpty() ? "" : Fingerprint.of(title() + "\n" + line.get("fields") + "\n" + text()).hex();
     }
 
     /** Returns whether another page lacks a line of this one that has a figure, or over a tenth of its text. */

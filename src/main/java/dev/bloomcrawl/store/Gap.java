@@ -7,20 +7,19 @@ import dev.bloomcrawl.store.Totals.Count;
  * not ask for it, still counts it. The store keeps these by ordinal.
  */
 public enum Gap {
-    /** A limit or a failure cut it short. */
-    TRUNCATED(Count.TRUNCATED),
-    /** Scripts build its content, and the crawl does not render. */
-    SHELL(Count.SHELLS),
-    /** It was rendered, and some of its requests were refused or failed. */
-    FAILED_REQUESTS(Count.PAGES_WITH_MISSES),
-    /** It is a PDF without text, such as a scan. */
-    NO_TEXT(Count.WITHOUT_TEXT),
-    /** Its latest answer was an error or a refusal, so its content is from an earlier pass. */
-    STALE(Count.STALE);
+    TRUNCATED(Count.TRUNCATED, "a limit or a failure cut it short"),
+    SHELL(Count.SHELLS, "scripts build its content, and the crawl does not render"),
+    FAILED_REQUESTS(Count.PAGES_WITH_MISSES, "some requests of its scripts were refused or failed"),
+    NO_TEXT(Count.WITHOUT_TEXT, "it is a PDF without text, such as a scan"),
+    STALE(Count.STALE, "that answer is no proof that it is gone, so the exports keep its content from an earlier pass");
 
     public final Count count;
 
-    Gap(Count count) {
+    /** What {@code why} says of it. */
+    public final String explanation;
+
+    Gap(Count count, String explanation) {
         this.count = count;
+        this.explanation = explanation;
     }
 }

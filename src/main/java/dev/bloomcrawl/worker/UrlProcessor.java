@@ -1,5 +1,8 @@
 package dev.bloomcrawl.worker;
 
+import dev.bloomcrawl.store.Commit;
+import java.util.function.Consumer;
+
 import dev.bloomcrawl.duplicates.LinkDigest;
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.FetchResult;
@@ -82,8 +85,8 @@ public final class UrlProcessor {
         FetchHistory before = policy.pass > 1 && entry.kind().hasLine()
                 ? shard.store.history(policy.fingerprint(entry.url(), entry.kind()))
                 : null;
-        if (before == null && lease.confirmedFailure() == null && copies.holdsBack(entry, policy)) {
-            hold(lease, SkipReason.DUPLICATE);
+        if (before == null && lease.confirmedFailure() == null && copies.holdsBack(entry)) {
+            hold(lease, SkipReason.DUPLICATE, commit -> {});
             return;
         }
         boolean own = entry.kind() != Kind.SITEMAP && policy.isOwn(entry);
@@ -112,17 +115,17 @@ public final class UrlProcessor {
             shard.log.appendAndAwaitRoom(commit -> commit.rewrite(respelled));
             shard.frontier.again(lease, respelled);
         } else {
-            hold(lease, reason);
+            hold(lease, reason, commit -> {});
         }
     }
 
-    private void hold(Lease lease, SkipReason reason) {
+    private void hold(Lease lease, SkipReason reason, Consumer<Commit> more) {
         QueuedUrl entry = lease.entry();
         QueuedUrl bare = QueuedUrl.of(entry.url(), entry.kind(), entry.depth(), entry.referrer());
         HeldUrl held = new HeldUrl(reason, policy.fingerprint(entry.url(), entry.kind()), true, bare);
         shard.finish(lease, entry.chain(), null, commit -> {
             commit.hold(held);
-            commit.totals().skip(reason, 1);
+            commit.totals().skip(reason, 1); more.accept(commit);
         });
     }
 
@@ -191,6 +194,11 @@ public final class UrlProcessor {
         }
         copies.compare(result, digest);
         links.flush();
+        if (copies.waitsForOriginal(result)) {
+            
+            hold(lease, SkipReason.DUPLICATE, commit -> commit.put(CrawlMetadata.RELEASE_DUE, entry.url().toString()));
+            return;
+        }
         context.stage(result);
         String problem = page.error == null ? null : entry.url() + ": " + page.error.label() + ": " + page.errorDetail;
         if (problem != null) {

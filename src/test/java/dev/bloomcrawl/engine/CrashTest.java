@@ -1,5 +1,7 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.testing.Browsers;
+
 import static dev.bloomcrawl.testing.Reply.links;
 import static dev.bloomcrawl.testing.Reply.redirect;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -112,7 +114,7 @@ class CrashTest extends CrawlTestBase {
         List<String> urls = Stream.of("/", "/a", "/a/b", "/old")
                 .map(target -> "http://a.test" + target)
                 .toList();
-        atEveryPoint(() -> {
+        atPoints(1, () -> {
             Pages pages = Pages.in(dir);
             assertThat(pages.urls()).containsExactlyInAnyOrderElementsOf(urls);
             assertThat(Archive.in(dir).urls("response")).isEqualTo(urls);
@@ -133,23 +135,45 @@ class CrashTest extends CrawlTestBase {
         site.on("/1", links("/new"));
         nextPass = RecrawlFilter.all();
         open().close();
-        atEveryPoint(() -> assertThat(Pages.in(dir).lines().stream()
+        atPoints(1, () -> assertThat(Pages.in(dir).lines().stream()
                         .skip(4)
                         .map(line -> line.get("change").asString()))
                 .containsExactlyInAnyOrder("same", "same", "same", "changed", "new"));
+    }
+
+    @Test
+    void noCrashLosesAPageWhereALoginCopiesAndASecondPassMeet() throws IOException {
+        crashBothPasses(new MembersSite(false), 1);
+    }
+
+    /** Each recovery starts a browser, so it tries only some of the points. */
+    @Test
+    void norWhenThePagesAreRendered() throws IOException {
+        Browsers.assumeOne();
+        crashBothPasses(new MembersSite(true), 25, "render.mode=auto");
+    }
+
+    private void crashBothPasses(MembersSite members, int stride, String... more) throws IOException {
+        site.answer("*", members::reply);
+        variables.putAll(MembersSite.VARIABLES);
+        settings = Stream.of(MembersSite.SETTINGS, List.of(more), List.of("dedup.stripes=1", "dedup.expected_urls=10")).flatMap(List::stream).toArray(String[]::new);
+        atPoints(stride, () -> members.check(dir, temp));
+        members.publishSecondEdition();
+        nextPass = RecrawlFilter.all();
+        open().close();
+        atPoints(stride, () -> members.check(dir, temp));
     }
 
     private interface Check {
         void run() throws IOException;
     }
 
-    private void atEveryPoint(Check check) throws IOException {
+    private void atPoints(int stride, Check check) throws IOException {
         CrashRecorder first = record();
         finish(new Stepper(3, START), () -> {});
         first.crashPoint("exit");
         check.run();
-        for (Wreck wreck : first.wrecks) {
-            PathUtils.deleteDirectory(dir);
+        for (int i = 0; i < first.wrecks.size(); i += stride) { Wreck wreck = first.wrecks.get(i); PathUtils.deleteDirectory(dir);
             wreck.restoreTo(dir);
             record().recording = false;
             try {
@@ -159,6 +183,5 @@ class CrashTest extends CrawlTestBase {
                 throw new AssertionError("after a " + wreck.cause() + ": " + e.getMessage(), e);
             }
         }
-        System.out.printf("%d crash points, %d distinct directories recovered%n", first.points, first.wrecks.size());
-    }
+        System.out.printf("%d crash points, %d distinct directories recovered%n", first.points, (first.wrecks.size() + stride - 1) / stride); }
 }

@@ -182,7 +182,7 @@ class ResumeTest extends CrawlTestBase {
         assertThat(site.askedBesidesProbes())
                 .doesNotContain("/", "/login", "/older")
                 .containsOnlyOnce("/gate");
-        assertThat(dir.resolve("state/format")).hasContent("bloomcrawl state 2");
+        assertThat(dir.resolve("state/format")).hasContent("bloomcrawl state 3");
         assertThat(site.requests("/down")).hasSize(2);
         assertThat(warnings.all()).isEmpty();
         assertThat(resume("politeness.robots=false").targets()).contains("/private");
@@ -191,7 +191,7 @@ class ResumeTest extends CrawlTestBase {
     @Test
     void aCrawlOfANewerVersionIsRefused() throws IOException {
         restoreStoredCrawl(1);
-        Files.writeString(dir.resolve("state/format"), "bloomcrawl state 3\n");
+        Files.writeString(dir.resolve("state/format"), "bloomcrawl state 4\n");
         assertThatThrownBy(this::resume)
                 .isInstanceOf(CrawlException.class)
                 .hasMessageContaining("needs a newer bloomcrawl");

@@ -1,5 +1,11 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.testing.Browsers;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.store.MetadataKey;
@@ -80,6 +86,60 @@ class SimulationTest extends CrawlTestBase {
                         .toList());
         assertThat(runs).as("it was killed").isGreaterThan(1);
         assertThat(warnings.text()).as("it met outages").contains("is down");
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aLoginCopiesAndASecondPassLoseNoPageEither(long seed) throws IOException {
+        simulateBothPasses(new MembersSite(false), seed);
+    }
+
+    @Test
+    @Tag("slow")
+    void norDoesRendering() throws IOException {
+        Browsers.assumeOne();
+        simulateBothPasses(new MembersSite(true), 1, "render.mode=auto");
+    }
+
+    private void simulateBothPasses(MembersSite members, long seed, String... more) throws IOException {
+        Random random = new Random(seed);
+        stepper = new Stepper(seed, clock.now());
+        clock = stepper;
+        firstRetryWait = Duration.ofSeconds(1);
+        variables.putAll(MembersSite.VARIABLES);
+        Function<Site.Request, Site.Handler> reply = request -> stepper.time() < offlineUntil ? Reply.status(503) : members.reply(request);
+        site.answer("*", reply).answer("/robots.txt", reply);
+        create(Stream.concat(MembersSite.SETTINGS.stream(), Stream.of(more)).toArray(String[]::new)).close();
+        int runs = finishThroughKills(random);
+        members.check(dir, temp);
+        members.publishSecondEdition();
+        nextPass = RecrawlFilter.all();
+        runs += finishThroughKills(random);
+        members.check(dir, temp);
+        assertThat(runs).as("it was killed").isGreaterThan(2);
+    }
+
+    /** Runs the product's own loop, with an outage or a kill now and then, and returns the number of runs. */
+    private int finishThroughKills(Random random) throws IOException {
+        for (int runs = 1; ; runs++) {
+            assertThat(runs).as("the crawl ends").isLessThan(200);
+            try (Crawl crawl = open()) {
+                stepper.run(crawl, () -> {
+                    if (random.nextInt(20) == 0) {
+                        offlineUntil = stepper.time() + Duration.ofSeconds(1 + random.nextInt(20)).toNanos();
+                    } else if (random.nextInt(15) == 0) {
+                        throw new Killed();
+                    }
+                });
+                return runs;
+            } catch (Killed e) {
+                // What was not committed is lost, and the next run carries on.
+            }
+        }
+    }
+
+    private static final class Killed extends RuntimeException {
+        private static final long serialVersionUID = 1L;
     }
 
     /** Six by default; -Dseeds=N tries more. */

@@ -18,7 +18,7 @@ final class Stepper implements Clock, ShardDriver {
     private volatile long now;
     private boolean mayCutIn;
     private int commits;
-    private Runnable onceRecovered = () -> {};
+    private Runnable betweenSteps = () -> {};
 
     Stepper(long seed, long now) {
         this.random = new Random(seed);
@@ -46,9 +46,9 @@ final class Stepper implements Clock, ShardDriver {
     }
 
     /** Runs a crawl to its end, through the product's own loop. */
-    void run(Crawl crawl, Runnable onceRecovered) throws IOException {
+    void run(Crawl crawl, Runnable betweenSteps) throws IOException {
         this.engine = crawl.run.engine;
-        this.onceRecovered = onceRecovered;
+        this.betweenSteps = betweenSteps;
         try {
             crawl.run.toEnd(this);
         } catch (InterruptedException e) {
@@ -59,7 +59,7 @@ final class Stepper implements Clock, ShardDriver {
     @Override
     public boolean betweenCommits(boolean idle) throws IOException {
         assertThat(commits++).as("the crawl ends").isLessThan(10_000);
-        onceRecovered.run();
+        betweenSteps.run();
         if (!idle && random.nextInt(3) == 0) {
             engine.writeCheckpoint();
         }
@@ -67,7 +67,7 @@ final class Stepper implements Clock, ShardDriver {
             if (random.nextInt(6) == 0) {
                 engine.writeCheckpoint();
             } else {
-                worked = work();
+                betweenSteps.run(); worked = work();
             }
         }
         return !idle;
