@@ -268,7 +268,7 @@ class ClusterTest extends ClusterTestBase {
     void aNewerFormatIsRefused() {
         Base64.Encoder base64 = Base64.getEncoder();
         load(List.of("CRAWL 0 0 " + base64.encodeToString("definition".getBytes(UTF_8)) + " "
-                + base64.encodeToString("bloomcrawl cluster 3\n".getBytes(UTF_8))));
+                + base64.encodeToString("bloomcrawl cluster 4\n".getBytes(UTF_8))));
         assertThatThrownBy(() -> node("a"))
                 .isInstanceOf(CrawlException.class)
                 .hasMessageContaining("needs a newer bloomcrawl");
