@@ -91,7 +91,7 @@ record CredentialsReader(Converter converter) {
                 : new Settings.SignIn(
                         url == null
                                 ? null
-                                : WebUrl.restore(converter.convert(path + ".url", url, false, SeedLines::checked)),
+                                : converter.convert(path + ".url", url, false, CredentialsReader::loginUrl),
                         fields,
                         signedIn == null
                                 ? null
@@ -147,6 +147,14 @@ record CredentialsReader(Converter converter) {
             }
             return type.apply(Secrets.required(text, AUTH + "=" + EXAMPLE));
         });
+    }
+
+    private static WebUrl loginUrl(String text) {
+        try {
+            return WebUrl.restore(SeedLines.checked(text));
+        } catch (IllegalArgumentException quotesTheUrl) {
+            throw new IllegalArgumentException("expected one http(s) URL with no user name, such as https://example.org/login");
+        }
     }
 
     private static String origin(String text) {

@@ -28,8 +28,12 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** Turns YAML into values that know their line, and back. No message quotes the input, which may hold a secret. */
 final class Yaml {
-    /** YAML takes this selector for a comment, and the setting would silently be empty. */
-    private static final Pattern BARE_ID = Pattern.compile("(?m)^ *(output\\.)?content: +#[\\w-]");
+    /** YAML takes an unquoted id for a comment, so the selector would silently be empty or cut short. */
+    private static final Pattern BARE_ID = Pattern.compile("(?m)^ *(?:[\\w.]+\\.)?(content|remove|wait_for|signed_in):"
+            + "(?: +#[\\w-]| +(?!null |~ )[^'\"#\\s][^#\\n]* #[\\w-]+ *$)");
+
+    private static final Map<String, String> SELECTOR_SECTIONS =
+            Map.of("content", "output", "remove", "output", "wait_for", "render", "signed_in", "fetch.login");
 
     private static final int MAX_NESTING = 5;
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
@@ -43,7 +47,7 @@ final class Yaml {
         if (bareId.find()) {
             throw new ConfigException(
                     file + ":" + text.substring(0, bareId.end()).lines().count()
-                            + ": output.content: put a selector that starts with # in quotes");
+                            + ": " + SELECTOR_SECTIONS.get(bareId.group(1)) + "." + bareId.group(1) + ": put a selector that holds # in quotes");
         }
         return parse(
                 text,

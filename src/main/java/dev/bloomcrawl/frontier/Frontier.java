@@ -381,6 +381,16 @@ public final class Frontier {
         }
     }
 
+    /** Returns whether the run is stopping. */
+    public boolean isClosed() {
+        lock.lock();
+        try {
+            return closed;
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /** Hands out no more leases. */
     public void close() {
         change(now -> {

@@ -1,5 +1,10 @@
 package dev.bloomcrawl.inspect;
 
+import java.util.stream.Stream;
+import java.util.regex.Pattern;
+import java.util.Comparator;
+import java.util.Collections;
+import dev.bloomcrawl.scope.SignedInScope;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.config.Settings.DedupMode;
 import dev.bloomcrawl.duplicates.Duplicates;
@@ -32,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class UrlExplanation {
     private static final int LONGEST_CHAIN = 100;
+    private static final Pattern SCHEME = Pattern.compile("[^/?#]*://");
 
     private final CrawlRecords records;
     private final UrlPolicy policy;
@@ -42,12 +48,32 @@ final class UrlExplanation {
     UrlExplanation(CrawlRecords records, String typed) {
         this.records = records;
         this.policy = records.policy;
-        WebUrl parsed = WebUrl.parse(typed.contains("://") ? typed : "https://" + typed.strip());
-        if (parsed == null || typed.strip().startsWith("/")) {
+        String text = typed.strip();
+        List<WebUrl> meanings = (SCHEME.matcher(text).lookingAt() ? Stream.of("") : Stream.of("https://", "http://"))
+                .map(scheme -> WebUrl.parse(scheme + text))
+                .filter(Objects::nonNull)
+                .map(parsed -> policy.withRoute(parsed, text, id -> false))
+                .toList();
+        if (meanings.isEmpty() || text.startsWith("/")) {
             throw new ConfigException("expected a whole http(s) URL, such as https://example.org/page");
         }
-        this.url = policy.withRoute(parsed, typed.strip(), id -> false);
+        this.url = Collections.max(meanings, Comparator.comparingInt(this::familiarity));
         this.fingerprint = policy.fingerprint(url, Kind.PAGE);
+    }
+
+    /** Ranks the URLs that one without a scheme may mean, by how much the crawl knows of each. */
+    private int familiarity(WebUrl candidate) {
+        Fingerprint page = policy.fingerprint(candidate, Kind.PAGE);
+        if (records.store.history(page) != null) {
+            return 3;
+        }
+        if (records.store.isAdmitted(page) || records.store.isAdmitted(policy.fingerprint(candidate, Kind.SITEMAP))) {
+            return 2;
+        }
+        return Stream.of(Topic.ANSWERED, Topic.ROBOTS)
+                        .anyMatch(topic -> records.store.metadata(topic.of(candidate.origin())) != null)
+                ? 1
+                : 0;
     }
 
     List<String> lines() {
@@ -84,7 +110,7 @@ final class UrlExplanation {
             lines.add("  a copy of " + line.duplicateOf());
         }
         if (line.renderError() != null) {
-            lines.add("  it could not be rendered, so its line has the server's HTML: " + line.renderError());
+            lines.add("  it could not be rendered, so its line may lack content: " + line.renderError());
         }
         Objects.requireNonNullElse(records.store.metadata(Topic.MISSES.of(fingerprint.hex())), "")
                 .lines()
@@ -194,7 +220,13 @@ final class UrlExplanation {
             case SCOPE -> "the mode is " + policy.settings.scope().mode().name().toLowerCase(Locale.ROOT);
             case DEPTH -> "the limit is " + policy.settings.limits().maxDepth();
             case ROBOTS -> url.origin() + "/robots.txt";
-            case TRAP, TOO_LONG, PREDICATE, DUPLICATE, UNSAFE -> "";
+            case UNSAFE -> {
+                String action = SignedInScope.actionIn(url);
+                yield action != null
+                        ? "its URL names the action \"" + action + "\""
+                        : "its link has rel=nofollow, data-method, a confirmation, or a label such as \"Delete\"";
+            }
+            case TRAP, TOO_LONG, PREDICATE, DUPLICATE -> "";
         };
         lines.add("kept out: " + reason.description() + (detail.isEmpty() ? "" : ": " + detail));
     }

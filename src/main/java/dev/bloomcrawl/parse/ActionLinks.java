@@ -1,5 +1,6 @@
 package dev.bloomcrawl.parse;
 
+import java.util.regex.Matcher;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -14,6 +15,10 @@ final class ActionLinks {
             "(?iu)(?:log|sign)[ -]?(?:me )?(?:out|off)(?: \\(.*\\))?|(?:delete|remove|edit)(?: this(?: \\w+)?| page| post| account)?|unsubscribe"
                     + "|abmelden|ausloggen|löschen|bearbeiten|(?:se )?déconne\\p{L}+|supprimer|modifier|cerrar sesión|eliminar|editar|sair|uitloggen|выйти|удалить|ログアウト|削除|退出登录|退出|删除");
 
+    /** These words also title pages, as "Watch" does a video. They mark an action only if the URL names them too. */
+    private static final Pattern TOGGLE = Pattern.compile(
+            "(?i)((?:un)?(?:watch|follow|subscribe|star|like)|upvote|downvote)(?: this(?: \\w+)?| page| topic| thread)?");
+
     private ActionLinks() {}
 
     static boolean isOne(Element link) {
@@ -21,7 +26,17 @@ final class ActionLinks {
                 || MARKS.stream().anyMatch(link::hasAttr)
                 || link.attr("onclick").contains("confirm(")
                 || Stream.of(link.text(), link.attr("title"), link.attr("aria-label"))
-                        .anyMatch(words -> words.length() < 60
-                                && WORDS.matcher(words.strip()).matches());
+                        .filter(words -> words.length() < 60)
+                        .map(String::strip)
+                        .anyMatch(words -> WORDS.matcher(words).matches() || toggles(words, link.attr("href")));
+    }
+
+    private static boolean toggles(String words, String href) {
+        Matcher toggle = TOGGLE.matcher(words);
+        // The word is the value of a parameter, or follows the number of the thing that it acts on.
+        return toggle.matches()
+                && Pattern.compile("(?i)(?:=|\\d/)" + toggle.group(1) + "/?(?:[?&;#]|$)")
+                        .matcher(href)
+                        .find();
     }
 }

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.render;
 
+import java.time.Duration;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.fetch.BodySpace;
 import dev.bloomcrawl.model.CrawlException;
@@ -22,6 +23,9 @@ public final class Renderer implements AutoCloseable {
     private static final int PAGES_A_TAB = 100;
 
     private static final int MOST_TRIES = 3;
+
+    /** A browser that got a signal fails its commands in many ways before it exits. Only the exit shows the cause. */
+    private static final Duration EXIT_TIME = Duration.ofMillis(500);
 
     private final Settings settings;
     private final BodySpace bodies;
@@ -71,11 +75,12 @@ public final class Renderer implements AutoCloseable {
                     }
                     return rendered;
                 } catch (RenderException e) {
+                    boolean browserDied = (tab != null && tab.browserExitsWithin(EXIT_TIME)) || e.browserDied;
                     requireOpen();
-                    if (!e.browserDied || !page.form().isEmpty() || tries == MOST_TRIES) {
+                    if (!browserDied || !page.form().isEmpty() || tries == MOST_TRIES) {
                         throw e;
                     }
-                    LOG.info("rendering {} again, as {}", page.url(), e.getMessage());
+                    LOG.info("rendering {} again, as {}", page.url().origin() + page.url().path(), e.getMessage());
                     nanosLeft = load == null ? nanosLeft : load.nanosLeft();
                 } finally {
                     if (tab != null) {

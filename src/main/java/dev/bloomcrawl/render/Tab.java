@@ -1,5 +1,6 @@
 package dev.bloomcrawl.render;
 
+import java.time.Duration;
 import dev.bloomcrawl.url.WebUrl;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -66,6 +67,15 @@ final class Tab implements DevTools.Listener, AutoCloseable {
 
     boolean isUsable() {
         return !failure.isDone() && !devTools.isClosed();
+    }
+
+    /** Waits until the browser is gone, for at most this long. */
+    boolean browserExitsWithin(Duration time) throws InterruptedException {
+        long deadline = System.nanoTime() + time.toNanos();
+        while (!devTools.isClosed() && System.nanoTime() - deadline < 0) {
+            Thread.sleep(10);
+        }
+        return devTools.isClosed();
     }
 
     /** Sends the page's requests to an interceptor. With none, they fail. */

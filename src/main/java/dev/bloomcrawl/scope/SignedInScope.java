@@ -1,5 +1,7 @@
 package dev.bloomcrawl.scope;
 
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Matcher;
 import dev.bloomcrawl.config.Secrets;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.url.Hosts;
@@ -15,11 +17,14 @@ import okhttp3.Cookie;
 public final class SignedInScope {
     private static final String SIGN_OUT = "(?:log|sign)[-_]?(?:out|off)";
     private static final String ACTION =
-            "(?:" + SIGN_OUT + "|delete|del|remove|destroy|edit|trash|purge|revert|rollback|unsubscribe)";
+            "(?:" + SIGN_OUT + "|delete|del|remove|destroy|edit|trash|purge|revert|rollback|unsubscribe|unwatch|unfollow|markpatrolled)";
+
+    /** These are actions only as the value of a parameter that picks one. As a path, /watch is often a video. */
+    private static final String CHOSEN_ACTION = "[?&;](?:action|act|do|op|cmd)=(?:watch|subscribe|follow)(?:[&;]|$)|";
 
     /** The action must be a whole segment, parameter or value. So a page called how-to-delete-a-user is still read. */
     private static final Pattern NAMES_ACTION = Pattern.compile(
-            "(?i)[/?&=;]" + ACTION + "(?:\\.(?:php|aspx?|jsp|do|action|cgi))?(?:[/&=;?]|$)|[/=](?:\\w+[-_.:])"
+            "(?i)" + CHOSEN_ACTION + "[/?&=;]" + ACTION + "(?:\\.(?:php|aspx?|jsp|do|action|cgi))?(?:[/&=;?]|$)|[/=](?:\\w+[-_.:])"
                     + SIGN_OUT + "(?:[/&?.]|$)|/(?:delete|edit)[a-z]+\\.(?:action|do|php|aspx?)");
 
     private final Settings settings;
@@ -45,11 +50,14 @@ public final class SignedInScope {
 
     /** Returns whether a URL gets credentials, and the settings do not allow unsafe links. */
     public boolean onlyReads(WebUrl url) {
+        return !settings.scope().unsafeLinks() && sendsCredentials(url);
+    }
+
+    public boolean sendsCredentials(WebUrl url) {
         Map<String, ?> auth = settings.fetch().login().auth();
-        return !settings.scope().unsafeLinks()
-                && ((onSeedSites && scope.isSeedSite(url.host()))
-                        || (!auth.isEmpty() && auth.containsKey(url.origin()))
-                        || (!sites.isEmpty() && sites.contains(Hosts.registrableDomain(url.host()))));
+        return (onSeedSites && scope.isSeedSite(url.host()))
+                || (!auth.isEmpty() && auth.containsKey(url.origin()))
+                || (!sites.isEmpty() && sites.contains(Hosts.registrableDomain(url.host())));
     }
 
     /** Returns whether the crawl sends credentials anywhere, and the settings do not allow unsafe links. */
@@ -62,10 +70,14 @@ public final class SignedInScope {
 
     /** Returns whether a URL must not be asked for, as it gets credentials and names an action. */
     public boolean forbids(WebUrl url) {
-        return onlyReads(url)
-                && NAMES_ACTION
-                        .matcher(url.toString())
-                        .region(url.origin().length(), url.toString().length())
-                        .find();
+        return onlyReads(url) && actionIn(url) != null;
+    }
+
+    /** Returns the part of a URL that names an action, or null if none does. */
+    public static @Nullable String actionIn(WebUrl url) {
+        Matcher action = NAMES_ACTION
+                .matcher(url.toString())
+                .region(url.origin().length(), url.toString().length());
+        return action.find() ? action.group().replaceAll("^\\W|\\W$", "") : null;
     }
 }

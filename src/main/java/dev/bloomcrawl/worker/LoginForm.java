@@ -3,6 +3,8 @@ package dev.bloomcrawl.worker;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import okhttp3.MediaType;
+import java.util.regex.Pattern;
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.url.WebUrl;
@@ -30,9 +32,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills in a page's form, and makes the request that a browser would send for it. */
 final class LoginForm {
-    private static final Set<String> BUTTONS = Set.of("submit", "image", "button", "reset");
+    private static final Pattern SIGN_IN = Pattern.compile("(?i)\\b(?:log|sign)[-_ ]?[io]n\\b");
+    private static final Pattern SIGN_UP = Pattern.compile("(?i)sign[-_ ]?up|regist|create|\\bjoin");
 
-    private record Field(String name, String value) {}
+    /** A button with such a label does something else, though it may speak of signing in. */
+    private static final Pattern OTHER_ACTION =
+            Pattern.compile("(?i)forgot|reset|cancel|\\bshow|passkey|\\blink\\b|\\bwith (?!password|e-?mail)");
 
     private final FormElement form;
     private final HtmlPage page;
@@ -44,13 +49,15 @@ final class LoginForm {
         this.given = given;
     }
 
-    /** Returns the form that has all the given fields, or null. One that asks for a password once is preferred. */
+    /** Returns the form that has all the given fields and is the most like a login, or null if none has them. */
     static @Nullable LoginForm find(HtmlPage page, Document document, Map<String, String> given) {
         return document.select("form").forms().stream()
-                .filter(form -> namesIn(form).containsAll(given.keySet()))
-                .min(Comparator.comparingInt(form ->
-                        Math.abs(form.elements().select("input[type=password]").size() - 1)))
+                .filter(form -> FormEntries.controlsOf(form).stream()
+                        .map(control -> control.attr("name"))
+                        .toList()
+                        .containsAll(given.keySet()))
                 .map(form -> new LoginForm(form, page, given))
+                .max(Comparator.comparingInt(LoginForm::likeness))
                 .orElse(null);
     }
 
@@ -67,117 +74,91 @@ final class LoginForm {
                 : "its forms have the fields " + forms;
     }
 
-    /** Returns null if the form's action is no http(s) URL. */
+    /** Returns whether the markup shows that a script takes part in sending it. */
+    boolean hasHandler() {
+        return form.hasAttr("onsubmit") || button().hasAttr("onclick");
+    }
+
+    /**
+     * Returns null unless the form is posted to an http(s) URL. Any other is meant to be sent by a script, and a GET would
+     * put the password into a URL.
+     */
     @Nullable
     FetchRequest submission(WebUrl pageUrl) {
-        Element button = controls()
-                .filter(LoginForm::submits)
-                .min(Comparator.comparing(each -> !isNamedByUser(each)))
-                .orElse(new Element("button"));
+        Element button = button();
         String action = attribute(button, "action");
         WebUrl target = action.isEmpty() ? pageUrl : page.resolve(action);
-        if (target == null) {
+        if (target == null || !attribute(button, "method").equalsIgnoreCase("post")) {
             return null;
         }
         Charset charset = page.formCharset(form.attr("accept-charset"));
-        List<Field> fields = fields(button);
-        Map<String, String> headers =
-                new HashMap<>(Map.of("Referer", pageUrl.withoutRoute().toString()));
-        String encoded = fields.stream()
-                .map(field -> encode(field.name(), charset) + "=" + encode(field.value(), charset))
-                .collect(Collectors.joining("&"));
-        if (!attribute(button, "method").equalsIgnoreCase("post")) {
-            return FetchRequest.get(WebUrl.restore(target.origin() + target.path() + "?" + encoded), headers);
-        }
-        headers.put("Origin", pageUrl.origin());
-        if (!attribute(button, "enctype").equalsIgnoreCase("multipart/form-data")) {
-            headers.put("Content-Type", "application/x-www-form-urlencoded");
-            return new FetchRequest("POST", target, headers, encoded.getBytes(UTF_8), false);
-        }
-        MultipartBody.Builder parts = new MultipartBody.Builder().setType(MultipartBody.FORM);
-        fields.forEach(field ->
-                parts.addFormDataPart(field.name(), null, RequestBody.create(bytesOf(field.value(), charset))));
-        MultipartBody body = parts.build();
+        List<FormEntries.Entry> entries = FormEntries.of(form, button, given, charset);
+        RequestBody body = switch (attribute(button, "enctype").toLowerCase(Locale.ROOT)) {
+            case "multipart/form-data" -> multipart(entries, charset);
+            case "text/plain" -> {
+                String text = entries.stream()
+                        .map(entry -> entry.name() + "=" + entry.value() + "\r\n")
+                        .collect(Collectors.joining());
+                yield RequestBody.create(bytesOf(text, charset), MediaType.get("text/plain"));
+            }
+            default -> {
+                String text = entries.stream()
+                        .map(entry -> encode(entry.name(), charset) + "=" + encode(entry.value(), charset))
+                        .collect(Collectors.joining("&"));
+                yield RequestBody.create(text.getBytes(UTF_8), MediaType.get("application/x-www-form-urlencoded"));
+            }
+        };
         Buffer bytes = new Buffer();
         Uncheck.accept(body::writeTo, bytes);
-        headers.put("Content-Type", String.valueOf(body.contentType()));
-        return new FetchRequest("POST", target, headers, bytes.readByteArray(), false);
+        return new FetchRequest(
+                "POST", target, Map.of("Content-Type", String.valueOf(body.contentType())), bytes.readByteArray(), false);
     }
 
-    /** Of all the buttons, only the one that is pressed is sent. */
-    private List<Field> fields(Element button) {
-        List<Field> fields = new ArrayList<>();
-        Set<String> filled = new HashSet<>();
-        controls().filter(control -> !control.attr("name").isEmpty()).forEach(control -> {
-            String name = control.attr("name");
-            String type = typeOf(control);
-            if (control.equals(button) && type.equals("image")) {
-                fields.addAll(List.of(new Field(name + ".x", "0"), new Field(name + ".y", "0")));
-            } else if (BUTTONS.contains(type)) {
-                if (control.equals(button)) {
-                    fields.add(new Field(name, control.attr("value")));
-                }
-            } else if (given.containsKey(name)) {
-                if (filled.add(name)) {
-                    fields.add(new Field(name, given.getOrDefault(name, "")));
-                }
-            } else {
-                defaultsOf(control).forEach(value -> fields.add(new Field(name, value)));
-            }
-        });
-        return fields;
+    private static RequestBody multipart(List<FormEntries.Entry> entries, Charset charset) {
+        MultipartBody.Builder parts = new MultipartBody.Builder().setType(MultipartBody.FORM);
+        for (FormEntries.Entry entry : entries) {
+            MediaType type = entry.isFile() ? MediaType.get("application/octet-stream") : null;
+            parts.addFormDataPart(
+                    entry.name(), entry.isFile() ? "" : null, RequestBody.create(bytesOf(entry.value(), charset), type));
+        }
+        return parts.build();
     }
 
-    private static Stream<String> defaultsOf(Element control) {
-        return switch (typeOf(control)) {
-            case "checkbox", "radio" ->
-                control.hasAttr("checked")
-                        ? Stream.of(control.hasAttr("value") ? control.attr("value") : "on")
-                        : Stream.empty();
-            case "select" -> {
-                List<Element> chosen = control.select("option[selected]");
-                Stream<Element> options = chosen.isEmpty() && !control.hasAttr("multiple")
-                        ? control.selectStream("option:not([disabled])").limit(1)
-                        : chosen.stream();
-                yield options.map(option -> option.hasAttr("value") ? option.attr("value") : option.text());
-            }
-            case "textarea" -> Stream.of(control.wholeText().replaceAll("\r?\n", "\r\n"));
-            case "fieldset", "object", "output" -> Stream.empty();
-            default -> Stream.of(control.attr("value"));
-        };
+    /**
+     * Scores how much it is like a login, as a form to sign up may have the same fields. Each sign outweighs those after
+     * it. {@code reader.js} scores the forms that scripts build in the same way.
+     */
+    private int likeness() {
+        List<Element> passwords = FormEntries.controlsOf(form).stream()
+                .filter(FormEntries::isPassword)
+                .toList();
+        String autocomplete = passwords.stream()
+                .map(password -> password.attr("autocomplete").toLowerCase(Locale.ROOT))
+                .collect(Collectors.joining(" "));
+        String words = String.join(" ", form.attr("action"), form.id(), labelOf(button()));
+        return (passwords.size() == 1 ? 16 : 0)
+                + (autocomplete.contains("current-password") ? 8 : 0)
+                + (SIGN_UP.matcher(words).find() ? 0 : 4)
+                + (autocomplete.contains("new-password") ? 0 : 2)
+                + (SIGN_IN.matcher(words).find() ? 1 : 0);
     }
 
-    private Stream<Element> controls() {
-        return controlsOf(form).filter(control -> control.closest("[disabled]") == null);
-    }
-
-    /** A control may stand outside its form, and name it. */
-    private static Stream<Element> controlsOf(FormElement form) {
-        Set<Element> inside = new HashSet<>(form.elements());
-        return form.root()
-                .selectStream("input, select, textarea, button")
-                .filter(control -> control.hasAttr("form")
-                        ? control.attr("form").equals(form.id())
-                        : inside.contains(control) || form.equals(control.closest("form")));
-    }
-
-    private static Set<String> namesIn(FormElement form) {
-        return controlsOf(form).map(control -> control.attr("name")).collect(Collectors.toSet());
+    /** Returns the button that the user's fields name, or else the first that is not labelled as doing something else. */
+    private Element button() {
+        return FormEntries.controlsOf(form).stream()
+                .filter(control -> FormEntries.submits(control) && !FormEntries.isDisabled(control))
+                .min(Comparator.comparing((Element button) -> !isNamedByUser(button))
+                        .thenComparing(button -> OTHER_ACTION.matcher(labelOf(button)).find()
+                                || SIGN_UP.matcher(labelOf(button)).find()))
+                .orElse(new Element("button"));
     }
 
     private boolean isNamedByUser(Element button) {
         return button.attr("value").equals(given.get(button.attr("name")));
     }
 
-    private static boolean submits(Element control) {
-        return typeOf(control).equals("submit") || typeOf(control).equals("image");
-    }
-
-    private static String typeOf(Element control) {
-        String type = control.attr("type").toLowerCase(Locale.ROOT);
-        return control.nameIs("input")
-                ? type
-                : control.nameIs("button") ? (type.isEmpty() ? "submit" : type) : control.normalName();
+    private static String labelOf(Element button) {
+        return button.attr("aria-label") + " " + (button.nameIs("input") ? button.attr("value") : button.text());
     }
 
     /** The button's own setting beats the form's. */

@@ -1,5 +1,12 @@
 package dev.bloomcrawl.worker;
 
+import java.util.stream.Stream;
+import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.Map;
+import java.util.HashSet;
+import dev.bloomcrawl.url.Escapes;
+import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.frontier.Lease.Purpose;
@@ -9,33 +16,71 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers the requests of a login page that scripts build. Nothing is cached or archived, as any of it may hold the password. */
 final class LoginNetwork implements PageNetwork {
+    private static final Pattern SECRET_FIELD = Pattern.compile("(?i)pass|pw|secret|token|key|otp|pin|^p$");
+
     /** The request of a form that the page submitted in the ordinary way, for the crawler to send. */
     volatile @Nullable FetchRequest submission;
 
+    /** Why the site could not answer one of the page's requests, if it could not. */
+    volatile @Nullable String outage;
+
+    /** The status of the site's latest answer to a POST, once the fields are filled in. */
+    volatile int status;
+
+    /** A script tried to put a secret field into a URL. */
+    volatile boolean keptSecretOutOfUrl;
+
     private final Visitor visitor;
     private final WebUrl site;
+    private final Set<String> secrets = new HashSet<>();
     private volatile boolean filled;
 
-    LoginNetwork(Visitor visitor, WebUrl site) {
+    LoginNetwork(Visitor visitor, WebUrl site, Map<String, String> fields) {
         this.visitor = visitor;
         this.site = site;
+        fields.forEach((name, value) -> {
+            if (!value.isEmpty() && SECRET_FIELD.matcher(name).find()) {
+                secrets.add(value);
+            }
+        });
     }
 
     @Override
     public @Nullable Reply fetch(FetchRequest request, Purpose purpose) throws InterruptedException {
+        boolean ownSite = Visitor.isSameSite(site, request.url());
         // Once the password is in the page, any request could carry it.
-        if (filled && !Visitor.isSameSite(site, request.url())) {
+        if (filled && !ownSite) {
             return null;
         }
+        if (filled && holdsSecret(request.url())) {
+            keptSecretOutOfUrl = true;
+            return null;
+        }
+        boolean matters = ownSite && (purpose == Purpose.DATA || purpose == Purpose.SCRIPT);
         try {
-            return PageResources.replyOf(visitor.requests()
-                    .fetchEvenIfExcluded(
-                            request,
-                            BodyRule.all(visitor.context().settings().limits().maxBody(), false),
-                            SideRequests.Listener.NONE));
+            FetchResult response = visitor.requests().fetchForLogin(request, site);
+            String cause = Visitor.outageIn(response);
+            if (matters && cause != null) {
+                outage = cause;
+            }
+            if (filled && request.body() != null) {
+                status = response.status();
+            }
+            return PageResources.replyOf(response);
         } catch (SideRequests.Refusal refusal) {
+            if (matters && refusal.mayPass) {
+                outage = refusal.getMessage();
+            }
             return null;
         }
+    }
+
+    /** A short password may well be a word of some path, so only whole values of the query are compared. */
+    private boolean holdsSecret(WebUrl url) {
+        return Stream.of(url.toString().substring(url.pathEnd()).split("[?&]"))
+                .map(parameter -> parameter.substring(parameter.indexOf('=') + 1))
+                .flatMap(value -> Stream.of(value, Escapes.decode(value), Escapes.decode(value.replace('+', ' '))))
+                .anyMatch(secrets::contains);
     }
 
     @Override

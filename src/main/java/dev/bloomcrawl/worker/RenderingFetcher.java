@@ -1,5 +1,7 @@
 package dev.bloomcrawl.worker;
 
+import org.slf4j.event.Level;
+import java.util.stream.Stream;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.fetch.LruCache;
 import dev.bloomcrawl.frontier.Lease;
@@ -76,6 +78,7 @@ final class RenderingFetcher implements PageFetcher {
         result.forgetHtml();
         PageResources resources =
                 new PageResources(context, sideRequests, context.helpers().cache(), url);
+        DataRequests data = new DataRequests(resources, url);
         boolean wantsMedia = context.settings().output().warc()
                 || context.settings().render().screenshots();
         try {
@@ -87,8 +90,13 @@ final class RenderingFetcher implements PageFetcher {
                             context.fetcher().cookiesForScripts(url),
                             wantsMedia,
                             Map.of(),
-                            resources));
+                            data));
         } catch (RenderException e) {
+            if (context.shard().frontier.isClosed()) {
+                // The signal that stops the run may have reached the browser too, so the page stays queued.
+                context.shard().frontier.again(lease, lease.entry());
+                return false;
+            }
             result.page.renderError = e.getMessage();
         }
         List<PageResources.Miss> worthRetrying = resources.misses.stream()
@@ -100,7 +108,7 @@ final class RenderingFetcher implements PageFetcher {
         }
         worthRetrying.forEach(miss -> givenUp.put(
                 miss.url(), context.clock().now() + Duration.ofMinutes(10).toNanos(), 1));
-        conclude(result, List.copyOf(resources.misses));
+        conclude(result, List.copyOf(resources.misses), data);
         return true;
     }
 
@@ -108,21 +116,33 @@ final class RenderingFetcher implements PageFetcher {
         return context.clock().now() < Objects.requireNonNullElse(givenUp.get(miss.url()), 0L);
     }
 
-    private static void conclude(PageResult result, List<PageResources.Miss> misses) {
+    /** Gives a page that may lack content a {@code render_error}. Unless it is blank it stays rendered, for its links. */
+    private void conclude(PageResult result, List<PageResources.Miss> failed, DataRequests data) {
         PageRecord page = result.page;
         RenderedPage rendered = result.rendered;
-        result.misses = misses;
-        Optional<PageResources.Miss> fatal =
+        List<PageResources.Miss> misses = Stream.concat(failed.stream(), data.denied().stream()).toList();
+        Optional<PageResources.Miss> essential =
                 misses.stream().filter(PageResources.Miss::essential).findFirst();
-        if (rendered != null && rendered.isEmpty() && fatal.isPresent() && hasNoLinks(result)) {
-            page.renderError = "it stayed empty, and " + fatal.get();
-        }
-        page.rendered = page.renderError == null;
-        if (page.renderError != null) {
+        if (rendered != null && rendered.isEmpty() && essential.isPresent() && hasNoLinks(result)) {
+            result.misses = misses;
+            page.renderError = "it stayed empty, and " + essential.get();
             result.dropRendered();
-            LOG.warn("{} could not be rendered: {}", result.entry.url(), page.renderError);
-        } else if (rendered != null) {
-            page.truncated |= rendered.cut() || rendered.html().isCut();
+        } else {
+            // Many public pages ask who is signed in, and are whole when that is denied.
+            result.misses = context.policy().signedIn.sendsCredentials(result.entry.url()) ? misses : failed;
+            if (rendered != null) {
+                page.truncated |= rendered.cut() || rendered.html().isCut();
+                result.misses.stream()
+                        .filter(data::failedForNow)
+                        .findFirst()
+                        .ifPresent(miss -> page.renderError = "it lacks its data, as " + miss);
+            }
+        }
+        page.rendered = result.rendered != null;
+        if (page.renderError != null) {
+            // After a denial the page is usually asked for again, with a new login.
+            LOG.atLevel(result.misses.stream().anyMatch(DataRequests::wasDenied) ? Level.INFO : Level.WARN)
+                    .log("{} could not be rendered: {}", result.entry.url(), page.renderError);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.worker;
 
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import dev.bloomcrawl.fetch.Attempt;
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.Failure;
@@ -36,6 +38,14 @@ final class RetryingFetcher {
 
     /** A cache in front of the site would hide that it is down. */
     private static final Map<String, String> PROBE_HEADERS = Map.of("Cache-Control", "no-cache");
+
+    /** Tries again a login that was unavailable. It does nothing if there is a session by now. */
+    interface LoginRetry {
+        void run() throws Visitor.Unavailable, InterruptedException;
+    }
+
+    /** By origin: the login that it was last found to be waiting for. */
+    private final Map<String, LoginRetry> awaitingLogin = new ConcurrentHashMap<>();
 
     private final WorkerContext context;
     final Fetcher fetcher;
@@ -115,13 +125,38 @@ final class RetryingFetcher {
     }
 
     /** Ends a lease that could not go on because the login did not answer. It is an outage like any other, and costs no page. */
-    void waitOutLogin(Lease lease, String cause) {
-        lease.showed(Evidence.OWN_FAILURE, cause);
+    void waitOutLogin(Lease lease, Visitor.Unavailable cause, LoginRetry retry) {
+        awaitingLogin.put(lease.origin(), retry);
+        showLoginIsDown(lease, cause);
         shard.frontier.putOffFailure(lease, () -> {}, false);
+    }
+
+    /** While its login is down, an origin is not back just because it answers. So its probes try the login first. */
+    private void probeLogin(Lease lease, LoginRetry retry) {
+        shard.frontier.releaseSlots(lease);
+        try {
+            retry.run();
+            awaitingLogin.remove(lease.origin(), retry);
+        } catch (Visitor.Unavailable e) {
+            showLoginIsDown(lease, e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("the crawl has ended");
+        }
+        shard.frontier.probed(lease);
+    }
+
+    private static void showLoginIsDown(Lease lease, Visitor.Unavailable cause) {
+        lease.showed(Evidence.OWN_FAILURE, "the login is unavailable: " + cause.getMessage());
     }
 
     /** Asks for a URL only to learn whether its origin is up, and ends the lease. */
     void probe(Lease lease, WebUrl url) {
+        LoginRetry login = awaitingLogin.get(lease.origin());
+        if (login != null) {
+            probeLogin(lease, login);
+            return;
+        }
         try (FetchResult response = send(lease, url, PROBE_HEADERS, BodyRule.NONE)) {
             if (response != null) {
                 Evidence evidence = evidenceOf(lease, response, false);

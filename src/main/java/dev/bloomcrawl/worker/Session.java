@@ -34,6 +34,9 @@ final class Session {
     /** A page that matched {@code signed_in} before. */
     private volatile @Nullable WebUrl witness;
 
+    /** Why the latest sign-in or check could not be finished. While this is set, no page is asked for. */
+    private volatile Visitor.@Nullable Unavailable outage;
+
     private @Nullable CrawlException failure;
 
     Session(Visitor visitor, Settings.SignIn settings, @Nullable BoundedSelector signedIn) {
@@ -50,9 +53,9 @@ final class Session {
         return generation.get();
     }
 
-    /** Returns whether a worker is signing in or checking, so that no page should be asked for. */
+    /** Returns whether a sign-in or a check is due or under way, so that no page should be asked for. */
     boolean isBusy() {
-        return generation() == 0 || lock.isLocked();
+        return generation() == 0 || outage != null || lock.isLocked();
     }
 
     void sawSignedInPage(WebUrl url) {
@@ -60,12 +63,19 @@ final class Session {
         fruitless.set(0);
     }
 
-    /** Waits until there is a session, and signs in if there has been none. */
+    /** Waits until there is a session. It signs in if there has been none, and tries again after an outage. */
+    @SuppressWarnings("ReferenceEquality") // Each try that fails has an exception of its own.
     void await(WebUrl wanted) throws Visitor.Unavailable, InterruptedException {
+        Visitor.Unavailable before = outage;
         lock.lock();
         try {
-            if (generation() == 0) {
-                signIn(wanted);
+            Visitor.Unavailable latest = outage;
+            if (latest != null && latest != before) {
+                // The workers that waited for a try share its failure, and do not each send the password.
+                throw latest;
+            }
+            if (generation() == 0 || latest != null) {
+                checkOrSignIn(wanted, true);
             }
         } finally {
             lock.unlock();
@@ -73,26 +83,39 @@ final class Session {
     }
 
     /**
-     * Returns whether a generation still lasts, which shows that a page of it that did not look signed in is just like
-     * that. If it has ended, a new one has begun by the time that this returns.
+     * Checks whether the session that fetched a page is still valid. If not, signs in again and returns false.
      *
      * @param sure the page leaves no doubt by itself, which decides when there is no other page to compare with
      */
     boolean lasts(long ofPage, WebUrl page, boolean sure) throws Visitor.Unavailable, InterruptedException {
         lock.lock();
         try {
-            if (ofPage != generation()) {
-                return false;
+            Visitor.Unavailable latest = outage;
+            if (latest != null) {
+                throw latest;
             }
-            WebUrl known = witness;
-            if (failure == null && ((known == null || signedIn == null) ? !sure : stillShows(known, signedIn))) {
-                return true;
-            }
-            LOG.info("the session has ended at {}", page);
-            signIn(page);
-            return false;
+            return ofPage == generation() && checkOrSignIn(page, sure);
         } finally {
             lock.unlock();
+        }
+    }
+
+    /** Returns true if the session is still valid, and false after a new sign-in. */
+    private boolean checkOrSignIn(WebUrl page, boolean sure) throws Visitor.Unavailable, InterruptedException {
+        try {
+            WebUrl known = witness;
+            boolean valid = generation() > 0
+                    && failure == null
+                    && ((known == null || signedIn == null) ? !sure : stillShows(known, signedIn));
+            if (!valid) {
+                LOG.info("signing in for {}", page);
+                signIn(page);
+            }
+            outage = null;
+            return valid;
+        } catch (Visitor.Unavailable e) {
+            outage = e;
+            throw e;
         }
     }
 

@@ -19,8 +19,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Makes the requests that are in no queue: those of a page's scripts, and of a login. Each passes robots.txt, {@code scope.exclude},
- * politeness and the address guard, as a queued URL does. The calling thread waits for its turn. Thread-safe.
+ * Makes the requests that are in no queue: those of a page's scripts, and of a login. Each passes politeness and
+ * the address guard, and a script's passes robots.txt and {@code scope.exclude} too. The calling thread waits for its turn. Thread-safe.
  */
 final class SideRequests {
     /** A rule keeps a request from being made. */
@@ -70,18 +70,23 @@ final class SideRequests {
         if (context.policy().signedIn.forbids(url)) {
             throw new Refusal(SkipReason.UNSAFE.description(), false);
         }
-        return fetchEvenIfExcluded(request, bodies, listener);
+        return fetchPolitely(request, bodies, true, listener);
     }
 
-    /** The same for a login, whose pages users often exclude from the crawl itself. */
-    FetchResult fetchEvenIfExcluded(FetchRequest request, BodyRule bodies, Listener listener)
+    /** The same for a login. The user has named it, so neither {@code scope.exclude} nor its site's Disallow holds. */
+    FetchResult fetchForLogin(FetchRequest request, WebUrl site) throws Refusal, InterruptedException {
+        BodyRule bodies = BodyRule.all(context.settings().limits().maxBody(), false);
+        return fetchPolitely(request, bodies, !Visitor.isSameSite(site, request.url()), Listener.NONE);
+    }
+
+    private FetchResult fetchPolitely(FetchRequest request, BodyRule bodies, boolean obeysDisallow, Listener listener)
             throws Refusal, InterruptedException {
         WebUrl url = request.url();
         Duration crawlDelay = Duration.ZERO;
         if (context.settings().politeness().robots()) {
             RobotsRules rules = rulesOf(url.origin(), listener);
             crawlDelay = rules.crawlDelay();
-            if (!rules.allows(url)) {
+            if (obeysDisallow && !rules.allows(url)) {
                 throw new Refusal(SkipReason.ROBOTS.description(), false);
             }
             if (crawlDelay.compareTo(Frontier.LONGEST_WAIT) > 0) {

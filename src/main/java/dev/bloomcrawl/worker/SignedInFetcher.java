@@ -1,5 +1,8 @@
 package dev.bloomcrawl.worker;
 
+import dev.bloomcrawl.worker.PageResources.Miss;
+import java.util.Set;
+import java.util.List;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.fetch.LruCache;
 import dev.bloomcrawl.frontier.Lease;
@@ -14,10 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gets pages through another fetcher while the crawl is signed in. A page that came after the session ended is asked for again. */
 final class SignedInFetcher implements PageFetcher {
-    private static final Pattern SIGN_IN_URL =
-            Pattern.compile("(?i)log[-_]?[io]n|sign[-_]?[io]n|[/.](?:auth|sso|oauth2?|saml)\\b");
-    private static final BoundedSelector PASSWORD = new BoundedSelector("form input[type=password]");
-
     /** A page that ends the session every time is given up, or it would be asked for without end. */
     private static final int MOST_SESSIONS_A_PAGE = 2;
 
@@ -26,8 +25,12 @@ final class SignedInFetcher implements PageFetcher {
     private final RetryingFetcher retries;
     private final @Nullable BoundedSelector signedIn;
     private final @Nullable WebUrl formUrl;
+    private final Set<String> fieldNames;
     private final Session session;
     private final LruCache<Integer> sessionsEnded = new LruCache<>(4096);
+
+    /** The URLs of data that new logins did not open. They are no sign that the session has ended. */
+    private final LruCache<Boolean> alwaysDenied = new LruCache<>(4096);
 
     SignedInFetcher(PageFetcher inner, Settings.SignIn settings, Visitor visitor, RetryingFetcher retries) {
         this.inner = inner;
@@ -36,13 +39,15 @@ final class SignedInFetcher implements PageFetcher {
         String selector = settings.signedIn();
         signedIn = selector == null ? null : new BoundedSelector(selector);
         formUrl = settings.url();
+        fieldNames = settings.fields().keySet();
         session = new Session(visitor, settings, signedIn);
     }
 
     @Override
     public @Nullable PageResult fetch(PageRequest request) {
         Lease lease = request.lease();
-        if (!isOnSite(lease.url()) || lease.confirmedFailure() != null) {
+        WebUrl url = lease.url();
+        if (!isOnSite(url) || lease.confirmedFailure() != null) {
             return inner.fetch(request);
         }
         PageResult result = null;
@@ -52,7 +57,7 @@ final class SignedInFetcher implements PageFetcher {
             if (session.isBusy()) {
                 // The login's requests need this lease's slots.
                 context.shard().frontier.releaseSlots(lease);
-                session.await(lease.url());
+                session.await(url);
             } else {
                 result = inner.fetch(request);
                 handedOn = result == null || isAcceptable(lease, result, generation);
@@ -63,7 +68,7 @@ final class SignedInFetcher implements PageFetcher {
             context.shard().frontier.again(lease, lease.entry());
             return null;
         } catch (Visitor.Unavailable e) {
-            retries.waitOutLogin(lease, "the login is unavailable (" + e.getMessage() + ")");
+            retries.waitOutLogin(lease, e, () -> session.await(url));
             return null;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -89,18 +94,24 @@ final class SignedInFetcher implements PageFetcher {
         HtmlPage html = location == null && status != 401 ? result.html() : null;
         boolean isLoginPage = formUrl != null && formUrl.equals(lease.url());
         boolean showsSession =
-                html != null && (signedIn != null ? html.has(signedIn) : isLoginPage || !html.has(PASSWORD));
+                html != null && (signedIn != null ? html.has(signedIn) : isLoginPage || !LoginSigns.asksFor(fieldNames, html));
         if (showsSession && status / 100 == 2 && result.own) {
             session.sawSignedInPage(lease.url());
         }
+        // The session may also have ended between a page and its data.
+        List<Miss> denied = result.misses.stream()
+                .filter(miss -> DataRequests.wasDenied(miss) && alwaysDenied.get(miss.url()) == null)
+                .toList();
         // A file that is not HTML cannot show a session, but a site that wants a login does not send one.
-        if (showsSession || isLoginPage || (html == null && status / 100 == 2)) {
+        if ((showsSession && denied.isEmpty()) || isLoginPage || (html == null && status / 100 == 2)) {
             return true;
         }
-        boolean sure = status == 401
-                || (location != null
-                        ? leadsToLogin(lease.url(), location)
-                        : html != null && (status / 100 == 2 || status == 403));
+        boolean sure = showsSession
+                ? denied.stream().anyMatch(DataRequests::wantsLogin)
+                : status == 401
+                        || (location != null
+                                ? leadsToLogin(lease.url(), location)
+                                : html != null && (status / 100 == 2 || status == 403));
         context.shard().frontier.releaseSlots(lease);
         result.forgetHtml();
         if (session.lasts(generation, lease.url(), sure)) {
@@ -108,20 +119,25 @@ final class SignedInFetcher implements PageFetcher {
         }
         int ended = Objects.requireNonNullElse(sessionsEnded.get(lease.url().toString()), 0) + 1;
         sessionsEnded.put(lease.url().toString(), ended, 1);
-        if (ended > MOST_SESSIONS_A_PAGE) {
+        if (ended <= MOST_SESSIONS_A_PAGE) {
+            return false;
+        }
+        if (showsSession) {
+            denied.forEach(miss -> alwaysDenied.put(miss.url(), true, 1));
+        } else {
             result.isStandIn = true;
             result.dropContent();
             result.page.fail(
                     FetchError.PROTOCOL,
                     "the session had ended each time that this was asked for; if it signs out, add it to scope.exclude");
         }
-        return result.isStandIn;
+        return true;
     }
 
     private boolean leadsToLogin(WebUrl url, String location) {
         WebUrl target = url.resolve(location);
         return target != null
-                && (SIGN_IN_URL.matcher(target.toString()).find()
+                && (LoginSigns.namesLogin(target)
                         || (formUrl != null
                                 && target.toString()
                                         .startsWith(formUrl.withoutRoute().toString())

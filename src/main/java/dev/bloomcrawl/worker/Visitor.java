@@ -1,5 +1,7 @@
 package dev.bloomcrawl.worker;
 
+import dev.bloomcrawl.fetch.Failure;
+import java.util.HashMap;
 import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.FetchRequest;
@@ -21,13 +23,23 @@ import org.jspecify.annotations.Nullable;
 /** Gets single pages outside the queues, as a person at a browser would: it follows redirects, and renders if it must. */
 record Visitor(WorkerContext context, SideRequests requests) {
     private static final int MOST_REDIRECTS = 20;
+    private static final String FETCH_SITE = "Sec-Fetch-Site";
 
     /** The site did not answer, or answered with an error that may pass. */
-    static final class Unavailable extends Exception {
+    static class Unavailable extends Exception {
         private static final long serialVersionUID = 1L;
 
         Unavailable(String cause) {
             super(cause, null, false, false);
+        }
+    }
+
+    /** The browser did not finish a page, which may have done anything until then. */
+    static final class NotRendered extends Unavailable {
+        private static final long serialVersionUID = 1L;
+
+        NotRendered(String cause) {
+            super(cause);
         }
     }
 
@@ -43,7 +55,7 @@ record Visitor(WorkerContext context, SideRequests requests) {
     Landing go(FetchRequest first) throws Unavailable, SideRequests.Refusal, InterruptedException {
         FetchRequest request = first;
         for (int redirects = 0; ; redirects++) {
-            FetchResult response = fetch(request);
+            FetchResult response = fetch(request, first.url());
             String location = response.redirect();
             WebUrl target = location == null ? null : request.url().resolve(location);
             if (target == null || redirects == MOST_REDIRECTS) {
@@ -51,10 +63,39 @@ record Visitor(WorkerContext context, SideRequests requests) {
             }
             response.close();
             boolean repeats = response.status() >= 307 && isSameSite(request.url(), target);
-            request = repeats
-                    ? new FetchRequest(request.method(), target, request.headers(), request.body(), false)
-                    : FetchRequest.get(target, Map.of());
+            Map<String, String> headers = new HashMap<>(repeats ? request.headers() : Map.of());
+            if (!target.hasOriginOf(request.url())) {
+                headers.replace(FETCH_SITE, "same-origin", "same-site");
+                headers.computeIfPresent("Referer", (name, page) -> WebUrl.restore(page).origin() + "/");
+            }
+            request = new FetchRequest(
+                    repeats ? request.method() : "GET", target, headers, repeats ? request.body() : null, first.anonymous());
         }
+    }
+
+    /** Sends a page's form to the same site, and says where it comes from as a browser does (W3C Fetch Metadata). */
+    Landing submit(FetchRequest form, WebUrl page) throws Unavailable, SideRequests.Refusal, InterruptedException {
+        boolean sameOrigin = page.hasOriginOf(form.url());
+        String site = sameOrigin ? "same-origin" : page.isHttps() == form.url().isHttps() ? "same-site" : "cross-site";
+        return go(form.with(Map.ofEntries(
+                Map.entry("Origin", page.origin()),
+                Map.entry("Referer", sameOrigin ? page.withoutRoute().toString() : page.origin() + "/"),
+                Map.entry(FETCH_SITE, site),
+                Map.entry("Sec-Fetch-Mode", "navigate"),
+                Map.entry("Sec-Fetch-Dest", "document"))));
+    }
+
+    /** Returns why a response shows an outage, or null if it does not. */
+    static @Nullable String outageIn(FetchResult response) {
+        Failure failure = response.failure();
+        if (failure != null) {
+            return failure.error().label() + " error";
+        }
+        return isOutage(response.status()) ? response.outcome() : null;
+    }
+
+    static boolean isOutage(int status) {
+        return status >= 500 || status == 429 || status == 408;
     }
 
     /** Returns whether a secret that is meant for one URL may go to another: on the same site, and no less encrypted. */
@@ -76,11 +117,20 @@ record Visitor(WorkerContext context, SideRequests requests) {
         if (!context.settings().render().isOn()) {
             return false;
         }
-        try (RenderedPage rendered = render(
-                landing,
-                Map.of(),
-                new PageResources(context, requests, context.helpers().cache(), landing.url()))) {
-            return read(rendered, landing).has(selector);
+        // The log names this URL, so it gets none of the secrets that a login's may hold.
+        WebUrl home = WebUrl.restore(landing.url().origin() + "/");
+        PageResources resources = new PageResources(context, requests, context.helpers().cache(), home);
+        DataRequests data = new DataRequests(resources, home);
+        try (RenderedPage rendered = render(landing, Map.of(), data)) {
+            if (read(rendered, landing).has(selector)) {
+                return true;
+            }
+            for (PageResources.Miss miss : resources.misses) {
+                if (data.failedForNow(miss)) {
+                    throw new Unavailable("a page's data is " + miss.cause());
+                }
+            }
+            return false;
         }
     }
 
@@ -97,7 +147,7 @@ record Visitor(WorkerContext context, SideRequests requests) {
                             form,
                             network));
         } catch (RenderException e) {
-            throw new Unavailable(String.valueOf(e.getMessage()));
+            throw new NotRendered(String.valueOf(e.getMessage()));
         }
     }
 
@@ -117,23 +167,20 @@ record Visitor(WorkerContext context, SideRequests requests) {
                 memory);
     }
 
-    private FetchResult fetch(FetchRequest request) throws Unavailable, SideRequests.Refusal, InterruptedException {
+    private FetchResult fetch(FetchRequest request, WebUrl site) throws Unavailable, SideRequests.Refusal, InterruptedException {
         FetchResult response;
         try {
-            response = requests.fetchEvenIfExcluded(
-                    request, BodyRule.all(context.settings().limits().maxBody(), false), SideRequests.Listener.NONE);
+            response = requests.fetchForLogin(request, site);
         } catch (SideRequests.Refusal refusal) {
             if (refusal.mayPass) {
                 throw new Unavailable(String.valueOf(refusal.getMessage()));
             }
             throw refusal;
         }
-        if (response.failure() != null || response.status() >= 500 || response.status() == 429) {
+        String outage = outageIn(response);
+        if (outage != null) {
             response.close();
-            throw new Unavailable(
-                    response.failure() != null
-                            ? Objects.requireNonNull(response.failure()).error().label() + " error"
-                            : response.outcome());
+            throw new Unavailable(outage);
         }
         return response;
     }

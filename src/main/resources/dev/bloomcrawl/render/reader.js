@@ -5,6 +5,10 @@ var reader = (() => {
   const RAW_TEXT = new Set(['script', 'style', 'xmp', 'iframe', 'noembed', 'noframes', 'noscript']);
   const VOID = new Set('area base br col embed hr img input link meta source track wbr'.split(' '));
   const ESCAPES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+  const SIGN_IN = /\b(?:log|sign)[-_ ]?[io]n\b|anmelden|connexion|connecter|iniciar|entrar|accedi|inloggen|войти|ログイン|登录/i;
+  const SIGN_UP = /sign[-_ ]?up|regist|create|\bjoin/i;
+  const OTHER_ACTION = /forgot|reset|cancel|\bshow|\bhide|reveal|toggle|visib|clear|help|passkey|\blink\b|\bwith (?!password|e-?mail)/i;
+  const BUTTONS = 'button, input[type=submit], input[type=button], input[type=image], [role=button]';
   let html = '';
   let lastFilled = null;
 
@@ -55,6 +59,40 @@ var reader = (() => {
     }
   }
 
+  const labelOf = button => [button.ariaLabel, button.title, button.localName === 'input' ? button.value : button.textContent].join(' ');
+
+  const isShown = element => element.getClientRects().length > 0;
+
+  // Returns the first of the items with the highest score.
+  const best = (items, score) => items.reduce((first, next) => (score(next) > score(first) ? next : first), items[0]);
+
+  // Turns a list of signs into a score, in which each outweighs all those after it.
+  const weigh = (...signs) => signs.reduce((score, sign) => 2 * score + (sign ? 1 : 0), 0);
+
+  // Returns the smallest part of the page around a control that has all the named controls and a button.
+  function groupAround(control, names) {
+    let group = control.form ?? control.parentNode;
+    while (group.parentNode && !(names.every(name => controlIn([group], name)) && (group === control.form || group.querySelector(BUTTONS)))) {
+      group = group.parentNode;
+    }
+    return group;
+  }
+
+  function controlIn(groups, name) {
+    const controls = groups.flatMap(group => [...group.querySelectorAll('input, select, textarea')]);
+    return controls.find(control => control.name === name) ?? controls.find(control => control.id === name);
+  }
+
+  // Scores how much a form is like a login, as one to sign up may have the same fields. LoginForm does the same.
+  function likeness(group) {
+    const passwords = [...group.querySelectorAll('input[type=password]')];
+    const autocomplete = passwords.map(password => password.getAttribute('autocomplete')).join(' ');
+    const button = best([...group.querySelectorAll(BUTTONS)], each => weigh(!OTHER_ACTION.test(labelOf(each))));
+    const words = [group.getAttribute?.('action'), group.getAttribute?.('id'), button ? labelOf(button) : ''].join(' ');
+    return weigh(passwords.length === 1, /current-password/i.test(autocomplete), !SIGN_UP.test(words),
+      !/new-password/i.test(autocomplete), SIGN_IN.test(words), passwords.some(isShown));
+  }
+
   // A piece never ends between the halves of a surrogate pair.
   const boundary = at => (/[\udc00-\udfff]/.test(html.charAt(at)) ? at + 1 : at);
 
@@ -85,9 +123,12 @@ var reader = (() => {
 
     // Types values into the controls that have those names or ids. Returns false, and types nothing, if one is missing.
     fill(fieldsInBase64) {
-      const controls = [...roots()].flatMap(root => [...root.querySelectorAll('input, select, textarea')]);
-      const typed = Object.entries(JSON.parse(decode(fieldsInBase64))).map(([name, value]) =>
-        [controls.find(control => control.name === name) ?? controls.find(control => control.id === name), value]);
+      const fields = Object.entries(JSON.parse(decode(fieldsInBase64)));
+      const names = fields.map(([name]) => name);
+      const passwords = [...roots()].flatMap(root => [...root.querySelectorAll('input[type=password]')]);
+      const login = best(passwords.filter(password => names.includes(password.name) || names.includes(password.id))
+        .map(password => groupAround(password, names)), likeness);
+      const typed = fields.map(([name, value]) => [(login && controlIn([login], name)) ?? controlIn([...roots()], name), value]);
       if (typed.some(([control]) => !control)) return false;
       for (const [control, value] of typed) {
         if (control.type === 'checkbox') {
@@ -101,13 +142,24 @@ var reader = (() => {
       return true;
     },
 
-    // Submits the form as the Enter key would. Without a form, it presses the first button after the fields.
+    // Presses the button that signs in, and never one that is labelled as doing something else. With none, it presses Enter.
     submit() {
-      const buttons = [...lastFilled.getRootNode().querySelectorAll('button, input[type=submit], [role=button]')];
-      const own = buttons.find(button => lastFilled.form && button.form === lastFilled.form && button.type === 'submit');
-      const next = buttons.find(button => lastFilled.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING);
-      if (own || next) (own ?? next).click();
-      else lastFilled.form?.requestSubmit();
+      const form = lastFilled.form;
+      const submits = button => form && button.form === form && ['submit', 'image'].includes(button.type);
+      const follows = button => lastFilled.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING;
+      const buttons = [...lastFilled.getRootNode().querySelectorAll(BUTTONS)]
+        .filter(button => submits(button) || (follows(button) && isShown(button) && (!button.form || button.form === form)))
+        .filter(button => SIGN_IN.test(labelOf(button)) || !SIGN_UP.test(labelOf(button)))
+        .filter(button => !OTHER_ACTION.test(labelOf(button)) && !button.hasAttribute('aria-pressed'));
+      const button = best(buttons, each => weigh(submits(each), form?.contains(each), SIGN_IN.test(labelOf(each)),
+        each.getAttribute('type') === 'submit', /\p{L}/u.test(each.textContent + (each.value ?? ''))));
+      if (button) {
+        button.click();
+        return;
+      }
+      const enter = { key: 'Enter', code: 'Enter', keyCode: 13, which: 13, bubbles: true, cancelable: true, composed: true };
+      const unhandled = ['keydown', 'keypress', 'keyup'].map(type => lastFilled.dispatchEvent(new KeyboardEvent(type, enter)));
+      if (unhandled.every(Boolean)) form?.requestSubmit();
     },
 
     storageScript() {
