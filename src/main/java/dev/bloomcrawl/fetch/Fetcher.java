@@ -1,5 +1,7 @@
 package dev.bloomcrawl.fetch;
 
+import dev.bloomcrawl.url.Hosts;
+
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.fetch.BodyRule.Need;
 import dev.bloomcrawl.fetch.Failure.Outlook;
@@ -167,6 +169,14 @@ public final class Fetcher implements AutoCloseable {
     /** Returns the cookies that a script at a URL may read. */
     public List<Cookie> cookiesForScripts(WebUrl url) {
         return cookies.readableAt(url.host());
+    }
+
+    /** Keeps a cookie as if a response from the URL had set it. */
+    public void rememberCookie(WebUrl url, String setCookie) {
+        cookies.remember(
+                Hosts.registrableDomain(url.host()),
+                HttpUrl.get(url.origin()),
+                new Headers.Builder().addUnsafeNonAscii("Set-Cookie", setCookie).build());
     }
 
     /** Returns for how long a failed look-up is repeated without asking the resolver again. */

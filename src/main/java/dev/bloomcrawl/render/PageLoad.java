@@ -157,7 +157,28 @@ final class PageLoad {
         evaluate("reader.submit()");
         settle(FIRST_ROUND_MILLIS);
         storageScript = evaluate("reader.storageScript()").text("value");
+        handOverCookies();
         return true;
+    }
+
+    /** An app may keep its session in a cookie that it sets itself. */
+    private void handOverCookies() throws RenderException, InterruptedException {
+        List<String> urls = List.of(page.url().toString());
+        for (Message cookie : await(tab.ask("Network.getCookies", "urls", urls)).list("cookies", Message.class)) {
+            String name = cookie.text("name");
+            String value = cookie.text("value");
+            String domain = cookie.text("domain");
+            boolean wasGiven = page.cookies().stream()
+                    .anyMatch(given -> given.name().equals(name) && given.value().equals(value));
+            if (!wasGiven && !cookie.flag("httpOnly")) {
+                page.network()
+                        .cookieSetByScript(
+                                name + "=" + value + "; Path=" + cookie.text("path")
+                                        + (domain.startsWith(".") ? "; Domain=" + domain : "")
+                                        + (cookie.flag("secure") ? "; Secure" : ""),
+                                page.url());
+            }
+        }
     }
 
     private static String base64(String text) {

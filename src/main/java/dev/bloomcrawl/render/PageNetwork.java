@@ -1,5 +1,7 @@
 package dev.bloomcrawl.render;
 
+import dev.bloomcrawl.url.WebUrl;
+
 import dev.bloomcrawl.fetch.FetchRequest;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,6 +31,9 @@ public interface PageNetwork {
 
     /** Hears that the fields of a login are about to be typed in. */
     default void fillingForm() {}
+
+    /** Hears of a cookie that a login's scripts have left, in the form of a Set-Cookie header. */
+    default void cookieSetByScript(String setCookie, WebUrl page) {}
 
     /** Hears of a form that the page submits. The browser never sends it. */
     default void submitted(FetchRequest request) {

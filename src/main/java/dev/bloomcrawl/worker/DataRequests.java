@@ -11,18 +11,21 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Passes on a rendered page's requests, and notes those for data from its own site, on which its content depends. Thread-safe. */
+/** Passes on a rendered page's requests, and notes how those for scripts and data end, as its content depends on them. Thread-safe. */
 final class DataRequests implements PageNetwork {
     private static final String UNAUTHORIZED = "denied (HTTP 401)";
+    private static final String UNAVAILABLE = "unavailable";
     private static final String FORBIDDEN = "denied (HTTP 403)";
     private static final String SENT_TO_LOGIN = "redirected to a login";
 
     private final PageNetwork network;
     private final WebUrl page;
-    private final Set<String> asked = ConcurrentHashMap.newKeySet();
+    
+    /** The requests that have had no good response yet. An app may ask again by itself. */
+    private final Set<WebUrl> unanswered = ConcurrentHashMap.newKeySet();
 
-    /** By URL. A later good response removes the entry, as an app may renew its token and ask again. */
-    private final Map<String, Miss> denied = new ConcurrentHashMap<>();
+    /** A later good response removes the entry, as an app may renew its token and ask again. */
+    private final Map<WebUrl, Miss> denied = new ConcurrentHashMap<>();
 
     DataRequests(PageNetwork network, WebUrl page) {
         this.network = network;
@@ -43,27 +46,42 @@ final class DataRequests implements PageNetwork {
         return List.copyOf(denied.values());
     }
 
-    /** Returns whether a miss is of the page's own data, for a cause that may pass. */
-    boolean failedForNow(Miss miss) {
-        return asked.contains(miss.url()) && (miss.mayPass() || wantsLogin(miss));
+    /**
+     * Returns whether a miss leaves the page without something that it would have on a better day.
+     *
+     * @param anySite count other sites' too. A page that is whole is none the worse for a tracker that is down
+     */
+    boolean failedForNow(Miss miss, boolean anySite) {
+        return (miss.mayPass() || wantsLogin(miss) || miss.cause().startsWith(UNAVAILABLE))
+                && unanswered.stream()
+                        .anyMatch(url -> nameOf(url).equals(miss.url()) && (anySite || Visitor.isSameSite(page, url)));
     }
 
     @Override
     public @Nullable Reply fetch(FetchRequest request, Purpose purpose) throws InterruptedException, IOException {
-        if (purpose != Purpose.DATA || !Visitor.isSameSite(page, request.url())) {
+        if (purpose != Purpose.DATA && purpose != Purpose.SCRIPT) {
             return network.fetch(request, purpose);
         }
-        // A miss names its URL without the query, which may hold a token.
-        String url = request.url().origin() + request.url().path();
-        asked.add(url);
+        WebUrl url = request.url();
         Reply reply = network.fetch(request, purpose);
-        String denial = reply == null ? null : denialIn(reply, request.url());
+        boolean isOwnData = purpose == Purpose.DATA && Visitor.isSameSite(page, url);
+        String denial = reply != null && isOwnData ? denialIn(reply, url) : null;
         if (denial != null) {
-            denied.put(request.url().toString(), new Miss(url, denial, true, false));
+            denied.put(url, new Miss(nameOf(url), denial, true, false));
         } else {
-            denied.remove(request.url().toString());
+            denied.remove(url);
+        }
+        if (reply == null || denial != null || Visitor.isOutage(reply.status())) {
+            unanswered.add(url);
+        } else {
+            unanswered.remove(url);
         }
         return reply;
+    }
+
+    /** A miss names its URL without the query, which may hold a token. */
+    private static String nameOf(WebUrl url) {
+        return url.origin() + url.path();
     }
 
     private static @Nullable String denialIn(Reply reply, WebUrl url) {

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.worker;
 
+import dev.bloomcrawl.scope.SignedInScope;
+
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.parse.BoundedSelector;
@@ -20,7 +22,14 @@ final class FormLogin {
     private final Visitor visitor;
     private final WebUrl url;
     private final Map<String, String> fields;
+    private final SecretFields secrets;
     private final @Nullable BoundedSelector signedIn;
+
+    /** The form was refused when it was sent as its markup says, so from then on its page's scripts send it. */
+    private boolean needsScripts;
+
+    /** The latest try sent the form without running the scripts that its page has. */
+    private boolean skippedScripts;
 
     /** Whether the site may have judged the fields in the latest try. It has not if it was down. */
     boolean fieldsWereSent;
@@ -29,6 +38,7 @@ final class FormLogin {
         this.visitor = visitor;
         this.url = url;
         this.fields = fields;
+this.secrets = new SecretFields(fields);
         this.signedIn = signedIn;
     }
 
@@ -40,7 +50,21 @@ final class FormLogin {
      */
     @Nullable
     WebUrl signIn(WebUrl wanted) throws Visitor.Unavailable, InterruptedException {
+        try {
+            return tryOnce(wanted);
+        } catch (CrawlException refused) {
+            if (!skippedScripts || !visitor.context().settings().render().isOn()) {
+                throw refused;
+            }
+            // The markup does not show a script that adds a token or hashes the password.
+            needsScripts = true;
+            return tryOnce(wanted);
+        }
+    }
+
+    private @Nullable WebUrl tryOnce(WebUrl wanted) throws Visitor.Unavailable, InterruptedException {
         fieldsWereSent = false;
+        skippedScripts = false;
         try (Visitor.Landing page = visitor.go(FetchRequest.get(url, Map.of()))) {
             if (page.response().botCheck() != null) {
                 throw failure("it answered with a bot check, which bloomcrawl never evades");
@@ -74,7 +98,7 @@ final class FormLogin {
             return confirmOn(wanted, 0);
         }
         FetchRequest submission = form == null ? null : form.submission(page.url());
-        if (visitor.context().settings().render().isOn() && (form == null || submission == null || form.hasHandler())) {
+        if (visitor.context().settings().render().isOn() && (form == null || submission == null || form.hasHandler() || needsScripts)) {
             return signInByScripts(page, wanted);
         }
         if (form == null) {
@@ -85,7 +109,8 @@ final class FormLogin {
             throw failure("its form is not posted to an http(s) URL, and the fields never go into a URL; "
                     + "if a script sends it, add --render");
         }
-        return submit(submission, page.url(), wanted);
+        skippedScripts = document.selectFirst("script") != null;
+return submit(submission, page.url(), wanted);
     }
 
     /** Returns whether the login page gave no form because the session lasts. A request without cookies then gets one. */
@@ -107,7 +132,7 @@ final class FormLogin {
 
     private @Nullable WebUrl submit(FetchRequest submission, WebUrl from, WebUrl wanted)
             throws Visitor.Unavailable, SideRequests.Refusal, InterruptedException {
-        if (submission.body() == null) {
+        if (submission.body() == null || secrets.areIn(submission.url())) {
             throw failure(INTO_URL);
         }
         requireOwnSite(submission.url());
@@ -133,7 +158,7 @@ final class FormLogin {
 
     private @Nullable WebUrl signInByScripts(Visitor.Landing page, WebUrl wanted)
             throws Visitor.Unavailable, SideRequests.Refusal, InterruptedException {
-        LoginNetwork network = new LoginNetwork(visitor, url, fields);
+        LoginNetwork network = new LoginNetwork(visitor, url, secrets);
         fieldsWereSent = true;
         try (RenderedPage after = visitor.render(page, fields, network)) {
             fieldsWereSent = after.formWasFilled();
@@ -145,6 +170,9 @@ final class FormLogin {
                 return null;
             }
             boolean movedOn = !after.navigations().isEmpty();
+            if (movedOn && after.formWasFilled()) {
+                follow(after.navigations().get(after.navigations().size() - 1));
+            }
             boolean asksAgain = LoginSigns.asksFor(fields.keySet(), html);
             // If the site has answered the fields, some other request's failure is no outage of the login.
             boolean wasAnswered = network.status >= 200 && !Visitor.isOutage(network.status);
@@ -161,6 +189,17 @@ final class FormLogin {
                 throw refusal(network.status);
             }
             return confirmOn(wanted, network.status);
+        }
+    }
+
+    /** Goes where a login's script went, as the session may begin only there. */
+    private void follow(String navigation) throws Visitor.Unavailable, SideRequests.Refusal, InterruptedException {
+        WebUrl target = WebUrl.parse(navigation);
+        if (target != null && secrets.areIn(target)) {
+            throw failure(INTO_URL);
+        }
+        if (target != null && Visitor.isSameSite(url, target) && SignedInScope.actionIn(target) == null) {
+            visitor.go(FetchRequest.get(target, Map.of())).close();
         }
     }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers the requests of a login page that scripts build. Nothing is cached or archived, as any of it may hold the password. */
 final class LoginNetwork implements PageNetwork {
-    private static final Pattern SECRET_FIELD = Pattern.compile("(?i)pass|pw|secret|token|key|otp|pin|^p$");
+
 
     /** The request of a form that the page submitted in the ordinary way, for the crawler to send. */
     volatile @Nullable FetchRequest submission;
@@ -32,17 +32,13 @@ final class LoginNetwork implements PageNetwork {
 
     private final Visitor visitor;
     private final WebUrl site;
-    private final Set<String> secrets = new HashSet<>();
+    private final SecretFields secrets;
     private volatile boolean filled;
 
-    LoginNetwork(Visitor visitor, WebUrl site, Map<String, String> fields) {
+    LoginNetwork(Visitor visitor, WebUrl site, SecretFields secrets) {
         this.visitor = visitor;
         this.site = site;
-        fields.forEach((name, value) -> {
-            if (!value.isEmpty() && SECRET_FIELD.matcher(name).find()) {
-                secrets.add(value);
-            }
-        });
+        this.secrets = secrets;
     }
 
     @Override
@@ -52,7 +48,7 @@ final class LoginNetwork implements PageNetwork {
         if (filled && !ownSite) {
             return null;
         }
-        if (filled && holdsSecret(request.url())) {
+        if (filled && secrets.areIn(request.url())) {
             keptSecretOutOfUrl = true;
             return null;
         }
@@ -75,17 +71,16 @@ final class LoginNetwork implements PageNetwork {
         }
     }
 
-    /** A short password may well be a word of some path, so only whole values of the query are compared. */
-    private boolean holdsSecret(WebUrl url) {
-        return Stream.of(url.toString().substring(url.pathEnd()).split("[?&]"))
-                .map(parameter -> parameter.substring(parameter.indexOf('=') + 1))
-                .flatMap(value -> Stream.of(value, Escapes.decode(value), Escapes.decode(value.replace('+', ' '))))
-                .anyMatch(secrets::contains);
-    }
+
 
     @Override
     public void fillingForm() {
         filled = true;
+    }
+
+    @Override
+    public void cookieSetByScript(String setCookie, WebUrl page) {
+        visitor.context().fetcher().rememberCookie(page, setCookie);
     }
 
     @Override

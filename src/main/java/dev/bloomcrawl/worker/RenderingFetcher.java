@@ -133,9 +133,9 @@ final class RenderingFetcher implements PageFetcher {
             if (rendered != null) {
                 page.truncated |= rendered.cut() || rendered.html().isCut();
                 result.misses.stream()
-                        .filter(data::failedForNow)
+.filter(miss -> data.failedForNow(miss, isStillAShell(result)))
                         .findFirst()
-                        .ifPresent(miss -> page.renderError = "it lacks its data, as " + miss);
+                        .ifPresent(miss -> page.renderError = "it may lack content, as " + miss);
             }
         }
         page.rendered = result.rendered != null;
@@ -144,6 +144,11 @@ final class RenderingFetcher implements PageFetcher {
             LOG.atLevel(result.misses.stream().anyMatch(DataRequests::wasDenied) ? Level.INFO : Level.WARN)
                     .log("{} could not be rendered: {}", result.entry.url(), page.renderError);
         }
+    }
+
+    private static boolean isStillAShell(PageResult result) {
+        HtmlPage html = result.html();
+        return html == null || html.looksLikeShell();
     }
 
     private static boolean hasNoLinks(PageResult result) {

@@ -39,6 +39,9 @@ final class Session {
 
     private @Nullable CrawlException failure;
 
+    /** It needs no check to show that a sign-in is due. */
+    private boolean hasEnded;
+
     Session(Visitor visitor, Settings.SignIn settings, @Nullable BoundedSelector signedIn) {
         this.visitor = visitor;
         this.signedIn = signedIn;
@@ -100,13 +103,23 @@ final class Session {
         }
     }
 
+    /** Signs in again without a check, unless another worker has since the page was fetched. */
+    void renew(long ofPage, WebUrl page) throws Visitor.Unavailable, InterruptedException {
+        lock.lock();
+        try {
+            hasEnded |= ofPage == generation();
+            lasts(ofPage, page, true);
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /** Returns true if the session is still valid, and false after a new sign-in. */
     private boolean checkOrSignIn(WebUrl page, boolean sure) throws Visitor.Unavailable, InterruptedException {
         try {
             WebUrl known = witness;
             boolean valid = generation() > 0
-                    && failure == null
-                    && ((known == null || signedIn == null) ? !sure : stillShows(known, signedIn));
+                    && failure == null && !hasEnded && ((known == null || signedIn == null) ? !sure : stillShows(known, signedIn));
             if (!valid) {
                 LOG.info("signing in for {}", page);
                 signIn(page);
@@ -143,7 +156,8 @@ final class Session {
         try {
             WebUrl shown = form.signIn(wanted);
             witness = shown != null ? shown : witness;
-            generation.incrementAndGet();
+            hasEnded = false;
+generation.incrementAndGet();
             LOG.info("signed in");
         } catch (CrawlException e) {
             failure = e;

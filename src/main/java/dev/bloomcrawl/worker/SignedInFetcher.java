@@ -1,5 +1,7 @@
 package dev.bloomcrawl.worker;
 
+import java.util.concurrent.atomic.AtomicInteger;
+
 import dev.bloomcrawl.worker.PageResources.Miss;
 import java.util.Set;
 import java.util.List;
@@ -20,6 +22,9 @@ final class SignedInFetcher implements PageFetcher {
     /** A page that ends the session every time is given up, or it would be asked for without end. */
     private static final int MOST_SESSIONS_A_PAGE = 2;
 
+    /** Data that is denied even after a new login shows that the user may not see it. So many logins are spent on finding that out. */
+    private static final int MOST_LOGINS_IN_VAIN = 3;
+
     private final PageFetcher inner;
     private final WorkerContext context;
     private final RetryingFetcher retries;
@@ -27,6 +32,7 @@ final class SignedInFetcher implements PageFetcher {
     private final @Nullable WebUrl formUrl;
     private final Set<String> fieldNames;
     private final Session session;
+    private final AtomicInteger loginsInVain = new AtomicInteger();
     private final LruCache<Integer> sessionsEnded = new LruCache<>(4096);
 
     /** The URLs of data that new logins did not open. They are no sign that the session has ended. */
@@ -114,10 +120,14 @@ final class SignedInFetcher implements PageFetcher {
                                 : html != null && (status / 100 == 2 || status == 403));
         context.shard().frontier.releaseSlots(lease);
         result.forgetHtml();
-        if (session.lasts(generation, lease.url(), sure)) {
+        int ended = Objects.requireNonNullElse(sessionsEnded.get(lease.url().toString()), 0) + 1;
+        // An app's shell may look signed in to anyone, so no other page can show that its data would come.
+        if (showsSession && sure && formUrl != null && ended == 1 && loginsInVain.get() < MOST_LOGINS_IN_VAIN) {
+            session.renew(generation, lease.url());
+        } else if (session.lasts(generation, lease.url(), sure)) {
+            loginsInVain.addAndGet(showsSession && sure && ended > 1 ? 1 : 0);
             return true;
         }
-        int ended = Objects.requireNonNullElse(sessionsEnded.get(lease.url().toString()), 0) + 1;
         sessionsEnded.put(lease.url().toString(), ended, 1);
         if (ended <= MOST_SESSIONS_A_PAGE) {
             return false;

@@ -126,7 +126,7 @@ record Visitor(WorkerContext context, SideRequests requests) {
                 return true;
             }
             for (PageResources.Miss miss : resources.misses) {
-                if (data.failedForNow(miss)) {
+                if (data.failedForNow(miss, false)) {
                     throw new Unavailable("a page's data is " + miss.cause());
                 }
             }
