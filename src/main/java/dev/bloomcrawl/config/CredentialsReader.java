@@ -89,9 +89,7 @@ record CredentialsReader(Converter converter) {
         return url == null && signedIn == null
                 ? null
                 : new Settings.SignIn(
-                        url == null
-                                ? null
-                                : converter.convert(path + ".url", url, false, CredentialsReader::loginUrl),
+                        url == null ? null : converter.convert(path + ".url", url, false, CredentialsReader::loginUrl),
                         fields,
                         signedIn == null
                                 ? null
@@ -153,7 +151,8 @@ record CredentialsReader(Converter converter) {
         try {
             return WebUrl.restore(SeedLines.checked(text));
         } catch (IllegalArgumentException quotesTheUrl) {
-            throw new IllegalArgumentException("expected one http(s) URL with no user name, such as https://example.org/login");
+            throw new IllegalArgumentException(
+                    "expected one http(s) URL with no user name, such as https://example.org/login");
         }
     }
 

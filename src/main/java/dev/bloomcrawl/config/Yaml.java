@@ -45,9 +45,9 @@ final class Yaml {
         String text = TextFiles.readAll(file);
         Matcher bareId = BARE_ID.matcher(text);
         if (bareId.find()) {
-            throw new ConfigException(
-                    file + ":" + text.substring(0, bareId.end()).lines().count()
-                            + ": " + SELECTOR_SECTIONS.get(bareId.group(1)) + "." + bareId.group(1) + ": put a selector that holds # in quotes");
+            throw new ConfigException(file + ":"
+                    + text.substring(0, bareId.end()).lines().count() + ": " + SELECTOR_SECTIONS.get(bareId.group(1))
+                    + "." + bareId.group(1) + ": put a selector that holds # in quotes");
         }
         return parse(
                 text,

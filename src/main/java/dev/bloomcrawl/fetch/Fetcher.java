@@ -1,7 +1,5 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.url.Hosts;
-
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.fetch.BodyRule.Need;
 import dev.bloomcrawl.fetch.Failure.Outlook;
@@ -9,6 +7,7 @@ import dev.bloomcrawl.fetch.Failure.Stage;
 import dev.bloomcrawl.fetch.OriginClients.Client;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.scope.Scope;
+import dev.bloomcrawl.url.Hosts;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,16 +1,12 @@
 package dev.bloomcrawl.inspect;
 
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
-import java.util.Comparator;
-import java.util.Collections;
-import dev.bloomcrawl.scope.SignedInScope;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.config.Settings.DedupMode;
 import dev.bloomcrawl.duplicates.Duplicates;
 import dev.bloomcrawl.fetch.RobotsRules;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.scope.SignedInScope;
 import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.store.FetchHistory;
@@ -25,10 +21,14 @@ import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package dev.bloomcrawl.parse;
 
-import java.util.regex.Matcher;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Element;

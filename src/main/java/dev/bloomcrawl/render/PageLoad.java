@@ -169,7 +169,8 @@ final class PageLoad {
             String value = cookie.text("value");
             String domain = cookie.text("domain");
             boolean wasGiven = page.cookies().stream()
-                    .anyMatch(given -> given.name().equals(name) && given.value().equals(value));
+                    .anyMatch(
+                            given -> given.name().equals(name) && given.value().equals(value));
             if (!wasGiven && !cookie.flag("httpOnly")) {
                 page.network()
                         .cookieSetByScript(

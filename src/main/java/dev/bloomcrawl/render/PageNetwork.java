@@ -1,8 +1,7 @@
 package dev.bloomcrawl.render;
 
-import dev.bloomcrawl.url.WebUrl;
-
 import dev.bloomcrawl.fetch.FetchRequest;
+import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.io.InputStream;
 import okhttp3.Headers;

@@ -1,11 +1,11 @@
 package dev.bloomcrawl.render;
 
-import java.time.Duration;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.fetch.BodySpace;
 import dev.bloomcrawl.model.CrawlException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CancellationException;
@@ -80,7 +80,10 @@ public final class Renderer implements AutoCloseable {
                     if (!browserDied || !page.form().isEmpty() || tries == MOST_TRIES) {
                         throw e;
                     }
-                    LOG.info("rendering {} again, as {}", page.url().origin() + page.url().path(), e.getMessage());
+                    LOG.info(
+                            "rendering {} again, as {}",
+                            page.url().origin() + page.url().path(),
+                            e.getMessage());
                     nanosLeft = load == null ? nanosLeft : load.nanosLeft();
                 } finally {
                     if (tab != null) {

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.render;
 
-import java.time.Duration;
 import dev.bloomcrawl.url.WebUrl;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;

@@ -1,31 +1,31 @@
 package dev.bloomcrawl.scope;
 
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Matcher;
 import dev.bloomcrawl.config.Secrets;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.url.Hosts;
 import dev.bloomcrawl.url.WebUrl;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import okhttp3.Cookie;
+import org.jspecify.annotations.Nullable;
 
 /** Tells where a crawl sends credentials, and which URLs there name an action such as signing out. */
 public final class SignedInScope {
     private static final String SIGN_OUT = "(?:log|sign)[-_]?(?:out|off)";
-    private static final String ACTION =
-            "(?:" + SIGN_OUT + "|delete|del|remove|destroy|edit|trash|purge|revert|rollback|unsubscribe|unwatch|unfollow|markpatrolled)";
+    private static final String ACTION = "(?:" + SIGN_OUT
+            + "|delete|del|remove|destroy|edit|trash|purge|revert|rollback|unsubscribe|unwatch|unfollow|markpatrolled)";
 
     /** These are actions only as the value of a parameter that picks one. As a path, /watch is often a video. */
     private static final String CHOSEN_ACTION = "[?&;](?:action|act|do|op|cmd)=(?:watch|subscribe|follow)(?:[&;]|$)|";
 
     /** The action must be a whole segment, parameter or value. So a page called how-to-delete-a-user is still read. */
-    private static final Pattern NAMES_ACTION = Pattern.compile(
-            "(?i)" + CHOSEN_ACTION + "[/?&=;]" + ACTION + "(?:\\.(?:php|aspx?|jsp|do|action|cgi))?(?:[/&=;?]|$)|[/=](?:\\w+[-_.:])"
-                    + SIGN_OUT + "(?:[/&?.]|$)|/(?:delete|edit)[a-z]+\\.(?:action|do|php|aspx?)");
+    private static final Pattern NAMES_ACTION = Pattern.compile("(?i)" + CHOSEN_ACTION + "[/?&=;]" + ACTION
+            + "(?:\\.(?:php|aspx?|jsp|do|action|cgi))?(?:[/&=;?]|$)|[/=](?:\\w+[-_.:])" + SIGN_OUT
+            + "(?:[/&?.]|$)|/(?:delete|edit)[a-z]+\\.(?:action|do|php|aspx?)");
 
     private final Settings settings;
     private final Scope scope;

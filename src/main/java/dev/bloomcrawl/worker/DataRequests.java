@@ -20,7 +20,7 @@ final class DataRequests implements PageNetwork {
 
     private final PageNetwork network;
     private final WebUrl page;
-    
+
     /** The requests that have had no good response yet. An app may ask again by itself. */
     private final Set<WebUrl> unanswered = ConcurrentHashMap.newKeySet();
 

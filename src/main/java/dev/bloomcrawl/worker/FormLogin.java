@@ -1,12 +1,11 @@
 package dev.bloomcrawl.worker;
 
-import dev.bloomcrawl.scope.SignedInScope;
-
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.parse.BoundedSelector;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.render.RenderedPage;
+import dev.bloomcrawl.scope.SignedInScope;
 import dev.bloomcrawl.url.WebUrl;
 import java.util.Map;
 import org.jsoup.nodes.Document;
@@ -38,7 +37,7 @@ final class FormLogin {
         this.visitor = visitor;
         this.url = url;
         this.fields = fields;
-this.secrets = new SecretFields(fields);
+        this.secrets = new SecretFields(fields);
         this.signedIn = signedIn;
     }
 
@@ -98,7 +97,8 @@ this.secrets = new SecretFields(fields);
             return confirmOn(wanted, 0);
         }
         FetchRequest submission = form == null ? null : form.submission(page.url());
-        if (visitor.context().settings().render().isOn() && (form == null || submission == null || form.hasHandler() || needsScripts)) {
+        if (visitor.context().settings().render().isOn()
+                && (form == null || submission == null || form.hasHandler() || needsScripts)) {
             return signInByScripts(page, wanted);
         }
         if (form == null) {
@@ -110,7 +110,7 @@ this.secrets = new SecretFields(fields);
                     + "if a script sends it, add --render");
         }
         skippedScripts = document.selectFirst("script") != null;
-return submit(submission, page.url(), wanted);
+        return submit(submission, page.url(), wanted);
     }
 
     /** Returns whether the login page gave no form because the session lasts. A request without cookies then gets one. */

@@ -3,24 +3,19 @@ package dev.bloomcrawl.worker;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import okhttp3.MediaType;
-import java.util.regex.Pattern;
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.url.WebUrl;
 import java.net.URLEncoder;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import okhttp3.MediaType;
 import okhttp3.MultipartBody;
 import okhttp3.RequestBody;
 import okio.Buffer;
@@ -111,7 +106,11 @@ final class LoginForm {
         Buffer bytes = new Buffer();
         Uncheck.accept(body::writeTo, bytes);
         return new FetchRequest(
-                "POST", target, Map.of("Content-Type", String.valueOf(body.contentType())), bytes.readByteArray(), false);
+                "POST",
+                target,
+                Map.of("Content-Type", String.valueOf(body.contentType())),
+                bytes.readByteArray(),
+                false);
     }
 
     private static RequestBody multipart(List<FormEntries.Entry> entries, Charset charset) {
@@ -119,7 +118,9 @@ final class LoginForm {
         for (FormEntries.Entry entry : entries) {
             MediaType type = entry.isFile() ? MediaType.get("application/octet-stream") : null;
             parts.addFormDataPart(
-                    entry.name(), entry.isFile() ? "" : null, RequestBody.create(bytesOf(entry.value(), charset), type));
+                    entry.name(),
+                    entry.isFile() ? "" : null,
+                    RequestBody.create(bytesOf(entry.value(), charset), type));
         }
         return parts.build();
     }
@@ -148,8 +149,9 @@ final class LoginForm {
         return FormEntries.controlsOf(form).stream()
                 .filter(control -> FormEntries.submits(control) && !FormEntries.isDisabled(control))
                 .min(Comparator.comparing((Element button) -> !isNamedByUser(button))
-                        .thenComparing(button -> OTHER_ACTION.matcher(labelOf(button)).find()
-                                || SIGN_UP.matcher(labelOf(button)).find()))
+                        .thenComparing(
+                                button -> OTHER_ACTION.matcher(labelOf(button)).find()
+                                        || SIGN_UP.matcher(labelOf(button)).find()))
                 .orElse(new Element("button"));
     }
 

@@ -1,14 +1,7 @@
 package dev.bloomcrawl.worker;
 
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.util.Map;
-import java.util.HashSet;
-import dev.bloomcrawl.url.Escapes;
-import dev.bloomcrawl.fetch.FetchResult;
-import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.FetchRequest;
+import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.frontier.Lease.Purpose;
 import dev.bloomcrawl.render.PageNetwork;
 import dev.bloomcrawl.url.WebUrl;
@@ -16,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers the requests of a login page that scripts build. Nothing is cached or archived, as any of it may hold the password. */
 final class LoginNetwork implements PageNetwork {
-
 
     /** The request of a form that the page submitted in the ordinary way, for the crawler to send. */
     volatile @Nullable FetchRequest submission;
@@ -70,8 +62,6 @@ final class LoginNetwork implements PageNetwork {
             return null;
         }
     }
-
-
 
     @Override
     public void fillingForm() {

@@ -1,7 +1,5 @@
 package dev.bloomcrawl.worker;
 
-import org.slf4j.event.Level;
-import java.util.stream.Stream;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.fetch.LruCache;
 import dev.bloomcrawl.frontier.Lease;
@@ -17,9 +15,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Gets a page through another fetcher, and then runs it in the browser if the settings or the page call for that. */
 final class RenderingFetcher implements PageFetcher {
@@ -120,7 +120,8 @@ final class RenderingFetcher implements PageFetcher {
     private void conclude(PageResult result, List<PageResources.Miss> failed, DataRequests data) {
         PageRecord page = result.page;
         RenderedPage rendered = result.rendered;
-        List<PageResources.Miss> misses = Stream.concat(failed.stream(), data.denied().stream()).toList();
+        List<PageResources.Miss> misses =
+                Stream.concat(failed.stream(), data.denied().stream()).toList();
         Optional<PageResources.Miss> essential =
                 misses.stream().filter(PageResources.Miss::essential).findFirst();
         if (rendered != null && rendered.isEmpty() && essential.isPresent() && hasNoLinks(result)) {
@@ -133,7 +134,7 @@ final class RenderingFetcher implements PageFetcher {
             if (rendered != null) {
                 page.truncated |= rendered.cut() || rendered.html().isCut();
                 result.misses.stream()
-.filter(miss -> data.failedForNow(miss, isStillAShell(result)))
+                        .filter(miss -> data.failedForNow(miss, isStillAShell(result)))
                         .findFirst()
                         .ifPresent(miss -> page.renderError = "it may lack content, as " + miss);
             }

@@ -1,7 +1,5 @@
 package dev.bloomcrawl.worker;
 
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.bloomcrawl.fetch.Attempt;
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.Failure;
@@ -23,6 +21,8 @@ import dev.bloomcrawl.url.WebUrl;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

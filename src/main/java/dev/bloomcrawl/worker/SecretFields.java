@@ -22,7 +22,8 @@ final class SecretFields {
     SecretFields(Map<String, String> fields) {
         secrets = fields.entrySet().stream()
                 .filter(field -> SECRET_NAME.matcher(field.getKey()).find()
-                        || (!PUBLIC_NAME.matcher(field.getKey()).find() && field.getValue().length() > 4))
+                        || (!PUBLIC_NAME.matcher(field.getKey()).find()
+                                && field.getValue().length() > 4))
                 .map(Map.Entry::getValue)
                 .filter(value -> !value.isEmpty())
                 .toList();

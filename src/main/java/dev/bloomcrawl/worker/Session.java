@@ -119,7 +119,9 @@ final class Session {
         try {
             WebUrl known = witness;
             boolean valid = generation() > 0
-                    && failure == null && !hasEnded && ((known == null || signedIn == null) ? !sure : stillShows(known, signedIn));
+                    && failure == null
+                    && !hasEnded
+                    && ((known == null || signedIn == null) ? !sure : stillShows(known, signedIn));
             if (!valid) {
                 LOG.info("signing in for {}", page);
                 signIn(page);
@@ -157,7 +159,7 @@ final class Session {
             WebUrl shown = form.signIn(wanted);
             witness = shown != null ? shown : witness;
             hasEnded = false;
-generation.incrementAndGet();
+            generation.incrementAndGet();
             LOG.info("signed in");
         } catch (CrawlException e) {
             failure = e;

@@ -1,10 +1,5 @@
 package dev.bloomcrawl.worker;
 
-import java.util.concurrent.atomic.AtomicInteger;
-
-import dev.bloomcrawl.worker.PageResources.Miss;
-import java.util.Set;
-import java.util.List;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.fetch.LruCache;
 import dev.bloomcrawl.frontier.Lease;
@@ -12,9 +7,12 @@ import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.parse.BoundedSelector;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.url.WebUrl;
+import dev.bloomcrawl.worker.PageResources.Miss;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.regex.Pattern;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Gets pages through another fetcher while the crawl is signed in. A page that came after the session ended is asked for again. */
@@ -99,8 +97,8 @@ final class SignedInFetcher implements PageFetcher {
         }
         HtmlPage html = location == null && status != 401 ? result.html() : null;
         boolean isLoginPage = formUrl != null && formUrl.equals(lease.url());
-        boolean showsSession =
-                html != null && (signedIn != null ? html.has(signedIn) : isLoginPage || !LoginSigns.asksFor(fieldNames, html));
+        boolean showsSession = html != null
+                && (signedIn != null ? html.has(signedIn) : isLoginPage || !LoginSigns.asksFor(fieldNames, html));
         if (showsSession && status / 100 == 2 && result.own) {
             session.sawSignedInPage(lease.url());
         }

@@ -1,9 +1,7 @@
 package dev.bloomcrawl.worker;
 
-import dev.bloomcrawl.fetch.Failure;
-import java.util.HashMap;
 import dev.bloomcrawl.fetch.Body;
-import dev.bloomcrawl.fetch.BodyRule;
+import dev.bloomcrawl.fetch.Failure;
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.parse.BoundedSelector;
@@ -16,8 +14,8 @@ import dev.bloomcrawl.render.RenderedPage;
 import dev.bloomcrawl.system.PageMemory;
 import dev.bloomcrawl.url.Hosts;
 import dev.bloomcrawl.url.WebUrl;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Gets single pages outside the queues, as a person at a browser would: it follows redirects, and renders if it must. */
@@ -66,10 +64,15 @@ record Visitor(WorkerContext context, SideRequests requests) {
             Map<String, String> headers = new HashMap<>(repeats ? request.headers() : Map.of());
             if (!target.hasOriginOf(request.url())) {
                 headers.replace(FETCH_SITE, "same-origin", "same-site");
-                headers.computeIfPresent("Referer", (name, page) -> WebUrl.restore(page).origin() + "/");
+                headers.computeIfPresent(
+                        "Referer", (name, page) -> WebUrl.restore(page).origin() + "/");
             }
             request = new FetchRequest(
-                    repeats ? request.method() : "GET", target, headers, repeats ? request.body() : null, first.anonymous());
+                    repeats ? request.method() : "GET",
+                    target,
+                    headers,
+                    repeats ? request.body() : null,
+                    first.anonymous());
         }
     }
 
@@ -119,7 +122,8 @@ record Visitor(WorkerContext context, SideRequests requests) {
         }
         // The log names this URL, so it gets none of the secrets that a login's may hold.
         WebUrl home = WebUrl.restore(landing.url().origin() + "/");
-        PageResources resources = new PageResources(context, requests, context.helpers().cache(), home);
+        PageResources resources =
+                new PageResources(context, requests, context.helpers().cache(), home);
         DataRequests data = new DataRequests(resources, home);
         try (RenderedPage rendered = render(landing, Map.of(), data)) {
             if (read(rendered, landing).has(selector)) {
@@ -167,7 +171,8 @@ record Visitor(WorkerContext context, SideRequests requests) {
                 memory);
     }
 
-    private FetchResult fetch(FetchRequest request, WebUrl site) throws Unavailable, SideRequests.Refusal, InterruptedException {
+    private FetchResult fetch(FetchRequest request, WebUrl site)
+            throws Unavailable, SideRequests.Refusal, InterruptedException {
         FetchResult response;
         try {
             response = requests.fetchForLogin(request, site);

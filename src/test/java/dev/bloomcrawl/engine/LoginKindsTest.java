@@ -3,8 +3,8 @@ package dev.bloomcrawl.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Pages;
@@ -225,7 +225,8 @@ class LoginKindsTest extends CrawlTestBase {
     }
 
     private static String scripted(String page) {
-        return page.replace("FIELDS", FIELDS.replace("name=pass", "name=pass id=pass")).replace("POST", POST);
+        return page.replace("FIELDS", FIELDS.replace("name=pass", "name=pass id=pass"))
+                .replace("POST", POST);
     }
 
     private boolean isMember(Site.Request request) {
