@@ -7,6 +7,7 @@ import dev.bloomcrawl.fetch.Failure.Stage;
 import dev.bloomcrawl.fetch.OriginClients.Client;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.scope.Scope;
+import dev.bloomcrawl.url.Hosts;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -167,6 +168,14 @@ public final class Fetcher implements AutoCloseable {
     /** Returns the cookies that a script at a URL may read. */
     public List<Cookie> cookiesForScripts(WebUrl url) {
         return cookies.readableAt(url.host());
+    }
+
+    /** Keeps a cookie as if a response from the URL had set it. */
+    public void rememberCookie(WebUrl url, String setCookie) {
+        cookies.remember(
+                Hosts.registrableDomain(url.host()),
+                HttpUrl.get(url.origin()),
+                new Headers.Builder().addUnsafeNonAscii("Set-Cookie", setCookie).build());
     }
 
     /** Returns for how long a failed look-up is repeated without asking the resolver again. */
