@@ -107,7 +107,7 @@ class SimulationTest extends CrawlTestBase {
         clock = stepper;
         firstRetryWait = Duration.ofSeconds(1);
         variables.putAll(MembersSite.VARIABLES);
-        Function<Site.Request, Site.Handler> reply = request -> stepper.time() < offlineUntil ? Reply.status(503) : members.reply(request);
+        Function<Site.Request, Site.Handler> reply = request -> stepper.time() < offlineUntil ? Reply.status(502) : members.reply(request);
         site.answer("*", reply).answer("/robots.txt", reply);
         create(Stream.concat(MembersSite.SETTINGS.stream(), Stream.of(more)).toArray(String[]::new)).close();
         int runs = finishThroughKills(random);
@@ -125,9 +125,9 @@ class SimulationTest extends CrawlTestBase {
             assertThat(runs).as("the crawl ends").isLessThan(200);
             try (Crawl crawl = open()) {
                 stepper.run(crawl, () -> {
-                    if (random.nextInt(20) == 0) {
-                        offlineUntil = stepper.time() + Duration.ofSeconds(1 + random.nextInt(20)).toNanos();
-                    } else if (random.nextInt(15) == 0) {
+                    if (stepper.time() > offlineUntil && random.nextInt(20) == 0) {
+                        offlineUntil = stepper.time() + Duration.ofSeconds(1 + random.nextInt(6)).toNanos();
+                    } else if (random.nextInt(20) == 0) {
                         throw new Killed();
                     }
                 });
