@@ -241,6 +241,7 @@
         <configuration>
           <groups>${tests.tags}</groups>
           <forkCount>2</forkCount>
+          <excludedEnvironmentVariables>http_proxy,https_proxy,HTTPS_PROXY,all_proxy,ALL_PROXY</excludedEnvironmentVariables>
           <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>

@@ -37,7 +37,7 @@ fetch:
   retries: 3                 # after waits of 1s, 2s, 4s...
   outage_wait: 10m           # how long a host that has answered may stay down until it is parked
   headers: {}                # sent only to the seeds' hosts, as in {Authorization: "Bearer ${TOKEN}"}
-  proxy:                     # an HTTP proxy, as in http://HOST:3128
+  proxy:                     # an HTTP proxy, as in http://HOST:3128; if empty, that of HTTPS_PROXY and the like
   ca_file:                   # more trusted certificates, in PEM
   client_cert:               # for sites that ask for one: PEM, or PKCS #12
   client_key:                # its key in PEM, if that is in another file

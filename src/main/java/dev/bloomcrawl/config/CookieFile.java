@@ -8,44 +8,73 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import okhttp3.Cookie;
-import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads a Netscape cookies.txt, as curl, wget and browser extensions write it. No message quotes it. */
 final class CookieFile {
     private static final String HTTP_ONLY = "#HttpOnly_";
-    private static final Pattern LINE = Pattern.compile(
-            "(?i)\\.?([^\\s:]+)(?::\\d+)?\\h+(true|false)\\h+(/\\S*)\\h+(true|false)\\h+(?:(\\d{1,18})(?:\\.\\d*)?\\h+|-1\\h+)?([^\\s=;]+)(?:\\h+([^\\p{Cntrl}]*))?");
+    private static final String FIELDS =
+            "(?i)\\.?(\\S+?)(?:(?<!:):\\d+)?_(true|false)_(/PATH*)_(true|false)_(?:(\\d{1,18})(?:\\.\\d*)?_|-1_)?(NAME+)(?:_([^\\p{Cntrl}]*))?";
+
+    /** With tabs between the fields, a path or a name may hold spaces. */
+    private static final Pattern TABBED = Pattern.compile(
+            FIELDS.replace("_", "\\t+").replace("PATH", "[^\\p{Cntrl}]").replace("NAME", "[^\\p{Cntrl}=;]"));
+
+    /** An editor or a terminal may have turned the tabs into spaces. */
+    private static final Pattern SPACED =
+            Pattern.compile(FIELDS.replace("_", "\\h+").replace("PATH", "\\S").replace("NAME", "[^\\s=;]"));
+
+    private static final Logger LOG = LoggerFactory.getLogger(CookieFile.class);
 
     private CookieFile() {}
 
+    /** A line that holds no cookie is passed over, as by curl: a browser's file has odd ones from any site. */
     static List<Cookie> read(Path file) {
         List<String> lines = TextFiles.readAll(file).lines().toList();
         List<Cookie> cookies = new ArrayList<>();
+        List<Integer> odd = new ArrayList<>();
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i).strip();
             boolean httpOnly = line.startsWith(HTTP_ONLY);
             line = httpOnly ? line.substring(HTTP_ONLY.length()) : line;
-            if (!line.isEmpty() && !line.startsWith("#")) {
-                Cookie cookie = parse(line, file + ":" + (i + 1));
+            Cookie cookie = line.startsWith("#") ? null : parse(line);
+            if (cookie != null) {
                 cookies.add(httpOnly ? cookie.newBuilder().httpOnly().build() : cookie);
+            } else if (!line.isEmpty() && !line.startsWith("#")) {
+                odd.add(i + 1);
             }
         }
         if (cookies.isEmpty()) {
-            throw new ConfigException(file + " holds no cookie; export it again while you are logged in");
+            throw new ConfigException(
+                    odd.isEmpty()
+                            ? file + " holds no cookie; export it again while you are logged in"
+                            : file + ":" + odd.get(0)
+                                    + ": not a line of a Netscape cookies.txt, which has seven fields: domain, subdomains, path, secure, expiry, name and value");
+        }
+        if (!odd.isEmpty()) {
+            LOG.warn("{}:{} holds no cookie that can be sent; lines passed over: {}", file, odd.get(0), odd.size());
         }
         return cookies;
     }
 
-    private static Cookie parse(String line, String place) {
-        Matcher fields = LINE.matcher(line);
-        if (!fields.matches()
-                || HttpUrl.parse("http://" + fields.group(1)) == null
-                || fields.group(1).matches(".*[/@?#\\\\].*")) {
-            throw new ConfigException(
-                    place
-                            + ": not a line of a Netscape cookies.txt, which has seven fields: domain, subdomains, path, secure, expiry, name and value");
+    private static @Nullable Cookie parse(String line) {
+        Matcher fields = Stream.of(TABBED, SPACED)
+                .map(form -> form.matcher(line))
+                .filter(Matcher::matches)
+                .findFirst()
+                .orElse(null);
+        try {
+            return fields == null ? null : cookieOf(fields);
+        } catch (IllegalArgumentException oddDomainOrName) {
+            return null;
         }
+    }
+
+    private static Cookie cookieOf(Matcher fields) {
         Cookie.Builder cookie = new Cookie.Builder()
                 .path(fields.group(3))
                 .name(fields.group(6))

@@ -1,18 +1,26 @@
 package dev.bloomcrawl.config;
 
 import dev.bloomcrawl.config.Value.Field;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import okio.ByteString;
 
-/** Keeps out of the saved settings each secret that was given outright, and not as {@code ${NAME}}. */
+/** Tells which settings are secrets, and keeps out of the saved settings each secret that was given outright, and not as {@code ${NAME}}. */
 public final class Secrets {
     private static final String WITHHELD = "<secret, not saved>";
     private static final Pattern SECRET_HEADER =
             Pattern.compile("(?i)auth|cookie|token|secret|key|pass|session|credential|signature|jwt|csrf|xsrf");
     private static final Pattern SECRET_FIELD = Pattern.compile("(?i)pass|pw|secret|token|key|otp|pin|^p$");
     private static final Pattern USER_FIELD = Pattern.compile("(?i)user|name|mail|remember|^(u|log|login|id)$");
+    private static final Pattern SCHEME = Pattern.compile("(?i)^(bearer|basic|token) ");
+    private static final Pattern LONG_RUN = Pattern.compile("[A-Za-z0-9]{12,}");
     private static final String VARIABLES = "(\\$\\{\\w+}[:;]? ?)+";
     private static final Pattern IN_HEADER = Pattern.compile("((?i:bearer|basic|token) |\\w+=)?" + VARIABLES);
     private static final Pattern IN_BASIC = Pattern.compile("([^:]*:)?" + VARIABLES);
@@ -23,7 +31,13 @@ public final class Secrets {
     static Value withheld(SettingKey key, Value value) {
         return switch (key) {
             case HEADERS ->
-                eachField(value, (name, header) -> isSecretHeader(name, header) ? unless(IN_HEADER, header) : header);
+                eachField(
+                        value,
+                        (name, header) -> header instanceof Value.Text text
+                                        && (isSecretName(name)
+                                                || SCHEME.matcher(text.text()).lookingAt())
+                                ? unless(IN_HEADER, header)
+                                : header);
             case LOGIN -> eachField(value, (name, part) -> name.equals("fields") ? withheldFromForm(part) : part);
             case CLIENT_CERT_PASSWORD -> unless(Pattern.compile(VARIABLES), value);
             case PROXY -> unless(IN_PROXY, value);
@@ -72,9 +86,66 @@ public final class Secrets {
         return SECRET_HEADER.matcher(header).find();
     }
 
-    private static boolean isSecretHeader(String name, Value value) {
-        return isSecretName(name)
-                || (value instanceof Value.Text text && text.text().matches("(?i)(bearer|basic) .*"));
+    /** Returns whether a configured header holds a credential, by its name or by its value. */
+    public static boolean isSecretHeader(String name, String value) {
+        return isSecretName(name) || SCHEME.matcher(value).lookingAt() || looksRandom(value);
+    }
+
+    /** Returns whether a text holds a long run of letters and digits, as keys do and words, dates and numbers do not. */
+    public static boolean looksRandom(String text) {
+        return LONG_RUN.matcher(text)
+                .results()
+                .map(MatchResult::group)
+                .anyMatch(run ->
+                        run.chars().anyMatch(Character::isDigit) && run.chars().anyMatch(Character::isLetter));
+    }
+
+    /** Returns whether the crawl is given anything to sign in with. */
+    public static boolean areIn(Settings.Fetch fetch) {
+        Settings.Login login = fetch.login();
+        return fetch.signIn() != null
+                || !login.auth().isEmpty()
+                || !login.cookies().isEmpty()
+                || login.clientCertificate() != null
+                || fetch.headers().entrySet().stream()
+                        .anyMatch(header -> isSecretHeader(header.getKey(), header.getValue()));
+    }
+
+    /** Returns the passwords and tokens in the settings, without the cookies. */
+    public static Set<String> valuesIn(Settings.Fetch fetch) {
+        Set<String> values = new HashSet<>();
+        Stream.concat(Stream.of(fetch.headers()), fetch.login().auth().values().stream())
+                .forEach(headers -> headers.forEach((name, value) -> {
+                    if (isSecretHeader(name, value) && !name.equalsIgnoreCase("Cookie")) {
+                        values.addAll(valuesInHeader(value));
+                    }
+                }));
+        fetch.proxies().authorizations().forEach(header -> values.addAll(valuesInHeader(header)));
+        if (fetch.signIn() != null) {
+            fetch.signIn().fields().forEach((name, value) -> {
+                if (SECRET_FIELD.matcher(name).find()
+                        || (!USER_FIELD.matcher(name).find() && looksRandom(value))) {
+                    values.add(value);
+                }
+            });
+        }
+        values.remove("");
+        return values;
+    }
+
+    /** Returns a header's value without a scheme such as Bearer, and for Basic also the password in it. */
+    public static List<String> valuesInHeader(String value) {
+        String token = SCHEME.matcher(value).replaceFirst("").strip();
+        ByteString pair = value.regionMatches(true, 0, "Basic ", 0, 6) ? ByteString.decodeBase64(token) : null;
+        // An API key may stand in the user's place.
+        return pair == null
+                ? List.of(token)
+                : Stream.of(
+                                token,
+                                pair.utf8().replaceFirst("^[^:]*:", ""),
+                                pair.utf8().replaceFirst(":.*", ""))
+                        .filter(part -> !pair.utf8().startsWith(part + ":") || looksRandom(part))
+                        .toList();
     }
 
     private static Value unless(Pattern harmless, Value value) {

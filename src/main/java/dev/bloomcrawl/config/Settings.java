@@ -100,6 +100,7 @@ public record Settings(
             Map<String, String> headers,
             @Nullable Path caFile,
             Login login,
+            Proxies proxies,
             @Nullable SignIn signIn) {
         /** Leaves out the headers' values, which may be secrets. */
         @Override

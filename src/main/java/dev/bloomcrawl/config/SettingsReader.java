@@ -21,16 +21,23 @@ import org.jspecify.annotations.Nullable;
 /** Checks written values and gives them their types. */
 final class SettingsReader {
     private final Map<SettingKey, Value> values;
+    private final Map<String, String> environment;
     private final Converter converter;
 
     SettingsReader(Map<SettingKey, Value> values, Map<String, String> environment) {
         this.values = values;
+        this.environment = environment;
         this.converter = new Converter(environment);
     }
 
     Settings read() {
         DedupMode dedupMode = choice(SettingKey.DEDUP_MODE, DedupMode.values());
         CredentialsReader logins = new CredentialsReader(converter);
+        Settings.Login login = logins.read(
+                valueOf(SettingKey.PROXY),
+                valueOf(SettingKey.AUTH),
+                path(SettingKey.COOKIES_FILE),
+                clientCertificate());
         long perHost = count(SettingKey.PER_HOST, 1, 10_000);
         return new Settings(
                 list(SettingKey.SEEDS, SeedLines::checked),
@@ -65,11 +72,8 @@ final class SettingsReader {
                         required(SettingKey.OUTAGE_WAIT, Quantities::duration),
                         logins.headers(SettingKey.HEADERS.path, valueOf(SettingKey.HEADERS)),
                         caFile(),
-                        logins.read(
-                                valueOf(SettingKey.PROXY),
-                                valueOf(SettingKey.AUTH),
-                                path(SettingKey.COOKIES_FILE),
-                                clientCertificate()),
+                        login,
+                        Proxies.read(login, environment),
                         logins.signIn(valueOf(SettingKey.LOGIN))),
                 render(),
                 new Settings.Dedup(

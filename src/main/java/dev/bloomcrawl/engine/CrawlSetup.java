@@ -69,7 +69,8 @@ record CrawlSetup(CrawlDirectory directory, Settings settings, Store store, Disk
             copy(
                     seeds,
                     seed -> !store.isAdmitted(policy.fingerprint(seed, QueuedUrl.Kind.PAGE))
-                            || policy.scope.refusalOfStart(seed) == SkipReason.SCOPE,
+                            || policy.scope.refusalOfStart(seed) == SkipReason.SCOPE
+                            || !policy.scope.isSeedOrigin(seed),
                     out);
         });
     }

@@ -73,7 +73,7 @@ final class QueueSeeder {
             // The seeds file only grows, so its size shows new seeds. A new scope mode needs new roots for the old
             // ones.
 
-            String seeded = policy.settings.scope().mode() + " " + Files.size(directory.seeds());
+            String seeded = policy.settings.scope().mode() + " with origins " + Files.size(directory.seeds());
             if (!seeded.equals(shard.log.metadata(CrawlMetadata.SEEDED))) {
                 admitAll(directory.seeds(), step);
                 shard.log.put(CrawlMetadata.SEEDED, seeded);

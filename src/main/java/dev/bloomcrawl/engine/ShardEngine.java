@@ -3,6 +3,7 @@ package dev.bloomcrawl.engine;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.fetch.Cookies;
 import dev.bloomcrawl.fetch.Fetcher;
+import dev.bloomcrawl.fetch.OwnSites;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.frontier.Frontier;
 import dev.bloomcrawl.frontier.Lease;
@@ -81,13 +82,13 @@ public final class ShardEngine implements AutoCloseable {
         intake = new LinkIntake(policy, shard, callbacks);
         Cookies cookies = new Cookies(
                 settings.fetch().login().cookies(),
+                new OwnSites(settings, policy.scope)::includes,
                 domain -> log.metadata(Topic.COOKIES.of(domain)),
                 (domain, jar) -> log.put(Topic.COOKIES.of(domain), jar),
                 memory.cookieCache());
         int connections = Math.max(1, resources.descriptors().pooledConnections() / memory.shards());
         fetcher = new Fetcher(
-                settings,
-                policy.scope,
+                policy,
                 cookies,
                 resources.bodies(),
                 environment.network(),

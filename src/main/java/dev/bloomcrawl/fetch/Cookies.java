@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import okhttp3.Cookie;
@@ -28,32 +29,41 @@ public final class Cookies {
     private final Function<String, @Nullable String> load;
     private final BiConsumer<String, String> save;
     private final Map<String, List<Cookie>> given;
+    private final Predicate<String> getsGiven;
     private final LruCache<List<Cookie>> jars;
 
     /**
      * Takes the functions that load and save the cookies of one domain, as text.
      *
      * @param given the user's own, which are never saved, and which yield to those that a site sets
+     * @param getsGiven tells the domains that are sent those. A browser's file also holds the sessions of unrelated sites
      */
     public Cookies(
             List<Cookie> given,
+            Predicate<String> getsGiven,
             Function<String, @Nullable String> load,
             BiConsumer<String, String> save,
             long cacheBytes) {
         this.jars = new LruCache<>(cacheBytes);
         this.given = given.stream().collect(Collectors.groupingBy(cookie -> Hosts.registrableDomain(cookie.domain())));
+        this.getsGiven = getsGiven;
         this.load = load;
         this.save = save;
     }
 
-    /** Returns the Cookie header for a request, or null if there is none. */
+    /**
+     * Returns the Cookie header for a request, or null if there is none.
+     *
+     * @param staysLocal the request does not leave this machine, so it gets Secure cookies even without TLS, as in a browser
+     */
     @Nullable
-    String header(String domain, HttpUrl url) {
+    String header(String domain, HttpUrl url, boolean staysLocal) {
         if (jarOf(domain).isEmpty() && !given.containsKey(domain)) {
             return null;
         }
+        HttpUrl asked = staysLocal ? url.newBuilder().scheme("https").build() : url;
         String header = current(domain)
-                .filter(cookie -> cookie.matches(url))
+                .filter(cookie -> cookie.matches(asked))
                 .sorted(Comparator.comparingInt(cookie -> -cookie.path().length()))
                 .map(cookie -> cookie.name() + "=" + cookie.value())
                 .collect(Collectors.joining("; "));
@@ -81,12 +91,16 @@ public final class Cookies {
                 .reduce(first, (header, pair) -> header + "; " + pair);
     }
 
+    private List<Cookie> givenTo(String domain) {
+        List<Cookie> own = given.get(domain);
+        return own != null && getsGiven.test(domain) ? own : List.of();
+    }
+
     private Stream<Cookie> current(String domain) {
         List<Cookie> jar = jarOf(domain);
         long now = System.currentTimeMillis();
         return Stream.concat(
-                        given.getOrDefault(domain, List.of()).stream()
-                                .filter(cookie -> jar.stream().noneMatch(set -> replaces(set, cookie))),
+                        givenTo(domain).stream().filter(cookie -> jar.stream().noneMatch(set -> replaces(set, cookie))),
                         jar.stream())
                 .filter(cookie -> cookie.expiresAt() > now);
     }

@@ -2,6 +2,7 @@ package dev.bloomcrawl.fetch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomcrawl.url.WebUrl;
 import java.net.InetAddress;
 import java.util.regex.Pattern;
 import okhttp3.Headers;
@@ -43,25 +44,34 @@ public final class Exchange {
         return address;
     }
 
-    /** Returns the request's head and any body. Replay tools match a POST by its body. */
-    public byte[] request() {
-        String query = request.url().encodedQuery();
-        StringBuilder head = new StringBuilder(request.method() + " "
-                + request.url().encodedPath() + (query == null ? "" : "?" + query) + " HTTP/1.1\r\n");
+    /**
+     * Returns the request's head and any body. Replay tools match a POST by its body.
+     *
+     * @param url the URL that it is archived under
+     */
+    public byte[] request(WebUrl url, SecretMask mask) {
+        byte[] body = requestBody == null ? new byte[0] : mask.apply(requestBody);
+        StringBuilder head =
+                new StringBuilder(request.method() + " " + url.toString().substring(url.pathStart()) + " HTTP/1.1\r\n");
         Headers headers = request.headers();
         for (int i = 0; i < headers.size(); i++) {
-            if (HARMLESS.matcher(headers.name(i)).matches()) {
-                append(head, headers.name(i), headers.value(i));
+            String name = headers.name(i);
+            if (HARMLESS.matcher(name).matches()) {
+                append(
+                        head,
+                        name,
+                        name.equalsIgnoreCase("Content-Length") ? Integer.toString(body.length) : headers.value(i));
             }
         }
-        return new okio.Buffer()
-                .writeUtf8(head + "\r\n")
-                .write(requestBody == null ? new byte[0] : requestBody)
-                .readByteArray();
+        return new okio.Buffer().writeUtf8(head + "\r\n").write(body).readByteArray();
     }
 
-    /** The stored body has no chunks and may be cut, so a header that says otherwise is renamed. */
-    public byte[] responseHead(long bodyLength) {
+    /**
+     * The stored body has no chunks and may be cut, so a header that says otherwise is renamed.
+     *
+     * @param masked the stored body has stand-ins for secrets, and so is also decoded
+     */
+    public byte[] responseHead(long bodyLength, boolean masked, SecretMask mask) {
         StringBuilder head = new StringBuilder(response.protocol() == Protocol.HTTP_1_0 ? "HTTP/1.0 " : "HTTP/1.1 ");
         head.append(status).append(' ').append(oneLine(response.message())).append("\r\n");
         Headers headers = response.headers();
@@ -70,11 +80,15 @@ public final class Exchange {
             String name = headers.name(i);
             boolean length = name.equalsIgnoreCase("Content-Length");
             boolean untrue = name.equalsIgnoreCase("Transfer-Encoding")
+                    || (masked && name.equalsIgnoreCase("Content-Encoding"))
                     || (length && (framed || !headers.value(i).equals(Long.toString(bodyLength))));
             framed |= length && !untrue;
             if (name.matches("[!-9;-~]+") && !SECRET.matcher(name).matches()) {
-                append(head, untrue ? "X-Crawler-" + name : name, headers.value(i));
+                append(head, untrue ? "X-Crawler-" + name : name, mask.applyToHeader(name, headers.value(i)));
             }
+        }
+        if (masked) {
+            append(head, "X-Crawler-Masked", "secrets");
         }
         if (!framed) {
             append(head, "Content-Length", Long.toString(bodyLength));

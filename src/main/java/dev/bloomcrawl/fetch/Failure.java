@@ -1,5 +1,6 @@
 package dev.bloomcrawl.fetch;
 
+import dev.bloomcrawl.config.Proxies;
 import dev.bloomcrawl.model.FetchError;
 import java.io.InterruptedIOException;
 import java.net.UnknownHostException;
@@ -9,6 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
+import org.jspecify.annotations.Nullable;
 
 /** Why a request gave no complete response, and whether another request might. */
 public record Failure(FetchError error, String detail, Outlook outlook) {
@@ -42,7 +44,7 @@ public record Failure(FetchError error, String detail, Outlook outlook) {
         READING_BODY
     }
 
-    static Failure of(Exception thrown, Stage stage, boolean proxied) {
+    static Failure of(Exception thrown, Stage stage, Proxies.@Nullable Choice proxy) {
         if (mentions(thrown, "Too many open files")) {
             return new Failure(
                     FetchError.CONNECT, "too many open files; raise the limit with ulimit -n", Outlook.NO_DESCRIPTORS);
@@ -78,7 +80,9 @@ public record Failure(FetchError error, String detail, Outlook outlook) {
             case CONNECTING ->
                 thrown instanceof SSLException
                         ? passing(FetchError.TLS, "the TLS handshake failed (is it an http:// site?): " + message)
-                        : proxied ? ProxyRefusals.ofConnecting(message) : passing(FetchError.CONNECT, message);
+                        : proxy != null
+                                ? ProxyRefusals.ofConnecting(proxy.source(), message)
+                                : passing(FetchError.CONNECT, message);
             case WAITING_ON_OLD_CONNECTION -> new Failure(FetchError.PROTOCOL, message, Outlook.STALE_CONNECTION);
             case WAITING -> passing(FetchError.PROTOCOL, "no valid HTTP response: " + message);
             case READING_BODY -> passing(FetchError.PROTOCOL, "the body was cut short: " + message);

@@ -19,6 +19,7 @@ public final class FetchResult implements Closeable {
     private Body body;
     private @Nullable Body encoded;
     private final boolean keepsEncoded;
+    private @Nullable SecretMask mask;
     private @Nullable Exchange exchange;
     private long skippedDigest;
     private boolean downloaded;
@@ -96,6 +97,15 @@ public final class FetchResult implements Closeable {
     /** Returns the request and the response's head. Only if a response came. */
     public Exchange exchange() {
         return Objects.requireNonNull(exchange);
+    }
+
+    /** Returns what takes the crawl's secrets out of this exchange. Only if a response came. */
+    public SecretMask mask() {
+        return Objects.requireNonNull(mask);
+    }
+
+    void maskWith(SecretMask secrets) {
+        mask = secrets;
     }
 
     /** Returns the decoded length, or a negative number if that is unknown. */

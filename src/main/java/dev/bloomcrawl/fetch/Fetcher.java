@@ -6,7 +6,7 @@ import dev.bloomcrawl.fetch.Failure.Outlook;
 import dev.bloomcrawl.fetch.Failure.Stage;
 import dev.bloomcrawl.fetch.OriginClients.Client;
 import dev.bloomcrawl.model.FetchError;
-import dev.bloomcrawl.scope.Scope;
+import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -45,22 +45,27 @@ public final class Fetcher implements AutoCloseable {
     private final BodySpace space;
     private final ContentDecoder decoder;
     private final Set<Call> calls = ConcurrentHashMap.newKeySet();
-    private final boolean proxied;
+    private final UrlPolicy policy;
+    private final OwnSites ownSites;
+    private final KnownSecrets secrets;
     private final Network network;
     private final @Nullable FolderSite folder;
     private volatile boolean closed;
 
     public Fetcher(
-            Settings settings,
-            Scope scope,
+            UrlPolicy policy,
             Cookies cookies,
             BodySpace space,
             Network network,
             @Nullable FolderSite folder,
             int pooledConnections) {
+        Settings settings = policy.settings;
+        this.policy = policy;
         this.folder = folder;
-        this.clients = new OriginClients(settings, scope, network, pooledConnections);
-        this.proxied = settings.fetch().login().proxy() != null;
+        this.clients = new OriginClients(settings, policy.scope, network, pooledConnections);
+
+        this.ownSites = new OwnSites(settings, policy.scope);
+        this.secrets = new KnownSecrets(settings);
         this.cookies = cookies;
         this.network = network;
         this.space = space;
@@ -72,10 +77,11 @@ public final class Fetcher implements AutoCloseable {
      *
      * @throws CancellationException if the fetcher was closed first
      */
-    public FetchResult fetch(
-            FetchRequest request, BodyRule rule, boolean newConnection, FetchRequest.Listener listener) {
+    public FetchResult fetch(FetchRequest asked, BodyRule rule, boolean newConnection, FetchRequest.Listener listener) {
+        FetchRequest request = confine(asked);
         WebUrl url = request.url().withoutRoute();
         FetchResult result = new FetchResult(space, rule.keepsEncoded());
+        result.maskWith(new SecretMask(secrets, policy, request));
         if (folder != null && folder.answersFor(url.host())) {
             readFile(folder, url, rule, result);
             return result;
@@ -84,6 +90,10 @@ public final class Fetcher implements AutoCloseable {
         HttpUrl target = client.urlOf(url);
         if (target == null) {
             result.fail(Failure.lasting(FetchError.DNS, "DNS cannot hold the name " + url.host()));
+            return result;
+        }
+        if (client.proxy != null && client.proxy.address() == null) {
+            result.fail(ProxyRefusals.unusable(client.proxy.source()));
             return result;
         }
         byte[] body = request.body();
@@ -120,7 +130,13 @@ public final class Fetcher implements AutoCloseable {
         }
         decoder.decode(result, ContentDecoder.encodingsOf(result.allHeaders()), rule.limit(result.contentType()));
         result.lookForBotCheck();
+        secrets.learnFrom(call.request(), body, result);
         return result;
+    }
+
+    /** Returns a request as it will be made: anonymous, if a foreign page or frame sends it to another site. */
+    public FetchRequest confine(FetchRequest request) {
+        return ownSites.confine(request);
     }
 
     /**
@@ -140,7 +156,7 @@ public final class Fetcher implements AutoCloseable {
             if (closed) {
                 throw new CancellationException("the crawl has ended");
             }
-            if (proxied) {
+            if (policy.settings.fetch().proxies().of(url) != null) {
                 return url.host();
             }
             throw e;
@@ -150,7 +166,7 @@ public final class Fetcher implements AutoCloseable {
     /** Returns the result for a request whose host {@link #addressOf} could not resolve. */
     public FetchResult unresolved(UnknownHostException cause) {
         FetchResult result = new FetchResult(space, false);
-        result.fail(Failure.of(cause, Stage.CONNECTING, false));
+        result.fail(Failure.of(cause, Stage.CONNECTING, null));
         return result;
     }
 
@@ -166,7 +182,9 @@ public final class Fetcher implements AutoCloseable {
 
     /** Returns the cookies that a script at a URL may read. */
     public List<Cookie> cookiesForScripts(WebUrl url) {
-        return cookies.readableAt(url.host());
+        List<Cookie> readable = cookies.readableAt(url.host());
+        readable.forEach(cookie -> secrets.learnCookie(cookie.name(), cookie.value()));
+        return readable;
     }
 
     /** Returns for how long a failed look-up is repeated without asking the resolver again. */
@@ -211,8 +229,9 @@ public final class Fetcher implements AutoCloseable {
         try (Response response = call.execute()) {
             progress.stage = Stage.READING_BODY;
             int status = OriginClients.statusOf(call, response);
-            Failure refusal =
-                    proxied && !call.request().isHttps() ? ProxyRefusals.ofResponse(status, response.headers()) : null;
+            Failure refusal = client.proxy != null && !call.request().isHttps()
+                    ? ProxyRefusals.ofResponse(client.proxy.source(), status, response.headers())
+                    : null;
             if (refusal != null) {
                 result.fail(refusal);
                 return;
@@ -239,7 +258,7 @@ public final class Fetcher implements AutoCloseable {
                 client.needsHttp1 = true;
                 result.fail(new Failure(FetchError.PROTOCOL, "the server wants HTTP/1.1", Outlook.STALE_CONNECTION));
             } else {
-                Failure failure = Failure.of(e, progress.stage, proxied);
+                Failure failure = Failure.of(e, progress.stage, client.proxy);
                 if (failure.outlook() == Outlook.NO_DESCRIPTORS) {
                     clients.closeIdleConnections();
                 }
@@ -309,7 +328,7 @@ public final class Fetcher implements AutoCloseable {
     /** The crawl's own identity and credentials win over a script's headers of the same name. */
     private Headers headersOf(FetchRequest request, Client client, HttpUrl target) {
         Headers own = request.anonymous() ? client.anonymousHeaders : client.headers;
-        String jar = request.anonymous() ? null : cookies.header(client.cookieDomain, target);
+        String jar = request.anonymous() ? null : cookies.header(client.cookieDomain, target, client.isLocalhost);
         if (jar == null && request.headers().isEmpty()) {
             return own;
         }

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.fetch;
 
+import dev.bloomcrawl.config.Proxies;
+import dev.bloomcrawl.config.Secrets;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.scope.Scope;
 import dev.bloomcrawl.url.Hosts;
@@ -43,6 +45,10 @@ final class OriginClients implements AutoCloseable {
         final OkHttpClient http;
         final Headers headers;
         final Headers anonymousHeaders;
+        final Proxies.@Nullable Choice proxy;
+
+        /** Its requests do not leave this machine. */
+        final boolean isLocalhost;
 
         /** It speaks HTTP/1.0, and so closes connections without saying so. */
         volatile boolean closesConnections;
@@ -52,7 +58,14 @@ final class OriginClients implements AutoCloseable {
         private volatile boolean dropped;
         private volatile boolean usedLately;
 
-        private Client(WebUrl url, OkHttpClient http, Headers headers, Headers anonymousHeaders) {
+        private Client(
+                WebUrl url,
+                OkHttpClient http,
+                Headers headers,
+                Headers anonymousHeaders,
+                Proxies.@Nullable Choice proxy) {
+            this.proxy = proxy;
+            this.isLocalhost = proxy == null && url.host().equals("localhost");
             this.anonymousHeaders = anonymousHeaders;
             this.origin = url.origin();
             this.root = HttpUrl.parse(origin);
@@ -196,8 +209,9 @@ final class OriginClients implements AutoCloseable {
                 // Racing IPv6 against IPv4 takes a thread, which one address does not need.
                 .fastFallback(!Hosts.isAddress(host));
         Settings.Login login = settings.fetch().login();
-        if (login.proxy() != null) {
-            new ProxyRoute(login, guard, dns).configure(http, network);
+        Proxies.Choice proxy = settings.fetch().proxies().of(url);
+        if (proxy != null && proxy.address() != null) {
+            new ProxyRoute(proxy, guard, dns).configure(http, network);
         }
         Headers.Builder headers = new Headers.Builder()
                 .set("User-Agent", settings.userAgent())
@@ -207,10 +221,15 @@ final class OriginClients implements AutoCloseable {
                         settings.output().warc() ? ContentDecoder.ACCEPTED_FOR_ARCHIVES : ContentDecoder.ACCEPTED);
         Headers anonymous = headers.build();
         if (scope.isSeedSite(host)) {
-            settings.fetch().headers().forEach(headers::set);
+            boolean seedOrigin = scope.isSeedOrigin(url);
+            settings.fetch().headers().forEach((name, value) -> {
+                if (seedOrigin || !Secrets.isSecretHeader(name, value)) {
+                    headers.set(name, value);
+                }
+            });
         }
         login.auth().getOrDefault(url.origin(), Map.of()).forEach(headers::set);
-        return new Client(url, http.build(), headers.build(), anonymous);
+        return new Client(url, http.build(), headers.build(), anonymous, proxy);
     }
 
     /** Made on first use: reading the trusted certificates is slow. */

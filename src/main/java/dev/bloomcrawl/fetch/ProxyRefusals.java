@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import okhttp3.Headers;
 import org.jspecify.annotations.Nullable;
 
-/** Tells what {@code fetch.proxy} itself says from what the site says. */
+/** Tells what a proxy itself says from what the site says. A message names it by its setting or variable. */
 final class ProxyRefusals {
     /** OkHttp reports a refused tunnel only in its exception's message. */
     private static final Pattern REFUSED_TUNNEL = Pattern.compile("Unexpected response code for CONNECT: (\\d{3})");
@@ -18,9 +18,9 @@ final class ProxyRefusals {
     private ProxyRefusals() {}
 
     /** Returns the proxy's failure if it wrote the response to a plain HTTP request itself, and otherwise null. */
-    static @Nullable Failure ofResponse(int status, Headers headers) {
+    static @Nullable Failure ofResponse(String proxy, int status, Headers headers) {
         if (status == 407) {
-            return wrongPassword();
+            return wrongPassword(proxy);
         }
         Matcher standard = PROXY_STATUS_ERROR.matcher(String.join(",", headers.values("Proxy-Status")));
         String reason = standard.find() ? standard.group(1) : headers.get("X-Squid-Error");
@@ -29,34 +29,43 @@ final class ProxyRefusals {
         }
         return new Failure(
                 FetchError.CONNECT,
-                "fetch.proxy answered HTTP " + status + " in the site's place (" + reason + ")",
+                proxy + " answered HTTP " + status + " in the site's place (" + reason + ")",
                 mayPass(status) ? Outlook.MAY_PASS : Outlook.LASTING);
     }
 
     /** Explains a failure to connect, when the connection is to the proxy. */
-    static Failure ofConnecting(String message) {
+    static Failure ofConnecting(String proxy, String message) {
         if (message.contains("Failed to authenticate with proxy")) {
-            return wrongPassword();
+            return wrongPassword(proxy);
         }
         Matcher tunnel = REFUSED_TUNNEL.matcher(message);
         if (!tunnel.find()) {
-            return new Failure(FetchError.CONNECT, "cannot reach fetch.proxy: " + message, Outlook.MAY_PASS);
+            return new Failure(FetchError.CONNECT, "cannot reach " + proxy + ": " + message, Outlook.MAY_PASS);
         }
         int status = Integer.parseInt(tunnel.group(1));
         return new Failure(
                 FetchError.CONNECT,
-                "fetch.proxy would not open a tunnel to the site (HTTP " + status + ")",
+                proxy + " would not open a tunnel to the site (HTTP " + status + ")",
                 mayPass(status) ? Outlook.MAY_PASS : Outlook.FORBIDDEN);
+    }
+
+    /** To go around a proxy that cannot be used would be worse than to fail. */
+    static Failure unusable(String proxy) {
+        return new Failure(
+                FetchError.CONNECT,
+                proxy
+                        + " is not an HTTP proxy, as in http://USER:PASSWORD@HOST:PORT; set fetch.proxy, or NO_PROXY=* to use none",
+                Outlook.FORBIDDEN);
     }
 
     private static boolean mayPass(int status) {
         return status >= 500 || status == 408 || status == 429;
     }
 
-    private static Failure wrongPassword() {
+    private static Failure wrongPassword(String proxy) {
         return new Failure(
                 FetchError.CONNECT,
-                "the proxy refused to let us in (HTTP 407); check the user and password in fetch.proxy",
+                "the proxy refused to let us in (HTTP 407); check the user and password in " + proxy,
                 Outlook.FORBIDDEN);
     }
 }

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.config.Proxies;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Proxy;
@@ -14,26 +14,26 @@ import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends one origin's requests through {@code fetch.proxy}. The socket sees only the proxy's address, so the guard
+ * Sends one origin's requests through a proxy. The socket sees only the proxy's address, so the guard
  * checks what the origin's name resolves to on this machine. A name that only the proxy can resolve is left to the
  * proxy.
  */
 final class ProxyRoute implements Interceptor {
     private static final String AUTHORIZATION = "Proxy-Authorization";
 
-    private final Settings.Login login;
+    private final Proxies.Choice proxy;
     private final AddressGuard guard;
     private final DeadlineDns dns;
     private volatile boolean judged;
 
-    ProxyRoute(Settings.Login login, AddressGuard guard, DeadlineDns dns) {
-        this.login = login;
+    ProxyRoute(Proxies.Choice proxy, AddressGuard guard, DeadlineDns dns) {
+        this.proxy = proxy;
         this.guard = guard;
         this.dns = dns;
     }
 
     void configure(OkHttpClient.Builder client, Network network) {
-        client.proxy(new Proxy(Proxy.Type.HTTP, login.proxy()))
+        client.proxy(new Proxy(Proxy.Type.HTTP, proxy.address()))
                 .socketFactory(new GuardedSockets(AddressGuard.ANY, network))
                 .addInterceptor(this)
                 // OkHttp asks before it opens a tunnel, and again if that is refused.
@@ -55,7 +55,7 @@ final class ProxyRoute implements Interceptor {
     }
 
     private @Nullable Request authorized(Request request) {
-        String value = login.proxyAuthorization();
+        String value = proxy.authorization();
         return value == null
                 ? null
                 : request.newBuilder().header(AUTHORIZATION, value).build();

@@ -31,6 +31,21 @@ final class Interceptor {
     private static final Pattern NOT_RETURNED = Pattern.compile(
             "(?i)content-(encoding|length|disposition)|transfer-encoding|connection|alt-svc|nel|report.*|link|refresh|strict-transport-security|cross-origin-(opener|embedder)-policy|clear-site-data");
 
+    /** The values of Sec-Fetch-Dest, by the browser's type of resource. */
+    private static final Map<String, String> DESTINATIONS = Map.of(
+            "Document",
+            "document",
+            "Script",
+            "script",
+            "Stylesheet",
+            "style",
+            "Image",
+            "image",
+            "Font",
+            "font",
+            "Media",
+            "video");
+
     private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
     private static final int MOST_REQUESTS = 2000;
     private static final int MOST_NAVIGATIONS = 100;
@@ -39,6 +54,7 @@ final class Interceptor {
 
     private final Tab tab;
     private final PageToRender page;
+    private final Frames frames;
     private final AtomicInteger started = new AtomicInteger();
     private final AtomicInteger open = new AtomicInteger();
     private final Set<Future<?>> tasks = ConcurrentHashMap.newKeySet();
@@ -49,6 +65,7 @@ final class Interceptor {
     Interceptor(Tab tab, PageToRender page) {
         this.tab = tab;
         this.page = page;
+        this.frames = new Frames(tab.mainFrame, page.url());
     }
 
     int requestsStarted() {
@@ -68,6 +85,7 @@ final class Interceptor {
     void on(String method, Message params) {
         switch (method) {
             case "Fetch.requestPaused" -> paused(params);
+            case "Page.frameAttached" -> frames.attached(params.text("frameId"), params.text("parentFrameId"));
             case "Page.windowOpen" -> navigated(params.text("url"));
             case "Page.frameRequestedNavigation" ->
                 submitsForm = params.text("reason").startsWith("formSubmission");
@@ -95,7 +113,7 @@ final class Interceptor {
                             200, response.allHeaders(), response.body().open()));
         } else if (isTop || (isDocument && submitsForm)) {
             if (submitsForm) {
-                FetchRequest form = allowed(request, PageNetwork.Purpose.DATA);
+                FetchRequest form = allowed(paused, PageNetwork.Purpose.DATA);
                 if (form != null) {
                     page.network().submitted(form);
                 }
@@ -106,7 +124,10 @@ final class Interceptor {
             submit(id, () -> new PageNetwork.Reply(204, Headers.of(), InputStream.nullInputStream()));
         } else {
             PageNetwork.Purpose purpose = documentServed ? purposeOf(paused.text("resourceType")) : null;
-            FetchRequest allowed = purpose == null ? null : allowed(request, purpose);
+            FetchRequest allowed = purpose == null ? null : allowed(paused, purpose);
+            if (isDocument && allowed != null) {
+                frames.shows(paused.text("frameId"), allowed.url());
+            }
             submit(
                     id,
                     () -> allowed == null || purpose == null
@@ -128,7 +149,8 @@ final class Interceptor {
     }
 
     /** A script may read: by GET, and by POST, as GraphQL does. It may also ask first whether it may. */
-    private @Nullable FetchRequest allowed(Message request, PageNetwork.Purpose purpose) {
+    private @Nullable FetchRequest allowed(Message paused, PageNetwork.Purpose purpose) {
+        Message request = paused.object("request");
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         request.object("headers").members().forEach((name, value) -> {
             if (HEADER_NAME.matcher(name).matches()
@@ -154,7 +176,18 @@ final class Interceptor {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         request.list("postDataEntries", Message.class)
                 .forEach(part -> body.writeBytes(Base64.getDecoder().decode(part.text("bytes"))));
-        return new FetchRequest(method, url, headers, method.equals("POST") ? body.toByteArray() : null, false);
+        List<WebUrl> askers = frames.askersIn(paused.text("frameId"), headers.get("Origin"));
+        // The browser adds these only on the way to its own network.
+        String type = paused.text("resourceType");
+        String destination = DESTINATIONS.getOrDefault(type, "empty");
+        headers.put("Sec-Fetch-Site", Frames.relation(askers, url));
+        headers.put(
+                "Sec-Fetch-Mode",
+                type.equals("Document")
+                        ? "navigate"
+                        : purpose == PageNetwork.Purpose.DATA || headers.containsKey("Origin") ? "cors" : "no-cors");
+        headers.put("Sec-Fetch-Dest", purpose == PageNetwork.Purpose.FRAME ? "iframe" : destination);
+        return new FetchRequest(method, url, headers, method.equals("POST") ? body.toByteArray() : null, false, askers);
     }
 
     private interface Answer {

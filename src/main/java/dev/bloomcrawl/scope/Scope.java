@@ -7,6 +7,7 @@ import dev.bloomcrawl.url.Escapes;
 import dev.bloomcrawl.url.Hosts;
 import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which URLs belong to a crawl. Each seed gives a few <em>roots</em>, as in {@code example.org}, {@code
- * example.org/docs/} or {@code .example.org}; the caller keeps them, as there may be millions. Ports and schemes make no difference.
+ * example.org/docs/} or {@code .example.org}; the caller keeps them, as there may be millions. Ports and schemes make no difference, but
+ * to where secrets may go.
  */
 public final class Scope {
     /** Holds even with {@code scope.traps} off. */
@@ -33,11 +35,28 @@ public final class Scope {
     /** Returns the roots that a seed adds. */
     public List<String> rootsOf(WebUrl seed) {
         String host = seed.host();
-        return switch (settings.mode()) {
-            case PREFIX -> List.of(host, site(host) + folderOf(seed.path()));
-            case DOMAIN -> List.of(host, domain(host));
-            case HOST, ANY -> List.of(host);
-        };
+        List<String> roots = new ArrayList<>(List.of(host, seed.origin()));
+        if (settings.mode() == ScopeMode.PREFIX) {
+            roots.add(site(host) + folderOf(seed.path()));
+        }
+        String domain = domain(host);
+        if (settings.mode() == ScopeMode.DOMAIN || !domain.equals("." + site(host))) {
+            roots.add(domain);
+        }
+        return roots;
+    }
+
+    /** Returns whether a seed has this URL's scheme, host and port: with or without www, and perhaps as http for https. */
+    public boolean isSeedOrigin(WebUrl url) {
+        String origin = url.origin();
+        String place = site(origin.substring(origin.indexOf("//") + 2));
+        return Stream.of("http://", url.isHttps() ? "https://" : "http://")
+                .anyMatch(scheme -> isRoot.test(scheme + place) || isRoot.test(scheme + "www." + place));
+    }
+
+    /** Returns whether a seed is in this registrable domain. */
+    public boolean isSeedDomain(String domain) {
+        return isSeedSite(domain) || isRoot.test("." + domain);
     }
 
     /** Returns whether a seed names exactly this host. */

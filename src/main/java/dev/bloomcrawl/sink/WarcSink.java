@@ -5,6 +5,7 @@ import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.Exchange;
 import dev.bloomcrawl.fetch.Failure;
 import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.fetch.SecretMask;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.output.Capture;
 import dev.bloomcrawl.output.PageLine;
@@ -17,12 +18,22 @@ import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.WebUrl;
 import dev.bloomcrawl.worker.PageResult;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Archives requests and responses under {@code warc/}, for {@code output.warc}. */
@@ -34,6 +45,9 @@ final class WarcSink implements Sink {
             return records.length();
         }
     }
+
+    private static final Pattern MEDIA = Pattern.compile("^(image/(?!svg)|font/|audio/|video/)");
+    private static final Pattern EMBEDDED = Pattern.compile("^(image|font|audio|video)/|css|javascript");
 
     private final Context context;
     private @Nullable WarcFiles files;
@@ -77,7 +91,7 @@ final class WarcSink implements Sink {
     @Override
     public void stageResource(WebUrl url, FetchResult response, Consumer<Commit.Attachment> commit) throws IOException {
         if (wantsBodies()) {
-            commit.accept(archive(url, response, null));
+            commit.accept(archive(masked(url, response), response, null));
         }
     }
 
@@ -114,28 +128,65 @@ final class WarcSink implements Sink {
         return new Capture.Original(earlier.url(), earlier.fetchedAt());
     }
 
+    /** The path of a script, style or image stays, as the markup that names it does. */
+    private static WebUrl masked(WebUrl url, FetchResult response) {
+        int start = EMBEDDED.matcher(typeOf(response)).find() ? url.pathEnd() : url.pathStart();
+        return WebUrl.restore(url.toString().substring(0, start)
+                + response.mask().apply(url.toString().substring(start)));
+    }
+
     private Archived archive(WebUrl url, FetchResult response, Capture.@Nullable Original original) throws IOException {
-        return new Archived(WarcRecords.of(
-                captureOf(url.withoutRoute(), response, original),
-                context.directory().scratch()));
+        Path scratch = context.directory().scratch();
+        SecretMask mask = response.mask();
+        if (!mask.isNeeded()
+                || MEDIA.matcher(typeOf(response)).find()
+                || !copyBody(response, OutputStream.nullOutputStream())) {
+            return new Archived(WarcRecords.of(captureOf(url.withoutRoute(), response, original, null), scratch));
+        }
+        // The body is read twice and must not differ, while other threads learn of more secrets.
+        Path masked = Files.createTempFile(scratch, "masked", null);
+        try {
+            try (OutputStream out = new FileOutputStream(masked.toFile())) {
+                copyBody(response, out);
+            }
+            return new Archived(
+                    WarcRecords.of(captureOf(url.withoutRoute(), response, original, masked.toFile()), scratch));
+        } finally {
+            Files.delete(masked);
+        }
+    }
+
+    /** Returns whether it held a secret. */
+    private static boolean copyBody(FetchResult response, OutputStream out) throws IOException {
+        try (InputStream in = response.body().open()) {
+            return response.mask().copy(in, typeOf(response).contains("html"), out);
+        }
+    }
+
+    private static String typeOf(FetchResult response) {
+        return String.valueOf(response.contentType()).toLowerCase(Locale.ROOT);
     }
 
     private WarcFiles files() {
         return Objects.requireNonNull(files);
     }
 
-    private static Capture captureOf(WebUrl url, FetchResult response, Capture.@Nullable Original original) {
-        Body body = response.encodedBody();
+    /** Takes the body with stand-ins for its secrets, or null if it has none. */
+    private static Capture captureOf(
+            WebUrl url, FetchResult response, Capture.@Nullable Original original, @Nullable File masked) {
+        Body body = masked == null ? response.encodedBody() : response.body();
+        long length = masked == null ? body.length() : masked.length();
         Exchange exchange = response.exchange();
         return new Capture(
                 url.toString(),
                 Instant.ofEpochMilli(response.startedAt()),
                 exchange.address(),
-                exchange.request(),
-                exchange.responseHead(body.length()),
+                exchange.request(url, response.mask()),
+                exchange.responseHead(length, masked != null, response.mask()),
                 original,
-                body::open,
-                body.length(),
+                // A channel would be closed by the interrupt that ends a page.
+                masked == null ? body::open : () -> Uncheck.get(() -> new FileInputStream(masked)),
+                length,
                 body.isCut() ? "length" : truncationOf(response.failure()));
     }
 

@@ -5,7 +5,6 @@ import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.frontier.Lease.Purpose;
 import dev.bloomcrawl.render.PageNetwork;
-import dev.bloomcrawl.url.Hosts;
 import dev.bloomcrawl.url.WebUrl;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -51,9 +50,7 @@ final class PageResources implements PageNetwork, SideRequests.Listener {
 
     @Override
     public @Nullable Reply fetch(FetchRequest asked, Purpose purpose) throws InterruptedException, IOException {
-        FetchRequest request = mayUseCredentials(asked)
-                ? asked
-                : new FetchRequest(asked.method(), asked.url(), asked.headers(), asked.body(), true);
+        FetchRequest request = context.fetcher().confine(asked);
         String key = ResourceCache.keyOf(request);
         if (key == null) {
             return download(request, purpose, null);
@@ -94,18 +91,6 @@ final class PageResources implements PageNetwork, SideRequests.Listener {
     @Override
     public void landed(Runnable cancel) {
         inFlight.remove(cancel);
-    }
-
-    /** A foreign page or frame must not act with the crawl's cookies and credentials on another site. */
-    private boolean mayUseCredentials(FetchRequest request) {
-        String named =
-                request.headers().getOrDefault("Origin", request.headers().getOrDefault("Referer", page.toString()));
-        WebUrl initiator = WebUrl.parse(named);
-        String host = initiator == null ? "" : initiator.host();
-        return initiator != null
-                && (context.policy().scope.isSeedSite(host)
-                        || Hosts.registrableDomain(host)
-                                .equals(Hosts.registrableDomain(request.url().host())));
     }
 
     private @Nullable Reply fromCache(

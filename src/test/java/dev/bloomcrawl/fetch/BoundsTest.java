@@ -57,14 +57,14 @@ class BoundsTest {
     @Test
     void aDomainKeepsItsNewestCookiesAndTheyOutliveTheCache() {
         Map<String, String> saved = new HashMap<>();
-        Cookies cookies = new Cookies(List.of(), saved::get, saved::put, 1 << 20);
+        Cookies cookies = new Cookies(List.of(), domain -> true, saved::get, saved::put, 1 << 20);
         HttpUrl url = HttpUrl.get("http://a.test/");
         for (int i = 0; i < 1000; i++) {
             cookies.remember(
                     "a.test", url, Headers.of("Set-Cookie", "c" + i + "=1", "Set-Cookie", "big=" + "x".repeat(5000)));
         }
-        assertThat(new Cookies(List.of(), saved::get, saved::put, 1 << 20)
-                        .header("a.test", url)
+        assertThat(new Cookies(List.of(), domain -> true, saved::get, saved::put, 1 << 20)
+                        .header("a.test", url, false)
                         .split("; ", -1))
                 .hasSize(180)
                 .startsWith("c820=1")

@@ -48,6 +48,7 @@ public final class Child implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
         builder.environment().remove("JAVA_TOOL_OPTIONS");
         builder.environment().remove("TMPDIR");
+        builder.environment().keySet().removeIf(name -> name.matches("(?i).*_proxy"));
         return builder;
     }
 
