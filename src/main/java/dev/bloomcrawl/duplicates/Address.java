@@ -1,8 +1,11 @@
 package dev.bloomcrawl.duplicates;
 
 import dev.bloomcrawl.url.WebUrl;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -12,6 +15,8 @@ import java.util.stream.Stream;
  * @param parameters each as {@code name=value}, sorted
  */
 record Address(String origin, String path, List<String> parameters) {
+    private static final Pattern SESSION_NAME = Pattern.compile("(?i)sess|sid$|csrf|xsrf|nonce|visitor");
+
     static Address of(WebUrl url) {
         String[] pathAndQuery = url.withoutRoute().toString().split("\\?", 2);
         return new Address(
@@ -35,6 +40,28 @@ record Address(String origin, String path, List<String> parameters) {
         return value.length() > 8
                 && value.chars().anyMatch(Character::isDigit)
                 && value.chars().anyMatch(Character::isLetter);
+    }
+
+    /** A value that looks random may as well name a video, so here the name must say what it is. */
+    static boolean isNamedAsVisitorId(String parameter) {
+        return isToken(parameter) && SESSION_NAME.matcher(nameOf(parameter)).find();
+    }
+
+    /** Returns whether a link's parameter repeats one of these, or names this path as the place to return to. */
+    boolean isEchoedBy(String parameter) {
+        if (parameters.contains(parameter)) {
+            return true;
+        }
+        String value = decoded(parameter.substring(parameter.indexOf('=') + 1)).split("\\?", 2)[0];
+        return value.contains("/") && decoded(value.startsWith("/") ? origin + value : value).equals(decoded(path));
+    }
+
+    private static String decoded(String text) {
+        try {
+            return URLDecoder.decode(text, StandardCharsets.UTF_8);
+        } catch (IllegalArgumentException badEscape) {
+            return text;
+        }
     }
 
     Address without(Predicate<String> dropped) {

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  * Decides whether two pages have the same content. Which of them is the original is up to {@link Originals}.
  *
  * @param identity a hash of all in which copies agree exactly, links aside
- * @param literalLinks see {@link LinkDigest#literal}
- * @param relativeLinks see {@link LinkDigest#relative}
+ * @param literalLinks see {@link ContentLinks#literal}
+ * @param relativeLinks see {@link ContentLinks#relative}
  * @param phrases the runs of three words in a long page's paragraphs. A short page has its paragraphs in its identity
- * @param passedOn see {@link LinkDigest#passedOn}
+ * @param passedOn see {@link ContentLinks#passedOn}
  */
 record ContentPrint(long identity, long literalLinks, long relativeLinks, Sketch phrases, List<String> passedOn) {
     /** Starts the saved form. A print that was saved without it was taken by other rules, and matches nothing. */
@@ -25,7 +25,7 @@ record ContentPrint(long identity, long literalLinks, long relativeLinks, Sketch
 
     private static final int KEYS = 4;
 
-    static ContentPrint of(long particulars, String paragraphs, LinkDigest links) {
+    static ContentPrint of(long particulars, String paragraphs, ContentLinks links) {
         Sketch phrases = Sketch.of(phrasesOf(paragraphs));
         boolean isLong = phrases.size() >= PHRASES_OF_A_LONG_PAGE;
         return new ContentPrint(
@@ -33,7 +33,7 @@ record ContentPrint(long identity, long literalLinks, long relativeLinks, Sketch
                 links.literal(),
                 links.relative(),
                 isLong ? phrases : Sketch.of(IntStream.empty()),
-                List.copyOf(links.passedOn()));
+                links.passedOn());
     }
 
     /** Returns null for a text that {@link #save} did not give. */

@@ -36,7 +36,7 @@ public final class Duplicates {
      * @param links all of the page's links. Without them nothing is learned about parameters
      */
     public @Nullable String add(QueuedUrl entry, PagePrint page, @Nullable LinkDigest links) {
-        long digest = links == null ? 0 : page.exact() ^ links.relative();
+        long digest = links == null ? 0 : page.exact() ^ links.value();
         Set<String> passedOn = links == null ? Set.of() : links.passedOn();
         lock.lock();
         try {

@@ -88,8 +88,8 @@ final class EmptyRuns {
     private void endStreak(String shape) {
         if (streaks.number(shape) > 0) {
             streaks.put(shape, 0);
-            learned.drop(shape);
         }
+        learned.drop(shape);
     }
 
     /** Returns the rule that ends the run before a URL, in words, or null. A sample may go on for as long again. */

@@ -117,22 +117,21 @@ final class IdleParameters {
                 if (counted.contains(pair)) {
                     continue;
                 }
-                evidence.put(rule.key(), pairs + 1, pair, String.join(" ", counted));
+                // In this order, so that no crash leaves a rule in force that is not shown.
                 if (pairs + 1 == rule.pairsNeeded()) {
                     learned.add(rule.key(), rule.words().get());
                 }
+                evidence.put(rule.key(), pairs + 1, pair, String.join(" ", counted));
             }
         }
     }
 
     private void refute(Rule rule) {
-        long pairs = evidence.number(rule.key());
-        if (pairs != REFUTED) {
+        if (evidence.number(rule.key()) != REFUTED) {
             evidence.put(rule.key(), REFUTED);
         }
-        if (pairs >= rule.pairsNeeded()) {
-            learned.drop(rule.key());
-        }
+        // Also if it was refuted before, as a crash may have come between the two.
+        learned.drop(rule.key());
     }
 
     private Address essenceOf(Address url) {

@@ -6,6 +6,7 @@ import dev.bloomcrawl.extract.MainText;
 import dev.bloomcrawl.url.WebUrl;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +22,7 @@ public record PagePrint(boolean isEmpty, long exact, ContentPrint content, List<
 
     public static PagePrint of(WebUrl url, @Nullable String givenTitle, MainText text) {
         String title = Objects.requireNonNullElse(givenTitle, "");
-        LinkDigest links = new LinkDigest(url);
-        text.links().forEach(link -> links.add(link.target(), link.reference()));
+        ContentLinks links = new ContentLinks(url, text.links());
         // A print view often has another title. So where there are headings, only the title's figures count.
         long particulars = HASH.hashLongLongLongToLong(
                 text.particulars(), text.media(), hash(text.hasHeadings() ? title.replaceAll("\\D", "") : title));
@@ -31,6 +31,10 @@ public record PagePrint(boolean isEmpty, long exact, ContentPrint content, List<
                 HASH.hashLongLongLongToLong(particulars, hash(title), hash(text.paragraphs())),
                 ContentPrint.of(particulars, text.paragraphs(), links),
                 List.of(text.prose(), text.labels(), text.media(), links.withoutNumbers()));
+    }
+
+    static long hashOfSet(Stream<String> texts) {
+        return texts.mapToLong(PagePrint::hash).distinct().sum();
     }
 
     static long hash(String text) {

@@ -78,7 +78,7 @@ public final class Extractor {
             }
             Outline outline = Outline.of(document);
             List<Element> selected = MainContent.selected(outline, chosen);
-            long media = comparesPages ? Media.hashOf(page, selected.isEmpty() ? List.of(document) : selected) : 0;
+            Details details = comparesPages ? Details.of(page, selected.isEmpty() ? List.of(document) : selected) : null;
             List<Element> roots = MainContent.prune(outline, selected);
             String text = settings.text() ? writer(page, outline, false, budget).write(roots) : null;
             BlockWriter markdown = writer(page, outline, true, budget);
@@ -88,7 +88,7 @@ public final class Extractor {
                     markdown.anchors,
                     fields,
                     metadata,
-                    comparesPages ? MainTextReader.read(page, roots, media, budget) : null,
+                    details == null ? null : MainTextReader.read(page, roots, details, fields, budget),
                     budget.isSpent() || tree.cut());
         });
     }

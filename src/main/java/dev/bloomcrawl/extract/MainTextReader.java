@@ -6,12 +6,14 @@ import dev.bloomcrawl.url.WebUrl;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
 import org.jsoup.select.NodeVisitor;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts a page's main content into the parts of a {@link MainText}. A line is the text of one block. */
 final class MainTextReader implements NodeVisitor {
@@ -61,9 +63,11 @@ final class MainTextReader implements NodeVisitor {
         this.budget = budget;
     }
 
-    /** Takes the roots that are left after pruning, and the hash that {@link Media} gave before it. */
-    static MainText read(HtmlPage page, List<Element> roots, long prunedMedia, CharBudget budget) {
+    /** Takes the roots that are left after pruning. The user's fields count too, as a copy's are not kept. */
+    static MainText read(HtmlPage page, List<Element> roots, Details details, @Nullable Map<String, Object> fields, CharBudget budget) {
         MainTextReader reader = new MainTextReader(page, budget);
+        reader.particulars.putLong(details.figures.getAsLong()).putString(String.valueOf(fields));
+        details.links.forEach(reader::addLink);
         for (Element root : roots) {
             root.traverse(reader);
             reader.lineEnded = true;
@@ -79,7 +83,7 @@ final class MainTextReader implements NodeVisitor {
                 reader.hasHeadings,
                 reader.prose.getAsLong(),
                 reader.labels.getAsLong(),
-                reader.media.putLong(prunedMedia).getAsLong(),
+                reader.media.putLong(details.media.getAsLong()).getAsLong(),
                 reader.links);
     }
 

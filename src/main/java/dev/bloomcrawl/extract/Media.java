@@ -4,19 +4,16 @@ import com.dynatrace.hash4j.hashing.HashStream64;
 import dev.bloomcrawl.parse.Assets;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.url.WebUrl;
-import java.util.List;
 import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
-import org.jsoup.select.NodeFilter.FilterResult;
 
-/** Hashes what a page shows that is not text: pictures, drawings, players, frames, and the figures on its controls. */
+/** Hashes what a page shows that is not text: pictures, drawings, players, frames, and the figures in a form's fields. */
 public final class Media {
     private static final Pattern SCHEME_AND_WWW = Pattern.compile("^https?://(?:www\\.)?");
-    private static final int FRAME = Landmark.NAVIGATION.bit()
-            | Landmark.HEADER.bit()
-            | Landmark.FOOTER.bit()
-            | Landmark.ASIDE.bit()
-            | Landmark.DIALOG.bit();
+
+    /** An empty month of a calendar has its feed and its export too, so those count as pages. */
+    private static final Pattern FILE = Pattern.compile(
+            "(?i)\\.(?!(?:[sx]?html?|php\\d?|aspx?|jsp|cfm|cgi|do|action|md|ics|vcs|rss|atom|xml)$)(?:[a-z][a-z0-9]{1,4}|7z)$");
 
     private Media() {}
 
@@ -25,25 +22,9 @@ public final class Media {
         return SCHEME_AND_WWW.matcher(file.toString()).replaceFirst("");
     }
 
-    /**
-     * Hashes the media in some elements, before they are pruned. The main content is chosen by its text, so it may lack
-     * the very picture that tells two products apart. The page's frame is left out, as are teasers and banners, which
-     * are links to other pages.
-     */
-    static long hashOf(HtmlPage page, List<Element> roots) {
-        HashStream64 hash = MainText.newHash();
-        for (Element root : roots) {
-            root.filter((node, depth) -> {
-                if (!(node instanceof Element element)) {
-                    return FilterResult.CONTINUE;
-                }
-                if (depth > 0 && isBesideContent(page, element)) {
-                    return FilterResult.SKIP_ENTIRELY;
-                }
-                return add(page, element, hash) ? FilterResult.SKIP_ENTIRELY : FilterResult.CONTINUE;
-            });
-        }
-        return hash.getAsLong();
+    /** Returns whether a URL ends as a picture's or a download's does, and not as a page's. */
+    public static boolean isFile(WebUrl url) {
+        return FILE.matcher(url.path()).find();
     }
 
     /** Adds what one element shows, and returns whether that covers its children. */
@@ -74,10 +55,14 @@ public final class Media {
                 hash.putString(element.text());
                 return true;
             }
-            case "button", "option" -> {
-                String text = element.ownText();
-                if (MainText.hasFigure(text)) {
-                    hash.putString(text).putBoolean(element.hasAttr("selected"));
+            case "option" -> {
+                if (element.hasAttr("selected") && MainText.hasFigure(element.ownText())) {
+                    hash.putString(element.ownText());
+                }
+            }
+            case "input" -> {
+                if (!element.attr("type").equalsIgnoreCase("hidden") && MainText.hasFigure(element.val())) {
+                    hash.putString(element.val()).putBoolean(element.hasAttr("checked"));
                 }
             }
             default -> {}
@@ -90,16 +75,5 @@ public final class Media {
             WebUrl file = page.resolve(reference);
             hash.putString(file == null ? reference : nameOf(file));
         }
-    }
-
-    private static boolean isBesideContent(HtmlPage page, Element element) {
-        if (element.nameIs("a") && element.childrenSize() > 0 && Assets.namesAFile(element.attr("href"))) {
-            WebUrl target = page.resolve(element.attr("href"));
-            return target != null && !Assets.hasFileType(target);
-        }
-        return (Landmark.bitsOf(element) & FRAME) != 0
-                || element.nameIs("head")
-                || element.nameIs("noscript")
-                || element.nameIs("template");
     }
 }

@@ -33,6 +33,9 @@ final class Stamps {
     private static final Pattern MEASUREMENT =
             Pattern.compile("(?i)^[^:]*?(?:" + DURATION + "|\\d\\d:\\d\\d:\\d\\d)");
 
+    /** A stamp names a moment, while "Served from 12:00" names a period. */
+    private static final Pattern PERIOD = Pattern.compile("(?i)\\b(?:from|to|until|till|between|before|after|every|within) \\d");
+
     private Stamps() {}
 
     /**
@@ -54,6 +57,6 @@ final class Stamps {
             return false;
         }
         String rest = VALUE.matcher(text).replaceAll("");
-        return !MainText.hasFigure(rest) && !rest.contains(". ");
+        return !MainText.hasFigure(rest) && !rest.contains(". ") && !PERIOD.matcher(text).find();
     }
 }

@@ -18,6 +18,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -139,6 +140,22 @@ class SmallHeapTest {
         assertThat(Pages.in(home.resolve("crawl")).fields("/", "truncated", "markdown"))
                 .startsWith("- Some")
                 .endsWith("The end.\n");
+    }
+
+    @Test
+    void largeTextFilesAtOnceAreReadOrCut() throws Exception {
+        List<Reply> files = Stream.of("0\n", "*", "é\"\\ ", "Some words of a line.\n")
+                .map(piece -> Reply.text(piece.repeat(17_000_000 / piece.getBytes(UTF_8).length)))
+                .toList();
+        List<String> targets = IntStream.range(0, 8).mapToObj(i -> "/" + i).toList();
+        site.on("/", Reply.links(targets.toArray(String[]::new)));
+        targets.forEach(target -> site.on(target, files.get(targets.indexOf(target) % files.size())));
+        crawl("-Xmx256m", site.url("/"), "--per-host=8", "--skip-duplicates", "--set=output.documents=true", "--set=output.text=true", "--set=output.markdown=true");
+        Pages pages = Pages.in(home.resolve("crawl"));
+        assertThat(targets).allSatisfy(target -> {
+            assertThat(pages.fields(target, "status", "truncated", "error")).isEqualTo("200 true -");
+            assertThat(pages.fields(target, "text").length()).isGreaterThan(100_000);
+        });
     }
 
     private Child crawl(String... words) throws Exception {

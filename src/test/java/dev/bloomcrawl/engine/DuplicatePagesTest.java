@@ -1,5 +1,15 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.store.CommitLog;
+import dev.bloomcrawl.duplicates.Duplicates;
+import dev.bloomcrawl.duplicates.LinkDigest;
+import dev.bloomcrawl.extract.MainText;
+import dev.bloomcrawl.duplicates.PagePrint;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.store.MetadataKey.Topic;
+import dev.bloomcrawl.url.WebUrl;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.monitor.StatusJson;
@@ -8,12 +18,15 @@ import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Copies are marked, idle URLs are held back, and no real page is lost to either. */
 class DuplicatePagesTest extends CrawlTestBase {
@@ -110,9 +123,81 @@ class DuplicatePagesTest extends CrawlTestBase {
             return Reply.html("<nav><a href='/p?n=" + n + "&lang=fr'>fr</a> <a href='/p?n=" + Math.min(n + 1, 199)
                     + "'>next</a></nav><main>" + words + "</main>");
         });
-        Pages pages = crawl(SKIP, "http://a.test/p?n=0", "threads=1");
-        assertThat(pages.lines()).hasSize(400);
+        Pages before = crawl(SKIP, "http://a.test/p?n=0", "threads=1", "limits.max_pages=30");
+        assertThat(StatusJson.of(status)).contains("lang=fr changes nothing");
+        String held = IntStream.range(0, 15)
+                .mapToObj(n -> "/p?n=" + n + "&lang=fr")
+                .filter(target -> !before.targets().contains(target))
+                .findFirst()
+                .orElseThrow();
+        assertThat(why(held)).startsWith("kept out").contains("lang=fr changes nothing");
+
+        assertThat(resume("limits.max_pages=1000").targets()).hasSize(400).contains(held);
         assertThat(StatusJson.of(status)).doesNotContain("lang=fr changes nothing");
+    }
+
+    @Test
+    void aPairCountsOnceThoughACrashHasItsPagesFetchedAgain() {
+        try (Crawl crawl = create(SKIP)) {
+            CommitLog log = crawl.run.engine.shard.log;
+            Duplicates duplicates = new Duplicates(Settings.PageDedup.SKIP, log, 1);
+            for (int pair = 1; pair <= 5; pair++) {
+                MainText text = MainText.ofDocument(Prose.of(pair, 30), 0);
+                for (String view : List.of("", "&print=1", "&print=1", "")) {
+                    WebUrl url = WebUrl.parse("http://a.test/p?n=" + pair + view);
+                    duplicates.add(
+                            QueuedUrl.of(url, QueuedUrl.Kind.PAGE, 1, null),
+                            PagePrint.of(url, null, text),
+                            new LinkDigest(url));
+                }
+                assertThat(log.metadata(Topic.LEARNED.of("http://a.test/p?print=1")) != null)
+                        .as("learned from %d pairs", pair)
+                        .isEqualTo(pair == 5);
+            }
+        }
+    }
+
+    @Test
+    void aVisitorsIdIsLearnedThoughEveryLinkHasAnother() {
+        AtomicInteger visits = new AtomicInteger();
+        site.answer("*", request -> {
+            int n = Integer.parseInt("0" + request.target().split("\\?")[0].substring(1));
+            String id = "?u=a7f3c9e" + (100 + visits.incrementAndGet());
+            return page("Tides", Prose.of(n, 60), "/0" + id, "/" + n / 2 + id, "/" + (n + 1) % 20 + id, "/" + (n + 2) % 20 + id);
+        });
+        Pages pages = crawl(SKIP, "http://a.test/0", "limits.max_pages=600");
+        assertThat(pages.lines()).hasSizeLessThan(300).filteredOn(line -> !line.has("duplicate_of")).hasSize(20);
+        assertThat(StatusJson.of(status)).contains("u is a visitor's id");
+    }
+
+    @Test
+    void aParameterThatChoosesWhereAPageLeadsIsNotIdle() {
+        site.on("/", Reply.links(IntStream.range(0, 60).mapToObj(n -> "/get?id=" + n).toArray(String[]::new)))
+                .answer("*", request -> request.target().startsWith("/get")
+                        ? page("Download", Prose.of("terms", 60), request.target().replace("/get", "/file"))
+                        : Reply.text("bytes"));
+        assertThat(crawl(SKIP).targets()).hasSize(121);
+    }
+
+    /** Each is the content of page N of 130, where W is a word of its own. */
+    @ParameterizedTest
+    @ValueSource(strings = {
+        "<h1>Archive, page N</h1><ul><li><a href=/post/N>Post N</a></ul>",
+        "<h1>Strip N</h1><img src=/strips/N.png>",
+        "<h1>Episode N</h1><video src=/film?id=N></video>",
+        "<h1>Issue N</h1><a href=/issues/N.pdf>Download</a>",
+        "<h1>W</h1>",
+        "<h1>Readings</h1><table><tr><td>Level<td>N</table>"
+    })
+    void aSeriesWithoutProseIsNoEmptyRun(String content) {
+        site.answer("*", request -> {
+            int n = Integer.parseInt(request.target().replaceAll("\\D", ""));
+            return request.target().startsWith("/page/")
+                    ? Reply.html("<main>" + content.replace("N", "" + n).replace("W", Prose.of(n, 3))
+                            + "<a href=/page/" + Math.min(130, n + 1) + ">Next</a></main>")
+                    : Reply.html("<p>" + Prose.of(n, 30));
+        });
+        assertThat(crawl(SKIP, "http://a.test/page/1").targets()).contains("/page/130");
     }
 
     @Test
