@@ -53,7 +53,8 @@ record Address(String origin, String path, List<String> parameters) {
             return true;
         }
         String value = decoded(parameter.substring(parameter.indexOf('=') + 1)).split("\\?", 2)[0];
-        return value.contains("/") && decoded(value.startsWith("/") ? origin + value : value).equals(decoded(path));
+        return value.contains("/")
+                && decoded(value.startsWith("/") ? origin + value : value).equals(decoded(path));
     }
 
     private static String decoded(String text) {

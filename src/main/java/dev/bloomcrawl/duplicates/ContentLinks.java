@@ -28,7 +28,8 @@ final class ContentLinks {
 
     /** Returns a hash of the links as they are. */
     long literal() {
-        return PagePrint.hashOfSet(links.stream().map(link -> link.name() + link.target().parameters()));
+        return PagePrint.hashOfSet(
+                links.stream().map(link -> link.name() + link.target().parameters()));
     }
 
     /**
@@ -38,7 +39,8 @@ final class ContentLinks {
     long relative() {
         return PagePrint.hashOfSet(links.stream()
                 .filter(link -> !isViewOfPage(link.target()))
-                .map(link -> link.name() + link.target().without(page::isEchoedBy).parameters()));
+                .map(link ->
+                        link.name() + link.target().without(page::isEchoedBy).parameters()));
     }
 
     /** Returns the parameters of the page's URL that its links repeat. Their values may choose the target. */

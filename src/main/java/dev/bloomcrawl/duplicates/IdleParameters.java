@@ -69,7 +69,9 @@ final class IdleParameters {
                             other.without(url.parameters()::contains).parameters().stream())
                     .forEach(parameter -> rulesFor(url, parameter).forEach(this::refute));
         }
-        essence.parameters().forEach(parameter -> test(url, essence.without(parameter::equals), parameter, digest, passedOn.contains(parameter)));
+        essence.parameters()
+                .forEach(parameter ->
+                        test(url, essence.without(parameter::equals), parameter, digest, passedOn.contains(parameter)));
     }
 
     private void test(Address url, Address rest, String parameter, long digest, boolean isPassedOn) {
@@ -113,7 +115,8 @@ final class IdleParameters {
             if (!sameContent) {
                 refute(rule);
             } else if (pairs != REFUTED && pairs < rule.pairsNeeded()) {
-                List<String> counted = evidence.get(rule.key(), 0).stream().skip(1).toList();
+                List<String> counted =
+                        evidence.get(rule.key(), 0).stream().skip(1).toList();
                 if (counted.contains(pair)) {
                     continue;
                 }

@@ -54,7 +54,9 @@ public final class LinkDigest implements Consumer<WebUrl> {
     }
 
     private Set<String> visitorIds() {
-        long own = links.stream().filter(link -> link.origin().equals(page.origin())).count();
+        long own = links.stream()
+                .filter(link -> link.origin().equals(page.origin()))
+                .count();
         long least = Math.max(LINKS_WITH_A_VISITOR_ID, own / 2);
         Map<String, Long> tokens = links.stream()
                 .flatMap(link -> link.parameters().stream())
@@ -68,6 +70,7 @@ public final class LinkDigest implements Consumer<WebUrl> {
     private boolean turnsThePage(String parameter) {
         String name = Address.nameOf(parameter);
         return PAGE_NUMBER.matcher(parameter).matches()
-                && page.parameters().stream().anyMatch(own -> Address.nameOf(own).equals(name));
+                && page.parameters().stream()
+                        .anyMatch(own -> Address.nameOf(own).equals(name));
     }
 }

@@ -22,7 +22,8 @@ final class Details implements NodeFilter {
     private static final int MENUS = Landmark.NAVIGATION.bit() | Landmark.DIALOG.bit();
     private static final int MARGINS = Landmark.HEADER.bit() | Landmark.FOOTER.bit() | Landmark.ASIDE.bit();
     private static final Set<String> UNSHOWN = Set.of("head", "noscript", "template");
-    private static final Pattern MENU_NAME = Pattern.compile("(?i)(?<!\\S)(?:nav|navbar|navigation|breadcrumbs?)(?!\\S)");
+    private static final Pattern MENU_NAME =
+            Pattern.compile("(?i)(?<!\\S)(?:nav|navbar|navigation|breadcrumbs?)(?!\\S)");
     private static final Pattern MARGIN_NAME =
             Pattern.compile("(?i)(?<!\\S)(?:site-?)?(?:header|footer|sidebar)(?!\\S)");
 
@@ -113,6 +114,7 @@ final class Details implements NodeFilter {
         return UNSHOWN.contains(element.normalName())
                 || (bits & MENUS) != 0
                 || MENU_NAME.matcher(names).find()
-                || (openContent == 0 && ((bits & MARGINS) != 0 || MARGIN_NAME.matcher(names).find()));
+                || (openContent == 0
+                        && ((bits & MARGINS) != 0 || MARGIN_NAME.matcher(names).find()));
     }
 }

@@ -20,8 +20,9 @@ public record Documents(Settings.Output settings, boolean comparesPages, PdfRead
     private static final Set<String> MARKDOWN_TYPES = Set.of("text/markdown", "text/x-markdown");
     private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
-    private static final Pattern RELATIVE_PICTURE =
-            Pattern.compile("(?:!\\[[^\\]\\n]{0,200}+]\\(|<img [^>]{0,200}?src=[\"']?+)(?!/|\\w+:)");
+    /** The start of a link or a picture in Markdown, if its target is neither a whole URL nor a fragment. */
+    private static final Pattern RELATIVE_REFERENCE =
+            Pattern.compile("(?:]\\(<?+|]: ++<?+|\\b(?:src|href)=[\"']?+)(?!#|[a-zA-Z]++:)");
 
     /**
      * A character takes two bytes in the text, and up to four in the Markdown if it is escaped. In the line it takes up
@@ -84,8 +85,10 @@ public record Documents(Settings.Output settings, boolean comparesPages, PdfRead
         ByteBuffer bytes = body.load(most);
         boolean isMarkdown = MARKDOWN_TYPES.contains(type) || url.path().matches("(?i).*\\.(md|markdown)");
         String text = Charsets.textOf(bytes, contentType);
-        // The same reference names another picture in another folder.
-        long media = comparesPages && isMarkdown && RELATIVE_PICTURE.matcher(text).find()
+        // The same reference names another file in another folder.
+        long media = comparesPages
+                        && isMarkdown
+                        && RELATIVE_REFERENCE.matcher(text).find()
                 ? MainText.newHash().putString(String.valueOf(url.resolve("."))).getAsLong()
                 : 0;
         return content(null, text, isMarkdown, media, bytes.limit() < body.length());
@@ -111,7 +114,8 @@ public record Documents(Settings.Output settings, boolean comparesPages, PdfRead
         text.lines().forEach(line -> {
             int end = markdown.length();
             if (!line.isBlank()) {
-                markdown.append(MarkdownText.asParagraph(MarkdownText.escape(line.strip()))).append('\n');
+                markdown.append(MarkdownText.asParagraph(MarkdownText.escape(line.strip())))
+                        .append('\n');
             } else if (end > 1 && markdown.charAt(end - 2) != '\n') {
                 markdown.append('\n');
             }

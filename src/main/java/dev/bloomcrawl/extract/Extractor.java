@@ -78,7 +78,8 @@ public final class Extractor {
             }
             Outline outline = Outline.of(document);
             List<Element> selected = MainContent.selected(outline, chosen);
-            Details details = comparesPages ? Details.of(page, selected.isEmpty() ? List.of(document) : selected) : null;
+            Details details =
+                    comparesPages ? Details.of(page, selected.isEmpty() ? List.of(document) : selected) : null;
             List<Element> roots = MainContent.prune(outline, selected);
             String text = settings.text() ? writer(page, outline, false, budget).write(roots) : null;
             BlockWriter markdown = writer(page, outline, true, budget);
@@ -129,7 +130,8 @@ public final class Extractor {
         }
         String value = match.attr(attribute);
         // An empty link or action leads to the page itself, but an empty source names nothing.
-        boolean isUrl = LINK_ATTRIBUTES.contains(attribute) || (SOURCE_ATTRIBUTES.contains(attribute) && Assets.namesAFile(value));
+        boolean isUrl = LINK_ATTRIBUTES.contains(attribute)
+                || (SOURCE_ATTRIBUTES.contains(attribute) && Assets.namesAFile(value));
         return isUrl ? Objects.requireNonNullElse(page.absolute(value), value) : value;
     }
 }

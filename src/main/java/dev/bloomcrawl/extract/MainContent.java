@@ -25,7 +25,8 @@ final class MainContent {
         Set<Element> unseen = new HashSet<>(outline.unseen);
         List<Element> roots = shown(document, unseen, new HashSet<>(chosen.select(document))::contains);
         boolean showsAnything = roots.stream()
-                .anyMatch(root -> !shown(root, unseen, MainContent::isTextOrPicture).isEmpty());
+                .anyMatch(root ->
+                        !shown(root, unseen, MainContent::isTextOrPicture).isEmpty());
         return showsAnything ? roots : List.of();
     }
 
@@ -56,10 +57,10 @@ final class MainContent {
     /** Returns the outermost elements that pass a test, of those that are shown. */
     private static List<Element> shown(Element root, Set<Element> unseen, Predicate<Element> test) {
         List<Element> found = new ArrayList<>();
-        root.filter((node, depth) ->
-                node instanceof Element element && (unseen.contains(element) || (test.test(element) && found.add(element)))
-                        ? NodeFilter.FilterResult.SKIP_ENTIRELY
-                        : NodeFilter.FilterResult.CONTINUE);
+        root.filter((node, depth) -> node instanceof Element element
+                        && (unseen.contains(element) || (test.test(element) && found.add(element)))
+                ? NodeFilter.FilterResult.SKIP_ENTIRELY
+                : NodeFilter.FilterResult.CONTINUE);
         return found;
     }
 

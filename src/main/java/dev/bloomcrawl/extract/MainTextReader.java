@@ -64,7 +64,12 @@ final class MainTextReader implements NodeVisitor {
     }
 
     /** Takes the roots that are left after pruning. The user's fields count too, as a copy's are not kept. */
-    static MainText read(HtmlPage page, List<Element> roots, Details details, @Nullable Map<String, Object> fields, CharBudget budget) {
+    static MainText read(
+            HtmlPage page,
+            List<Element> roots,
+            Details details,
+            @Nullable Map<String, Object> fields,
+            CharBudget budget) {
         MainTextReader reader = new MainTextReader(page, budget);
         reader.particulars.putLong(details.figures.getAsLong()).putString(String.valueOf(fields));
         details.links.forEach(reader::addLink);
@@ -152,7 +157,8 @@ final class MainTextReader implements NodeVisitor {
             }
             prose.putChars(text.length() < whole.length() ? text : lineProse);
             if (!lineLabels.isEmpty()) {
-                labels.putString(DIGITS.matcher(lineLabels).replaceAll("").strip().toLowerCase(Locale.ROOT));
+                labels.putString(
+                        DIGITS.matcher(lineLabels).replaceAll("").strip().toLowerCase(Locale.ROOT));
             }
             words += count;
             hasHeadings |= lineIsHeading;

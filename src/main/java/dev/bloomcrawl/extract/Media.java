@@ -48,7 +48,8 @@ public final class Media {
             case "svg" -> {
                 element.forEach(shape -> shape.attributes().forEach(attribute -> {
                     // Ids, and the references to them, are often made anew for each request.
-                    if (!attribute.getKey().equals("id") && !attribute.getValue().contains("url(#")) {
+                    if (!attribute.getKey().equals("id")
+                            && !attribute.getValue().contains("url(#")) {
                         hash.putString(attribute.getValue());
                     }
                 }));

@@ -17,9 +17,11 @@ final class OwnPrice {
     /** A box around the price that is no larger holds what belongs to it, such as an old price or the stock. */
     private static final int LARGEST_OFFER = 200;
 
-    private static final String CURRENCY = "(?:\\p{Sc}|(?<!\\p{L})(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr|zł|Kč)(?!\\p{L})|[円元])";
+    private static final String CURRENCY =
+            "(?:\\p{Sc}|(?<!\\p{L})(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr|zł|Kč)(?!\\p{L})|[円元])";
     private static final Pattern PRICE = Pattern.compile(CURRENCY + "\\h?\\d|\\d\\h?" + CURRENCY);
-    private static final Evaluator NAMED_AS_PRICE = Selector.evaluatorOf("[itemprop=price], [class*=price], [id*=price]");
+    private static final Evaluator NAMED_AS_PRICE =
+            Selector.evaluatorOf("[itemprop=price], [class*=price], [id*=price]");
 
     private OwnPrice() {}
 

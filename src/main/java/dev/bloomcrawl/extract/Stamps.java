@@ -19,7 +19,8 @@ final class Stamps {
             "\\d\\d?[-/.]\\d\\d?[-/.]\\d{4}",
             DAY + " " + MONTH + ",? \\d{4}",
             MONTH + " " + DAY + ",?(?: " + CLOCK + "(?: [a-z]{3,4})?)? \\d{4}");
-    private static final String DURATION = "\\d+(?:[.,]\\d+)? ?(?:ms|milliseconds)\\b|\\d+[.,]\\d+ ?(?:s|secs?|seconds)\\b";
+    private static final String DURATION =
+            "\\d+(?:[.,]\\d+)? ?(?:ms|milliseconds)\\b|\\d+[.,]\\d+ ?(?:s|secs?|seconds)\\b";
     private static final String VISITOR =
             "\\b(?:(?:for|are) visitor(?: number| no\\.)?|(?:visitor|session|request|trace) id):? #?[\\w-]+";
 
@@ -30,11 +31,11 @@ final class Stamps {
                     + "|\\b(?:page (?:was )?(?:created|built|loaded)|(?:server|current) time)\\b|" + VISITOR);
 
     /** What a server measures, in any language. After a label and a colon it is more likely a product's property. */
-    private static final Pattern MEASUREMENT =
-            Pattern.compile("(?i)^[^:]*?(?:" + DURATION + "|\\d\\d:\\d\\d:\\d\\d)");
+    private static final Pattern MEASUREMENT = Pattern.compile("(?i)^[^:]*?(?:" + DURATION + "|\\d\\d:\\d\\d:\\d\\d)");
 
     /** A stamp names a moment, while "Served from 12:00" names a period. */
-    private static final Pattern PERIOD = Pattern.compile("(?i)\\b(?:from|to|until|till|between|before|after|every|within) \\d");
+    private static final Pattern PERIOD =
+            Pattern.compile("(?i)\\b(?:from|to|until|till|between|before|after|every|within) \\d");
 
     private Stamps() {}
 
@@ -53,10 +54,13 @@ final class Stamps {
     private static boolean isStamp(String text, boolean isTrailer) {
         if (text.length() > LONGEST
                 || !MainText.hasFigure(text)
-                || !(SUBJECT.matcher(text).find() || (isTrailer && MEASUREMENT.matcher(text).find()))) {
+                || !(SUBJECT.matcher(text).find()
+                        || (isTrailer && MEASUREMENT.matcher(text).find()))) {
             return false;
         }
         String rest = VALUE.matcher(text).replaceAll("");
-        return !MainText.hasFigure(rest) && !rest.contains(". ") && !PERIOD.matcher(text).find();
+        return !MainText.hasFigure(rest)
+                && !rest.contains(". ")
+                && !PERIOD.matcher(text).find();
     }
 }

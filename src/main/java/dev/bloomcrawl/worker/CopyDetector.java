@@ -50,8 +50,7 @@ final class CopyDetector {
                 && !page.truncated
                 && page.renderError == null
                 && result.entry.kind().hasLine()) {
-            page.duplicateOf =
-                    duplicates.add(result.entry, PagePrint.of(result.entry.url(), page.title, text), links);
+            page.duplicateOf = duplicates.add(result.entry, PagePrint.of(result.entry.url(), page.title, text), links);
             if (page.duplicateOf != null && mode == Settings.PageDedup.SKIP) {
                 result.dropContent();
             }

@@ -51,7 +51,8 @@ final class PageReader {
     private final Documents documents;
 
     PageReader(UrlPolicy policy, PdfReader pdfs) {
-        this.documents = new Documents(policy.settings.output(), policy.settings.dedup().pages() != Settings.PageDedup.OFF, pdfs);
+        this.documents = new Documents(
+                policy.settings.output(), policy.settings.dedup().pages() != Settings.PageDedup.OFF, pdfs);
         this.policy = policy;
         this.extractor = Extractor.of(policy.settings);
     }

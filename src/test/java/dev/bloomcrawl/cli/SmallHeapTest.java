@@ -150,7 +150,14 @@ class SmallHeapTest {
         List<String> targets = IntStream.range(0, 8).mapToObj(i -> "/" + i).toList();
         site.on("/", Reply.links(targets.toArray(String[]::new)));
         targets.forEach(target -> site.on(target, files.get(targets.indexOf(target) % files.size())));
-        crawl("-Xmx256m", site.url("/"), "--per-host=8", "--skip-duplicates", "--set=output.documents=true", "--set=output.text=true", "--set=output.markdown=true");
+        crawl(
+                "-Xmx256m",
+                site.url("/"),
+                "--per-host=8",
+                "--skip-duplicates",
+                "--set=output.documents=true",
+                "--set=output.text=true",
+                "--set=output.markdown=true");
         Pages pages = Pages.in(home.resolve("crawl"));
         assertThat(targets).allSatisfy(target -> {
             assertThat(pages.fields(target, "status", "truncated", "error")).isEqualTo("200 true -");

@@ -1,21 +1,20 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.store.CommitLog;
-import dev.bloomcrawl.duplicates.Duplicates;
-import dev.bloomcrawl.duplicates.LinkDigest;
-import dev.bloomcrawl.extract.MainText;
-import dev.bloomcrawl.duplicates.PagePrint;
-import dev.bloomcrawl.store.QueuedUrl;
-import dev.bloomcrawl.config.Settings;
-import dev.bloomcrawl.store.MetadataKey.Topic;
-import dev.bloomcrawl.url.WebUrl;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.duplicates.Duplicates;
+import dev.bloomcrawl.duplicates.LinkDigest;
+import dev.bloomcrawl.duplicates.PagePrint;
+import dev.bloomcrawl.extract.MainText;
 import dev.bloomcrawl.monitor.StatusJson;
+import dev.bloomcrawl.store.CommitLog;
+import dev.bloomcrawl.store.MetadataKey.Topic;
+import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;
+import dev.bloomcrawl.url.WebUrl;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -161,40 +160,59 @@ class DuplicatePagesTest extends CrawlTestBase {
     void aVisitorsIdIsLearnedThoughEveryLinkHasAnother() {
         AtomicInteger visits = new AtomicInteger();
         site.answer("*", request -> {
-            int n = Integer.parseInt("0" + request.target().split("\\?")[0].substring(1));
+            int n = Integer.parseInt("0" + request.target().split("\\?", 2)[0].substring(1));
             String id = "?u=a7f3c9e" + (100 + visits.incrementAndGet());
-            return page("Tides", Prose.of(n, 60), "/0" + id, "/" + n / 2 + id, "/" + (n + 1) % 20 + id, "/" + (n + 2) % 20 + id);
+            return page(
+                    "Tides",
+                    Prose.of(n, 60),
+                    "/0" + id,
+                    "/" + n / 2 + id,
+                    "/" + (n + 1) % 20 + id,
+                    "/" + (n + 2) % 20 + id);
         });
         Pages pages = crawl(SKIP, "http://a.test/0", "limits.max_pages=600");
-        assertThat(pages.lines()).hasSizeLessThan(300).filteredOn(line -> !line.has("duplicate_of")).hasSize(20);
+        assertThat(pages.lines())
+                .hasSizeLessThan(300)
+                .filteredOn(line -> !line.has("duplicate_of"))
+                .hasSize(20);
         assertThat(StatusJson.of(status)).contains("u is a visitor's id");
     }
 
     @Test
     void aParameterThatChoosesWhereAPageLeadsIsNotIdle() {
-        site.on("/", Reply.links(IntStream.range(0, 60).mapToObj(n -> "/get?id=" + n).toArray(String[]::new)))
-                .answer("*", request -> request.target().startsWith("/get")
-                        ? page("Download", Prose.of("terms", 60), request.target().replace("/get", "/file"))
-                        : Reply.text("bytes"));
+        site.on(
+                        "/",
+                        Reply.links(IntStream.range(0, 60)
+                                .mapToObj(n -> "/get?id=" + n)
+                                .toArray(String[]::new)))
+                .answer(
+                        "*",
+                        request -> request.target().startsWith("/get")
+                                ? page(
+                                        "Download",
+                                        Prose.of("terms", 60),
+                                        request.target().replace("/get", "/file"))
+                                : Reply.text("bytes"));
         assertThat(crawl(SKIP).targets()).hasSize(121);
     }
 
     /** Each is the content of page N of 130, where W is a word of its own. */
     @ParameterizedTest
-    @ValueSource(strings = {
-        "<h1>Archive, page N</h1><ul><li><a href=/post/N>Post N</a></ul>",
-        "<h1>Strip N</h1><img src=/strips/N.png>",
-        "<h1>Episode N</h1><video src=/film?id=N></video>",
-        "<h1>Issue N</h1><a href=/issues/N.pdf>Download</a>",
-        "<h1>W</h1>",
-        "<h1>Readings</h1><table><tr><td>Level<td>N</table>"
-    })
+    @ValueSource(
+            strings = {
+                "<h1>Archive, page N</h1><ul><li><a href=/post/N>Post N</a></ul>",
+                "<h1>Strip N</h1><img src=/strips/N.png>",
+                "<h1>Episode N</h1><video src=/film?id=N></video>",
+                "<h1>Issue N</h1><a href=/issues/N.pdf>Download</a>",
+                "<h1>W</h1>",
+                "<h1>Readings</h1><table><tr><td>Level<td>N</table>"
+            })
     void aSeriesWithoutProseIsNoEmptyRun(String content) {
         site.answer("*", request -> {
             int n = Integer.parseInt(request.target().replaceAll("\\D", ""));
             return request.target().startsWith("/page/")
-                    ? Reply.html("<main>" + content.replace("N", "" + n).replace("W", Prose.of(n, 3))
-                            + "<a href=/page/" + Math.min(130, n + 1) + ">Next</a></main>")
+                    ? Reply.html("<main>" + content.replace("N", "" + n).replace("W", Prose.of(n, 3)) + "<a href=/page/"
+                            + Math.min(130, n + 1) + ">Next</a></main>")
                     : Reply.html("<p>" + Prose.of(n, 30));
         });
         assertThat(crawl(SKIP, "http://a.test/page/1").targets()).contains("/page/130");

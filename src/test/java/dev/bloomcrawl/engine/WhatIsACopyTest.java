@@ -54,8 +54,10 @@ class WhatIsACopyTest extends CrawlTestBase {
         List<String> differences = DIFFERENCES.stream()
                 .filter(each -> !each.contains("/buy/") && !each.contains("Buy</a>"))
                 .toList();
-        assertThat(copiesAmong(differences, (prose, part) -> Reply.html(
-                        MENU + "<div class=top><h1>Bolt</h1><div class=meta>" + part + "</div></div><article><p>" + prose + "</article>")))
+        assertThat(copiesAmong(
+                        differences,
+                        (prose, part) -> Reply.html(MENU + "<div class=top><h1>Bolt</h1><div class=meta>" + part
+                                + "</div></div><article><p>" + prose + "</article>")))
                 .isEmpty();
     }
 
@@ -82,7 +84,8 @@ class WhatIsACopyTest extends CrawlTestBase {
             site.on(targets.get(i), article(Prose.of(i / 2, 60), "<a href='" + links.get(i) + "'>Switch</a>"));
         }
         Pages pages = crawl("dedup.pages=mark", "threads=1");
-        assertThat(targets.stream().filter(target -> pages.of(target).has("duplicate_of"))).containsExactly("/?t=e&print=1");
+        assertThat(targets.stream().filter(target -> pages.of(target).has("duplicate_of")))
+                .containsExactly("/?t=e&print=1");
     }
 
     @Test
@@ -106,14 +109,20 @@ class WhatIsACopyTest extends CrawlTestBase {
     @Test
     void pagesWhoseFieldsDifferAreNoCopies() {
         List<String> differences = List.of("</main><footer><b>{red|blue}</b></footer>");
-        assertThat(copiesAmong(differences, WhatIsACopyTest::article, "output.extract.colour=footer b")).isEmpty();
+        assertThat(copiesAmong(differences, WhatIsACopyTest::article, "output.extract.colour=footer b"))
+                .isEmpty();
     }
 
     @Test
     void documentsAreCopiesOnlyIfAllButAStampAgrees() {
         List<String> same = List.of("{|}", "Printed at {10:02|10:07}");
         List<String> other = List.of(
-                "Total due: ${100|975}.00", "Length {20|45}", "See http://b.test/{one|two}", "![](/{red|blue}.png)", "![](photo.png)", "[Get it](tool.zip)");
+                "Total due: ${100|975}.00",
+                "Length {20|45}",
+                "See http://b.test/{one|two}",
+                "![](/{red|blue}.png)",
+                "![](photo.png)",
+                "[Get it](tool.zip)");
         assertThat(copiesAmong(
                         Stream.concat(same.stream(), other.stream()).toList(),
                         (prose, part) -> Reply.text(prose + "\n" + part).with("Content-Type", "text/markdown"),
@@ -123,17 +132,21 @@ class WhatIsACopyTest extends CrawlTestBase {
     }
 
     /** Serves the two pages of each template from two folders, and returns the templates that gave a copy. */
-    private List<String> copiesAmong(List<String> templates, BiFunction<String, String, Reply> page, String... settings) {
+    private List<String> copiesAmong(
+            List<String> templates, BiFunction<String, String, Reply> page, String... settings) {
         List<String> targets = new ArrayList<>();
         for (int i = 0; i < templates.size(); i++) {
             for (int side = 1; side <= 2; side++) {
                 String target = "/" + side + "/" + i;
                 targets.add(target);
-                site.on(target, page.apply(Prose.of(i, 600), templates.get(i).replaceAll("\\{(.*?)\\|(.*?)}", "$" + side)));
+                site.on(
+                        target,
+                        page.apply(Prose.of(i, 600), templates.get(i).replaceAll("\\{(.*?)\\|(.*?)}", "$" + side)));
             }
         }
         site.on("/", Reply.links(targets.toArray(String[]::new)));
-        Pages pages = crawl(Stream.concat(Stream.of("dedup.pages=mark"), Stream.of(settings)).toArray(String[]::new));
+        Pages pages = crawl(Stream.concat(Stream.of("dedup.pages=mark"), Stream.of(settings))
+                .toArray(String[]::new));
         return targets.stream()
                 .filter(target -> pages.of(target).has("duplicate_of"))
                 .map(target -> templates.get(Integer.parseInt(target.substring(3))))

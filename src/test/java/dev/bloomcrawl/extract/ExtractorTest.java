@@ -1,7 +1,5 @@
 package dev.bloomcrawl.extract;
 
-import dev.bloomcrawl.testing.Prose;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +11,7 @@ import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.parse.ContentKind;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.system.PageMemory;
+import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -215,30 +214,43 @@ class ExtractorTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"<p>a", "<meta property=og:image content=' '>", "<script type=application/ld+json>{\"image\": \"\"}</script>"})
+    @ValueSource(
+            strings = {
+                "<p>a",
+                "<meta property=og:image content=' '>",
+                "<script type=application/ld+json>{\"image\": \"\"}</script>"
+            })
     void aPageWithoutAnImageHasNoneInItsMetadata(String html) {
         assertThat(read(html, "output.metadata=true").metadata()).doesNotContainKey("image");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"<div id=app></div>", "<div id=app> &nbsp;<p></p><script>f()</script></div>", "<div id=app><p hidden>b</div>"})
+    @ValueSource(
+            strings = {
+                "<div id=app></div>",
+                "<div id=app> &nbsp;<p></p><script>f()</script></div>",
+                "<div id=app><p hidden>b</div>"
+            })
     void aSelectorThatMatchesNothingShownGivesTheMainContent(String match) {
-        assertThat(read(match + "<nav>Menu</nav><main>The tides</main>", "output.text=true", "output.content='#app'").text())
+        assertThat(read(match + "<nav>Menu</nav><main>The tides</main>", "output.text=true", "output.content='#app'")
+                        .text())
                 .isEqualTo("The tides");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "<div><h1>Kettle</h1><div>$19.99</div></div>%s",
-        "<h1>Kettle</h1>%s<div class=buy><span>19.99 €</span><button>Buy</button></div>",
-        "<h1>Kettle</h1>%s<aside><p>Now CHF 19.99</aside>",
-        "<div><h1>Kettle</h1><div><span class=price>19.99</span></div></div>%s"
-    })
+    @ValueSource(
+            strings = {
+                "<div><h1>Kettle</h1><div>$19.99</div></div>%s",
+                "<h1>Kettle</h1>%s<div class=buy><span>19.99 €</span><button>Buy</button></div>",
+                "<h1>Kettle</h1>%s<aside><p>Now CHF 19.99</aside>",
+                "<div><h1>Kettle</h1><div><span class=price>19.99</span></div></div>%s"
+            })
     void aProductsOwnPriceIsContentWhereverItStands(String layout) {
         String menu = "<div><a href=/c>Category</a></div>".repeat(30);
         String teasers = "<li><a href=/pot><img src=pot.png>Pot</a><div>$5.55</div>".repeat(3);
         String product = layout.formatted("<article><p>" + Prose.of(1, 80) + "<p>" + Prose.of(2, 80) + "</article>");
-        String html = "<div>" + menu + "</div>" + product + "<ul class=related>" + teasers + "</ul><footer>Free from $50</footer>";
+        String html = "<div>" + menu + "</div>" + product + "<ul class=related>" + teasers
+                + "</ul><footer>Free from $50</footer>";
         assertThat(read(html, "output.text=true").text()).contains("19.99").doesNotContain("5.55", "$50");
     }
 
