@@ -4,4 +4,4 @@
 #   bloomcrawl changes watch --diff
 
 output:
-  text: true                 # only a change in a page's main text counts
+  text: true                 # only a change in a page's main text, which has its price, counts
