@@ -4,6 +4,7 @@ import com.dynatrace.hash4j.hashing.HashStream64;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.url.WebUrl;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -36,6 +37,7 @@ final class MainTextReader implements NodeVisitor {
     private final HashStream64 media = MainText.newHash();
     private final StringBuilder paragraphs = new StringBuilder();
     private final List<MainText.Link> links = new ArrayList<>();
+    private final Set<String> references = new HashSet<>();
 
     private final StringBuilder line = new StringBuilder();
     private final StringBuilder lineProse = new StringBuilder();
@@ -113,6 +115,9 @@ final class MainTextReader implements NodeVisitor {
     }
 
     private void addLink(String reference) {
+        if (!references.add(reference)) {
+            return;
+        }
         WebUrl target = budget.isSpent() ? null : page.resolve(reference);
         if (target == null) {
             // An address for mail or a telephone leads somewhere too.
