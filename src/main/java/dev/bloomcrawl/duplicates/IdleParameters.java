@@ -69,7 +69,9 @@ final class IdleParameters {
                             other.without(url.parameters()::contains).parameters().stream())
                     .forEach(parameter -> rulesFor(url, parameter).forEach(this::refute));
         }
-        essence.parameters().forEach(parameter -> test(url, essence.without(parameter::equals), parameter, digest, passedOn.contains(parameter)));
+        essence.parameters()
+                .forEach(parameter ->
+                        test(url, essence.without(parameter::equals), parameter, digest, passedOn.contains(parameter)));
     }
 
     private void test(Address url, Address rest, String parameter, long digest, boolean isPassedOn) {
@@ -113,26 +115,26 @@ final class IdleParameters {
             if (!sameContent) {
                 refute(rule);
             } else if (pairs != REFUTED && pairs < rule.pairsNeeded()) {
-                List<String> counted = evidence.get(rule.key(), 0).stream().skip(1).toList();
+                List<String> counted =
+                        evidence.get(rule.key(), 0).stream().skip(1).toList();
                 if (counted.contains(pair)) {
                     continue;
                 }
-                evidence.put(rule.key(), pairs + 1, pair, String.join(" ", counted));
+                // In this order, so that no crash leaves a rule in force that is not shown.
                 if (pairs + 1 == rule.pairsNeeded()) {
                     learned.add(rule.key(), rule.words().get());
                 }
+                evidence.put(rule.key(), pairs + 1, pair, String.join(" ", counted));
             }
         }
     }
 
     private void refute(Rule rule) {
-        long pairs = evidence.number(rule.key());
-        if (pairs != REFUTED) {
+        if (evidence.number(rule.key()) != REFUTED) {
             evidence.put(rule.key(), REFUTED);
         }
-        if (pairs >= rule.pairsNeeded()) {
-            learned.drop(rule.key());
-        }
+        // Also if it was refuted before, as a crash may have come between the two.
+        learned.drop(rule.key());
     }
 
     private Address essenceOf(Address url) {

@@ -4,14 +4,17 @@ import com.dynatrace.hash4j.hashing.HashStream64;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.url.WebUrl;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
 import org.jsoup.select.NodeVisitor;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts a page's main content into the parts of a {@link MainText}. A line is the text of one block. */
 final class MainTextReader implements NodeVisitor {
@@ -34,6 +37,7 @@ final class MainTextReader implements NodeVisitor {
     private final HashStream64 media = MainText.newHash();
     private final StringBuilder paragraphs = new StringBuilder();
     private final List<MainText.Link> links = new ArrayList<>();
+    private final Set<String> references = new HashSet<>();
 
     private final StringBuilder line = new StringBuilder();
     private final StringBuilder lineProse = new StringBuilder();
@@ -61,9 +65,16 @@ final class MainTextReader implements NodeVisitor {
         this.budget = budget;
     }
 
-    /** Takes the roots that are left after pruning, and the hash that {@link Media} gave before it. */
-    static MainText read(HtmlPage page, List<Element> roots, long prunedMedia, CharBudget budget) {
+    /** Takes the roots that are left after pruning. The user's fields count too, as a copy's are not kept. */
+    static MainText read(
+            HtmlPage page,
+            List<Element> roots,
+            Details details,
+            @Nullable Map<String, Object> fields,
+            CharBudget budget) {
         MainTextReader reader = new MainTextReader(page, budget);
+        reader.particulars.putLong(details.figures.getAsLong()).putString(String.valueOf(fields));
+        details.links.forEach(reader::addLink);
         for (Element root : roots) {
             root.traverse(reader);
             reader.lineEnded = true;
@@ -79,7 +90,7 @@ final class MainTextReader implements NodeVisitor {
                 reader.hasHeadings,
                 reader.prose.getAsLong(),
                 reader.labels.getAsLong(),
-                reader.media.putLong(prunedMedia).getAsLong(),
+                reader.media.putLong(details.media.getAsLong()).getAsLong(),
                 reader.links);
     }
 
@@ -104,6 +115,9 @@ final class MainTextReader implements NodeVisitor {
     }
 
     private void addLink(String reference) {
+        if (!references.add(reference)) {
+            return;
+        }
         WebUrl target = budget.isSpent() ? null : page.resolve(reference);
         if (target == null) {
             // An address for mail or a telephone leads somewhere too.
@@ -148,7 +162,8 @@ final class MainTextReader implements NodeVisitor {
             }
             prose.putChars(text.length() < whole.length() ? text : lineProse);
             if (!lineLabels.isEmpty()) {
-                labels.putString(DIGITS.matcher(lineLabels).replaceAll("").strip().toLowerCase(Locale.ROOT));
+                labels.putString(
+                        DIGITS.matcher(lineLabels).replaceAll("").strip().toLowerCase(Locale.ROOT));
             }
             words += count;
             hasHeadings |= lineIsHeading;
