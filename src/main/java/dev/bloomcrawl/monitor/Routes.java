@@ -12,6 +12,8 @@ import dev.bloomcrawl.url.ReadableUrls;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import okhttp3.HttpUrl;
 import okio.ByteString;
 import org.apache.commons.io.IOUtils;
@@ -67,7 +69,17 @@ final class Routes {
         json.writeEndObject();
         json.writeNumberProperty("now", System.currentTimeMillis());
         timeline.write(json);
-        activity.write(json);
+        activity.write(json, troubles(status));
+    }
+
+    /** Returns the origins that {@code status} names as down or slowed, with the cause. Parked ones have their own list. */
+    private static Map<String, String> troubles(CrawlStatus status) {
+        Map<String, String> troubles = new LinkedHashMap<>();
+        if (status.totals().queued() > 0) {
+            status.down().causes().forEach((origin, cause) -> troubles.put(origin, "down: " + cause));
+            status.slowed().causes().forEach((origin, cause) -> troubles.putIfAbsent(origin, "slowed: " + cause));
+        }
+        return troubles;
     }
 
     /** Micrometer takes a while to load, so it waits for the first scrape. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bloomcrawl.fetch.Attempt;
 import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.url.WebUrl;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,10 +36,10 @@ class BoundedViewsTest {
             activity.record(new Attempt(WebUrl.parse("http://busy.test/"), 1, null));
             activity.record(new Attempt(WebUrl.parse("http://h" + i + ".test/"), 10_000 - i, "HTTP 500"));
         }
-        JsonNode view = JsonMapper.shared().readTree(Json.object(activity::write));
+        JsonNode view = view(activity, Map.of());
 
         assertThat(view.get("hosts").toString())
-                .contains("{\"host\":\"http://busy.test/\",\"requests\":10000,\"errors\":0,\"millis\":1}");
+                .contains("{\"host\":\"http://busy.test/\",\"requests\":10000,\"errors\":0,\"millis\":1,");
         assertThat(view.get("hosts").findValues("millis").stream()
                         .mapToInt(JsonNode::asInt)
                         .max())
@@ -46,5 +47,41 @@ class BoundedViewsTest {
                 .hasValue(2047);
         assertThat(view.get("problems")).hasSize(12);
         assertThat(view.at("/problems/0/url").asString()).isEqualTo("http://h9999.test/");
+    }
+
+    @Test
+    void aHostsTimeFollowsItsLatestRequests() {
+        RequestActivity activity = new RequestActivity();
+        for (int i = 0; i < 1003; i++) {
+            activity.record(new Attempt(WebUrl.parse("http://a.test/"), i < 1000 ? 5 : 3000, null));
+        }
+        assertThat(view(activity, Map.of()).at("/hosts/0/millis").asInt()).isEqualTo(3000);
+    }
+
+    @Test
+    void oneHostsErrorsDoNotPushOutAnothers() {
+        RequestActivity activity = new RequestActivity();
+        activity.record(new Attempt(WebUrl.parse("http://quiet.test/"), 1, "HTTP 404"));
+        for (int i = 0; i < 100; i++) {
+            activity.record(new Attempt(WebUrl.parse("http://noisy.test/" + i), 1, "HTTP 500"));
+        }
+        assertThat(view(activity, Map.of()).get("problems").findValuesAsString("url"))
+                .hasSize(12)
+                .startsWith("http://noisy.test/99")
+                .endsWith("http://noisy.test/89", "http://quiet.test/");
+    }
+
+    @Test
+    void aHostInTroubleComesFirstEvenIfItsFiguresAreForgotten() {
+        RequestActivity activity = new RequestActivity();
+        activity.record(new Attempt(WebUrl.parse("http://busy.test/"), 1, "HTTP 500"));
+        assertThat(view(activity, Map.of("http://old.test", "down: HTTP 503"))
+                        .get("hosts")
+                        .findValuesAsString("trouble"))
+                .containsExactly("down: HTTP 503", "");
+    }
+
+    private static JsonNode view(RequestActivity activity, Map<String, String> troubles) {
+        return JsonMapper.shared().readTree(Json.object(json -> activity.write(json, troubles)));
     }
 }
