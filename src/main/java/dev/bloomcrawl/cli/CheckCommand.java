@@ -193,7 +193,7 @@ final class CheckCommand extends Subcommand {
                             defaults -> configuration,
                             false,
                             flags.seedStream(),
-                            new Hooks(null, wanted, null, folder));
+                            new Hooks(null, wanted, null, folder, false));
                     opened.complete(open.crawl());
                     Uncheck.apply(Files::writeString, marker, "The next check replaces this crawl.\n");
                     return open;

@@ -1,10 +1,12 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.engine.Hooks;
 import dev.bloomcrawl.engine.OpenCrawl;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -19,6 +21,11 @@ final class ResumeCommand extends OnCrawl {
     @Parameters(index = "1..*", paramLabel = "URL", description = "More seeds.")
     List<String> urls = new ArrayList<>();
 
+    @Option(
+            names = "--without-callbacks",
+            description = "Go on with a Java program's crawl, although its callbacks will not be called.")
+    boolean withoutCallbacks;
+
     @Mixin
     SettingFlags flags = new SettingFlags();
 
@@ -30,7 +37,9 @@ final class ResumeCommand extends OnCrawl {
     public Integer call() {
         return ForegroundRun.run(
                 () -> OpenCrawl.resume(
-                        directory(), saved -> flags.applyTo(urls.isEmpty() ? saved : saved.seeds(urls, null))),
+                        directory(),
+                        saved -> flags.applyTo(urls.isEmpty() ? saved : saved.seeds(urls, null)),
+                        withoutCallbacks ? Hooks.WITHOUT_CALLBACKS : Hooks.NONE),
                 terminal);
     }
 }

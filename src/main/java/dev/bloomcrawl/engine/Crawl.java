@@ -110,6 +110,7 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
             } else if (nextPass != null) {
                 setup.beginPass(nextPass);
             }
+            RequiredCallbacks.save(store, environment.hooks());
             setup.adoptCookies();
             setup.saveSettings(configuration);
             setup.forgetLastRun();
@@ -135,6 +136,7 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
         try (Store snapshot = directory.readStore()) {
             CrawlSetup setup = new CrawlSetup(directory, settings, snapshot, environment.disk());
             setup.requireSameFingerprints();
+            RequiredCallbacks.check(snapshot, environment.hooks(), nextPass != null, directory);
             new Outputs(directory, settings, snapshot, environment.disk(), environment.warcBytes())
                     .requireRecoverable();
             if (nextPass != null) {

@@ -44,7 +44,11 @@ public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoC
     }
 
     public static OpenCrawl resume(CrawlDirectory directory, UnaryOperator<Configuration> given) {
-        return resume(directory, given, null, Hooks.NONE);
+        return resume(directory, given, Hooks.NONE);
+    }
+
+    public static OpenCrawl resume(CrawlDirectory directory, UnaryOperator<Configuration> given, Hooks hooks) {
+        return resume(directory, given, null, hooks);
     }
 
     private static OpenCrawl resume(

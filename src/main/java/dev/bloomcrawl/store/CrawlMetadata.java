@@ -32,6 +32,9 @@ public final class CrawlMetadata {
     /** A hash of the cookies file that the stored cookies build on. */
     public static final MetadataKey GIVEN_COOKIES = Topic.CRAWL.of("given_cookies");
 
+    /** Which callbacks a Java program gave the latest run. */
+    public static final MetadataKey CALLBACKS = Topic.CRAWL.of("callbacks");
+
     public static final MetadataKey LAST_PROBLEM = Topic.CRAWL.of("last_problem");
 
     /** Not empty while a learned rule has been dropped, and the URLs that it held have not been released. */
