@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.DescribeFeaturesOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.SupportedVersionRange;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidRequestException;
@@ -25,6 +28,12 @@ record BrokerChecks(Brokers brokers) {
     private static final Map<String, String> INTERNAL_TOPICS = Map.of(
             "__transaction_state", "transaction.state.log.replication.factor",
             "__consumer_offsets", "offsets.topic.replication.factor");
+
+    /**
+     * The releases that can leave a transaction open for good (KAFKA-20734). A broker does not tell its version, but it tells
+     * the highest {@code metadata.version} that it supports, which is the key here. Patch releases share that number.
+     */
+    private static final Map<Integer, String> FAULTY_RELEASES = Map.of(30, "4.3", 33, "4.4");
 
     void requireTopicsKeepRecords(Collection<Topic> topics) {
         for (Topic topic : topics) {
@@ -63,6 +72,32 @@ record BrokerChecks(Brokers brokers) {
                         + "; start more brokers, or lower that setting on them");
             }
         });
+    }
+
+    /** With one replica, any crash of a broker leaves partitions without a leader, which is when the fault strikes. */
+    void requireSoundTransactions(int replication) {
+        if (replication > 1) {
+            return;
+        }
+        for (Node broker : Brokers.await(brokers.admin.describeCluster().nodes())) {
+            String release = FAULTY_RELEASES.get(highestMetadataVersion(broker));
+            if (release != null) {
+                throw new ConfigException(
+                        "the broker at " + broker.host() + ":" + broker.port() + " runs Kafka " + release
+                                + ", which with one replica can stall a crawl for good after a crash (KAFKA-20734); use Kafka 4.2,"
+                                + " or several brokers and --replication 2 or more");
+            }
+        }
+    }
+
+    /** Returns zero if the broker does not say, as one that only speaks Kafka's protocol may not. */
+    private int highestMetadataVersion(Node broker) {
+        SupportedVersionRange range = Brokers.await(brokers.admin
+                        .describeFeatures(new DescribeFeaturesOptions().nodeId(broker.id()))
+                        .featureMetadata())
+                .supportedFeatures()
+                .get("metadata.version");
+        return range == null ? 0 : range.maxVersion();
     }
 
     /** Returns the wanted time, or the most that the brokers allow if they say that it is less. */

@@ -125,6 +125,8 @@ record ClusterInitializer(Brokers brokers, int shards) {
         }
         BrokerChecks checks = new BrokerChecks(brokers);
         checks.requireEnoughBrokers(running);
+        int replicas = replication != null ? replication : Math.min(3, running);
+        checks.requireSoundTransactions(replicas);
         Set<String> existing = Brokers.await(brokers.admin.listTopics().names());
         if (existing.contains(Topic.CRAWL.of(brokers.crawl))) {
             requireUndefined();
@@ -134,10 +136,7 @@ record ClusterInitializer(Brokers brokers, int shards) {
         List<Topic> present = byExistence.getOrDefault(true, List.of());
         checks.requireTopicsKeepRecords(present);
         present.forEach(this::requireUnused);
-        create(
-                byExistence.getOrDefault(false, List.of()),
-                replication != null ? replication : Math.min(3, running),
-                true);
+        create(byExistence.getOrDefault(false, List.of()), replicas, true);
     }
 
     private void create(List<Topic> topics, int replication, boolean smallSegments) {

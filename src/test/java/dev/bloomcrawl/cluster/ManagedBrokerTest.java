@@ -90,6 +90,18 @@ class ManagedBrokerTest {
         }
     }
 
+    /** With its unstable features, a broker of 4.2 reports the metadata version of 4.3. */
+    @Test
+    void aReleaseThatCanLeaveATransactionOpenIsRefusedWithOneReplica() throws IOException {
+        try (Broker broker = broker(Map.of("unstable.feature.versions.enable", "true"));
+                Brokers brokers = new Brokers("c", broker.address(), null)) {
+            assertThatThrownBy(() -> start(brokers))
+                    .isInstanceOf(ConfigException.class)
+                    .hasMessageContaining("runs Kafka 4.3");
+            assertThat(Brokers.await(brokers.admin.listTopics().names())).isEmpty();
+        }
+    }
+
     @Test
     void aNodeThatIsNotAuthorisedFailsAndSaysSo() throws IOException {
         try (Broker broker = broker(Map.of(
