@@ -9,10 +9,14 @@ import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.StringWriter;
 import java.util.Objects;
 import java.util.Timer;
 import java.util.TimerTask;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.apache.pdfbox.Loader;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
@@ -20,11 +24,16 @@ import org.apache.pdfbox.pdmodel.encryption.InvalidPasswordException;
 import org.apache.pdfbox.text.PDFTextStripper;
 
 /**
- * The program that reads PDFs for {@link PdfReader}, in a JVM of its own. It takes one path after another on standard
- * input, and ends when that does. For each it writes {@link #TITLE}, then {@link #PAGE} for each page, and then {@link
- * #END} or {@link #FAILURE}. Each of these bytes is followed by a text's length and the text in UTF-8.
+ * The program that reads PDFs for {@link PdfReader}, in a JVM of its own. It writes {@link #READY}, then takes one path after
+ * another on standard input, and ends when that does. For each it writes {@link #TITLE}, then {@link #PAGE} for each page,
+ * and then {@link #END} or {@link #FAILURE}. Each of these four bytes is followed by a text's length and the text in UTF-8. If a
+ * document passes a limit, it exits with a status that says which.
  */
 public final class PdfProcess {
+    static final int EXIT_OUT_OF_TIME = 71;
+    static final int EXIT_OUT_OF_MEMORY = 72;
+
+    static final int READY = 'r';
     static final int TITLE = 't';
     static final int PAGE = 'p';
     static final int END = 'e';
@@ -36,24 +45,44 @@ public final class PdfProcess {
     private static final DataOutputStream OUT =
             new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
 
+    /** Counts ticks instead of reading the clock, so that the time spent suspended, as by Ctrl-Z, does not count. */
+    private static final class Countdown extends TimerTask {
+        private int secondsLeft;
+
+        Countdown(int seconds) {
+            secondsLeft = seconds;
+        }
+
+        @Override
+        public void run() {
+            if (--secondsLeft == 0) {
+                Runtime.getRuntime().halt(EXIT_OUT_OF_TIME);
+            }
+        }
+    }
+
     private PdfProcess() {}
 
     /** Takes the seconds that one document may take. The limit is kept here, so that it holds even if the crawler is killed. */
     public static void main(String[] arguments) throws IOException {
+        // A library's log must neither mix with the output nor fill the disk.
+        System.setOut(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+        Logger.getLogger("").setLevel(Level.OFF);
+        // If a library is missing, this fails now, and no document gets the blame.
+        new PDFTextStripper();
+        OUT.write(READY);
+        OUT.flush();
         DataInputStream in = new DataInputStream(System.in);
         Timer watchdog = new Timer(true);
         while (in.read() >= 0) {
             File file = new File(in.readUTF());
-            TimerTask timeout = new TimerTask() {
-                @Override
-                public void run() {
-                    Runtime.getRuntime().halt(1);
-                }
-            };
-            watchdog.schedule(timeout, 1000 * Long.parseLong(arguments[0]));
+            TimerTask timeout = new Countdown(Integer.parseInt(arguments[0]));
+            watchdog.schedule(timeout, 1000, 1000);
             try {
                 read(file);
                 send(END, "");
+            } catch (OutOfMemoryError e) {
+                Runtime.getRuntime().halt(EXIT_OUT_OF_MEMORY);
             } catch (InvalidPasswordException e) {
                 send(FAILURE, "the PDF is locked by a password");
             } catch (IOException | RuntimeException | StackOverflowError | LinkageError e) {

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -188,6 +189,21 @@ class RenderTest extends CrawlTestBase {
                 .on("/kill", (request, out) -> browsers().forEach(ProcessHandle::destroyForcibly), Reply.text(""));
         assertThat(crawl(ALWAYS, "output.text=true").fields("/", "text")).isEqualTo("survived");
         assertThat(browsers()).isEmpty();
+    }
+
+    /** Such a browser answers with errors for a while before it is gone. */
+    @Test
+    void aBrowserThatIsAskedToQuitSpoilsNoPage() {
+        site.on("/", Reply.links(IntStream.range(0, 24).mapToObj(n -> "/" + n).toArray(String[]::new)))
+                .on("*", app("root.append('shown')"))
+                .answer("/12", request -> {
+                    browsers()
+                            .filter(process ->
+                                    !process.info().commandLine().orElse("").contains("--type="))
+                            .forEach(ProcessHandle::destroy);
+                    return app("root.append('shown')");
+                });
+        assertThat(crawl(ALWAYS).lines()).hasSize(25).noneMatch(line -> line.has("render_error"));
     }
 
     @Test
