@@ -1,12 +1,5 @@
 package dev.bloomcrawl.export;
 
-import com.github.difflib.DiffUtils;
-import com.github.difflib.UnifiedDiffUtils;
-import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
-import com.github.difflib.patch.AbstractDelta;
-import com.github.difflib.patch.ChangeDelta;
-import com.github.difflib.patch.Chunk;
-import com.github.difflib.patch.Patch;
 import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.output.PageLine;
@@ -15,12 +8,9 @@ import dev.bloomcrawl.site.CurrentSite;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
@@ -31,10 +21,6 @@ import org.apache.commons.io.function.Uncheck;
  * @param asJson one JSON object a line, and not text for people
  */
 public record Changes(long pass, boolean withDiff, boolean asJson) {
-    private static final int CONTEXT_LINES = 2;
-
-    /** Two versions that differ in more lines than this are shown as replaced, as a diff's time grows with its square. */
-    private static final int MOST_DIFFERING_LINES = 4000;
 
     /** Writes them, and returns how many there are. */
     public long write(CrawlRecords records, Path scratch, Writer out) throws IOException {
@@ -69,43 +55,7 @@ public record Changes(long pass, boolean withDiff, boolean asJson) {
                 Stream.of(before, now).allMatch(line -> line.containsKey("markdown") || !line.containsKey("text"));
         List<String> old = linesOf(before, bothHaveMarkdown ? "markdown" : "text");
         List<String> current = linesOf(now, bothHaveMarkdown ? "markdown" : "text");
-        Set<String> shared = new HashSet<>(old);
-        shared.retainAll(new HashSet<>(current));
-        Patch<String> patch = new Patch<>();
-        if (Stream.concat(old.stream(), current.stream())
-                        .filter(line -> !shared.contains(line))
-                        .count()
-                > MOST_DIFFERING_LINES) {
-            patch.addDelta(new ChangeDelta<>(new Chunk<>(0, old), new Chunk<>(0, current)));
-        } else {
-            patch = joined(DiffUtils.diff(old, current, new MyersDiffWithLinearSpace<>()), old, current);
-        }
-        return patch.getDeltas().isEmpty()
-                ? ""
-                : UnifiedDiffUtils.generateUnifiedDiff(url, url, old, patch, CONTEXT_LINES).stream()
-                        .map(line -> PlainText.oneLine(line) + "\n")
-                        .collect(Collectors.joining());
-    }
-
-    /** Makes one change of edits that touch, so that old lines come before the new ones that replace them. */
-    private static Patch<String> joined(Patch<String> edits, List<String> old, List<String> current) {
-        Patch<String> changes = new Patch<>();
-        List<AbstractDelta<String>> deltas = edits.getDeltas();
-        int growth = 0;
-        for (int i = 0; i < deltas.size(); ) {
-            int start = deltas.get(i).getSource().getPosition();
-            int end = start;
-            int added = 0;
-            for (; i < deltas.size() && deltas.get(i).getSource().getPosition() <= end; i++) {
-                end += deltas.get(i).getSource().size();
-                added += deltas.get(i).getTarget().size();
-            }
-            int now = start + growth;
-            changes.addDelta(new ChangeDelta<>(
-                    new Chunk<>(start, old.subList(start, end)), new Chunk<>(now, current.subList(now, now + added))));
-            growth += added - (end - start);
-        }
-        return changes;
+        return UnifiedDiff.of(url, old, current);
     }
 
     private static List<String> linesOf(Map<String, Object> line, String content) {
