@@ -54,6 +54,8 @@ public final class FolderSite {
     private final Path top;
     private final WebUrl base;
     private final boolean cleanUrls;
+    private final OtherCaseNames otherCaseNames =
+            new OtherCaseNames(Runtime.getRuntime().maxMemory() / 16);
 
     /**
      * Opens a folder.
@@ -178,19 +180,17 @@ public final class FolderSite {
         return found;
     }
 
+    private @Nullable Path child(Path folder, String name, boolean anyCase) {
+        Path exact = child(folder, name);
+        return exact != null || !anyCase ? exact : child(folder, otherCaseNames.spellingIn(folder, name));
+    }
+
     /** Letter case counts, as on most hosts, even if this disk ignores it. */
-    private static @Nullable Path child(Path folder, String name, boolean anyCase) {
+    private static @Nullable Path child(Path folder, String name) {
         if (name.contains("/") || name.contains(File.separator) || name.equals("..") || name.equals(".")) {
             return null;
         }
         try {
-            if (anyCase) {
-                try (Stream<Path> children = Files.list(folder)) {
-                    return children.filter(each -> name.equalsIgnoreCase(String.valueOf(each.getFileName())))
-                            .findFirst()
-                            .orElse(null);
-                }
-            }
             Path child = folder.resolve(name);
             return name.equals(String.valueOf(
                             child.toRealPath(LinkOption.NOFOLLOW_LINKS).getFileName()))
