@@ -11,8 +11,20 @@ import java.util.stream.Stream;
 
 /** Rows by RFC 4180, in which no cell can act as a formula. */
 public record Csv(OutputStream out) {
-    /** Also after a semicolon, where a spreadsheet of another locale starts a cell. */
-    private static final Pattern FORMULA = Pattern.compile("(^|;)(?=[\\s\"]*+[=+@-])");
+    /** What a terminal would obey. Tabs and line ends are text. */
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\t\\r\\n]]|\\r(?!\\n)");
+
+    private static final Pattern FORMULA = Pattern.compile("[\\s\"]*+[=+@-]");
+
+    /** These start like a formula but compute nothing: a signed number or amount, and a sign alone. */
+    private static final Pattern NUMBER =
+            Pattern.compile("\\s*+[+-](\\p{Sc}?\\.?\\d[\\d.,\\h]*+([eE][+-]?\\d++)?[%\\p{Sc}]?)?\\s*+");
+
+    /**
+     * A spreadsheet of another locale starts a cell after each semicolon. Prose and code have signs there too, so a sign
+     * counts only if a call of a function or a program follows it.
+     */
+    private static final Pattern FORMULA_AFTER_SEMICOLON = Pattern.compile(";(?=\"*+(=|[+@-][^;\\n()|]*+[(|]))");
 
     public void row(String... cells) {
         try {
@@ -22,14 +34,17 @@ public record Csv(OutputStream out) {
         }
     }
 
-    /** Returns a row with its line end. A cell keeps its line feeds, and loses its other control characters. */
+    /** Returns a row with its line end. A formula gets a {@code '} in front, and a control character becomes a space. */
     public static String line(Stream<String> cells) {
         return cells.map(Csv::cell).collect(Collectors.joining(",", "", "\r\n"));
     }
 
     private static String cell(String text) {
-        String safe = FORMULA.matcher(text.lines().map(PlainText::oneLine).collect(Collectors.joining("\n")))
-                .replaceAll("$0'");
-        return safe.chars().noneMatch(c -> "\",;\n".indexOf(c) >= 0) ? safe : '"' + safe.replace("\"", "\"\"") + '"';
+        String plain = CONTROL.matcher(PlainText.wellFormed(text)).replaceAll(" ");
+        boolean isFormula =
+                FORMULA.matcher(plain).lookingAt() && !NUMBER.matcher(plain).matches();
+        String safe =
+                (isFormula ? "'" : "") + FORMULA_AFTER_SEMICOLON.matcher(plain).replaceAll(";'");
+        return safe.chars().noneMatch(c -> "\",;\t\n".indexOf(c) >= 0) ? safe : '"' + safe.replace("\"", "\"\"") + '"';
     }
 }
