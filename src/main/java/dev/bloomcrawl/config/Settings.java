@@ -49,7 +49,7 @@ public record Settings(
                 + (output.metadata() ? " metadata" : "")
                 + (output.audit() ? " audit" : "")
                 + (output.documents() ? " documents" : "")
-                + (dedup.pages() == PageDedup.OFF ? "" : " " + dedup.pages())
+                + (dedup.pages() == PageDedup.OFF ? "" : " copies " + dedup.pages())
                 + (render.isOn()
                         ? render.mode() + " " + render.waitFor() + render.scroll() + render.screenshots()
                         : "");

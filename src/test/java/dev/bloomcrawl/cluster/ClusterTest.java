@@ -252,7 +252,7 @@ class ClusterTest extends ClusterTestBase {
 
     /** Each line of the file is a record: topic, partition, offset, key and value. */
     @ParameterizedTest
-    @ValueSource(ints = {1, 2})
+    @ValueSource(ints = {1, 2, 3})
     void aStoredCrawlOfEachVersionGoesOn(int version) throws IOException {
         AwkwardSite.serve(site);
         load(Files.readAllLines(Path.of("src/test/resources/formats/cluster-" + version + ".txt")));

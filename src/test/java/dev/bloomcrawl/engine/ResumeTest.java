@@ -173,7 +173,7 @@ class ResumeTest extends CrawlTestBase {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2})
+    @ValueSource(ints = {1, 2, 3})
     void theStoredCrawlOfEachVersionOpensAndFinishes(int version) throws IOException {
         AwkwardSite.serve(site);
         restoreStoredCrawl(version);
