@@ -31,7 +31,9 @@ public final class Duplicates {
         skips = mode == Settings.PageDedup.SKIP;
         originals = new Originals(log);
         parameters = new IdleParameters(log, learned, pass);
-        runs = new EmptyRuns(log, learned, pass); waits = new Entries(log, "wait "); this.pass = pass;
+        runs = new EmptyRuns(log, learned, pass);
+        waits = new Entries(log, "wait ");
+        this.pass = pass;
     }
 
     /**

@@ -21,11 +21,13 @@ final class Originals {
 
     Originals(CommitLog log) {
         index = new Entries(log, "i");
-        prints = new Entries(log, "p"); indexing = new Entries(log, "indexing ");
+        prints = new Entries(log, "p");
+        indexing = new Entries(log, "indexing ");
     }
 
     /** Returns the URL of a page's original. If it has none, or takes the original's place, it is filed as one. */
-    @Nullable String findOrAdd(String url, ContentPrint page, Indexing claim) {
+    @Nullable
+    String findOrAdd(String url, ContentPrint page, Indexing claim) {
         List<String> vacant = new ArrayList<>();
         for (String key : page.keys()) {
             String candidate = String.join("", index.get(key, 1));
@@ -58,7 +60,8 @@ final class Originals {
 
     private boolean outranks(Indexing claim, String original) {
         List<String> saved = indexing.get(original, 3);
-        return !saved.isEmpty() && claim.outranks(new Indexing(saved.get(0), saved.get(1), Boolean.parseBoolean(saved.get(2))));
+        return !saved.isEmpty()
+                && claim.outranks(new Indexing(saved.get(0), saved.get(1), Boolean.parseBoolean(saved.get(2))));
     }
 
     private @Nullable ContentPrint printOf(String url) {

@@ -1,8 +1,5 @@
 package dev.bloomcrawl.inspect;
 
-import dev.bloomcrawl.store.Gap;
-import java.util.Set;
-
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.config.Settings.DedupMode;
 import dev.bloomcrawl.duplicates.Duplicates;
@@ -13,6 +10,7 @@ import dev.bloomcrawl.scope.SignedInScope;
 import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.store.FetchHistory;
+import dev.bloomcrawl.store.Gap;
 import dev.bloomcrawl.store.HeldUrl;
 import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
@@ -30,6 +28,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -181,9 +180,11 @@ final class UrlExplanation {
                 String rule = new Duplicates(
                                 Settings.PageDedup.SKIP, new CommitLog(records.store, Long.MAX_VALUE), policy.pass)
                         .ruleAgainst(found.get(0).entry(), fingerprint);
-                lines.add("  "
-                        + Objects.requireNonNullElse(
-                                rule, "the crawl will fetch it when all else is done, as its rule was dropped or its original comes first"));
+                lines.add(
+                        "  "
+                                + Objects.requireNonNullElse(
+                                        rule,
+                                        "the crawl will fetch it when all else is done, as its rule was dropped or its original comes first"));
             }
             addChain(url.toString(), found.get(0).entry().referrer());
         }

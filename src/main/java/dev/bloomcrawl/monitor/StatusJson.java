@@ -34,7 +34,7 @@ public final class StatusJson {
         json.writeNumberProperty("render_errors", totals.get(Count.RENDER_ERRORS));
         json.writeNumberProperty("truncated", totals.get(Count.TRUNCATED));
         json.writeNumberProperty("stale", totals.get(Count.STALE));
-json.writeNumberProperty("retries", totals.get(Count.RETRIES));
+        json.writeNumberProperty("retries", totals.get(Count.RETRIES));
         json.writeNumberProperty("duplicates", totals.get(Count.DUPLICATES));
         json.writeNumberProperty("bytes", totals.get(Count.BODY_BYTES));
         json.writeNumberProperty("elapsed_ms", totals.get(Count.CRAWL_MILLIS));

@@ -35,7 +35,9 @@ final class Groups {
         this.canonicals = canonicals;
         copies = new TextTable(table, "copies");
         aliases = new TextTable(table, "aliases");
-        successors = new TextTable(table, "successors"); findSuccessors(); states.forEach(this::joinCopies);
+        successors = new TextTable(table, "successors");
+        findSuccessors();
+        states.forEach(this::joinCopies);
         states.forEach(this::joinAliases);
     }
 
@@ -101,7 +103,6 @@ final class Groups {
         return !requireNonNull(page.content()).original().isEmpty();
     }
 
-    
     private boolean stillHas(UrlState original, long source) {
         long now = requireNonNull(original.content()).source();
         return source == now || states.wordsAt(source).isSameAs(states.wordsAt(now));

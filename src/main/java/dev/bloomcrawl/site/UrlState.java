@@ -1,7 +1,6 @@
 package dev.bloomcrawl.site;
 
 import static java.util.Objects.requireNonNull;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bloomcrawl.output.PageLine;
@@ -68,7 +67,8 @@ record UrlState(
             boolean isPage,
             boolean unrendered) {
         private Content repeating(long other) {
-            return new Content(line, pass, words == NONE ? other : words, other, original, canonical, noindex, isPage, unrendered);
+            return new Content(
+                    line, pass, words == NONE ? other : words, other, original, canonical, noindex, isPage, unrendered);
         }
 
         private Content confirmedIn(long laterPass) {
@@ -114,7 +114,16 @@ record UrlState(
     }
 
     UrlState withSource(long line) {
-        return new UrlState(key, url, own, first, latest, answer, lastWords, location, requireNonNull(content).repeating(line));
+        return new UrlState(
+                key,
+                url,
+                own,
+                first,
+                latest,
+                answer,
+                lastWords,
+                location,
+                requireNonNull(content).repeating(line));
     }
 
     boolean isStale() {

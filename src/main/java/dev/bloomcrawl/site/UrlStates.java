@@ -28,7 +28,8 @@ final class UrlStates {
 
     UrlStates(CrawlRecords records, ScratchTable table) {
         this.records = records;
-        this.states = new TextTable(table, "url"); this.earlyCopies = new TextTable(table, "early");
+        this.states = new TextTable(table, "url");
+        this.earlyCopies = new TextTable(table, "early");
     }
 
     /** Takes in the next line of the file, and returns the state of its URL after it. */

@@ -1,7 +1,6 @@
 package dev.bloomcrawl.site;
 
 import dev.bloomcrawl.url.Fingerprint;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,7 +30,10 @@ record Words(Map<String, Object> line) {
 
     /** Returns a hash that is equal for equal words, or the empty string if there is no text. */
     String digest() {
-        return text().isEmpty() ? "" : Fingerprint.of(title() + "\n" + line.get("fields") + "\n" + text()).hex();
+        return text().isEmpty()
+                ? ""
+                : Fingerprint.of(title() + "\n" + line.get("fields") + "\n" + text())
+                        .hex();
     }
 
     /** Returns whether another page lacks a line of this one that has a figure, or over a tenth of its text. */

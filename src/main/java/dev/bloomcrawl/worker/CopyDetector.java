@@ -1,33 +1,36 @@
 package dev.bloomcrawl.worker;
 
-import dev.bloomcrawl.store.CommitLog;
-import dev.bloomcrawl.store.FetchHistory;
-import dev.bloomcrawl.url.Fingerprint;
-import dev.bloomcrawl.duplicates.Indexing;
-import dev.bloomcrawl.url.WebUrl;
-
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.duplicates.CopyAlarm;
 import dev.bloomcrawl.duplicates.Duplicates;
+import dev.bloomcrawl.duplicates.Indexing;
 import dev.bloomcrawl.duplicates.LinkDigest;
 import dev.bloomcrawl.duplicates.PagePrint;
 import dev.bloomcrawl.extract.MainText;
 import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.scope.UrlPolicy;
+import dev.bloomcrawl.store.CommitLog;
+import dev.bloomcrawl.store.FetchHistory;
 import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.url.Fingerprint;
+import dev.bloomcrawl.url.WebUrl;
 import org.jspecify.annotations.Nullable;
 
 /** Compares each page with the earlier ones, as far as {@code dedup.pages} asks for that. Thread-safe. */
 final class CopyDetector {
     private final Settings.PageDedup mode;
     private final Duplicates duplicates;
-    private final CopyAlarm alarm; private final UrlPolicy policy; private final CommitLog log;
+    private final CopyAlarm alarm;
+    private final UrlPolicy policy;
+    private final CommitLog log;
 
     CopyDetector(WorkerContext context) {
         mode = context.settings().dedup().pages();
         duplicates = new Duplicates(mode, context.shard().log, context.policy().pass);
-        alarm = new CopyAlarm(context.shard().log); policy = context.policy(); log = context.shard().log;
+        alarm = new CopyAlarm(context.shard().log);
+        policy = context.policy();
+        log = context.shard().log;
     }
 
     /** Returns whether a learned rule keeps a URL from being asked for. One that an earlier pass fetched always is. */
@@ -51,10 +54,17 @@ final class CopyDetector {
             if (html != null && !page.rendered) {
                 alarm.page(html::textHash);
             }
-        } else if (text != null && result.isGoodPage() && !page.truncated && page.renderError == null && result.entry.kind().hasLine()) {
+        } else if (text != null
+                && result.isGoodPage()
+                && !page.truncated
+                && page.renderError == null
+                && result.entry.kind().hasLine()) {
             Fingerprint canonical = page.canonical == null ? result.fingerprint : fingerprintOf(page.canonical);
-            page.duplicateOf = duplicates.add(result.entry, PagePrint.of(result.entry.url(), page.title, text),
-                    new Indexing(result.fingerprint.hex(), canonical.hex(), page.noindex), links);
+            page.duplicateOf = duplicates.add(
+                    result.entry,
+                    PagePrint.of(result.entry.url(), page.title, text),
+                    new Indexing(result.fingerprint.hex(), canonical.hex(), page.noindex),
+                    links);
             if (page.duplicateOf != null && mode == Settings.PageDedup.SKIP) {
                 result.dropContent();
             }
@@ -77,5 +87,7 @@ final class CopyDetector {
         }
     }
 
-private Fingerprint fingerprintOf(String url) { return policy.fingerprint(WebUrl.restore(url), QueuedUrl.Kind.PAGE); }
+    private Fingerprint fingerprintOf(String url) {
+        return policy.fingerprint(WebUrl.restore(url), QueuedUrl.Kind.PAGE);
+    }
 }

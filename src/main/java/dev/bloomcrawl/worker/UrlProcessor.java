@@ -1,8 +1,5 @@
 package dev.bloomcrawl.worker;
 
-import dev.bloomcrawl.store.Commit;
-import java.util.function.Consumer;
-
 import dev.bloomcrawl.duplicates.LinkDigest;
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.FetchResult;
@@ -15,6 +12,7 @@ import dev.bloomcrawl.parse.SitemapReader;
 import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.shard.LinkIntake;
 import dev.bloomcrawl.shard.Shard;
+import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.CrawlMetadata;
 import dev.bloomcrawl.store.FetchHistory;
 import dev.bloomcrawl.store.HeldUrl;
@@ -22,6 +20,7 @@ import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.url.WebUrl;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -125,7 +124,8 @@ public final class UrlProcessor {
         HeldUrl held = new HeldUrl(reason, policy.fingerprint(entry.url(), entry.kind()), true, bare);
         shard.finish(lease, entry.chain(), null, commit -> {
             commit.hold(held);
-            commit.totals().skip(reason, 1); more.accept(commit);
+            commit.totals().skip(reason, 1);
+            more.accept(commit);
         });
     }
 
@@ -195,8 +195,11 @@ public final class UrlProcessor {
         copies.compare(result, digest);
         links.flush();
         if (copies.waitsForOriginal(result)) {
-            
-            hold(lease, SkipReason.DUPLICATE, commit -> commit.put(CrawlMetadata.RELEASE_DUE, entry.url().toString()));
+
+            hold(
+                    lease,
+                    SkipReason.DUPLICATE,
+                    commit -> commit.put(CrawlMetadata.RELEASE_DUE, entry.url().toString()));
             return;
         }
         context.stage(result);

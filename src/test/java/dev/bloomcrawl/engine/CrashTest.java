@@ -1,7 +1,5 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.testing.Browsers;
-
 import static dev.bloomcrawl.testing.Reply.links;
 import static dev.bloomcrawl.testing.Reply.redirect;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +10,7 @@ import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.testing.Archive;
+import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
 import java.io.IOException;
@@ -135,10 +134,12 @@ class CrashTest extends CrawlTestBase {
         site.on("/1", links("/new"));
         nextPass = RecrawlFilter.all();
         open().close();
-        atPoints(1, () -> assertThat(Pages.in(dir).lines().stream()
-                        .skip(4)
-                        .map(line -> line.get("change").asString()))
-                .containsExactlyInAnyOrder("same", "same", "same", "changed", "new"));
+        atPoints(
+                1,
+                () -> assertThat(Pages.in(dir).lines().stream()
+                                .skip(4)
+                                .map(line -> line.get("change").asString()))
+                        .containsExactlyInAnyOrder("same", "same", "same", "changed", "new"));
     }
 
     @Test
@@ -156,7 +157,9 @@ class CrashTest extends CrawlTestBase {
     private void crashBothPasses(MembersSite members, int stride, String... more) throws IOException {
         site.answer("*", members::reply);
         variables.putAll(MembersSite.VARIABLES);
-        settings = Stream.of(MembersSite.SETTINGS, List.of(more), List.of("dedup.stripes=1", "dedup.expected_urls=10")).flatMap(List::stream).toArray(String[]::new);
+        settings = Stream.of(MembersSite.SETTINGS, List.of(more), List.of("dedup.stripes=1", "dedup.expected_urls=10"))
+                .flatMap(List::stream)
+                .toArray(String[]::new);
         atPoints(stride, () -> members.check(dir, temp));
         members.publishSecondEdition();
         nextPass = RecrawlFilter.all();
@@ -173,7 +176,9 @@ class CrashTest extends CrawlTestBase {
         finish(new Stepper(3, START), () -> {});
         first.crashPoint("exit");
         check.run();
-        for (int i = 0; i < first.wrecks.size(); i += stride) { Wreck wreck = first.wrecks.get(i); PathUtils.deleteDirectory(dir);
+        for (int i = 0; i < first.wrecks.size(); i += stride) {
+            Wreck wreck = first.wrecks.get(i);
+            PathUtils.deleteDirectory(dir);
             wreck.restoreTo(dir);
             record().recording = false;
             try {
@@ -183,5 +188,8 @@ class CrashTest extends CrawlTestBase {
                 throw new AssertionError("after a " + wreck.cause() + ": " + e.getMessage(), e);
             }
         }
-        System.out.printf("%d crash points, %d distinct directories recovered%n", first.points, (first.wrecks.size() + stride - 1) / stride); }
+        System.out.printf(
+                "%d crash points, %d distinct directories recovered%n",
+                first.points, (first.wrecks.size() + stride - 1) / stride);
+    }
 }

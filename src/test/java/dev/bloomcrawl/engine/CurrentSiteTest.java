@@ -1,37 +1,36 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.store.Totals.Count;
-
-import dev.bloomcrawl.export.ChunksExport;
-import dev.bloomcrawl.crawldir.CrawlDirectory;
-import dev.bloomcrawl.inspect.CrawlRecords;
-import dev.bloomcrawl.site.CurrentSite;
-import java.time.Duration;
-import dev.bloomcrawl.export.Export;
-import java.nio.file.Files;
-import org.apache.commons.io.function.IOConsumer;
-import java.io.IOException;
-import java.time.Instant;
-import dev.bloomcrawl.export.JsonLinesExport;
-import java.util.List;
-import dev.bloomcrawl.export.MirrorExport;
-import dev.bloomcrawl.export.Omissions;
-import dev.bloomcrawl.testing.Pages;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.bloomcrawl.testing.Prose;
-import dev.bloomcrawl.testing.Reply;
-import dev.bloomcrawl.export.SitemapExport;
-import dev.bloomcrawl.url.SkipReason;
-import java.io.StringWriter;
-import org.junit.jupiter.api.Test;
-import dev.bloomcrawl.export.TextExport;
-import java.io.UncheckedIOException;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.export.ChunksExport;
+import dev.bloomcrawl.export.Export;
+import dev.bloomcrawl.export.JsonLinesExport;
+import dev.bloomcrawl.export.MirrorExport;
+import dev.bloomcrawl.export.Omissions;
+import dev.bloomcrawl.export.SitemapExport;
+import dev.bloomcrawl.export.TextExport;
+import dev.bloomcrawl.inspect.CrawlRecords;
+import dev.bloomcrawl.site.CurrentSite;
+import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.testing.Pages;
+import dev.bloomcrawl.testing.Prose;
+import dev.bloomcrawl.testing.Reply;
+import dev.bloomcrawl.url.SkipReason;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.commons.io.function.IOConsumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The site as it stands: only proof removes content, and whatever is left out for another page, that page is in. */
 class CurrentSiteTest extends CrawlTestBase {
@@ -50,7 +49,10 @@ class CurrentSiteTest extends CrawlTestBase {
         assertThat(Pages.parse(export(new JsonLinesExport())).fields("/a", "status", "stale", "content_pass", "title"))
                 .isEqualTo(status + " true 1 a");
         assertThat(export(new ChunksExport(2000))).contains(Prose.of("a", 9).strip());
-        assertThat(omissions.warnings("recrawl")).singleElement().asString().contains("1 URL from an earlier pass", "/a");
+        assertThat(omissions.warnings("recrawl"))
+                .singleElement()
+                .asString()
+                .contains("1 URL from an earlier pass", "/a");
         assertThat(dir.resolve("markdown/a.test/a.md")).exists();
     }
 
@@ -74,7 +76,9 @@ class CurrentSiteTest extends CrawlTestBase {
         assertThat(status.totals().get(Count.STALE)).isOne();
         assertThat(why("/a")).contains("earlier pass");
         recrawl(new RecrawlFilter(Pattern.compile("/$"), Instant.MAX, false));
-        assertThat(status.totals().get(Count.STALE)).as("after a pass that leaves it out").isOne();
+        assertThat(status.totals().get(Count.STALE))
+                .as("after a pass that leaves it out")
+                .isOne();
         recrawl(RecrawlFilter.all());
         assertThat(status.totals().get(Count.STALE)).isZero();
     }
@@ -92,7 +96,10 @@ class CurrentSiteTest extends CrawlTestBase {
                 .on("/two", article("circle", canonical("/one")))
                 .on("/t?utm_source=x", article("t", canonical("/t")));
         crawl(MARKDOWN);
-        assertThat(listed()).contains("/", "/back/", "/dead", "/real", "/t").containsAnyOf("/one", "/two").hasSize(6);
+        assertThat(listed())
+                .contains("/", "/back/", "/dead", "/real", "/t")
+                .containsAnyOf("/one", "/two")
+                .hasSize(6);
     }
 
     @ParameterizedTest
@@ -107,7 +114,8 @@ class CurrentSiteTest extends CrawlTestBase {
     @Test
     void aCopyThatAnswersFirstWaitsToSeeWhetherItsOriginalIsGone() {
         site.on("/", Reply.links("/a", "/b")).on("/a", article("a", "")).on("/b", article("a", ""));
-        assertThat(crawl(MARKDOWN, SKIP, "threads=1").fields("/b", "duplicate_of")).endsWith("/a");
+        assertThat(crawl(MARKDOWN, SKIP, "threads=1").fields("/b", "duplicate_of"))
+                .endsWith("/a");
         site.on("/a", Reply.status(500), Reply.status(404));
         firstRetryWait = Duration.ofMillis(300);
         assertThat(recrawl(RecrawlFilter.all()).fields("/b", "duplicate_of", "markdown_file"))
@@ -132,13 +140,18 @@ class CurrentSiteTest extends CrawlTestBase {
         site.on("/a", article("other", ""));
         recrawl(RecrawlFilter.all());
         Files.createDirectories(mirror.resolve(".bloomcrawl-draft/a.test/b.html/in-the-way"));
-        assertThatThrownBy(() -> withSite(source -> MirrorExport.write(source), mirror)).isInstanceOfAny(IOException.class, UncheckedIOException.class);
+        assertThatThrownBy(() -> withSite(source -> MirrorExport.write(source), mirror))
+                .isInstanceOfAny(IOException.class, UncheckedIOException.class);
         assertThat(mirror.resolve("a.test/a.html")).content().contains("<title>a<");
         assertThat(mirror.resolve("a.test/b.html")).content().contains("<title>b<");
     }
 
     private List<String> listed() throws IOException {
-        return Pattern.compile("<loc>http://a\\.test(.*?)</loc>").matcher(export(new SitemapExport())).results().map(match -> match.group(1)).toList();
+        return Pattern.compile("<loc>http://a\\.test(.*?)</loc>")
+                .matcher(export(new SitemapExport()))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     private String export(TextExport export) throws IOException {

@@ -1,11 +1,10 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.duplicates.Indexing;
-
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Seeds;
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.duplicates.Duplicates;
+import dev.bloomcrawl.duplicates.Indexing;
 import dev.bloomcrawl.duplicates.PagePrint;
 import dev.bloomcrawl.extract.MainText;
 import dev.bloomcrawl.store.QueuedUrl;

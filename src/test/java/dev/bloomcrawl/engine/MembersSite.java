@@ -1,30 +1,31 @@
 package dev.bloomcrawl.engine;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.export.Export;
+import dev.bloomcrawl.export.LlmsExport;
 import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.site.CurrentSite;
-import dev.bloomcrawl.export.Export;
-import java.io.File;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.bloomcrawl.export.LlmsExport;
-import java.util.Map;
 import dev.bloomcrawl.testing.Pages;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;
 import dev.bloomcrawl.testing.Site;
+import java.io.File;
+import java.io.IOException;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
 
 /**
  * A site for crawls that have every feature on. It is behind a form, its sessions run out, and it has copies. Its second
@@ -37,10 +38,12 @@ final class MembersSite {
             "output.markdown=true");
     static final Map<String, String> VARIABLES = Map.of("PASSWORD", "s3cret");
 
-    private static final String FORM = "<form method=post action=/session><input name=user><input type=password name=pass></form>";
+    private static final String FORM =
+            "<form method=post action=/session><input name=user><input type=password name=pass></form>";
     private static final String SIGNED_IN = "<header><button id=out>Sign out</button></header>";
     private static final List<String> FIRST = List.of("gone", "gone", "failing", "moving", "own", "steady", "steady");
-    private static final List<String> SECOND = List.of("404", "gone", "403", "301", "steady", "steady", "steady", "moving");
+    private static final List<String> SECOND =
+            List.of("404", "gone", "403", "301", "steady", "steady", "steady", "moving");
     private static final Pattern TOKEN = Pattern.compile("token-([a-z]+)");
 
     /** By cookie: the requests that a session has left. */
@@ -72,9 +75,14 @@ final class MembersSite {
             return target.startsWith("/data/") ? Reply.status(401) : Reply.redirect("/login");
         }
         if (target.equals("/")) {
-            return Reply.html(SIGNED_IN + IntStream.range(0, FIRST.size()).mapToObj(page -> "<a href=/" + page + ">page</a>").collect(Collectors.joining()));
+            return Reply.html(SIGNED_IN
+                    + IntStream.range(0, FIRST.size())
+                            .mapToObj(page -> "<a href=/" + page + ">page</a>")
+                            .collect(Collectors.joining()));
         }
-        return target.startsWith("/data/") ? Reply.text(words(target.substring("/data/".length()))) : page(edition.get(Integer.parseInt(target.substring(1))));
+        return target.startsWith("/data/")
+                ? Reply.text(words(target.substring("/data/".length())))
+                : page(edition.get(Integer.parseInt(target.substring(1))));
     }
 
     /** Asserts that each page has one line in each pass, and that the exports have each live page's words once. */
@@ -84,11 +92,16 @@ final class MembersSite {
         List<String> words = List.of("gone", "failing", "moving", "own", "steady");
         if (edition.equals(SECOND)) {
             lines.add("2 / 200");
-            IntStream.range(0, SECOND.size()).forEach(page -> lines.add("2 /" + page + " " + SECOND.get(page).replaceAll("[a-z]+", "200")));
+            IntStream.range(0, SECOND.size())
+                    .forEach(page ->
+                            lines.add("2 /" + page + " " + SECOND.get(page).replaceAll("[a-z]+", "200")));
             words = List.of("gone", "failing", "moving", "steady");
         }
         assertThat(Pages.in(directory).lines().stream()
-                        .map(line -> line.path("pass").asInt(1) + " " + line.get("url").asString().replace("http://a.test", "") + " " + line.path("status").asInt(0) + line.path("render_error").asString("")))
+                        .map(line -> line.path("pass").asInt(1) + " "
+                                + line.get("url").asString().replace("http://a.test", "") + " "
+                                + line.path("status").asInt(0)
+                                + line.path("render_error").asString("")))
                 .containsExactlyInAnyOrderElementsOf(lines);
         StringWriter llms = new StringWriter();
         try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(directory), Map.of());
@@ -107,9 +120,11 @@ final class MembersSite {
         if (Character.isDigit(name.charAt(0))) {
             return Reply.html(Integer.parseInt(name), SIGNED_IN).with("Location", name.equals("301") ? "/7" : null);
         }
-        return Reply.html("<title>" + name + "</title>" + SIGNED_IN + (scripted
-                ? "<main id=root></main><script>fetch('/data/" + name + "').then(r => r.ok ? r.text() : 'Could not load').then(text => root.innerHTML = text)</script>"
-                : "<main>" + words(name) + "</main>"));
+        return Reply.html("<title>" + name + "</title>" + SIGNED_IN
+                + (scripted
+                        ? "<main id=root></main><script>fetch('/data/" + name
+                                + "').then(r => r.ok ? r.text() : 'Could not load').then(text => root.innerHTML = text)</script>"
+                        : "<main>" + words(name) + "</main>"));
     }
 
     private static String words(String name) {

@@ -1,46 +1,45 @@
 package dev.bloomcrawl.engine;
 
-import java.util.stream.Collectors;
-import dev.bloomcrawl.testing.Pages;
-import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.ArrayList;
-import dev.bloomcrawl.export.ChunksExport;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import dev.bloomcrawl.crawldir.CrawlDirectory;
-import dev.bloomcrawl.inspect.CrawlRecords;
+import dev.bloomcrawl.export.ChunksExport;
 import dev.bloomcrawl.export.CsvExport;
-import dev.bloomcrawl.site.CurrentSite;
 import dev.bloomcrawl.export.Export;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import dev.bloomcrawl.export.JsonLinesExport;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.bloomcrawl.export.LlmsExport;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
 import dev.bloomcrawl.export.MirrorExport;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
+import dev.bloomcrawl.export.SitemapExport;
+import dev.bloomcrawl.export.TextExport;
+import dev.bloomcrawl.inspect.CrawlRecords;
+import dev.bloomcrawl.site.CurrentSite;
+import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Prose;
-import java.util.Random;
 import dev.bloomcrawl.testing.Reply;
 import dev.bloomcrawl.testing.Site;
-import dev.bloomcrawl.export.SitemapExport;
-import java.io.StringWriter;
-import dev.bloomcrawl.export.TextExport;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.File;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Over random passes, every export holds the words of each live page once, and those of no page that is gone. */
 class RandomPassesTest extends CrawlTestBase {
@@ -58,7 +57,7 @@ class RandomPassesTest extends CrawlTestBase {
     private final Map<String, String> live = new HashMap<>();
 
     private final List<String> targets = new CopyOnWriteArrayList<>();
-    
+
     private int names;
 
     @ParameterizedTest
@@ -69,7 +68,10 @@ class RandomPassesTest extends CrawlTestBase {
         while (targets.size() < PAGES) {
             addPage(random.nextInt(3) == 0 && !served.isEmpty() ? anyWords(random) : newWords());
         }
-        crawl("dedup.pages=" + (seed % 3 == 0 ? "mark" : "skip"), "output.markdown=true", "fetch.retries=0",
+        crawl(
+                "dedup.pages=" + (seed % 3 == 0 ? "mark" : "skip"),
+                "output.markdown=true",
+                "fetch.retries=0",
                 seed % 2 == 0 ? "output.warc=true" : "output.files=true");
         check();
         for (int pass = 2; pass <= 6; pass++) {
@@ -118,12 +120,19 @@ class RandomPassesTest extends CrawlTestBase {
         String tag = '"' + words + '"';
         return request.header("If-None-Match").equals(tag)
                 ? Reply.status(304)
-                : Reply.html("<title>About " + words + "</title><main><p>token-" + words + "-end " + Prose.of(words, 80)).with("ETag", tag);
+                : Reply.html("<title>About " + words + "</title><main><p>token-" + words + "-end "
+                                + Prose.of(words, 80))
+                        .with("ETag", tag);
     }
 
     private void check() throws IOException {
-        targets.stream().filter(target -> !failures.containsKey(target)).forEach(target -> live.compute(target, (same, old) -> served.get(target)));
-        List<String> wanted = live.values().stream().distinct().map(words -> "token-" + words + "-end").toList();
+        targets.stream()
+                .filter(target -> !failures.containsKey(target))
+                .forEach(target -> live.compute(target, (same, old) -> served.get(target)));
+        List<String> wanted = live.values().stream()
+                .distinct()
+                .map(words -> "token-" + words + "-end")
+                .toList();
         Map<String, List<String>> found = new LinkedHashMap<>();
         try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(dir), variables);
                 CurrentSite current = new CurrentSite(records, scratch())) {
@@ -138,7 +147,8 @@ class RandomPassesTest extends CrawlTestBase {
             found.put("mirror", distinct(tokensInFolder(temp.resolve("mirror"))));
             found.put("markdown/", distinct(tokensInFolder(dir.resolve("markdown"))));
         }
-        found.forEach((export, tokens) -> assertThat(tokens).as("%s after:%n%s", export, story()).containsExactlyInAnyOrderElementsOf(wanted));
+        found.forEach((export, tokens) ->
+                assertThat(tokens).as("%s after:%n%s", export, story()).containsExactlyInAnyOrderElementsOf(wanted));
     }
 
     private String text(TextExport export, CurrentSite current) throws IOException {
@@ -148,7 +158,10 @@ class RandomPassesTest extends CrawlTestBase {
     }
 
     private List<String> tokensOfListed(String list) {
-        return PAGE_URL.matcher(list).results().map(url -> "token-" + live.get(url.group(1)) + "-end").toList();
+        return PAGE_URL.matcher(list)
+                .results()
+                .map(url -> "token-" + live.get(url.group(1)) + "-end")
+                .toList();
     }
 
     private static List<String> tokensInFolder(Path folder) throws IOException {
@@ -180,15 +193,22 @@ class RandomPassesTest extends CrawlTestBase {
 
     /** Returns words that some page has, or has had. */
     private String anyWords(Random random) {
-        return nameOf(1 + random.nextInt(names)); }
+        return nameOf(1 + random.nextInt(names));
+    }
 
-private static String nameOf(int number) { return "" + (char) ('a' + number / 26) + (char) ('a' + number % 26); }
+    private static String nameOf(int number) {
+        return "" + (char) ('a' + number / 26) + (char) ('a' + number % 26);
+    }
 
     private Path scratch() throws IOException {
         return Files.createTempDirectory(temp, "scratch");
     }
 
-private String story() {
-return Pages.in(dir).lines().stream().map(line -> Stream.of("pass", "url", "status", "title", "duplicate_of", "location").map(name -> line.path(name).asString("")).collect(Collectors.joining(" "))).collect(Collectors.joining("\n"));
-}
+    private String story() {
+        return Pages.in(dir).lines().stream()
+                .map(line -> Stream.of("pass", "url", "status", "title", "duplicate_of", "location")
+                        .map(name -> line.path(name).asString(""))
+                        .collect(Collectors.joining(" ")))
+                .collect(Collectors.joining("\n"));
+    }
 }

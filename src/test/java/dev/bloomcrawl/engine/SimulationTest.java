@@ -1,14 +1,9 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.testing.Browsers;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.store.MetadataKey;
+import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.FakeNetwork;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
@@ -21,8 +16,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -107,9 +106,11 @@ class SimulationTest extends CrawlTestBase {
         clock = stepper;
         firstRetryWait = Duration.ofSeconds(1);
         variables.putAll(MembersSite.VARIABLES);
-        Function<Site.Request, Site.Handler> reply = request -> stepper.time() < offlineUntil ? Reply.status(502) : members.reply(request);
+        Function<Site.Request, Site.Handler> reply =
+                request -> stepper.time() < offlineUntil ? Reply.status(502) : members.reply(request);
         site.answer("*", reply).answer("/robots.txt", reply);
-        create(Stream.concat(MembersSite.SETTINGS.stream(), Stream.of(more)).toArray(String[]::new)).close();
+        create(Stream.concat(MembersSite.SETTINGS.stream(), Stream.of(more)).toArray(String[]::new))
+                .close();
         int runs = finishThroughKills(random);
         members.check(dir, temp);
         members.publishSecondEdition();
@@ -126,7 +127,8 @@ class SimulationTest extends CrawlTestBase {
             try (Crawl crawl = open()) {
                 stepper.run(crawl, () -> {
                     if (stepper.time() > offlineUntil && random.nextInt(20) == 0) {
-                        offlineUntil = stepper.time() + Duration.ofSeconds(1 + random.nextInt(6)).toNanos();
+                        offlineUntil = stepper.time()
+                                + Duration.ofSeconds(1 + random.nextInt(6)).toNanos();
                     } else if (random.nextInt(20) == 0) {
                         throw new Killed();
                     }

@@ -67,7 +67,8 @@ final class Stepper implements Clock, ShardDriver {
             if (random.nextInt(6) == 0) {
                 engine.writeCheckpoint();
             } else {
-                betweenSteps.run(); worked = work();
+                betweenSteps.run();
+                worked = work();
             }
         }
         return !idle;
