@@ -1,5 +1,9 @@
 package dev.bloomcrawl;
 
+import dev.bloomcrawl.frontier.Frontier;
+import dev.bloomcrawl.worker.PageFetcher;
+import dev.bloomcrawl.worker.Step;
+
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
@@ -9,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -36,24 +41,24 @@ class ArchitectureTest {
             Map.entry("store", ""),
             Map.entry("output", ""),
             Map.entry("parse", ""),
-            Map.entry("extract", "parse fetch output"),
+            Map.entry("extract", "worker parse fetch store output"), Map.entry("login", "render worker shard frontier scope fetch parse output"),
             Map.entry("scope", "store"),
             Map.entry("fetch", "scope"),
             Map.entry("frontier", "store"),
-            Map.entry("render", "fetch output"),
-            Map.entry("duplicates", "extract store"),
+            Map.entry("render", "worker shard frontier scope store parse fetch output"),
+            Map.entry("duplicates", "extract worker scope parse store output"),
             Map.entry("shard", "parse frontier scope store output"),
-            Map.entry("worker", "duplicates render shard frontier scope store fetch parse extract output"),
+            Map.entry("worker", "shard frontier scope store fetch parse output"),
             Map.entry("crawldir", "store output"),
             Map.entry("sink", "scope worker shard crawldir store fetch parse output"),
             Map.entry("inspect", "duplicates crawldir scope store fetch output"),
             Map.entry("monitor", "inspect crawldir store fetch output"),
-            Map.entry("audit", "inspect scope fetch store output"),
+            Map.entry("audit", "worker parse inspect scope fetch store output"),
             Map.entry("report", "audit inspect scope store output"),
             Map.entry("site", "inspect scope store output"),
             Map.entry("export", "site inspect crawldir scope fetch parse extract store output"),
             Map.entry("lists", "store output"),
-            Map.entry("engine", "site sink worker shard frontier scope store fetch output crawldir inspect monitor"),
+            Map.entry("engine", "audit duplicates extract login render site sink worker shard frontier scope store fetch output crawldir inspect monitor"),
             Map.entry("cluster", "engine worker shard frontier scope store output crawldir inspect"),
             Map.entry("root", "engine crawldir store"),
             Map.entry(
@@ -88,7 +93,23 @@ class ArchitectureTest {
     }
 
     @Test
-    void everyPackageIsNullChecked() {
+    void oneClassEndsEveryLease() {
+        Set<String> endings = Set.of("done", "again", "giveBack", "park", "putOffFailure", "robotsLearned", "robotsMoved", "robotsFailed");
+        assertThat(CLASSES.get(Frontier.class).getMethods().stream().filter(method -> endings.contains(method.getName())))
+                .hasSameSizeAs(endings)
+                .flatMap(JavaMethod::getCallsOfSelf)
+                .map(call -> call.getOriginOwner().getSimpleName())
+                .containsOnly("LeaseEnder");
+    }
+
+    @Test
+    void oneClassListsTheStepsAndTheWaysToFetch() {
+        assertThat(CLASSES.stream().filter(type -> !type.isInterface() && (type.isAssignableTo(Step.class) || type.isAssignableTo(PageFetcher.class))))
+                .isNotEmpty()
+                .allSatisfy(type -> assertThat(type.getConstructorCallsToSelf()).map(call -> call.getOriginOwner().getSimpleName()).containsExactly("Features"));
+    }
+
+    @Test void everyPackageIsNullChecked() {
         assertThat(CLASSES).allMatch(type -> type.getPackage().isAnnotatedWith(NullMarked.class));
     }
 

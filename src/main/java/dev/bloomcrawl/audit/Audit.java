@@ -1,11 +1,13 @@
 package dev.bloomcrawl.audit;
 
+import dev.bloomcrawl.output.Field;
+
 import dev.bloomcrawl.audit.Destination.Verdict;
 import dev.bloomcrawl.audit.Finding.Place;
 import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.output.PageAudit.Link;
 import dev.bloomcrawl.output.PageAudit.Use;
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.store.FetchHistory;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
@@ -89,14 +91,14 @@ public final class Audit {
         return coverage.result();
     }
 
-    private void visit(PageLine line, FetchHistory history) {
+    private void visit(PageRecord line, FetchHistory history) {
         Place place = new Place(line.url(), number++);
         boolean own = records.policy.isOwn(QueuedUrl.of(WebUrl.restore(line.url()), Kind.PAGE, line.depth(), null));
         AuditedPage page = new AuditedPage(place, line, history.digest(), own);
         checks.forEach(check -> check.page(page));
         if (line.status() < 400 && line.audit() != null) {
             line.audit().links().forEach(link -> visit(place, link));
-        } else if (line.status() < 400 && line.links() != null) {
+        } else if (line.status() < 400 && line.has(Field.LINKS)) {
             line.links().forEach(url -> visit(place, Link.to(url)));
         }
         visitUnlisted(line.url(), line.referrer());

@@ -2,7 +2,7 @@ package dev.bloomcrawl.audit;
 
 import dev.bloomcrawl.audit.Finding.Place;
 import dev.bloomcrawl.output.PageAudit;
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param digest of its body
  * @param own it is one of the crawl's own, and not just embedded or checked
  */
-public record AuditedPage(Place place, PageLine line, long digest, boolean own) {
+public record AuditedPage(Place place, PageRecord line, long digest, boolean own) {
     /** Returns whether it is a whole page of the site for people to read, and not one that only forwards them. */
     boolean isContent() {
         PageAudit audit = line.audit();
@@ -19,7 +19,7 @@ public record AuditedPage(Place place, PageLine line, long digest, boolean own) 
                 && line.isHtml()
                 && line.status() / 100 == 2
                 && !line.isBroken()
-                && !line.truncated()
+                && !line.isTruncated()
                 && (audit == null || !audit.forwards());
     }
 

@@ -2,13 +2,13 @@ package dev.bloomcrawl.audit;
 
 import dev.bloomcrawl.audit.Finding.Place;
 import dev.bloomcrawl.output.PageAudit.Link;
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 
 /** A sitemap's entry that is broken, redirects or is noindex. */
 record BadSitemapEntry(Audit audit) implements Check {
     @Override
     public void page(AuditedPage page) {
-        PageLine line = page.line();
+        PageRecord line = page.line();
         String sitemap =
                 line.isBroken() || line.location() != null || line.noindex() ? audit.records.sitemapOf(line) : null;
         if (sitemap != null) {

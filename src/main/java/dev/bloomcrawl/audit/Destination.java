@@ -1,5 +1,7 @@
 package dev.bloomcrawl.audit;
 
+import dev.bloomcrawl.audit.Finding.Break;
+
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,7 +6,7 @@ import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.output.PageAudit.Link;
 import dev.bloomcrawl.output.PageAudit.Use;
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
 import dev.bloomcrawl.store.TextTable;
 import org.apache.commons.io.function.Uncheck;
@@ -52,7 +52,7 @@ public final class Incomplete implements Check {
 
     @Override
     public void page(AuditedPage page) {
-        PageLine line = page.line();
+        PageRecord line = page.line();
 
         if (page.own() && line.isHtml() && line.status() / 100 == 2) {
             pages++;
@@ -69,7 +69,7 @@ public final class Incomplete implements Check {
                     .with(seed.asBreak()));
         } else if (page.own() && (line.challenge() || line.status() == 429)) {
             add(page.place(), "the site turned the crawler away; have it allow the user agent, or raise --delay");
-        } else if (page.own() && line.isHtml() && line.truncated()) {
+        } else if (page.own() && line.isHtml() && line.isTruncated()) {
             add(page.place(), "only its start could be read; raise limits.max_body or the heap");
         } else if (line.renderError() != null) {
             add(page.place(), "it could not be rendered: " + line.renderError());

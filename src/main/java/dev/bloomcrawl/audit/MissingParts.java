@@ -10,7 +10,7 @@ record MissingParts(Findings findings) implements Check {
     @Override
     public void page(AuditedPage page) {
         PageAudit facts = page.facts();
-        if (page.isContent() && page.line().title() == null) {
+        if (page.isContent() && page.line().title().isEmpty()) {
             findings.add(Finding.on(Rule.MISSING_TITLE, page.place(), "it has no title"));
         }
         if (facts != null && facts.description().isEmpty() && !page.line().noindex()) {

@@ -32,7 +32,7 @@ final class Repeats implements Check {
         return new Repeats(
                 audit,
                 Rule.DUPLICATE_TITLE,
-                page -> Objects.requireNonNullElse(page.line().title(), ""));
+                page -> page.line().title());
     }
 
     static Repeats ofDescriptions(Audit audit) {

@@ -1,11 +1,13 @@
 package dev.bloomcrawl.audit;
 
+import dev.bloomcrawl.output.Field;
+
 import dev.bloomcrawl.audit.Destination.Verdict;
 import dev.bloomcrawl.fetch.LruCache;
 import dev.bloomcrawl.fetch.RobotsRules;
 import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.output.PageAudit;
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.QueuedUrl.Kind;
@@ -116,10 +118,10 @@ public final class SiteIndex {
         return known;
     }
 
-    private void add(PageLine line) {
+    private void add(PageRecord line) {
         PageAudit audit = line.audit();
         // Scripts can make ids, and a page that forwards may pass the fragment on.
-        boolean idsKnown = audit != null && line.isHtml() && !line.truncated() && !audit.shell() && !audit.forwards();
+        boolean idsKnown = audit != null && line.isHtml() && !line.isTruncated() && !audit.shell() && !audit.forwards();
         List<Object> row = new ArrayList<>(List.of(
                 size++,
                 line.status(),
@@ -127,7 +129,7 @@ public final class SiteIndex {
                 line.challenge(),
                 Objects.requireNonNullElse(line.location(), ""),
                 line.noindex(),
-                (audit != null || line.links() != null) && !line.truncated(),
+                (audit != null || line.has(Field.LINKS)) && !line.isTruncated(),
                 idsKnown));
         row.addAll(audit == null ? List.of() : audit.ids());
         answers.put(records.fingerprint(line.url()).hex(), row.toArray());
@@ -206,9 +208,8 @@ public final class SiteIndex {
             problem = "its page tells robots not to follow its links";
             verdict = Verdict.CLOSED;
         } else if (parked != null) {
-            // Any status shows that a server is there.
-            boolean dead = parked.startsWith(RobotsRules.UNREACHABLE) && !parked.contains("(HTTP ");
-            problem = "the host is parked: " + parked;
+            boolean dead = records.store.metadata(Topic.SILENT.of(target.origin())) != null;
+problem = "the host is parked: " + parked;
             verdict = dead ? Verdict.BROKEN : Verdict.UNVERIFIED;
         } else {
             problem = "it is still queued";

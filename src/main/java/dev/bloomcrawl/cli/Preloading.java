@@ -1,5 +1,9 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.output.Field;
+import dev.bloomcrawl.output.PageCodec;
+import dev.bloomcrawl.output.Timestamps;
+
 import dev.bloomcrawl.fetch.Fetcher;
 import dev.bloomcrawl.fetch.RobotsRules;
 import dev.bloomcrawl.output.PageRecord;
@@ -22,6 +26,6 @@ final class Preloading {
         WebUrl url = WebUrl.restore("http://example.invalid/");
         Fingerprint.of(url.toString());
         new RobotsRules(url.origin(), "User-agent: *\nDisallow: /a\n", "a").allows(url);
-        new PageRecord(url.toString(), 0, null, 0, 0, 1).toLine();
+        PageCodec.toLine(PageRecord.NONE.with(Field.URL, url.toString()).with(Field.FETCHED_AT, Timestamps.of(0)));
     }
 }

@@ -7,7 +7,7 @@ import dev.bloomcrawl.config.Settings.DedupMode;
 import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.output.Figures;
-import dev.bloomcrawl.store.Change;
+import dev.bloomcrawl.model.Change;
 import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
@@ -70,7 +70,7 @@ final class Summary {
                     lines,
                     "pass " + (totals.get(Count.RECRAWLS) + 1),
                     Stream.of(Change.values())
-                            .map(change -> count(totals.get(change.count)) + " " + change.label())
+                            .map(change -> count(totals.get(Count.of(change))) + " " + change.label())
                             .collect(joining(", ")));
         }
         row(lines, "duplicates", count(totals.get(Count.DUPLICATES), "link") + " filtered");

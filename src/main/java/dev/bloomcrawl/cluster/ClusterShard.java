@@ -1,5 +1,10 @@
 package dev.bloomcrawl.cluster;
 
+import dev.bloomcrawl.output.Field;
+import dev.bloomcrawl.store.Gap;
+import dev.bloomcrawl.output.PageCodec;
+import dev.bloomcrawl.worker.Visit;
+
 import dev.bloomcrawl.engine.ShardEngine;
 import dev.bloomcrawl.engine.WorkerThreads;
 import dev.bloomcrawl.frontier.Lease;
@@ -62,7 +67,7 @@ public final class ClusterShard implements AutoCloseable {
         engine = new ShardEngine(
                 node.policy,
                 new ShardEngine.State(store, log, checkpoints, checkpoints.recover(store, false), assignment),
-                result -> result.page.fitInto(LONGEST_LINE),
+                ClusterShard::fitIntoARecord,
                 target,
                 node.process);
         shard = engine.shard;
@@ -153,6 +158,17 @@ public final class ClusterShard implements AutoCloseable {
         } finally {
             inFlight.decrementAndGet();
             node.permits.release();
+        }
+    }
+
+    /** Leaves out what was taken from a page, and marks it as truncated, if its line would be too long for Kafka. */
+    private static void fitIntoARecord(Visit visit) {
+        if (PageCodec.toLine(visit.page()).length > LONGEST_LINE) {
+            visit.dropContent();
+            visit.set(Field.LINKS, null);
+            visit.set(Field.AUDIT, null);
+            visit.set(Field.TRUNCATED, true);
+            visit.addGap(Gap.TRUNCATED);
         }
     }
 }

@@ -17,7 +17,7 @@ import dev.bloomcrawl.store.RocksLibrary;
 import dev.bloomcrawl.store.ScratchTable;
 import dev.bloomcrawl.system.MemoryPlan;
 import dev.bloomcrawl.url.WebUrl;
-import dev.bloomcrawl.worker.HelperPrograms;
+import dev.bloomcrawl.engine.HelperPrograms;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.apache.kafka.clients.admin.NewTopic;
 
 /** The topics of one crawl. Partition K of those that have one for each shard belongs to shard K. */
-enum Topic {
+public enum Topic {
     /** The {@link ClusterDefinition}, and each shard's latest {@link ShardReport}. */
     CRAWL,
     /** Every seed, in order, as lines. */

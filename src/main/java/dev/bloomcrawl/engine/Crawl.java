@@ -21,7 +21,7 @@ import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.StoreException;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.url.WebUrl;
-import dev.bloomcrawl.worker.HelperPrograms;
+import dev.bloomcrawl.engine.HelperPrograms;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -5,7 +5,7 @@ import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.fetch.BodySpace;
 import dev.bloomcrawl.system.DescriptorPlan;
 import dev.bloomcrawl.system.MemoryPlan;
-import dev.bloomcrawl.worker.HelperPrograms;
+import dev.bloomcrawl.engine.HelperPrograms;
 
 /** The memory, file descriptors, scratch space and helper programs that all shards in this process share. */
 public record ProcessResources(

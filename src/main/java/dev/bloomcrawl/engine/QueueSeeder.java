@@ -1,10 +1,13 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.output.PageCodec.Detail;
+import dev.bloomcrawl.output.PageCodec;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.crawldir.CrawlDirectory;
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.shard.Committer;
 import dev.bloomcrawl.shard.LinkIntake;
@@ -133,7 +136,7 @@ final class QueueSeeder {
 
     private void select(RecrawlFilter filter, Path pages, Runnable step) throws IOException {
         Totals leftOut = new Totals();
-        PageLine.forEach(pages, 0, shard.store.totals().get(Count.OUTPUT_LENGTH), line -> {
+        try (Stream<PageRecord> lines = PageCodec.read(pages, 0, shard.store.totals().get(Count.OUTPUT_LENGTH), Detail.WITHOUT_CONTENT)) { lines.forEach(line -> {
             step.run();
             WebUrl url = WebUrl.restore(line.url());
             Fingerprint fingerprint = policy.fingerprint(url, Kind.PAGE);
@@ -149,10 +152,9 @@ final class QueueSeeder {
                 leftOut.add(Count.EARLIER_FAILURES, line.isFailed() ? 1 : 0);
                 last.gaps().forEach(gap -> leftOut.add(gap.count, 1));
                 // A directory of format version 2 has this gap only in the line.
-                leftOut.add(Count.TRUNCATED, line.truncated() && !last.gaps().contains(Gap.TRUNCATED) ? 1 : 0);
+                leftOut.add(Count.TRUNCATED, line.isTruncated() && !last.gaps().contains(Gap.TRUNCATED) ? 1 : 0);
             }
-        });
-        reconsiderHeld(true, step);
+        }); } reconsiderHeld(true, step);
         queueSitemaps(step);
         shard.log.append(commit -> {
             Stream.of(Count.values()).forEach(count -> commit.totals().add(count, leftOut.get(count)));
@@ -233,7 +235,7 @@ final class QueueSeeder {
     }
 
     /** Of the embedded URLs that are not the crawl's own, only frames were read as HTML. */
-    private Kind kindOf(WebUrl url, FetchHistory last, PageLine line) {
+    private Kind kindOf(WebUrl url, FetchHistory last, PageRecord line) {
         if (!last.asset()) {
             return Kind.PAGE;
         }

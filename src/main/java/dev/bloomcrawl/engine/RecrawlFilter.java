@@ -1,6 +1,6 @@
 package dev.bloomcrawl.engine;
 
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.url.BoundedRegex;
 import java.time.Instant;
 import java.util.regex.Pattern;
@@ -30,7 +30,7 @@ public record RecrawlFilter(Pattern match, Instant fetchedBefore, boolean failed
         return fetchedBefore + " " + failedOnly + " " + match.pattern();
     }
 
-    boolean includes(PageLine line) {
+    boolean includes(PageRecord line) {
         return (!failedOnly || line.isBroken() || line.isFailed())
                 && line.fetchedAt().isBefore(fetchedBefore)
                 && matches(line.url());

@@ -22,7 +22,7 @@ import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.system.MemoryPlan;
 import dev.bloomcrawl.url.SkipReason;
 import dev.bloomcrawl.worker.PageOutput;
-import dev.bloomcrawl.worker.UrlProcessor;
+import dev.bloomcrawl.worker.Pipeline;
 import dev.bloomcrawl.worker.WorkerContext;
 import java.io.IOException;
 import java.time.Duration;
@@ -57,7 +57,7 @@ public final class ShardEngine implements AutoCloseable {
     private final FilterCheckpoints checkpoints;
     private final Duration checkpointInterval;
     private final Fetcher fetcher;
-    private final UrlProcessor processor;
+    private final Pipeline pipeline;
     private final CompletableFuture<Throwable> firstFailure = new CompletableFuture<>();
     private long checkpointedAt = System.nanoTime();
 
@@ -94,16 +94,16 @@ public final class ShardEngine implements AutoCloseable {
                 environment.network(),
                 environment.hooks().folder(),
                 connections);
-        processor = new UrlProcessor(new WorkerContext(
+        pipeline = Features.pipeline(new WorkerContext(
                 policy,
                 shard,
                 intake,
                 fetcher,
                 PageOutput.allOf(List.of(callbacks, output)),
-                resources.helpers(),
+                
                 environment.clock(),
                 environment.firstRetryWait(),
-                environment.hooks().attempts()));
+                environment.hooks().attempts()), resources.helpers());
     }
 
     /** Commits until the driver ends the run. Then it lets the requests in flight finish, and writes a last checkpoint. */
@@ -144,7 +144,7 @@ public final class ShardEngine implements AutoCloseable {
 
     /** Does what a lease is for, and ends it. For worker threads. */
     public void serve(Lease lease) {
-        processor.serve(lease);
+        pipeline.serve(lease);
     }
 
     /** Writes a checkpoint if it is time for one, and returns whether it was. For one thread at a time. */

@@ -1,8 +1,11 @@
 package dev.bloomcrawl.export;
 
+import dev.bloomcrawl.output.Field;
+import dev.bloomcrawl.site.CurrentSite.Revision;
+
 import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.output.Json;
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.output.PlainText;
 import dev.bloomcrawl.site.CurrentSite;
 import java.io.IOException;
@@ -25,44 +28,45 @@ public record Changes(long pass, boolean withDiff, boolean asJson) {
     /** Writes them, and returns how many there are. */
     public long write(CrawlRecords records, Path scratch, Writer out) throws IOException {
         long[] count = {0};
-        CurrentSite.replay(records, scratch.resolve("site"), (line, before, after) -> {
-            if (line.isChangeOf(pass)) {
-                Uncheck.accept(out::write, entry(line, withDiff ? diff(line.url(), before.get(), after.get()) : ""));
+        try (Stream<Revision> changes = of(pass, records, scratch)) {
+            changes.forEach(change -> {
+                Uncheck.accept(out::write, entry(change.line(), withDiff ? diff(change) : ""));
                 count[0]++;
-            }
-        });
+            });
+        }
         return count[0];
     }
 
-    private String entry(PageLine line, String diff) {
+    /** Returns what a pass found new, changed or gone. The caller closes the stream. */
+    public static Stream<Revision> of(long pass, CrawlRecords records, Path scratch) throws IOException {
+        return CurrentSite.replay(records, scratch.resolve("changes")).filter(revision -> revision.line().isChangeOf(pass));
+    }
+
+    private String entry(PageRecord line, String diff) {
         if (!asJson) {
             String outcome = !line.isGood()
                     ? " (" + line.outcome() + ")"
                     : line.duplicateOf() != null ? " (a copy of " + line.duplicateOf() + ")" : "";
-            return PlainText.oneLine("%-8s%s%s".formatted(line.change(), line.url(), outcome)) + "\n" + diff;
+            return PlainText.oneLine("%-8s%s%s".formatted(line.change().label(), line.url(), outcome)) + "\n" + diff;
         }
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("url", line.url());
-        fields.put("change", String.valueOf(line.change()));
+        fields.put("change", line.change().label());
         if (withDiff) {
             fields.put("diff", diff);
         }
         return Json.text(fields) + "\n";
     }
 
-    static String diff(String url, Map<String, Object> before, Map<String, Object> now) {
-        boolean bothHaveMarkdown =
-                Stream.of(before, now).allMatch(line -> line.containsKey("markdown") || !line.containsKey("text"));
-        List<String> old = linesOf(before, bothHaveMarkdown ? "markdown" : "text");
-        List<String> current = linesOf(now, bothHaveMarkdown ? "markdown" : "text");
-        return UnifiedDiff.of(url, old, current);
+    /** Returns a unified diff of a page's Markdown, text or fields. */
+    public static String diff(Revision change) {
+        PageRecord before = change.before().get();
+        PageRecord now = change.after().get();
+        Field content = Stream.of(before, now).allMatch(line -> line.has(Field.MARKDOWN) || !line.has(Field.TEXT)) ? Field.MARKDOWN : Field.TEXT;
+        return UnifiedDiff.of(change.line().url(), linesOf(before, content), linesOf(now, content));
     }
 
-    private static List<String> linesOf(Map<String, Object> line, String content) {
-        Stream<String> fields = line.get("fields") instanceof Map<?, ?> named
-                ? named.entrySet().stream().map(field -> field.getKey() + ": " + Json.text(field.getValue()))
-                : Stream.empty();
-        return Stream.concat(line.getOrDefault(content, "").toString().lines(), fields)
-                .toList();
+    private static List<String> linesOf(PageRecord line, Field content) {
+        return Stream.concat(line.text(content).lines(), line.fields().entrySet().stream().map(field -> field.getKey() + ": " + Json.text(field.getValue()))).toList();
     }
 }

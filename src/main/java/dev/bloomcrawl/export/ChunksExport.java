@@ -1,10 +1,12 @@
 package dev.bloomcrawl.export;
 
+import dev.bloomcrawl.output.Field;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.output.Json;
-import dev.bloomcrawl.site.CurrentPage;
+import dev.bloomcrawl.site.SiteEntry;
 import dev.bloomcrawl.store.ScratchTable;
 import dev.bloomcrawl.url.Fingerprint;
 import java.io.IOException;
@@ -47,18 +49,18 @@ public record ChunksExport(int size) implements TextExport {
         }
     }
 
-    private static boolean isListed(CurrentPage page) {
+    private static boolean isListed(SiteEntry page) {
         return page.omissions().fromLists() == null;
     }
 
-    private int write(CurrentPage page, ScratchTable written, Writer out) throws IOException {
+    private int write(SiteEntry page, ScratchTable written, Writer out) throws IOException {
         int count = 0;
-        for (Chunker.Chunk chunk : Chunker.cut(page.text("markdown"), page.list("anchors"), size)) {
+        for (Chunker.Chunk chunk : Chunker.cut(page.record().markdown(), page.record().strings(Field.ANCHORS), size)) {
             // A text that many pages share is given once.
             if (written.advance(Fingerprint.of(chunk.markdown()).hex().getBytes(UTF_8), 0)) {
                 Map<String, Object> line = new LinkedHashMap<>();
                 line.put("url", withAnchor(page.address(), chunk.anchor()));
-                line.put("title", page.text("title"));
+                line.put("title", page.record().title());
                 line.put("headings", chunk.headings());
                 line.put("markdown", chunk.markdown());
                 out.append(Json.text(line)).append('\n');

@@ -1,9 +1,13 @@
 package dev.bloomcrawl.export;
 
+import dev.bloomcrawl.output.Field;
+import dev.bloomcrawl.output.PageRecord;
+import java.util.Set;
+
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.output.Csv;
 import dev.bloomcrawl.output.Figures;
-import dev.bloomcrawl.site.CurrentPage;
+import dev.bloomcrawl.site.SiteEntry;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.LinkedHashMap;
@@ -17,63 +21,27 @@ import org.jspecify.annotations.Nullable;
 
 /** One row for each URL, with a column for each plain field and for each of {@code output.extract}. */
 public final class CsvExport implements TextExport {
-    private static final List<String> PLAIN_FIELDS = List.of(
-            "url",
-            "depth",
-            "referrer",
-            "status",
-            "error",
-            "error_detail",
-            "location",
-            "content_type",
-            "charset",
-            "length",
-            "truncated",
-            "challenge",
-            "rendered",
-            "render_error",
-            "fetched_at",
-            "elapsed_ms",
-            "attempts",
-            "pass",
-            "change",
-            "title",
-            "canonical",
-            "noindex",
-            "duplicate_of",
-            "file",
-            "rendered_file",
-            "markdown_file",
-            "screenshot",
-            "text",
-            "markdown");
+    private static final Set<Field> NOT_PLAIN = Set.of(Field.LINKS, Field.ANCHORS, Field.FIELDS, Field.METADATA, Field.AUDIT);
     private static final List<String> METADATA =
             List.of("language", "description", "author", "published", "modified", "image", "site_name");
 
     @Override
     public String write(Source source, Writer out) throws IOException {
         Settings.Output settings = source.records().settings().output();
-        Map<String, Function<CurrentPage, @Nullable Object>> columns = new LinkedHashMap<>();
-        PLAIN_FIELDS.forEach(name -> columns.put(name, page -> page.text(name)));
-        List<String> extracted =
-                settings.extract().stream().map(Settings.Extract::name).toList();
+        Map<String, Function<PageRecord, @Nullable Object>> columns = new LinkedHashMap<>();
+        Stream.of(Field.values()).filter(field -> field.kind != Field.Kind.EXPORT && !NOT_PLAIN.contains(field)).forEach(field -> columns.put(field.label, page -> page.get(field)));
+        List<String> extracted = settings.extract().stream().map(Settings.Extract::name).toList();
         // A field of the user's may have the name of one of ours.
-        extracted.forEach(name -> columns.put(
-                PLAIN_FIELDS.contains(name) ? "fields." + name : name,
-                page -> page.object("fields").get(name)));
+        extracted.forEach(name -> columns.put(columns.containsKey(name) ? "fields." + name : name, page -> page.fields().get(name)));
         if (settings.metadata()) {
-            METADATA.forEach(name -> columns.put(
-                    extracted.contains(name) ? "metadata." + name : name,
-                    page -> page.object("metadata").get(name)));
+            METADATA.forEach(name -> columns.put(extracted.contains(name) ? "metadata." + name : name, page -> page.metadata().get(name)));
         }
         // These go last, so that no column before them depends on them for its place.
-        Stream.of("stale", "content_pass")
-                .forEach(
-                        name -> columns.put(extracted.contains(name) ? "page." + name : name, page -> page.text(name)));
-        out.write(Csv.line(columns.keySet().stream()));
+        Stream.of(Field.STALE, Field.CONTENT_PASS).forEach(field -> columns.put(extracted.contains(field.label) ? "page." + field.label : field.label, page -> page.get(field)));
+out.write(Csv.line(columns.keySet().stream()));
         return Figures.count(
                 source.forEachPage(page -> null, page -> {
-                    out.write(Csv.line(columns.values().stream().map(column -> cellOf(column.apply(page)))));
+                    out.write(Csv.line(columns.values().stream().map(column -> cellOf(column.apply(page.record())))));
                     return 1;
                 }),
                 "row");

@@ -1,8 +1,10 @@
 package dev.bloomcrawl.export;
 
+import dev.bloomcrawl.output.Field;
+
 import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.site.CurrentPage;
+import dev.bloomcrawl.site.SiteEntry;
 import dev.bloomcrawl.site.CurrentSite;
 import dev.bloomcrawl.site.Omission;
 import java.io.IOException;
@@ -36,7 +38,7 @@ public interface Export {
          *
          * @param omission gives the reason to leave a page out, or null
          */
-        long forEachPage(Function<CurrentPage, @Nullable Omission> omission, IOFunction<CurrentPage, Integer> visitor)
+        long forEachPage(Function<SiteEntry, @Nullable Omission> omission, IOFunction<SiteEntry, Integer> visitor)
                 throws IOException {
             long[] count = {0};
             site.forEach(page -> {
@@ -55,15 +57,15 @@ public interface Export {
     String write(Source source, OutputStream out) throws IOException;
 
     /** Returns why a page is not in an export of Markdown, or null if it is. */
-    static @Nullable Omission fromMarkdown(CurrentPage page) {
+    static @Nullable Omission fromMarkdown(SiteEntry page) {
         Omission reason = page.omissions().fromContent();
-        return reason == null && !page.fields().containsKey("markdown") ? Omission.NO_MARKDOWN : reason;
+        return reason == null && !page.record().has(Field.MARKDOWN) ? Omission.NO_MARKDOWN : reason;
     }
 
     /** Refuses a crawl that has no Markdown. */
     static void requireMarkdown(Source source) throws IOException {
         boolean[] found = {false};
-        source.records().forEachLine(line -> found[0] |= line.markdownFile() != null);
+        source.records().forEachLine(line -> found[0] |= line.has(Field.MARKDOWN_FILE));
         if (!found[0]) {
             throw new ConfigException("this crawl has no Markdown to export; "
                     + (source.records().settings().output().markdown()

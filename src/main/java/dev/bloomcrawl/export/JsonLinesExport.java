@@ -1,5 +1,8 @@
 package dev.bloomcrawl.export;
 
+import dev.bloomcrawl.output.PageCodec;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.output.Json;
 import java.io.IOException;
@@ -11,7 +14,7 @@ public final class JsonLinesExport implements TextExport {
     public String write(Source source, Writer out) throws IOException {
         return Figures.count(
                 source.forEachPage(page -> null, page -> {
-                    out.append(Json.text(page.fields())).append('\n');
+                    out.write(new String(PageCodec.toLine(page.record()), UTF_8));
                     return 1;
                 }),
                 "URL");

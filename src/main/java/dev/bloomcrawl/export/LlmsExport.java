@@ -3,7 +3,7 @@ package dev.bloomcrawl.export;
 import dev.bloomcrawl.extract.MarkdownText;
 import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.output.PlainText;
-import dev.bloomcrawl.site.CurrentPage;
+import dev.bloomcrawl.site.SiteEntry;
 import java.io.IOException;
 import java.io.Writer;
 
@@ -23,9 +23,9 @@ public record LlmsExport(boolean full) implements TextExport {
     @Override
     public String write(Source source, Writer out) throws IOException {
         String seed = source.records().firstSeed();
-        CurrentPage home = seed.isEmpty() ? null : source.site().pageAt(seed);
-        String title = home == null ? "" : home.text("title");
-        Object description = home == null ? null : home.object("metadata").get("description");
+        SiteEntry home = seed.isEmpty() ? null : source.site().pageAt(seed);
+        String title = home == null ? "" : home.record().title();
+        Object description = home == null ? null : home.record().metadata().get("description");
         out.append("# ")
                 .append(line(title.isEmpty() ? seed : title))
                 // Parsers of the format need a line between the title and the first section.
@@ -44,18 +44,18 @@ public record LlmsExport(boolean full) implements TextExport {
                 "page");
     }
 
-    private static String entry(CurrentPage page) {
-        Object description = page.object("metadata").get("description");
+    private static String entry(SiteEntry page) {
+        Object description = page.record().metadata().get("description");
         return "- " + link(page) + (description == null ? "" : ": " + line(description.toString())) + "\n";
     }
 
-    private static String content(CurrentPage page) {
-        return "\n---\n\nSource: " + link(page) + "\n\n" + page.text("markdown");
+    private static String content(SiteEntry page) {
+        return "\n---\n\nSource: " + link(page) + "\n\n" + page.record().markdown();
     }
 
     /** Parsers of the format end a title at its first closing bracket, escaped or not. */
-    private static String link(CurrentPage page) {
-        String title = page.text("title").isEmpty() ? page.address() : page.text("title");
+    private static String link(SiteEntry page) {
+        String title = page.record().title().isEmpty() ? page.address() : page.record().title();
         return "[" + line(title.replace('[', '(').replace(']', ')')) + "]("
                 + page.address().replace("(", "%28").replace(")", "%29").replace("\\", "%5C") + ")";
     }

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.export;
 
 import dev.bloomcrawl.output.Figures;
-import dev.bloomcrawl.site.CurrentPage;
+import dev.bloomcrawl.site.SiteEntry;
 import dev.bloomcrawl.site.Omission;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -17,8 +17,8 @@ public final class Omissions {
     private String firstStale = "";
 
     /** Takes a page, and the reason why it was left out if it was. */
-    void add(CurrentPage page, @Nullable Omission reason) {
-        if (reason == null && page.isStale() && stale++ == 0) {
+    void add(SiteEntry page, @Nullable Omission reason) {
+        if (reason == null && page.record().isStale() && stale++ == 0) {
             firstStale = page.url();
         } else if (reason != null && reason != Omission.NOT_OWN) {
             counts.merge(reason, 1L, Long::sum);

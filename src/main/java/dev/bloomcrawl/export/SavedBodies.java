@@ -1,9 +1,12 @@
 package dev.bloomcrawl.export;
 
+import dev.bloomcrawl.output.Field;
+import dev.bloomcrawl.output.PageRecord;
+
 import dev.bloomcrawl.fetch.ContentDecoder;
 import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.output.WarcScanner;
-import dev.bloomcrawl.site.CurrentPage;
+import dev.bloomcrawl.site.SiteEntry;
 import dev.bloomcrawl.store.ScratchTable;
 import dev.bloomcrawl.store.TextTable;
 import dev.bloomcrawl.url.WebUrl;
@@ -132,7 +135,7 @@ final class SavedBodies {
         }
     }
 
-    private void add(CurrentPage page) {
+    private void add(SiteEntry page) {
         String key = keyOf(page.url());
         Saved saved = page.saved().stream()
                 .map(line -> savedFrom(page.url(), line))
@@ -145,28 +148,27 @@ final class SavedBodies {
             missing += page.own() && !page.saved().isEmpty() && page.forward().isEmpty() ? 1 : 0;
         } else {
             bodies.put(key, saved.toRow());
-            cutShort += page.own() && page.fields().containsKey("truncated") ? 1 : 0;
+            cutShort += page.own() && page.record().isTruncated() ? 1 : 0;
         }
     }
 
     /** Returns the body that a line describes, or null if it was not kept. */
-    private @Nullable Saved savedFrom(String url, Map<String, Object> line) {
-        UnaryOperator<String> field = name -> line.getOrDefault(name, "").toString();
-        if (isThere(field.apply("rendered_file"))) {
-            return new Saved(url, "text/html; charset=utf-8", true, field.apply("rendered_file"), 0, 0, "");
+    private @Nullable Saved savedFrom(String url, PageRecord line) {
+        if (isThere(line.text(Field.RENDERED_FILE))) {
+            return new Saved(url, "text/html; charset=utf-8", true, line.text(Field.RENDERED_FILE), 0, 0, "");
         }
         // A later response in the WARC may be a bot check's page, or cut short.
         List<String> row = captures.get(captureKey(
-                WebUrl.restore(field.apply("url")).withoutRoute(), Instant.parse(field.apply("fetched_at"))));
+                WebUrl.restore(line.text(Field.URL)).withoutRoute(), line.fetchedAt()));
         Saved archived = row == null ? null : Saved.fromRow(row);
         // The line knows best whether it is a page, as the crawl may have told that from its bytes. Only the WARC has
         // a style sheet's charset.
-        String type = line.containsKey("charset")
-                ? (field.apply("content_type").contains("xml") ? "application/xhtml+xml" : "text/html") + "; charset="
-                        + field.apply("charset")
-                : archived != null ? archived.type() : field.apply("content_type");
-        if (isThere(field.apply("file"))) {
-            return new Saved(url, type, false, field.apply("file"), 0, 0, "");
+        String type = line.isHtml()
+                ? (line.text(Field.CONTENT_TYPE).contains("xml") ? "application/xhtml+xml" : "text/html") + "; charset="
+                        + line.text(Field.CHARSET)
+                : archived != null ? archived.type() : line.text(Field.CONTENT_TYPE);
+        if (isThere(line.text(Field.FILE))) {
+            return new Saved(url, type, false, line.text(Field.FILE), 0, 0, "");
         }
         return archived == null
                 ? null

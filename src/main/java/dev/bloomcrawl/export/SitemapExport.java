@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.Figures;
-import dev.bloomcrawl.site.CurrentPage;
+import dev.bloomcrawl.site.SiteEntry;
 import dev.bloomcrawl.site.Omission;
 import dev.bloomcrawl.store.ScratchTable;
 import dev.bloomcrawl.store.TextTable;
@@ -80,7 +80,7 @@ public final class SitemapExport implements TextExport {
     }
 
     /** Search engines ignore a fragment, so a route cannot be listed. */
-    private static @Nullable Omission omission(CurrentPage page) {
+    private static @Nullable Omission omission(SiteEntry page) {
         Omission reason = page.omissions().fromLists();
         return reason == null
                         && (page.address().length() > LONGEST_URL
@@ -89,7 +89,7 @@ public final class SitemapExport implements TextExport {
                 : reason;
     }
 
-    private int add(CurrentPage page, TextTable origins, TextTable entries) {
+    private int add(SiteEntry page, TextTable origins, TextTable entries) {
         String name = WebUrl.restore(page.address()).origin();
         String entry = entryOf(page);
         List<String> row = origins.get(name);
@@ -112,7 +112,7 @@ public final class SitemapExport implements TextExport {
     /** Returns the origin that the first seed leads to, or if that has no page, the one with the most. */
     private static Origin mainOrigin(Source source, TextTable origins) throws IOException {
         String seed = source.records().firstSeed();
-        CurrentPage home = seed.isEmpty() ? null : source.site().pageAt(seed);
+        SiteEntry home = seed.isEmpty() ? null : source.site().pageAt(seed);
         List<String> row =
                 home == null ? null : origins.get(WebUrl.restore(home.url()).origin());
         if (row != null) {
@@ -165,8 +165,8 @@ public final class SitemapExport implements TextExport {
         return file.resolveSibling(FilenameUtils.getBaseName(file.toString()) + "-" + suffix + ".xml");
     }
 
-    private static String entryOf(CurrentPage page) {
-        String modified = String.valueOf(page.object("metadata").get("modified"));
+    private static String entryOf(SiteEntry page) {
+        String modified = String.valueOf(page.record().metadata().get("modified"));
         return "<url><loc>" + escaped(page.address()) + "</loc>"
                 + (modified.matches("\\d{4}-\\d\\d-\\d\\d.*")
                         ? "<lastmod>" + modified.substring(0, 10) + "</lastmod>"

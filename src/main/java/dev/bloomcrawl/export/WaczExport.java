@@ -1,5 +1,7 @@
 package dev.bloomcrawl.export;
 
+import dev.bloomcrawl.output.Field;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.config.Version;
@@ -125,8 +127,8 @@ public final class WaczExport implements Export {
             fields.put("id", Fingerprint.of(page.url()).hex());
             fields.put("url", page.url());
             // A replay shows the capture that is nearest to this time, which must be the good one.
-            fields.put("ts", page.saved().get(0).getOrDefault("fetched_at", ""));
-            fields.put("title", page.text("title").isEmpty() ? page.url() : page.text("title"));
+            fields.put("ts", page.saved().get(0).text(Field.FETCHED_AT));
+            fields.put("title", page.record().title().isEmpty() ? page.url() : page.record().title());
             out.write(Json.text(fields) + "\n");
             return 1;
         });

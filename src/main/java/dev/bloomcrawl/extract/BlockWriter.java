@@ -1,5 +1,7 @@
 package dev.bloomcrawl.extract;
 
+import dev.bloomcrawl.system.CharBudget;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the text and Markdown from bodies that are not HTML: PDF, plain text and Markdown. Thread-safe. */
 public record Documents(Settings.Output settings, boolean comparesPages, PdfReader pdfs) {
-    private static final Set<String> MARKDOWN_TYPES = Set.of("text/markdown", "text/x-markdown");
+
     private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
     /** The start of a link or a picture in Markdown, if its target is neither a whole URL nor a fragment. */
@@ -45,24 +45,14 @@ public record Documents(Settings.Output settings, boolean comparesPages, PdfRead
             boolean cut,
             @Nullable String error) {}
 
-    /** Returns whether a body is a document, by its type and its first bytes. */
-    public static boolean isOne(@Nullable String contentType, byte[] start) {
-        String type = String.valueOf(ContentKind.essence(contentType));
-        return isPdf(start)
-                || type.equals("text/plain")
-                || MARKDOWN_TYPES.contains(type)
-                || (type.equals("application/pdf") && start.length > 0);
-    }
 
-    /** Servers label PDFs with any type, so only the bytes count. */
-    public static boolean isPdf(byte[] start) {
-        return new String(start, 0, Math.min(start.length, 64), ISO_8859_1).matches("(?s)[^<\\w]*%PDF-\\d.*");
-    }
+
+
 
     public Content read(WebUrl url, @Nullable String contentType, Body body) throws IOException {
         String type = String.valueOf(ContentKind.essence(contentType));
         int most = (int) Math.min(Integer.MAX_VALUE, body.memory().room() / BYTES_PER_CHARACTER);
-        if (isPdf(body.start()) || type.equals("application/pdf")) {
+        if (ContentKind.isPdf(body.start()) || type.equals("application/pdf")) {
             PdfReader.Pdf pdf;
             // A PDF's text can be of any length, so it takes its turn as a large page.
             body.memory().takeUpTo((long) most * BYTES_PER_CHARACTER);
@@ -83,7 +73,7 @@ public record Documents(Settings.Output settings, boolean comparesPages, PdfRead
         // All the memory is taken at once, so that no document waits for more while it holds its bytes.
         body.memory().takeUpTo((long) Math.min(most, body.length()) * BYTES_PER_CHARACTER);
         ByteBuffer bytes = body.load(most);
-        boolean isMarkdown = MARKDOWN_TYPES.contains(type) || url.path().matches("(?i).*\\.(md|markdown)");
+        boolean isMarkdown = ContentKind.isMarkdown(type) || url.path().matches("(?i).*\\.(md|markdown)");
         String text = Charsets.textOf(bytes, contentType);
         // The same reference names another file in another folder.
         long media = comparesPages

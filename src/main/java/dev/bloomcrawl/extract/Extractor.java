@@ -1,5 +1,7 @@
 package dev.bloomcrawl.extract;
 
+import dev.bloomcrawl.system.CharBudget;
+
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.parse.Assets;
 import dev.bloomcrawl.parse.BoundedSelector;
@@ -64,7 +66,7 @@ public final class Extractor {
     }
 
     public Content read(HtmlPage page) {
-        return page.withTree(tree -> {
+        return page.withTreeToPrune(tree -> {
             Document document = tree.document();
             CharBudget budget = new CharBudget(page.memory);
             Map<String, Object> fields = selectors.isEmpty() ? null : fieldsOf(page, document, budget);

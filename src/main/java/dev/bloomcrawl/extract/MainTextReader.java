@@ -1,5 +1,7 @@
 package dev.bloomcrawl.extract;
 
+import dev.bloomcrawl.system.CharBudget;
+
 import com.dynatrace.hash4j.hashing.HashStream64;
 import dev.bloomcrawl.parse.HtmlPage;
 import dev.bloomcrawl.url.WebUrl;

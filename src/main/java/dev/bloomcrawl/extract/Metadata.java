@@ -1,5 +1,7 @@
 package dev.bloomcrawl.extract;
 
+import dev.bloomcrawl.system.CharBudget;
+
 import dev.bloomcrawl.parse.Assets;
 import dev.bloomcrawl.parse.HtmlPage;
 import java.util.HashMap;

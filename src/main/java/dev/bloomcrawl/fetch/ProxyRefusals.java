@@ -1,5 +1,7 @@
 package dev.bloomcrawl.fetch;
 
+import dev.bloomcrawl.url.HttpStatus;
+
 import dev.bloomcrawl.fetch.Failure.Outlook;
 import dev.bloomcrawl.model.FetchError;
 import java.util.regex.Matcher;
@@ -59,7 +61,7 @@ final class ProxyRefusals {
     }
 
     private static boolean mayPass(int status) {
-        return status >= 500 || status == 408 || status == 429;
+        return HttpStatus.mayPass(status);
     }
 
     private static Failure wrongPassword(String proxy) {

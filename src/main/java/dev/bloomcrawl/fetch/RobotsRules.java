@@ -11,8 +11,7 @@ import java.util.regex.Pattern;
 
 /** One origin's robots.txt, by RFC 9309. Immutable. */
 public final class RobotsRules {
-    /** How the cause begins when an origin is parked for want of its robots.txt. */
-    public static final String UNREACHABLE = "robots.txt cannot be had";
+
 
     /** The RFC asks for at least 500 KiB. */
     public static final int MAX_BYTES = 512 << 10;

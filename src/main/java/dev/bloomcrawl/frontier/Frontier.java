@@ -166,16 +166,23 @@ public final class Frontier {
         return lease;
     }
 
-    /** Takes a slot at the address of a lease's host. If none is free, ends the lease and returns false. */
+    /** Takes a slot at the address of a lease's host. If none is free it returns false, and the host waits in line. */
     public boolean enterServer(Lease lease, String address) {
         lock.lock();
         try {
             lease.host.address = address;
             lease.server = addresses.enter(lease.host, address, clock.now());
-            if (lease.server == null) {
-                end(lease, now -> putBack(lease));
-            }
             return lease.server != null;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns whether an outage may explain the failure of a lease's last try, so that it is not final yet. */
+    public boolean suspectsOutage(Lease lease) {
+        lock.lock();
+        try {
+            return outages.suspects(lease, Objects.requireNonNull(lease.task));
         } finally {
             lock.unlock();
         }
@@ -190,7 +197,7 @@ public final class Frontier {
     public boolean putOffFailure(Lease lease, Closeable failure, boolean lastTry) {
         lock.lock();
         try {
-            boolean putOff = outages.putOff(lease, Objects.requireNonNull(lease.task), failure, lastTry, clock.now());
+            boolean putOff = lease.evidence.isFailure() && outages.putOff(lease, Objects.requireNonNull(lease.task), failure, lastTry, clock.now());
             if (putOff) {
                 end(lease, now -> {});
             }
@@ -200,10 +207,7 @@ public final class Frontier {
         }
     }
 
-    /** Ends a probe's lease. */
-    public void probed(Lease lease) {
-        end(lease, now -> {});
-    }
+
 
     /** Says that a request is going out on the wire, which starts its host's delay. */
     public void sending(Turn turn) {
@@ -263,10 +267,16 @@ public final class Frontier {
         });
     }
 
-    /** Ends a lease whose kept-alive connection had been closed. That counts as no attempt. */
-    public void againOnNewConnection(Lease lease) {
+    /**
+     * Ends a lease, and leaves what it was for as it was. That counts as no attempt.
+     *
+     * @param wentStale its kept-alive connection had been closed, so the next request needs a new one
+     */
+    public void giveBack(Lease lease, boolean wentStale) {
         end(lease, now -> {
-            Objects.requireNonNull(lease.task).wentStale = true;
+            if (lease.task != null) {
+                lease.task.wentStale |= wentStale;
+            }
             putBack(lease);
         });
     }
@@ -280,11 +290,12 @@ public final class Frontier {
         });
     }
 
-    /** Ends a lease for robots.txt, which is now known. */
-    public void robotsLearned(Lease lease, Duration crawlDelay) {
+    /** Ends a lease for robots.txt. With a null delay, the rules in hand stay in force (RFC 9309 section 2.4). */
+    public void robotsLearned(Lease lease, @Nullable Duration crawlDelay) {
         end(lease, now -> {
-            lease.queue.robots.learned(crawlDelay.toNanos(), now + ROBOTS_LIFE.toNanos());
-            lease.queue.host.obeyCrawlDelay(crawlDelay.toNanos());
+            long delay = crawlDelay == null ? lease.queue.robots.crawlDelay : crawlDelay.toNanos();
+            lease.queue.robots.learned(delay, now + ROBOTS_LIFE.toNanos());
+            lease.queue.host.obeyCrawlDelay(delay);
         });
     }
 
@@ -298,10 +309,7 @@ public final class Frontier {
         end(lease, now -> lease.queue.robots.failed(nextTry));
     }
 
-    /** Ends a lease that could not refresh robots.txt. The rules in hand stay in force (RFC 9309 section 2.4). */
-    public void robotsKept(Lease lease) {
-        end(lease, now -> lease.queue.robots.learned(lease.queue.robots.crawlDelay, now + ROBOTS_LIFE.toNanos()));
-    }
+
 
     private static void putBack(Lease lease) {
         if (lease.task instanceof UrlTask job) {

@@ -80,25 +80,39 @@ final class OutageWatch {
         if (task instanceof UrlTask job) {
             job.lastFailedLease = lease.number;
         }
-        // Without robots.txt no page may be probed, so robots.txt itself is asked for until the origin is back.
-        boolean lacksRobots = lastTry && task == queue.robots && health.hasAnswered;
-        if (queue.parked || health.isDown() || lacksRobots || lease.evidence == Evidence.OWN_FAILURE) {
-            IOUtils.closeQuietly(failure);
+        if (showsOutage(lease, task, lastTry)) {
+IOUtils.closeQuietly(failure);
             queue.tryAgain(task, now);
             markDown(queue, lease.outcome, now);
             return true;
         }
-        boolean mayBeOurNetwork = !health.hasAnswered && !lease.responded && reference != null;
-        if (!lastTry || task.timesForgiven >= MOST_TIMES_FORGIVEN || !(health.hasAnswered || mayBeOurNetwork)) {
-            return false;
+        if (!lastTry || !canBeConfirmed(lease, task)) {
+return false;
         }
         task.heldFailure = failure;
         task.failedAfterLease = leases;
         health.held.add(task);
-        if (mayBeOurNetwork) {
+        if (!health.hasAnswered) {
             awaitingNetwork.add(queue);
         }
         return true;
+    }
+
+    /** Returns whether {@link #putOff} would take a last try that failed. */
+    boolean suspects(Lease lease, Task task) {
+        return showsOutage(lease, task, true) || canBeConfirmed(lease, task);
+    }
+
+    private static boolean showsOutage(Lease lease, Task task, boolean lastTry) {
+        OriginQueue queue = lease.queue;
+        // Without robots.txt no page may be probed, so robots.txt itself is asked for until the origin is back.
+        boolean lacksRobots = lastTry && task == queue.robots && queue.health.hasAnswered;
+        return queue.parked || queue.health.isDown() || lacksRobots || lease.evidence == Evidence.OWN_FAILURE;
+    }
+
+    /** Returns whether a later request can show that the origin, or else our own network, was up. */
+    private boolean canBeConfirmed(Lease lease, Task task) {
+        return task.timesForgiven < MOST_TIMES_FORGIVEN && (lease.queue.health.hasAnswered || (!lease.responded && reference != null));
     }
 
     /** Draws the conclusions from a lease that has ended. Returns the origins that must now be parked. */

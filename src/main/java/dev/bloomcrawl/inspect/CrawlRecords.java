@@ -1,9 +1,12 @@
 package dev.bloomcrawl.inspect;
 
+import dev.bloomcrawl.output.PageCodec;
+import dev.bloomcrawl.output.PageCodec.Detail;
+
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.crawldir.CrawlDirectory;
 import dev.bloomcrawl.crawldir.WriterLock;
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.store.FetchHistory;
 import dev.bloomcrawl.store.MetadataKey.Topic;
@@ -64,9 +67,9 @@ public final class CrawlRecords implements AutoCloseable {
         return policy.fingerprint(WebUrl.restore(url), Kind.PAGE);
     }
 
-    /** Visits, for each URL, the latest line that is not a 304. */
-    public void forEachPage(BiConsumer<PageLine, FetchHistory> visitor) throws IOException {
-        PageLine.forEach(directory.pages(), 0, status.totals().get(Count.OUTPUT_LENGTH), line -> {
+    /** Visits, for each URL, the latest line that is not a 304. It lacks its content. */
+    public void forEachPage(BiConsumer<PageRecord, FetchHistory> visitor) {
+        forEachLine(line -> {
             FetchHistory history = store.history(fingerprint(line.url()));
             if (history != null && history.content() == line.offset()) {
                 visitor.accept(line, history);
@@ -74,22 +77,22 @@ public final class CrawlRecords implements AutoCloseable {
         });
     }
 
-    /** Visits every committed line with all its fields, and its offset. */
-    public void forEachWholeLine(ObjLongConsumer<Map<String, Object>> visitor) throws IOException {
-        PageLine.forEachWhole(directory.pages(), 0, status.totals().get(Count.OUTPUT_LENGTH), visitor);
+    /** Returns every committed line, of every pass. The caller closes the stream. */
+    public Stream<PageRecord> lines(Detail detail) {
+        return PageCodec.read(directory.pages(), 0, status.totals().get(Count.OUTPUT_LENGTH), detail);
     }
 
-    public Map<String, Object> wholeLineAt(long offset) {
-        return PageLine.wholeAt(directory.pages(), offset);
-    }
+    public PageRecord wholeLineAt(long offset) { return PageCodec.at(directory.pages(), offset, Detail.WHOLE); }
 
-    /** Visits every committed line, of every pass. */
-    public void forEachLine(Consumer<PageLine> visitor) throws IOException {
-        PageLine.forEach(directory.pages(), 0, status.totals().get(Count.OUTPUT_LENGTH), visitor);
+    /** Visits every committed line, without its content. */
+    public void forEachLine(Consumer<PageRecord> visitor) {
+        try (Stream<PageRecord> lines = lines(Detail.WITHOUT_CONTENT)) {
+            lines.forEach(visitor);
+        }
     }
 
     /** Returns a URL's latest line that is not a 304, or null if it has none. */
-    public @Nullable PageLine page(String url) {
+    public @Nullable PageRecord page(String url) {
         FetchHistory history = store.history(fingerprint(url));
         return history == null ? null : lineAt(history.content());
     }
@@ -111,7 +114,7 @@ public final class CrawlRecords implements AutoCloseable {
     }
 
     /** Returns the sitemap that lists a URL, or null if none is known to. */
-    public @Nullable String sitemapOf(PageLine page) {
+    public @Nullable String sitemapOf(PageRecord page) {
         String also =
                 store.metadata(Topic.ALSO_LISTED.of(fingerprint(page.url()).hex()));
         return listing(page.url()) != null ? page.referrer() : also;
@@ -122,13 +125,7 @@ public final class CrawlRecords implements AutoCloseable {
         return new UrlExplanation(this, url).lines();
     }
 
-    public PageLine lineAt(long offset) {
-        try {
-            return PageLine.at(directory.pages(), offset);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
+    public PageRecord lineAt(long offset) { return PageCodec.at(directory.pages(), offset, Detail.WITHOUT_CONTENT); }
 
     private @Nullable String listing(String url) {
         return status.totals().get(Count.LISTED) == 0

@@ -1,11 +1,13 @@
 package dev.bloomcrawl.inspect;
 
+import dev.bloomcrawl.output.Field;
+
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.config.Settings.DedupMode;
 import dev.bloomcrawl.duplicates.Duplicates;
 import dev.bloomcrawl.fetch.RobotsRules;
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.scope.SignedInScope;
 import dev.bloomcrawl.scope.UrlPolicy;
 import dev.bloomcrawl.store.CommitLog;
@@ -102,9 +104,9 @@ final class UrlExplanation {
         return lines;
     }
 
-    private void explainFetched(PageLine line, Set<Gap> gaps, boolean withChain) {
+    private void explainFetched(PageRecord line, Set<Gap> gaps, boolean withChain) {
         lines.add("fetched: " + line.outcome() + " at " + line.fetchedAt()
-                + (line.change() == null ? "" : " (" + line.change() + ")"));
+                + (line.has(Field.CHANGE) ? " (" + line.change().label() + ")" : ""));
         if (!line.url().equals(url.toString())) {
             lines.add("  as " + line.url() + ", which counts as the same URL");
         }
@@ -241,7 +243,7 @@ final class UrlExplanation {
         String start = "a seed";
         for (String above = referrer; above != null && !chain.contains(above); ) {
             chain.push(above);
-            PageLine line = records.page(above);
+            PageRecord line = records.page(above);
             start = line == null ? "a sitemap, or a page that has no line yet" : start;
             start = chain.size() > LONGEST_CHAIN ? "a page far from the seeds" : start;
             above = line == null || chain.size() > LONGEST_CHAIN ? null : line.referrer();

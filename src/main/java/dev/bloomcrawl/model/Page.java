@@ -9,23 +9,21 @@ import org.jspecify.annotations.Nullable;
  * The answer to one request, after its last try. It can be kept and read from any thread; only {@link #follow} is tied
  * to the callback. Programs do not implement this interface, as it may gain methods.
  */
-public interface Page {
-    /** Returns the URL as it was requested. */
+public interface Page extends StoredPage {
+    @Override
     String url();
 
-    /** Returns the number of links from a seed. A redirect adds none. */
+    @Override
     int depth();
 
-    /** Returns the URL at which it was found, or null for a seed. */
-    @Nullable
-    String referrer();
+    @Override
+    @Nullable String referrer();
 
-    /** Returns the HTTP status, or zero if no response came. */
+    @Override
     int status();
 
-    /** Returns why there is no whole, readable answer, or null if there is one. */
-    @Nullable
-    FetchError error();
+    @Override
+    @Nullable FetchError error();
 
     /** Returns the last value of a response header, or null. The name's case does not matter. */
     @Nullable
@@ -37,7 +35,7 @@ public interface Page {
     /** Returns a copy of the body, with any content encoding undone. It is empty for a link that was only checked. */
     byte[] body();
 
-    /** Returns whether a limit, such as {@code limits.max_body}, or a failure cut it short. */
+    @Override
     boolean isTruncated();
 
     /** Returns the parsed page, which is built on the first call. It is empty if the body is not HTML. */

@@ -2,7 +2,7 @@ package dev.bloomcrawl.monitor;
 
 import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.output.Json;
-import dev.bloomcrawl.store.Change;
+import dev.bloomcrawl.model.Change;
 import dev.bloomcrawl.store.StopReason;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
@@ -68,7 +68,7 @@ public final class StatusJson {
         json.writeEndObject();
         json.writeObjectPropertyStart("changes");
         for (Change change : Change.values()) {
-            json.writeNumberProperty(change.label(), totals.get(change.count));
+            json.writeNumberProperty(change.label(), totals.get(Count.of(change)));
         }
         json.writeEndObject();
         json.writeObjectPropertyStart("skipped");

@@ -23,7 +23,17 @@ import tools.jackson.core.json.JsonWriteFeature;
 public final class Json {
     /** Stands for JSON's null, so that maps and lists never hold Java's. */
     private enum Null {
-        VALUE
+        VALUE;
+
+        @Override
+        public String toString() {
+            return "null";
+        }
+    }
+
+    /** A value that writes itself, such as bytes that come straight from a stream. */
+    public interface Writable {
+        void writeTo(JsonGenerator json);
     }
 
     private static final JsonFactory ASCII =
@@ -73,7 +83,7 @@ public final class Json {
     }
 
     /** Reads the value at the parser's current token. */
-    static Object read(JsonParser json) {
+    public static Object read(JsonParser json) {
         return switch (json.currentToken()) {
             case START_OBJECT -> readObject(json);
             case START_ARRAY -> {
@@ -90,7 +100,7 @@ public final class Json {
         };
     }
 
-    static Map<String, Object> readObject(JsonParser json) {
+    public static Map<String, Object> readObject(JsonParser json) {
         Map<String, Object> members = new LinkedHashMap<>();
         for (String name; (name = json.nextName()) != null; ) {
             json.nextToken();
@@ -99,8 +109,7 @@ public final class Json {
         return members;
     }
 
-    static void write(JsonGenerator json, Object value) {
-        if (value instanceof Map<?, ?> members) {
+    public static void write(JsonGenerator json, Object value) { if (value instanceof Writable writable) { writable.writeTo(json); } else if (value instanceof Map<?, ?> members) {
             json.writeStartObject();
             members.forEach((name, member) -> write(json.writeName(PlainText.forJson(name.toString())), member));
             json.writeEndObject();
@@ -111,7 +120,7 @@ public final class Json {
         } else if (value instanceof String text) {
             json.writeString(PlainText.forJson(text));
         } else {
-            json.writeRawValue(value == Null.VALUE ? "null" : value.toString());
+            json.writeRawValue(value.toString());
         }
     }
 }

@@ -27,7 +27,7 @@ public record PageAudit(
         boolean shell,
         Collection<String> ids,
         Collection<Link> links,
-        boolean cut) {
+        boolean cut) implements Json.Writable {
 
     /** What a reference is for. Lines keep these by ordinal. */
     public enum Use {
@@ -60,7 +60,7 @@ public record PageAudit(
     }
 
     @SuppressWarnings("EnumOrdinal") // It is the stored form.
-    void write(JsonGenerator json) {
+    @Override public void writeTo(JsonGenerator json) {
         json.writeStartArray();
         json.writeString(PlainText.forJson(description));
         json.writeString(heading == null ? null : PlainText.forJson(heading));

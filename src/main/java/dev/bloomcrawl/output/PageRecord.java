@@ -1,184 +1,208 @@
 package dev.bloomcrawl.output;
 
-import dev.bloomcrawl.model.FetchError;
-import java.io.ByteArrayOutputStream;
+import dev.bloomcrawl.model.Change;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.Collections;
+import dev.bloomcrawl.model.FetchError;
+import dev.bloomcrawl.url.HttpStatus;
+import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.json.JsonFactory;
+import java.util.Objects;
+import java.util.function.Predicate;
+import dev.bloomcrawl.model.StoredPage;
 
-/** The fields of one line of {@code pages.jsonl}, filled in by the worker that fetched the page. */
-public final class PageRecord {
-    private static final JsonFactory JSON = new JsonFactory();
+/**
+ * A page, as one line of {@code pages.jsonl} describes it. It never changes. The steps build it, the outputs and callbacks
+ * are given it, and {@link PageCodec} writes it and reads it back.
+ */
+@SuppressWarnings("EnumOrdinal")
+public class PageRecord implements StoredPage {
+    static final List<Field> FIELDS = List.of(Field.values());
 
-    private final String url;
-    private final int depth;
-    private final @Nullable String referrer;
-    private final long fetchedAt;
-    private final long elapsedMillis;
-    private final int attempts;
+    /** It has no field at all. */
+    public static final PageRecord NONE = new PageRecord(new Object[FIELDS.size()], -1);
 
-    /** Zero when no response came. */
-    public int status;
+    /** By field: a string, a number, true, a list, a map or a {@link PageAudit}. */
+    private final @Nullable Object[] values;
 
-    /** Negative when unknown. */
-    public long length = -1;
+    private final long offset;
 
-    public @Nullable FetchError error;
-    public @Nullable String errorDetail;
-    public @Nullable String location;
-    public @Nullable String contentType;
-    public @Nullable String charset;
-    public boolean truncated;
-    public boolean challenge;
-    public @Nullable String duplicateOf;
-    public boolean rendered;
-    public @Nullable String renderError;
-    public @Nullable String screenshot;
-    public @Nullable String title;
-    public @Nullable String canonical;
-    public boolean noindex;
-    public @Nullable Collection<String> links;
-    public @Nullable PageAudit audit;
-
-    /** Zero in the first pass. */
-    public long pass;
-
-    public @Nullable String change;
-    public @Nullable String text;
-    public @Nullable String markdown;
-
-    /** Each a string, or a list of them. */
-    public @Nullable Map<String, Object> fields;
-
-    public @Nullable Map<String, Object> metadata;
-
-    /** For each heading of the Markdown, the id that leads to it or the empty string. */
-    public List<String> anchors = List.of();
-
-    public @Nullable String file;
-    public @Nullable String renderedFile;
-    public @Nullable String markdownFile;
-
-    public PageRecord(
-            String url, int depth, @Nullable String referrer, long fetchedAt, long elapsedMillis, int attempts) {
-        this.url = url;
-        this.depth = depth;
-        this.referrer = referrer;
-        this.fetchedAt = fetchedAt;
-        this.elapsedMillis = elapsedMillis;
-        this.attempts = attempts;
+    PageRecord(@Nullable Object[] values, long offset) {
+        this.values = values;
+        this.offset = offset;
     }
 
-    public void fail(FetchError kind, String detail) {
-        error = kind;
-        errorDetail = detail;
+    protected PageRecord(PageRecord other) {
+        this(other.values, other.offset);
     }
 
-    /** Leaves out what was taken from the page, and marks it as truncated, if its line would be longer than a limit. */
-    public void fitInto(int bytes) {
-        if ((links != null || audit != null || text != null || markdown != null || fields != null || metadata != null)
-                && toLine().length > bytes) {
-            links = null;
-            audit = null;
-            dropContent();
-            truncated = true;
+    /** Returns the same page with one field set. Null and false remove the field. */
+    public PageRecord with(Field field, @Nullable Object value) {
+        Object kept = Boolean.FALSE.equals(value) ? null : value;
+        if (kept == null && !has(field)) {
+            return this;
         }
+        @Nullable Object[] copy = values.clone();
+        copy[field.ordinal()] = kept;
+        return new PageRecord(copy, offset);
     }
 
-    public void dropContent() {
-        text = null;
-        markdown = null;
-        fields = null;
-        metadata = null;
-        anchors = List.of();
+    /** Returns the same page with some fields as another has them, or lacks them. */
+    public PageRecord taking(Predicate<Field> chosen, PageRecord other) {
+        @Nullable Object[] copy = values.clone();
+        FIELDS.stream().filter(chosen).forEach(field -> copy[field.ordinal()] = other.get(field));
+        return new PageRecord(copy, offset);
     }
 
-    /** Returns those of its text, Markdown and fields that it has, by their names in a line. */
-    public Map<String, Object> content() {
-        Map<String, Object> content = new HashMap<>();
-        content.compute("text", (name, absent) -> text);
-        content.compute("markdown", (name, absent) -> markdown);
-        content.compute("fields", (name, absent) -> fields);
-        return content;
+    public PageRecord without(Predicate<Field> dropped) {
+        return taking(dropped, NONE);
     }
 
-    /** Returns the line in UTF-8, with its line feed. */
-    public byte[] toLine() {
-        ByteArrayOutputStream line = new ByteArrayOutputStream(384);
-        try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), line)) {
-            json.writeStartObject();
-            json.writeStringProperty("url", url);
-            json.writeNumberProperty("depth", depth);
-            optional(json, "referrer", referrer);
-            if (status != 0) {
-                json.writeNumberProperty("status", status);
-            }
-            optional(json, "error", error == null ? null : error.label());
-            optional(json, "error_detail", errorDetail);
-            optional(json, "location", location);
-            optional(json, "content_type", contentType);
-            optional(json, "charset", charset);
-            if (length >= 0) {
-                json.writeNumberProperty("length", length);
-            }
-            flag(json, "truncated", truncated);
-            flag(json, "challenge", challenge);
-            flag(json, "rendered", rendered);
-            optional(json, "render_error", renderError);
-            json.writeStringProperty("fetched_at", Timestamps.of(fetchedAt));
-            json.writeNumberProperty("elapsed_ms", elapsedMillis);
-            json.writeNumberProperty("attempts", attempts);
-            if (pass != 0) {
-                json.writeNumberProperty("pass", pass);
-            }
-            optional(json, "change", change);
-            optional(json, "title", title);
-            optional(json, "canonical", canonical);
-            flag(json, "noindex", noindex);
-            optional(json, "duplicate_of", duplicateOf);
-            if (links != null) {
-                json.writeArrayPropertyStart("links");
-                links.forEach(json::writeString);
-                json.writeEndArray();
-            }
-            optional(json, "file", file);
-            optional(json, "rendered_file", renderedFile);
-            optional(json, "markdown_file", markdownFile);
-            optional(json, "screenshot", screenshot);
-            optional(json, "text", text);
-            optional(json, "markdown", markdown);
-            tree(json, "anchors", anchors.stream().allMatch(String::isEmpty) ? null : anchors);
-            tree(json, "fields", fields);
-            tree(json, "metadata", metadata);
-            if (audit != null) {
-                audit.write(json.writeName("audit"));
-            }
-            json.writeEndObject();
-            json.writeRaw('\n');
-        }
-        return line.toByteArray();
+    public @Nullable Object get(Field field) {
+        return values[field.ordinal()];
     }
 
-    private static void tree(JsonGenerator json, String name, @Nullable Object value) {
-        if (value != null) {
-            Json.write(json.writeName(name), value);
-        }
+    public boolean has(Field field) {
+        return get(field) != null;
     }
 
-    private static void optional(JsonGenerator json, String name, @Nullable String value) {
-        if (value != null) {
-            json.writeStringProperty(name, PlainText.forJson(value));
-        }
+    /** Returns a field as text, or the empty string if it is absent. */
+    public String text(Field field) {
+        return Objects.toString(get(field), "");
     }
 
-    private static void flag(JsonGenerator json, String name, boolean value) {
-        if (value) {
-            json.writeBooleanProperty(name, true);
-        }
+    public List<String> strings(Field field) {
+        return get(field) instanceof Collection<?> items ? items.stream().map(String::valueOf).toList() : List.of();
+    }
+
+    /** Returns where its line starts in the file, or -1 if it was not read from there. */
+public long offset() { return offset; }
+
+@Override
+public String url() { return text(Field.URL); }
+
+@Override
+public int depth() { return (int) number(Field.DEPTH, 0); }
+
+@Override
+public @Nullable String referrer() { return optional(Field.REFERRER); }
+
+@Override
+public int status() { return (int) number(Field.STATUS, 0); }
+
+@Override
+public @Nullable FetchError error() { return has(Field.ERROR) ? FetchError.valueOf(text(Field.ERROR).toUpperCase(Locale.ROOT)) : null; }
+
+@Override
+public boolean isTruncated() { return has(Field.TRUNCATED); }
+
+@Override
+public @Nullable String location() { return optional(Field.LOCATION); }
+
+@Override
+public String title() { return text(Field.TITLE); }
+
+@Override
+public String text() { return text(Field.TEXT); }
+
+@Override
+public String markdown() { return text(Field.MARKDOWN); }
+
+@Override
+public Map<String, Object> metadata() { return members(Field.METADATA); }
+
+@Override
+public Map<String, Object> fields() { return members(Field.FIELDS); }
+
+@Override
+public List<String> links() { return strings(Field.LINKS); }
+
+@Override
+public Change change() { return has(Field.CHANGE) ? Change.valueOf(text(Field.CHANGE).toUpperCase(Locale.ROOT)) : Change.NEW; }
+
+@Override
+public @Nullable String duplicateOf() { return optional(Field.DUPLICATE_OF); }
+
+@Override
+public boolean isRendered() { return has(Field.RENDERED); }
+
+@Override
+public boolean isStale() { return has(Field.STALE); }
+
+/** Returns -1 if it is unknown. */
+public long length() { return number(Field.LENGTH, -1); }
+
+public Instant fetchedAt() { return Instant.parse(text(Field.FETCHED_AT)); }
+
+public long elapsedMillis() { return number(Field.ELAPSED_MS, 0); }
+
+public long pass() { return number(Field.PASS, 1); }
+
+public boolean isHtml() { return has(Field.CHARSET); }
+
+public boolean challenge() { return has(Field.CHALLENGE); }
+
+public boolean noindex() { return has(Field.NOINDEX); }
+
+public boolean hasText() { return has(Field.TEXT) || has(Field.MARKDOWN); }
+
+public @Nullable String renderError() { return optional(Field.RENDER_ERROR); }
+
+public @Nullable PageAudit audit() { return (PageAudit) get(Field.AUDIT); }
+
+
+    /** Returns whether a pass found it new, changed or gone. */
+    public boolean isChangeOf(long inPass) {
+        return pass() == inPass && has(Field.CHANGE) && change() != Change.SAME;
+    }
+
+    /** Returns whether the page came whole and well. */
+    public boolean isGood() {
+        return status() / 100 == 2 && !isFailed();
+    }
+
+    /** Returns whether the server said that there is no such page. */
+    public boolean isGone() {
+        return HttpStatus.isGone(status()) && !isFailed();
+    }
+
+    public boolean isBroken() {
+        return has(Field.ERROR) || status() >= 400;
+    }
+
+    /** Returns whether the page is missing from the outputs for a reason that another try might mend. */
+    public boolean isFailed() {
+        return has(Field.ERROR) || challenge() || has(Field.RENDER_ERROR) || HttpStatus.mayPass(status());
+    }
+
+    /** Returns whether the answer says nothing about the page: it is neither good, nor a redirect, nor gone. */
+    public boolean isInconclusive() {
+        return isFailed() || !(status() / 100 == 2 || has(Field.LOCATION) || isGone());
+    }
+
+    /** Returns its status or error, in a few words. */
+    public String outcome() {
+        return has(Field.ERROR) ? text(Field.ERROR) + ": " + text(Field.ERROR_DETAIL) : "HTTP " + status() + (challenge() ? ", a bot check's challenge" : "");
+    }
+
+    @Override
+    public String toString() {
+        return text(has(Field.ERROR) ? Field.ERROR : Field.STATUS) + " " + url();
+    }
+
+    private @Nullable String optional(Field field) {
+        return get(field) instanceof String text ? text : null;
+    }
+
+    private long number(Field field, long otherwise) {
+        return get(field) instanceof Number number ? number.longValue() : otherwise;
+    }
+
+    @SuppressWarnings("unchecked") // The names in a JSON object are strings.
+    private Map<String, Object> members(Field field) {
+        return get(field) instanceof Map<?, ?> members ? Collections.unmodifiableMap((Map<String, Object>) members) : Map.of();
     }
 }

@@ -3,14 +3,14 @@ package dev.bloomcrawl.output;
 import java.time.Instant;
 
 /** Writes times in ISO 8601, always with milliseconds so that they sort as text. The part before those is cached. Thread-safe. */
-final class Timestamps {
+public final class Timestamps {
     private record Second(long epochSecond, String text) {}
 
     private static volatile Second latest = new Second(Long.MIN_VALUE, "");
 
     private Timestamps() {}
 
-    static String of(long epochMillis) {
+    public static String of(long epochMillis) {
         Second second = latest;
         long epochSecond = Math.floorDiv(epochMillis, 1000);
         if (second.epochSecond != epochSecond) {

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.parse;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -66,5 +68,24 @@ public enum ContentKind {
             return this == XML ? XHTML : HTML;
         }
         return this == UNKNOWN && MARKUP.matcher(text).lookingAt() && SitemapKind.of(start) == null ? HTML : this;
+    }
+
+    public static boolean isCss(@Nullable String contentType) {
+        return "text/css".equals(essence(contentType));
+    }
+
+    public static boolean isMarkdown(@Nullable String contentType) {
+        return "text/markdown".equals(essence(contentType)) || "text/x-markdown".equals(essence(contentType));
+    }
+
+    /** Servers label PDFs with any type, so only the bytes count. */
+    public static boolean isPdf(byte[] start) {
+        return new String(start, 0, Math.min(start.length, 64), ISO_8859_1).matches("(?s)[^<\\w]*%PDF-\\d.*");
+    }
+
+    /** Returns whether a body is a PDF, plain text or Markdown, by its type and its first bytes. */
+    public static boolean isDocument(@Nullable String contentType, byte[] start) {
+        String type = String.valueOf(essence(contentType));
+        return isPdf(start) || type.equals("text/plain") || isMarkdown(type) || (type.equals("application/pdf") && start.length > 0);
     }
 }

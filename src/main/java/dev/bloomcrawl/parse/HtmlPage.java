@@ -24,6 +24,18 @@ public final class HtmlPage {
     private static final long SCRIPT = Tokenizer.keyOf("script");
     private static final int HASHED_TEXT = 4000;
 
+    /**
+     * What is wanted of a page.
+     *
+     * @param agent the crawler's name, for meta elements that address it
+     */
+    public record Options(String agent, boolean withAssets, TreeNeed tree) {
+        /** For the links alone. */
+        public static Options of(String agent) {
+            return new Options(agent, false, TreeNeed.NONE);
+        }
+    }
+
     /** Pays for all that is made of this page. */
     public final PageMemory.Claim memory;
 
@@ -35,34 +47,34 @@ public final class HtmlPage {
     private final ByteBuffer text;
     private final boolean xml;
 
-    private HtmlPage(
-            PageMarkup markup, Encoding encoding, WebUrl url, ByteBuffer text, boolean xml, PageMemory.Claim memory) {
+    private final SharedTree tree;
+
+    /** Takes the markup if it is known already, from another encoding in which it reads the same. */
+private HtmlPage(ByteBuffer text, Encoding encoding, boolean xml, WebUrl url, Options options, PageMemory.Claim memory, @Nullable PageMarkup known) {
         this.memory = memory;
         this.url = url;
         this.text = text;
         this.xml = xml;
-        this.markup = markup;
         this.encoding = encoding;
+        this.tree = new SharedTree(text, encoding, xml, url, memory, options.tree());
+        this.markup = known != null ? known : scan(options);
         WebUrl declared = markup.base == null ? null : url.resolve(markup.base, encoding.queryCharset());
         this.base = declared == null ? url.withoutRoute() : declared;
     }
+
+
 
     /**
      * Reads a body. Its encoding is taken from the first of these that gives one: a byte order mark, the Content-Type
      * header, a meta element, an XML declaration, the bytes themselves.
      *
      * @param body starts at the start of its array
-     * @param agent the crawler's name, for meta elements that address it
      */
     public static HtmlPage read(
             ByteBuffer body,
             ContentKind kind,
             @Nullable String contentType,
-            WebUrl url,
-            String agent,
-            boolean withAssets,
-            PageMemory.Claim memory) {
-        memory.takeUpTo(PageMarkup.memoryFor(body.remaining()));
+            WebUrl url, Options options, PageMemory.Claim memory) { memory.takeUpTo(PageMarkup.memoryFor(body.remaining()));
         boolean xml = kind == ContentKind.XHTML;
         Encoding marked = Charsets.fromBom(body);
         Encoding certain = marked != null ? marked : Charsets.fromContentType(contentType);
@@ -73,40 +85,32 @@ public final class HtmlPage {
         if (certain != null) {
             int bom = marked == null ? 0 : marked == Encoding.UTF_8 ? 3 : 2;
             ByteBuffer text = body.duplicate().position(bom);
-            return new HtmlPage(parse(text, certain, xml, agent, withAssets, memory), certain, url, text, xml, memory);
+            return new HtmlPage(text, certain, xml, url, options, memory, null);
         }
         // As a browser does: start in a likely encoding, and start over if the page names another.
         Encoding tentative = Objects.requireNonNullElse(prolog, Encoding.UTF_8);
-        PageMarkup markup = parse(body, tentative, xml, agent, withAssets, memory);
+        HtmlPage first = new HtmlPage(body, tentative, xml, url, options, memory, null); PageMarkup markup = first.markup;
         Encoding actual = markup.declaredEncoding;
         if (actual == null) {
             actual = prolog != null || xml ? tentative : Charsets.guess(body);
         }
-        boolean readsTheSame = actual == tentative
-                || (actual.writesMarkupAsAscii() && tentative.writesMarkupAsAscii() && markup.isAscii());
-        return new HtmlPage(
-                readsTheSame ? markup : parse(body, actual, xml, agent, withAssets, memory),
-                actual,
-                url,
-                body,
-                xml,
-                memory);
+        if (actual == tentative) {
+            return first;
+        }
+        first.releaseTree();
+        boolean readsTheSame = actual.writesMarkupAsAscii() && tentative.writesMarkupAsAscii() && markup.isAscii();
+        return new HtmlPage(body, actual, xml, url, options, memory, readsTheSame ? markup : null);
     }
 
-    private static PageMarkup parse(
-            ByteBuffer body,
-            Encoding encoding,
-            boolean xml,
-            String agent,
-            boolean withAssets,
-            PageMemory.Claim memory) {
-        try {
-            return xml || withAssets
-                    ? TreeReader.read(body, encoding, xml, agent, withAssets, memory)
-                    : LinkScanner.read(body, encoding, agent);
-        } catch (Tokenizer.Unsure unsure) {
-            return TreeReader.read(body, encoding, false, agent, false, memory);
+    private PageMarkup scan(Options options) {
+        if (!xml && !options.withAssets()) {
+            try {
+                return LinkScanner.read(text, encoding, options.agent());
+            } catch (Tokenizer.Unsure unsure) {
+                // The tree decides.
+            }
         }
+        return TreeReader.read(text, encoding, xml, options, tree, memory);
     }
 
     public Encoding encoding() {
@@ -162,15 +166,7 @@ public final class HtmlPage {
         return withTree(tree -> !selector.select(tree.document()).isEmpty());
     }
 
-    /** Returns the links that its markup or their words show to be actions, and not pages. */
-    public Set<WebUrl> actionLinks() {
-        return withTree(tree -> tree.document()
-                .selectStream("a[href], area[href]")
-                .filter(ActionLinks::isOne)
-                .map(link -> resolve(link.attr("href")))
-                .filter(Objects::nonNull)
-                .collect(Collectors.toSet()));
-    }
+
 
     /** Returns the charset in which a form is sent: the first known one of its {@code accept-charset}, or the page's. */
     public Charset formCharset(String accepted) {
@@ -222,22 +218,19 @@ public final class HtmlPage {
         return encoding.charset().decode(text.duplicate()).toString();
     }
 
-    /** Builds its tree, and works on it. A page that is very large for the heap is cut. */
+    /** Works on its tree, and leaves that as it is. A page that is very large for the heap is cut. */
     public <T> T withTree(Function<PageTree, T> work) {
-        return withTree(false, work);
+        return memory.onACore(() -> tree.use(false, work));
     }
 
-    /** The same, and its nodes may know their positions in the source. */
-    public <T> T withTree(boolean withPositions, Function<PageTree, T> work) {
-        return memory.onACore(() -> {
-            PageTree tree = PageTree.build(
-                    text, encoding, PageTree.parser(xml).setTrackPosition(withPositions), url.toString(), memory);
-            try {
-                return work.apply(tree);
-            } finally {
-                memory.giveBack(tree.bytes());
-            }
-        });
+    /** The same for work that changes the tree. Any later reader gets a new one. */
+    public <T> T withTreeToPrune(Function<PageTree, T> work) {
+        return memory.onACore(() -> tree.use(true, work));
+    }
+
+    /** Gives back the memory of the tree, once all its readers are done. */
+    public void releaseTree() {
+        tree.release();
     }
 
     /** Builds a tree that the caller may keep, outside the crawl's budget. Only markup that multiplies itself is cut. */

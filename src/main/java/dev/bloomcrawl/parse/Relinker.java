@@ -81,12 +81,12 @@ public final class Relinker {
             PageMemory.Claim memory,
             BiFunction<WebUrl, String, String> relocate) {
         ContentKind kind = ContentKind.of(contentType);
-        HtmlPage page = HtmlPage.read(ByteBuffer.wrap(body), kind, contentType, url, "", false, memory);
+        HtmlPage page = HtmlPage.read(ByteBuffer.wrap(body), kind, contentType, url, new HtmlPage.Options("", false, TreeNeed.WITH_POSITIONS), memory);
         Relinker relinker = new Relinker(page, rendered, relocate);
         // No header names the charset of a file, so the page must.
         boolean marked = Charsets.fromBom(ByteBuffer.wrap(body)) != null
                 || page.encoding().name().startsWith("UTF-16");
-        return page.withTree(true, tree -> {
+        return page.withTreeToPrune(tree -> {
             relinker.hasBase = tree.document().selectFirst("base[href]") != null;
             tree.document().forEach(relinker::visit);
             String text = relinker.edited(marked || kind == ContentKind.XHTML ? -1 : startOfHead(tree.document()));

@@ -9,7 +9,7 @@ import org.jsoup.parser.StreamParser;
 
 /** Reads a page with jsoup, whose answer is the reference. */
 final class TreeReader {
-    /** A larger page is pruned as it is read, so that its tree is never whole. */
+    /** A larger page is pruned as it is read, unless its whole tree is needed anyway. */
     private static final int LARGEST_WHOLE_TREE = 256 << 10;
     /** Even then, jsoup holds one run of text several times over. */
     private static final int BYTES_PER_PRUNED_BYTE = 8;
@@ -21,17 +21,15 @@ final class TreeReader {
             ByteBuffer body,
             Encoding encoding,
             boolean xml,
-            String agent,
-            boolean withAssets,
-            PageMemory.Claim memory) {
-        PageMarkup markup = new PageMarkup(agent);
+            HtmlPage.Options options, SharedTree shared, PageMemory.Claim memory) { PageMarkup markup = new PageMarkup(options.agent());
         Consumer<Element> visitor = element -> {
             visit(element, markup);
-            if (withAssets) {
+            if (options.withAssets()) {
                 Assets.collect(element, markup::asset);
             }
         };
-        if (body.remaining() > LARGEST_WHOLE_TREE || !readWhole(body, encoding, xml, memory, visitor)) {
+        boolean small = body.remaining() <= LARGEST_WHOLE_TREE || (options.tree() != TreeNeed.NONE && PageTree.memoryFor(body) < memory.limit() / 3);
+ if (!small || !shared.use(false, tree -> readWhole(tree, visitor))) {
             long taken = memory.takeUpTo((long) BYTES_PER_PRUNED_BYTE * body.remaining());
             long source = taken / BYTES_PER_PRUNED_BYTE;
             readPruning(PageTree.parserOf(body, encoding, PageTree.parser(xml), "", source), visitor);
@@ -41,14 +39,11 @@ final class TreeReader {
         return markup;
     }
 
-    /** Returns false, and visits nothing, if the tree does not fit. */
-    private static boolean readWhole(
-            ByteBuffer body, Encoding encoding, boolean xml, PageMemory.Claim memory, Consumer<Element> visitor) {
-        PageTree tree = PageTree.build(body, encoding, PageTree.parser(xml), "", memory);
+    /** Returns false, and visits nothing, if the tree did not fit. */
+    private static boolean readWhole(PageTree tree, Consumer<Element> visitor) {
         if (!tree.cut()) {
             tree.document().forEach(visitor);
         }
-        memory.giveBack(tree.bytes());
         return !tree.cut();
     }
 

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.render;
 
+import dev.bloomcrawl.frontier.Lease.Purpose;
+
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.url.WebUrl;

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.render;
 
+import dev.bloomcrawl.output.Json;
+import org.jspecify.annotations.Nullable;
+
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -16,9 +19,9 @@ import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.json.JsonFactory;
 
 /** A JSON object of the DevTools protocol. A member that is missing reads as empty, zero or false. */
-record Message(Map<String, Object> members) {
+record Message(Map<String, Object> members) implements Json.Writable {
     /** Bytes that are written as base64 straight from a stream. */
-    record Binary(InputStream bytes) {}
+    record Binary(InputStream bytes) implements Json.Writable { @Override public void writeTo(JsonGenerator json) { json.writeBinary(bytes, -1); } }
 
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -39,7 +42,7 @@ record Message(Map<String, Object> members) {
     static Message parse(byte[] json) {
         try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), json)) {
             parser.nextToken();
-            return (Message) read(parser);
+            return new Message(Json.readObject(parser));
         }
     }
 
@@ -59,59 +62,36 @@ record Message(Map<String, Object> members) {
         return Boolean.TRUE.equals(members.get(name));
     }
 
-    Message object(String name) {
-        return members.get(name) instanceof Message inner ? inner : of();
-    }
+    Message object(String name) { return wrap(members.get(name)) instanceof Message inner ? inner : of(); }
 
     <T> List<T> list(String name, Class<T> type) {
         return members.get(name) instanceof List<?> items
-                ? items.stream().filter(type::isInstance).map(type::cast).toList()
+                ? items.stream().map(Message::wrap).filter(type::isInstance).map(type::cast).toList()
                 : List.of();
     }
 
     void writeTo(OutputStream out) {
         try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), out)) {
-            write(json, this);
+            writeTo(json);
         }
     }
 
-    private static Object read(JsonParser json) {
-        if (json.currentToken() == JsonToken.START_OBJECT) {
-            Map<String, Object> members = new LinkedHashMap<>();
-            for (String name; (name = json.nextName()) != null; ) {
-                json.nextToken();
-                members.put(name, read(json));
+    /** A text is sent exactly as it is, as it may be a password. */
+    @Override
+    public void writeTo(JsonGenerator json) {
+        json.writeStartObject();
+        members.forEach((name, member) -> {
+            if (member instanceof String text) {
+                json.writeStringProperty(name, text);
+            } else {
+                Json.write(json.writeName(name), member);
             }
-            return new Message(members);
-        }
-        if (json.currentToken() == JsonToken.START_ARRAY) {
-            List<Object> items = new ArrayList<>();
-            while (json.nextToken() != JsonToken.END_ARRAY) {
-                items.add(read(json));
-            }
-            return items;
-        }
-        if (json.currentToken().isNumeric()) {
-            return json.getDoubleValue();
-        }
-        return json.currentToken().isBoolean() ? json.getBooleanValue() : json.getString();
+        });
+        json.writeEndObject();
     }
 
-    private static void write(JsonGenerator json, Object value) {
-        if (value instanceof Message object) {
-            json.writeStartObject();
-            object.members.forEach((name, member) -> write(json.writeName(name), member));
-            json.writeEndObject();
-        } else if (value instanceof List<?> items) {
-            json.writeStartArray();
-            items.forEach(item -> write(json, item));
-            json.writeEndArray();
-        } else if (value instanceof Binary binary) {
-            json.writeBinary(binary.bytes(), -1);
-        } else if (value instanceof String text) {
-            json.writeString(text);
-        } else {
-            json.writeRawValue(value.toString());
-        }
+    @SuppressWarnings("unchecked") // The names in a JSON object are strings.
+    private static @Nullable Object wrap(@Nullable Object value) {
+        return value instanceof Map<?, ?> members ? new Message((Map<String, Object>) members) : value;
     }
 }

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.render;
 
+import dev.bloomcrawl.worker.RenderedPage;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.config.Settings;

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.render;
 
+import dev.bloomcrawl.worker.RenderedPage;
+
 import dev.bloomcrawl.config.Settings;
 import dev.bloomcrawl.fetch.BodySpace;
 import dev.bloomcrawl.model.CrawlException;

@@ -1,8 +1,10 @@
 package dev.bloomcrawl.report;
 
+import dev.bloomcrawl.output.Field;
+
 import dev.bloomcrawl.audit.AuditedPage;
 import dev.bloomcrawl.audit.Check;
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -35,7 +37,7 @@ final class CrawlFigures implements Check {
 
     @Override
     public void page(AuditedPage page) {
-        PageLine line = page.line();
+        PageRecord line = page.line();
         statuses.merge(statusOf(line), 1L, Long::sum);
         depths[Math.min(DEEPEST, line.depth())]++;
         if (line.status() != 0) {
@@ -45,12 +47,12 @@ final class CrawlFigures implements Check {
             largest.add(new Measured(line.url(), line.length()));
         }
         if (line.isChangeOf(pass)) {
-            changes.add(new Changed(line.url(), String.valueOf(line.change()), line.outcome()));
+            changes.add(new Changed(line.url(), line.change().label(), line.outcome()));
         }
     }
 
-    static String statusOf(PageLine line) {
-        return Objects.requireNonNullElse(line.error(), Integer.toString(line.status()));
+    static String statusOf(PageRecord line) {
+        return line.has(Field.ERROR) ? line.text(Field.ERROR) : Integer.toString(line.status());
     }
 
     Map<String, Long> depths() {

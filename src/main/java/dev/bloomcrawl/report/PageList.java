@@ -9,7 +9,7 @@ import dev.bloomcrawl.audit.Destination;
 import dev.bloomcrawl.audit.Finding.Place;
 import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.output.PageAudit.Link;
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.store.ScratchTable;
 import dev.bloomcrawl.store.TextTable;
 import dev.bloomcrawl.url.ReadableUrls;
@@ -46,7 +46,7 @@ final class PageList implements Check {
 
     @Override
     public void page(AuditedPage page) {
-        PageLine line = page.line();
+        PageRecord line = page.line();
         if (page.place().number() < MOST_URLS) {
             String name = audit.names.page(line.url());
             rows.put(
@@ -58,7 +58,7 @@ final class PageList implements Check {
                             ? line.outcome()
                             : line.location() != null
                                     ? "redirects to " + ReadableUrls.of(line.location())
-                                    : Objects.requireNonNullElse(line.title(), ""));
+                                    : line.title());
         }
     }
 

@@ -11,7 +11,7 @@ import dev.bloomcrawl.audit.Incomplete;
 import dev.bloomcrawl.audit.Rule;
 import dev.bloomcrawl.inspect.CrawlStatus;
 import dev.bloomcrawl.output.Figures;
-import dev.bloomcrawl.store.Change;
+import dev.bloomcrawl.model.Change;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.ReadableUrls;
@@ -79,7 +79,7 @@ final class ReportPage {
                         ? ""
                         : " Pass " + pass + ": "
                                 + Stream.of(Change.values())
-                                        .map(change -> count(totals.get(change.count)) + " " + change.label())
+                                        .map(change -> count(totals.get(Count.of(change))) + " " + change.label())
                                         .collect(joining(", "))
                                 + ".")
                 + (coverage.outward() == 0 ? "" : " Not checked: " + count(coverage.outward(), "outward link") + ".")

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells where a crawl sends credentials, and which URLs there name an action such as signing out. */
 public final class SignedInScope {
+    private static final Pattern SIGN_IN_URL = Pattern.compile("(?i)log[-_]?[io]n|sign[-_]?[io]n|[/.](?:auth|sso|oauth2?|saml)\\b");
+
     private static final String SIGN_OUT = "(?:log|sign)[-_]?(?:out|off)";
     private static final String ACTION = "(?:" + SIGN_OUT
             + "|delete|del|remove|destroy|edit|trash|purge|revert|rollback|unsubscribe|unwatch|unfollow|markpatrolled)";
@@ -79,5 +81,15 @@ public final class SignedInScope {
                 .matcher(url.toString())
                 .region(url.origin().length(), url.toString().length());
         return action.find() ? action.group().replaceAll("^\\W|\\W$", "") : null;
+    }
+
+    /** Returns whether a URL looks like that of a login page. */
+    public static boolean namesLogin(WebUrl url) {
+        return SIGN_IN_URL.matcher(url.toString()).find();
+    }
+
+    /** Returns whether a secret that is meant for one URL may go to another: on the same site, and no less encrypted. */
+    public static boolean isSameSite(WebUrl meant, WebUrl other) {
+        return Hosts.registrableDomain(meant.host()).equals(Hosts.registrableDomain(other.host())) && (other.isHttps() || !meant.isHttps());
     }
 }

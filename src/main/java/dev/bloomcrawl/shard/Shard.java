@@ -102,30 +102,7 @@ public final class Shard {
         }
     }
 
-    /**
-     * Ends a lease whose URL is done. Its lines, its removal from the queue and its counts go into one commit, which is no
-     * earlier than that of any link that it found.
-     *
-     * @param chain the redirects whose lines were kept back
-     * @param own the line of the last request, if it has one
-     * @param more what else goes into the same commit
-     */
-    public void finish(Lease lease, List<Hop> chain, @Nullable OutputLine own, Consumer<Commit> more) {
-        List<OutputLine> lines = new ArrayList<>(1);
-        for (Hop hop : chain) {
-            if (hop.line() != null) {
-                lines.add(hop.line());
-            }
-        }
-        if (own != null) {
-            lines.add(own);
-        }
-        log.appendAndAwaitRoom(commit -> {
-            commit.finish(lease.entry(), lines);
-            more.accept(commit);
-        });
-        frontier.done(lease, lines.size());
-    }
+
 
     public int levelOf(QueuedUrl entry) {
         return levelByLevel && entry.kind() != QueuedUrl.Kind.SITEMAP ? entry.depth() : 0;

@@ -1,8 +1,10 @@
 package dev.bloomcrawl.sink;
 
+import dev.bloomcrawl.output.Field;
+
 import dev.bloomcrawl.output.FileNames;
 import dev.bloomcrawl.output.PageRecord;
-import dev.bloomcrawl.worker.PageResult;
+import dev.bloomcrawl.worker.Visit;
 import java.io.IOException;
 
 /** Saves each good response's body under {@code files/}, for {@code output.files}. */
@@ -13,17 +15,15 @@ record BodyFileSink(Sink.Context context, StagedFiles files) implements Sink {
     }
 
     @Override
-    public void stage(PageResult result) throws IOException {
-        PageRecord page = result.page;
+    public void stage(Visit visit) throws IOException {
+        PageRecord page = visit.page();
         if (wantsBodies()
-                && result.hasBodyToKeep()
-                && page.status / 100 == 2
-                && page.error == null
-                && !page.challenge) {
-            page.file = files.add(
-                    result,
-                    page.charset != null ? FileNames.Kind.HTML : FileNames.Kind.OTHER,
-                    result.response.body().open());
+                && visit.hasBodyToKeep()
+                && page.status() / 100 == 2 && !page.has(Field.ERROR) && !page.challenge()) {
+            visit.set(Field.FILE, files.add(
+                    visit,
+                    page.isHtml() ? FileNames.Kind.HTML : FileNames.Kind.OTHER,
+                    visit.response.body().open()));
         }
     }
 }

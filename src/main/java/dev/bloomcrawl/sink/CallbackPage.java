@@ -1,72 +1,52 @@
 package dev.bloomcrawl.sink;
 
-import dev.bloomcrawl.model.FetchError;
-import dev.bloomcrawl.model.Page;
-import dev.bloomcrawl.parse.HtmlPage;
-import dev.bloomcrawl.scope.UrlPolicy;
-import dev.bloomcrawl.shard.LinkIntake;
-import dev.bloomcrawl.store.QueuedUrl;
-import dev.bloomcrawl.url.WebUrl;
-import dev.bloomcrawl.worker.PageResult;
 import java.nio.ByteBuffer;
+import java.util.concurrent.CancellationException;
+import org.jsoup.nodes.Document;
+import dev.bloomcrawl.output.Field;
+import okhttp3.Headers;
+import dev.bloomcrawl.parse.HtmlPage;
+import dev.bloomcrawl.shard.LinkIntake;
+import dev.bloomcrawl.worker.LinkListStep;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
-import okhttp3.Headers;
-import org.jsoup.nodes.Document;
 import org.jspecify.annotations.Nullable;
+import dev.bloomcrawl.model.Page;
+import dev.bloomcrawl.output.PageRecord;
+import dev.bloomcrawl.store.QueuedUrl;
+import dev.bloomcrawl.scope.UrlPolicy;
+import dev.bloomcrawl.worker.Visit;
+import dev.bloomcrawl.url.WebUrl;
 
-/** The {@link Page} that a program's callback is given. It stays valid after the response has been closed. */
-final class CallbackPage implements Page, AutoCloseable {
+/** A page together with its response, for a program's callback. It stays valid after the response has been closed. */
+final class CallbackPage extends PageRecord implements Page, AutoCloseable {
     private final QueuedUrl entry;
-    private final int status;
-    private final @Nullable FetchError error;
-    private final boolean truncated;
     private final Headers headers;
     private final UrlPolicy policy;
     private final ByteBuffer body;
+    private final boolean bodyIsCut;
     private final @Nullable HtmlPage html;
     private @Nullable Document document;
     private @Nullable LinkIntake intake;
 
-    CallbackPage(PageResult result) {
-        this.entry = result.entry;
-        this.status = result.page.status;
-        this.error = result.page.error;
-
-        this.headers = result.response.allHeaders();
-        this.html = result.page.challenge ? null : result.html();
-        this.body = result.response.body().load(Integer.MAX_VALUE);
-        this.truncated =
-                result.page.truncated || body.limit() < result.response.body().length();
-
-        this.intake = result.intake;
-        this.policy = result.policy;
+    CallbackPage(Visit visit) {
+        super(completed(visit));
+        this.entry = visit.entry;
+        this.headers = visit.response.allHeaders();
+        this.html = visit.page().challenge() ? null : visit.html();
+        this.body = visit.response.body().load(Integer.MAX_VALUE);
+        this.bodyIsCut = body.limit() < visit.response.body().length();
+        this.intake = visit.intake;
+        this.policy = visit.policy;
     }
 
-    @Override
-    public String url() {
-        return entry.url().toString();
-    }
-
-    @Override
-    public int depth() {
-        return entry.depth();
-    }
-
-    @Override
-    public @Nullable String referrer() {
-        return entry.referrer();
-    }
-
-    @Override
-    public int status() {
-        return status;
-    }
-
-    @Override
-    public @Nullable FetchError error() {
-        return error;
+    /** A callback gets the links whether or not they are stored, and after a 304 the content that it confirms. */
+    private static PageRecord completed(Visit visit) {
+        PageRecord page = visit.page();
+        if (page.status() == 304 && visit.before != null) {
+            return visit.earlierPage().taking(field -> field.kind == Field.Kind.REQUEST, page);
+        }
+        return page.has(Field.LINKS) || !visit.isReadable() ? page : page.with(Field.LINKS, LinkListStep.linksOf(visit, () -> {}));
     }
 
     @Override
@@ -88,7 +68,7 @@ final class CallbackPage implements Page, AutoCloseable {
 
     @Override
     public boolean isTruncated() {
-        return truncated;
+        return super.isTruncated() || bodyIsCut;
     }
 
     @Override
@@ -102,14 +82,12 @@ final class CallbackPage implements Page, AutoCloseable {
     @Override
     public synchronized void follow(String link) {
         if (intake == null) {
-            throw new IllegalStateException(
-                    "follow works only until the callback returns; after that, use Crawler.add");
+            throw new IllegalStateException("follow works only until the callback returns; after that, use Crawler.add");
         }
         WebUrl url = entry.url().resolve(link);
         try {
             if (url != null) {
-                intake.offer(QueuedUrl.of(
-                        policy.withRoute(url, link, id -> false), QueuedUrl.Kind.PAGE, depth() + 1, url()));
+                intake.offer(QueuedUrl.of(policy.withRoute(url, link, id -> false), QueuedUrl.Kind.PAGE, depth() + 1, url()));
             }
         } catch (CancellationException crawlHasEnded) {
             // Then this page will not be committed either.
@@ -119,10 +97,5 @@ final class CallbackPage implements Page, AutoCloseable {
     @Override
     public synchronized void close() {
         intake = null;
-    }
-
-    @Override
-    public String toString() {
-        return (error == null ? String.valueOf(status) : error.label()) + " " + url();
     }
 }

@@ -6,7 +6,7 @@ import dev.bloomcrawl.model.PageHandler;
 import dev.bloomcrawl.shard.LinkFilter;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.worker.PageOutput;
-import dev.bloomcrawl.worker.PageResult;
+import dev.bloomcrawl.worker.Visit;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.Condition;
@@ -47,10 +47,10 @@ public final class Callbacks implements PageOutput, LinkFilter {
 
     /** Runs before the page is marked as done, so no crash can make the program miss it. */
     @Override
-    public void stage(PageResult result) {
+    public void stage(Visit visit) {
 
-        if (handler != null && result.entry.kind().hasLine()) {
-            try (CallbackPage page = new CallbackPage(result)) {
+        if (handler != null && visit.entry.kind().hasLine()) {
+            try (CallbackPage page = new CallbackPage(visit)) {
                 call("page callback", page.url(), false, () -> {
                     handler.handle(page);
                     return true;

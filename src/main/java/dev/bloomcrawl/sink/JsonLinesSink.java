@@ -1,6 +1,9 @@
 package dev.bloomcrawl.sink;
 
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageCodec.Detail;
+import dev.bloomcrawl.output.PageCodec;
+
+import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.output.PagesFile;
 import dev.bloomcrawl.output.StaleStateException;
 import dev.bloomcrawl.store.Commit;
@@ -47,9 +50,7 @@ final class JsonLinesSink implements Sink {
     }
 
     @Override
-    public Map<String, Object> lineAt(long offset) {
-        return PageLine.wholeAt(context.directory().pages(), offset);
-    }
+    public PageRecord lineAt(long offset) { return PageCodec.at(context.directory().pages(), offset, Detail.WHOLE); }
 
     @Override
     public void plan(Commit commit) {

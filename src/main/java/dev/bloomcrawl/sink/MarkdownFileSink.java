@@ -1,11 +1,13 @@
 package dev.bloomcrawl.sink;
 
+import dev.bloomcrawl.output.Field;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.output.FileNames;
 import dev.bloomcrawl.output.Json;
 import dev.bloomcrawl.output.PlainText;
-import dev.bloomcrawl.worker.PageResult;
+import dev.bloomcrawl.worker.Visit;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -16,28 +18,27 @@ import java.util.stream.Collectors;
 /** Saves each page's Markdown under {@code markdown/}, for {@code output.markdown}. */
 record MarkdownFileSink(StagedFiles files) implements Sink {
     @Override
-    public void stage(PageResult result) throws IOException {
-        String markdown = result.page.markdown;
-        if (markdown != null && result.hasBodyToKeep()) {
-            result.page.markdownFile = files.add(
-                    result,
+    public void stage(Visit visit) throws IOException {
+        String markdown = visit.page().markdown(); if (visit.page().has(Field.MARKDOWN) && visit.hasBodyToKeep()) {
+            visit.set(Field.MARKDOWN_FILE, files.add(
+                    visit,
                     FileNames.Kind.MARKDOWN,
-                    new ByteArrayInputStream(PlainText.wellFormed(frontMatterOf(result) + markdown)
-                            .getBytes(UTF_8)));
+                    new ByteArrayInputStream(PlainText.wellFormed(frontMatterOf(visit) + markdown)
+                            .getBytes(UTF_8))));
         }
     }
 
     /** Each value is a JSON string, which YAML reads as the same text. */
-    private static String frontMatterOf(PageResult result) {
-        if (!result.policy.settings.output().metadata()) {
+    private static String frontMatterOf(Visit visit) {
+        if (!visit.policy.settings.output().metadata()) {
             return "";
         }
         Map<String, Object> values =
-                new LinkedHashMap<>(Map.of("url", result.entry.url().toString()));
-        if (result.page.title != null) {
-            values.put("title", result.page.title);
+                new LinkedHashMap<>(Map.of("url", visit.entry.url().toString()));
+        if (visit.page().has(Field.TITLE)) {
+            values.put("title", visit.page().title());
         }
-        values.putAll(Objects.requireNonNullElse(result.page.metadata, Map.of()));
+        values.putAll(visit.page().metadata());
         values.remove("json_ld");
         return values.entrySet().stream()
                 .map(value -> value.getKey() + ": " + Json.text(value.getValue()) + "\n")

@@ -1,19 +1,21 @@
 package dev.bloomcrawl.sink;
 
+import dev.bloomcrawl.output.Field;
+import dev.bloomcrawl.worker.RenderedPage;
+
 import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.output.FileNames;
-import dev.bloomcrawl.worker.PageResult;
+import dev.bloomcrawl.worker.Visit;
 import java.io.IOException;
 
 /** Saves each rendered page under {@code rendered/} when bodies are kept, as its body alone would make an empty mirror. */
 record RenderedFileSink(StagedFiles files) implements Sink {
     @Override
-    public void stage(PageResult result) throws IOException {
-        Body html = result.renderedHtml();
-        if (html != null
-                && result.hasBodyToKeep()
-                && result.policy.settings.output().keepsBodies()) {
-            result.page.renderedFile = files.add(result, FileNames.Kind.RENDERED, html.open());
+    public void stage(Visit visit) throws IOException {
+        RenderedPage rendered = visit.rendered(); if (rendered != null
+                && visit.hasBodyToKeep()
+                && visit.policy.settings.output().keepsBodies()) {
+            visit.set(Field.RENDERED_FILE, files.add(visit, FileNames.Kind.RENDERED, rendered.html().open()));
         }
     }
 }

@@ -1,17 +1,20 @@
 package dev.bloomcrawl.sink;
 
+import dev.bloomcrawl.output.Field;
+import dev.bloomcrawl.worker.RenderedPage;
+
 import dev.bloomcrawl.output.FileNames;
-import dev.bloomcrawl.worker.PageResult;
+import dev.bloomcrawl.worker.Visit;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 
 /** Saves each rendered page's picture under {@code screenshots/}, for {@code render.screenshots}. */
 record ScreenshotSink(StagedFiles files) implements Sink {
     @Override
-    public void stage(PageResult result) throws IOException {
-        byte[] picture = result.screenshot();
-        if (picture != null && result.entry.kind().hasLine()) {
-            result.page.screenshot = files.add(result, FileNames.Kind.SCREENSHOT, new ByteArrayInputStream(picture));
+    public void stage(Visit visit) throws IOException {
+        RenderedPage rendered = visit.rendered(); byte[] picture = rendered == null ? null : rendered.screenshot();
+        if (picture != null && visit.entry.kind().hasLine()) {
+            visit.set(Field.SCREENSHOT, files.add(visit, FileNames.Kind.SCREENSHOT, new ByteArrayInputStream(picture)));
         }
     }
 }

@@ -7,7 +7,7 @@ import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.store.CommitLog;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.worker.PageOutput;
-import dev.bloomcrawl.worker.PageResult;
+import dev.bloomcrawl.worker.Visit;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -40,7 +40,7 @@ interface Sink extends PageOutput, Closeable {
     default void recover(Store store, CommitLog log) throws IOException {}
 
     @Override
-    default void stage(PageResult result) throws IOException {}
+    default void stage(Visit visit) throws IOException {}
 
     /** Records in a commit what the output will be after it. Runs under the commit log's lock, so it must be quick. */
     default void plan(Commit commit) throws IOException {}

@@ -9,7 +9,7 @@ import dev.bloomcrawl.store.CrawlMetadata;
 import dev.bloomcrawl.store.MetadataKey.Topic;
 import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals.Count;
-import dev.bloomcrawl.worker.PageResult;
+import dev.bloomcrawl.worker.Visit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -39,22 +39,22 @@ final class StagedFiles implements Sink {
 
     /** Writes a page's file to the staging folder, and returns the path that it will have in the crawl directory, or null if the page's earlier file stays. */
     @Nullable
-    String add(PageResult result, FileNames.Kind kind, InputStream content) throws IOException {
+    String add(Visit visit, FileNames.Kind kind, InputStream content) throws IOException {
         prepare();
-        String owner = result.fingerprint.hex();
+        String owner = visit.fingerprint.hex();
         // A URL is done once in a pass, so no earlier commit has used this staged name.
         Move move = new Move(
                 owner + "-" + pass + "-" + kind,
-                Objects.requireNonNull(names).of(result.entry.url().toString(), owner, kind));
+                Objects.requireNonNull(names).of(visit.entry.url().toString(), owner, kind));
         // What a failed rendering gives must not replace what a good one gave.
-        if (result.page.renderError != null
-                && result.before != null
+        if (visit.page().renderError() != null
+                && visit.before != null
                 && Files.exists(files.root().resolve(move.target()))) {
             content.close();
             return null;
         }
         files.stage(move, content);
-        result.attach(new Staged(move));
+        Commit.Attachment attachment = new Staged(move); visit.onCommit(commit -> commit.attach(attachment));
         return move.target();
     }
 

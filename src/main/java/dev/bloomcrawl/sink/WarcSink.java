@@ -1,5 +1,8 @@
 package dev.bloomcrawl.sink;
 
+import dev.bloomcrawl.output.PageCodec.Detail;
+import dev.bloomcrawl.output.PageCodec;
+
 import dev.bloomcrawl.config.Version;
 import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.Exchange;
@@ -8,7 +11,7 @@ import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.fetch.SecretMask;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.output.Capture;
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.output.WarcFiles;
 import dev.bloomcrawl.output.WarcRecords;
 import dev.bloomcrawl.store.Commit;
@@ -17,7 +20,7 @@ import dev.bloomcrawl.store.Store;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.WebUrl;
-import dev.bloomcrawl.worker.PageResult;
+import dev.bloomcrawl.worker.Visit;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -82,9 +85,9 @@ final class WarcSink implements Sink {
     }
 
     @Override
-    public void stage(PageResult result) throws IOException {
-        if (wantsBodies() && result.hasBodyToKeep()) {
-            result.attach(archive(result.entry.url(), result.response, originalOf(result)));
+    public void stage(Visit visit) throws IOException {
+        if (wantsBodies() && visit.hasBodyToKeep()) {
+            Commit.Attachment attachment = archive(visit.entry.url(), visit.response, originalOf(visit)); visit.onCommit(commit -> commit.attach(attachment));
         }
     }
 
@@ -120,11 +123,11 @@ final class WarcSink implements Sink {
     }
 
     /** Returns null unless it is a 304 that confirms an earlier line. */
-    private Capture.@Nullable Original originalOf(PageResult result) throws IOException {
-        if (result.page.status != 304 || result.before == null) {
+    private Capture.@Nullable Original originalOf(Visit visit) throws IOException {
+        if (visit.page().status() != 304 || visit.before == null) {
             return null;
         }
-        PageLine earlier = PageLine.at(context.directory().pages(), result.before.content());
+        PageRecord earlier = PageCodec.at(context.directory().pages(), visit.before.content(), Detail.WITHOUT_CONTENT);
         return new Capture.Original(earlier.url(), earlier.fetchedAt());
     }
 

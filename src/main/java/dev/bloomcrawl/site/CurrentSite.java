@@ -1,10 +1,15 @@
 package dev.bloomcrawl.site;
 
+import dev.bloomcrawl.output.PageCodec.Detail;
+import dev.bloomcrawl.output.Field;
+import java.util.stream.Stream;
+import static dev.bloomcrawl.site.SiteEntry.Omissions.everywhere;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bloomcrawl.inspect.CrawlRecords;
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.store.ScratchTable;
 import dev.bloomcrawl.store.TextTable;
 import dev.bloomcrawl.url.WebUrl;
@@ -27,27 +32,10 @@ import org.jspecify.annotations.Nullable;
  * another page, that page is in, by {@link Groups}.
  */
 public final class CurrentSite implements AutoCloseable {
-    /** Hears a line, with the fields that held its URL's words before and after it. They are read when asked for. */
-    public interface LineListener {
-        void hear(PageLine line, Supplier<Map<String, Object>> before, Supplier<Map<String, Object>> after);
-    }
+    /** A line, with the lines that held its URL's words before and after it. Those are read when asked for. */
+    public record Revision(PageRecord line, Supplier<PageRecord> before, Supplier<PageRecord> after) {}
 
-    /** The fields that describe one request. All others describe a page's content. */
-    private static final Set<String> OF_A_REQUEST = Set.of(
-            "url",
-            "depth",
-            "referrer",
-            "status",
-            "error",
-            "error_detail",
-            "location",
-            "challenge",
-            "render_error",
-            "fetched_at",
-            "elapsed_ms",
-            "attempts",
-            "pass",
-            "change");
+
 
     public final CrawlRecords records;
     private final ScratchTable table;
@@ -65,41 +53,43 @@ public final class CurrentSite implements AutoCloseable {
             states.settleTemporaryRedirects();
             canonicals = new Canonicals(states, table);
             groups = new Groups(states, canonicals, table);
-        } catch (IOException | RuntimeException e) {
+        } catch (RuntimeException e) {
             table.close();
             throw e;
         }
     }
 
-    /** Goes through the lines of all passes, and tells how each left the words of its URL. */
-    public static void replay(CrawlRecords records, Path scratch, LineListener listener) throws IOException {
-        try (ScratchTable table = new ScratchTable(scratch)) {
-            UrlStates states = new UrlStates(records, table);
-            records.forEachLine(line -> {
-                UrlState before = states.of(line.url());
-                UrlState after = states.add(line);
-                listener.hear(
-                        line,
-                        () -> states.wordsAt(wordsOf(before)).line(),
-                        () -> states.wordsAt(wordsOf(after)).line());
-            });
-        }
+    /** Returns the lines of all passes, and how each left the words of its URL. The caller closes the stream. */
+    public static Stream<Revision> replay(CrawlRecords records, Path scratch) throws IOException {
+        ScratchTable table = new ScratchTable(scratch);
+        UrlStates states = new UrlStates(records, table);
+        return records.lines(Detail.WITHOUT_CONTENT).onClose(table::close).map(line -> {
+            UrlState before = states.of(line.url());
+            UrlState after = states.add(line);
+            return new Revision(line, () -> states.wordsAt(wordsOf(before)).line(), () -> states.wordsAt(wordsOf(after)).line());
+        });
     }
 
-    /** Visits each URL once, in the order of their latest lines. Only one is in memory at a time. */
-    public void forEach(Consumer<CurrentPage> visitor) throws IOException {
-        records.forEachWholeLine((fields, offset) -> {
-            UrlState state = requireNonNull(states.of(String.valueOf(fields.get("url"))));
-            if (state.latest() == offset) {
-                visitor.accept(pageOf(state, fields));
+    /** Returns each URL once, in the order of their latest lines. The caller closes the stream. */
+    public Stream<SiteEntry> entries() {
+        return records.lines(Detail.WHOLE).mapMulti((line, next) -> {
+            UrlState state = requireNonNull(states.of(line.url()));
+            if (state.latest() == line.offset()) {
+                next.accept(entryOf(state, line));
             }
         });
     }
 
+    public void forEach(Consumer<SiteEntry> visitor) {
+        try (Stream<SiteEntry> entries = entries()) {
+            entries.forEach(visitor);
+        }
+    }
+
     /** Returns the page at which a URL's redirects end, or null if that has no line. */
-    public @Nullable CurrentPage pageAt(String url) {
+    public @Nullable SiteEntry pageAt(String url) {
         UrlState end = states.endOf(url);
-        return end == null ? null : pageOf(end, records.wholeLineAt(end.latest()));
+        return end == null ? null : entryOf(end, records.wholeLineAt(end.latest()));
     }
 
     /** Visits the path of each Markdown file that was written for a page, and that no longer holds the words of one. */
@@ -107,15 +97,14 @@ public final class CurrentSite implements AutoCloseable {
         TextTable inUse = new TextTable(table, "markdown");
         states.forEach(state -> {
             long words = state.content() == null ? UrlState.NONE : wordsOf(state.isLive() ? holderOf(state) : state);
-            PageLine line = words == UrlState.NONE ? null : records.lineAt(words);
+            PageRecord line = words == UrlState.NONE ? null : records.lineAt(words);
             if (line != null) {
                 // A page that is now fetched without Markdown keeps whatever file it has.
-                inUse.put(requireNonNullElse(line.markdownFile(), states.keyOf(line.url())), "");
+                inUse.put(line.has(Field.MARKDOWN_FILE) ? line.text(Field.MARKDOWN_FILE) : states.keyOf(line.url()), "");
             }
         });
         records.forEachLine(line -> {
-            String file = line.markdownFile();
-            if (file != null && inUse.get(file) == null && inUse.get(states.keyOf(line.url())) == null) {
+            String file = line.text(Field.MARKDOWN_FILE); if (!file.isEmpty() && inUse.get(file) == null && inUse.get(states.keyOf(line.url())) == null) {
                 visitor.accept(file);
             }
         });
@@ -137,75 +126,46 @@ public final class CurrentSite implements AutoCloseable {
         return wordsOf(page) == requireNonNull(page.content()).line() ? page : groups.originalOf(page);
     }
 
-    private CurrentPage pageOf(UrlState state, Map<String, Object> latest) {
+    private SiteEntry entryOf(UrlState state, PageRecord latest) {
         WebUrl plain = records.policy.withoutIgnoredParameters(WebUrl.restore(state.url()));
         String address = plain == null ? state.url() : plain.toString();
         UrlState.Content content = state.content();
-        latest.remove("audit");
         if (content == null) {
-            return new CurrentPage(
-                    latest,
-                    address,
-                    state.own(),
-                    state.location(),
-                    List.of(),
-                    CurrentPage.Omissions.everywhere(reasonForAbsence(state)));
+            return new SiteEntry(latest.with(Field.AUDIT, null), address, state.own(), state.location(), List.of(), everywhere(reasonForAbsence(state)));
         }
-        Map<String, Object> good = content.line() == state.latest() ? latest : records.wholeLineAt(content.line());
-        Map<String, Object> fields = new LinkedHashMap<>(good);
-        fields.remove("audit");
-        latest.forEach((name, value) -> fields.compute(name, (same, old) -> OF_A_REQUEST.contains(name) ? value : old));
-        if (state.isStale()) {
-            fields.keySet().removeIf(name -> OF_A_REQUEST.contains(name) && !latest.containsKey(name));
-            fields.put("stale", true);
-            fields.put("content_pass", content.pass());
-        }
+        PageRecord good = content.line() == state.latest() ? latest : records.wholeLineAt(content.line());
+        PageRecord page = good.taking(field -> field.kind == Field.Kind.REQUEST, latest)
+                .with(Field.AUDIT, null)
+                .with(Field.STALE, state.isStale())
+                .with(Field.CONTENT_PASS, state.isStale() ? content.pass() : null);
         if (!state.isLive()) {
-            return new CurrentPage(
-                    fields,
-                    address,
-                    state.own(),
-                    "",
-                    List.of(good),
-                    CurrentPage.Omissions.everywhere(state.own() ? Omission.NOT_A_PAGE : Omission.NOT_OWN));
+            return new SiteEntry(page, address, state.own(), "", List.of(good), everywhere(state.own() ? Omission.NOT_A_PAGE : Omission.NOT_OWN));
         }
         UrlState original = groups.originalOf(state);
         UrlState chosen = groups.chosenCopy(state);
         long words = wordsOf(holderOf(state));
-        List<Map<String, Object>> saved = new ArrayList<>(List.of(good));
-        if (original.equals(state) && words != content.line() && words != UrlState.NONE) {
-            saved.add(savedLineAt(words));
-        }
+        PageRecord borrowed = words == content.line() || words == UrlState.NONE ? null : savedLineAt(words);
+        List<PageRecord> saved = borrowed != null && original.equals(state) ? List.of(good, borrowed) : List.of(good);
         String forward = original.equals(state) ? "" : original.url();
         if (!chosen.equals(state)) {
-            fields.put("duplicate_of", chosen.url());
-            return new CurrentPage(
-                    fields, address, true, forward, saved, CurrentPage.Omissions.everywhere(Omission.COPY));
+            return new SiteEntry(page.with(Field.DUPLICATE_OF, chosen.url()), address, true, forward, saved, everywhere(Omission.COPY));
         }
         if (words == UrlState.NONE) {
-            return new CurrentPage(
-                    fields, address, true, forward, saved, CurrentPage.Omissions.everywhere(Omission.ORIGINAL_LOST));
+            return new SiteEntry(page, address, true, forward, saved, everywhere(Omission.ORIGINAL_LOST));
         }
-        fields.remove("duplicate_of");
-        if (words != content.line()) {
-            Map<String, Object> borrowed = savedLineAt(words);
-            borrowed.keySet().retainAll(Words.FIELDS);
-            fields.putAll(borrowed);
-        }
-        return new CurrentPage(fields, address, true, forward, saved, omissionsOf(state, new Words(fields)));
+        PageRecord whole = page.with(Field.DUPLICATE_OF, null)
+                .taking(field -> field.isContent() || field == Field.MARKDOWN_FILE, requireNonNullElse(borrowed, page));
+        return new SiteEntry(whole, address, true, forward, saved, omissionsOf(state, new Words(whole)));
     }
 
     /** Returns another URL's line, without the names of its files if a later line of that URL has replaced them. */
-    private Map<String, Object> savedLineAt(long offset) {
-        Map<String, Object> line = records.wholeLineAt(offset);
-        if (requireNonNull(states.of(String.valueOf(line.get("url")))).lastWords() != offset) {
-            line.keySet().removeAll(Set.of("file", "rendered_file", "markdown_file"));
-        }
-        return line;
+    private PageRecord savedLineAt(long offset) {
+        PageRecord line = records.wholeLineAt(offset);
+        return requireNonNull(states.of(line.url())).lastWords() == offset ? line : line.without(Set.of(Field.FILE, Field.RENDERED_FILE, Field.MARKDOWN_FILE)::contains);
     }
 
     /** Canonical URLs are often careless, so a page that has words of its own keeps them in the exports of content. */
-    private CurrentPage.Omissions omissionsOf(UrlState page, Words words) {
+    private SiteEntry.Omissions omissionsOf(UrlState page, Words words) {
         UrlState listed = groups.listed(page);
         boolean isAlias = !listed.equals(page);
         Omission fromContent = canonicals.isSingledOut(page)
@@ -214,7 +174,7 @@ public final class CurrentSite implements AutoCloseable {
         Omission fromLists = requireNonNull(page.content()).noindex()
                 ? Omission.NOINDEX
                 : isAlias || canonicals.belongsElsewhere(page) ? Omission.OTHER_CANONICAL : null;
-        return new CurrentPage.Omissions(null, fromContent, fromLists);
+        return new SiteEntry.Omissions(null, fromContent, fromLists);
     }
 
     private static Omission reasonForAbsence(UrlState state) {

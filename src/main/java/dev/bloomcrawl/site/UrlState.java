@@ -1,9 +1,11 @@
 package dev.bloomcrawl.site;
 
+import dev.bloomcrawl.output.Field;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -77,7 +79,7 @@ record UrlState(
     }
 
     /** Returns the state of a URL before its first line. */
-    static UrlState unseen(String key, PageLine first) {
+    static UrlState unseen(String key, PageRecord first) {
         return new UrlState(key, first.url(), false, first.offset(), NONE, Answer.FAILED, NONE, "", null);
     }
 
@@ -86,7 +88,7 @@ record UrlState(
      *
      * @param original the state of the line's {@code duplicate_of}, if it has one
      */
-    UrlState after(PageLine line, boolean isOwn, @Nullable UrlState original) {
+    UrlState after(PageRecord line, boolean isOwn, @Nullable UrlState original) {
         Answer next = answerOf(line);
         Content kept = switch (next) {
             case GOOD ->
@@ -135,7 +137,7 @@ record UrlState(
         return own && content != null && content.isPage;
     }
 
-    private Answer answerOf(PageLine line) {
+    private Answer answerOf(PageRecord line) {
         // The server's HTML is better than nothing, but does not replace a page that was rendered well.
         boolean isBestSoFar = line.renderError() != null && (content == null || content.unrendered);
         if (line.isGood() || isBestSoFar || (line.status() == 304 && content != null && !line.isFailed())) {
@@ -147,7 +149,7 @@ record UrlState(
         return line.isGone() ? Answer.GONE : Answer.FAILED;
     }
 
-    private static Content contentOf(PageLine line, @Nullable UrlState original) {
+    private static Content contentOf(PageRecord line, @Nullable UrlState original) {
         boolean isCopy = line.duplicateOf() != null;
         long source = !isCopy ? line.offset() : original == null ? NONE : original.lastWords;
         return new Content(
@@ -155,8 +157,7 @@ record UrlState(
                 line.pass(),
                 line.hasText() ? line.offset() : source,
                 source,
-                requireNonNullElse(line.duplicateOf(), ""),
-                requireNonNullElse(line.canonical(), ""),
+                line.text(Field.DUPLICATE_OF), line.text(Field.CANONICAL),
                 line.noindex(),
                 line.isHtml() || line.hasText() || isCopy,
                 line.renderError() != null);

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bloomcrawl.inspect.CrawlRecords;
-import dev.bloomcrawl.output.PageLine;
+import dev.bloomcrawl.output.PageRecord;
 import dev.bloomcrawl.store.QueuedUrl;
 import dev.bloomcrawl.store.ScratchTable;
 import dev.bloomcrawl.store.TextTable;
@@ -33,7 +33,7 @@ final class UrlStates {
     }
 
     /** Takes in the next line of the file, and returns the state of its URL after it. */
-    UrlState add(PageLine line) {
+    UrlState add(PageRecord line) {
         String key = keyOf(line.url());
         UrlState before = line.pass() == 1 ? null : byKey(key);
         boolean own =
@@ -110,7 +110,7 @@ final class UrlStates {
 
     /** Returns the words of a line, which may be {@link UrlState#NONE}. */
     Words wordsAt(long line) {
-        return new Words(line == UrlState.NONE ? Map.of() : records.wholeLineAt(line));
+        return new Words(line == UrlState.NONE ? PageRecord.NONE : records.wholeLineAt(line));
     }
 
     private boolean isSamePage(UrlState old, UrlState end) {

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.site;
 
+import dev.bloomcrawl.output.Field;
+import dev.bloomcrawl.output.PageRecord;
+
 import dev.bloomcrawl.url.Fingerprint;
 import java.util.List;
 import java.util.Map;
@@ -10,21 +13,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a line of {@code pages.jsonl} has kept of a page's content. */
-record Words(Map<String, Object> line) {
-    /** The fields that a copy's line may lack. */
-    static final List<String> FIELDS = List.of("text", "markdown", "anchors", "fields", "metadata", "markdown_file");
+record Words(PageRecord line) {
+
 
     private static final Pattern LINK_TARGET = Pattern.compile("(?<!!\\[)]\\([^)\\s]*+\\)");
     private static final Pattern DIGIT = Pattern.compile("\\p{Nd}");
 
     String title() {
-        return line.getOrDefault("title", "").toString();
+        return line.title();
     }
 
     /** Where a crawl keeps no text, the title and the body's length stand in for it. */
     boolean isSameAs(Words other) {
-        Stream<String> compared =
-                text().isEmpty() ? Stream.of("title", "length") : Stream.of("text", "markdown", "fields");
+        Stream<Field> compared = text().isEmpty() ? Stream.of(Field.TITLE, Field.LENGTH) : Stream.of(Field.TEXT, Field.MARKDOWN, Field.FIELDS);
         return compared.allMatch(name -> Objects.equals(line.get(name), other.line.get(name)));
     }
 
@@ -32,7 +33,7 @@ record Words(Map<String, Object> line) {
     String digest() {
         return text().isEmpty()
                 ? ""
-                : Fingerprint.of(title() + "\n" + line.get("fields") + "\n" + text())
+                : Fingerprint.of(title() + "\n" + line.fields() + "\n" + text())
                         .hex();
     }
 
@@ -51,6 +52,6 @@ record Words(Map<String, Object> line) {
     }
 
     private String text() {
-        return line.getOrDefault("markdown", line.getOrDefault("text", "")).toString();
+        return line.has(Field.MARKDOWN) ? line.markdown() : line.text();
     }
 }

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.store;
 
+import dev.bloomcrawl.model.Change;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.store.QueuedUrl.Hop;

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.store;
 
+import dev.bloomcrawl.url.HttpStatus;
+
 import dev.bloomcrawl.store.Totals.Count;
 import dev.bloomcrawl.url.Fingerprint;
 import java.util.ArrayList;
@@ -176,7 +178,7 @@ public final class Commit {
         histories.put(line.fingerprint(), line.history().writtenAt(totals.get(Count.OUTPUT_LENGTH)));
         totals.add(Count.OUTPUT_LENGTH, line.bytes().length);
         if (line.change() != null) {
-            totals.add(line.change().count, 1);
+            totals.add(Count.of(line.change()), 1);
         }
         for (Gap gap : line.history().gaps()) {
             totals.add(gap.count, 1);
@@ -186,7 +188,7 @@ public final class Commit {
         totals.add(Count.PAGES, 1);
         totals.add(Count.RESPONSES, line.status() == 0 ? 0 : 1);
         totals.add(Count.ERRORS, line.failed() ? 1 : 0);
-        totals.add(Count.STATUS_LATER, !line.failed() && (line.status() == 408 || line.status() == 429) ? 1 : 0);
+        totals.add(Count.STATUS_LATER, !line.failed() && line.status() < 500 && HttpStatus.mayPass(line.status()) ? 1 : 0);
         switch (line.failed() ? 0 : line.status() / 100) {
             case 2 -> totals.add(Count.STATUS_2XX, 1);
             case 3 -> totals.add(Count.STATUS_3XX, 1);

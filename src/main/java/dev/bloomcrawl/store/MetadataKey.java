@@ -47,10 +47,12 @@ public record MetadataKey(Topic topic, String name) {
         /** By fingerprint: the status that a URL gave when a redirect led back to it, and then a space and any Location. */
         SECOND_ANSWER,
         /** By fingerprint, with {@code output.audit}: a sitemap that lists a URL which was known before. */
-        ALSO_LISTED;
+        ALSO_LISTED,
+        /** By origin: it is parked because no server answered for its robots.txt. Kept for one run. */
+        SILENT;
 
         /** What each run finds out anew. */
-        public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY);
+        public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY, SILENT);
 
         public MetadataKey of(String name) {
             return new MetadataKey(this, name);

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.store;
 
+import dev.bloomcrawl.model.Change;
+
 import dev.bloomcrawl.url.Fingerprint;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.store;
 
+import dev.bloomcrawl.model.Change;
+
 import dev.bloomcrawl.url.SkipReason;
 import java.util.Arrays;
 import java.util.Collection;
@@ -78,7 +80,16 @@ public final class Totals {
         /** In a cluster: the links that went to and came from other shards, and the offset of the next to come. */
         LINKS_SENT,
         LINKS_RECEIVED,
-        INBOX_OFFSET
+        INBOX_OFFSET;
+
+        public static Count of(Change change) {
+            return switch (change) {
+                case NEW -> PAGES_NEW;
+                case CHANGED -> PAGES_CHANGED;
+                case SAME -> PAGES_SAME;
+                case GONE -> PAGES_GONE;
+            };
+        }
     }
 
     /** The store keeps these by name. */
@@ -140,7 +151,7 @@ public final class Totals {
 
     void beginPass() {
         OF_ONE_PASS.forEach(count -> set(count, 0));
-        Stream.of(Change.values()).forEach(change -> set(change.count, 0));
+        Stream.of(Change.values()).forEach(change -> set(Count.of(change), 0));
         Stream.of(Count.CRAWL_MILLIS, Count.RUN_MILLIS, Count.PAGES_BEFORE_RUN).forEach(count -> set(count, 0));
         skipped.clear();
         add(Count.RECRAWLS, 1);

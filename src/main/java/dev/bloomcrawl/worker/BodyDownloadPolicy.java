@@ -19,16 +19,14 @@ import org.jspecify.annotations.Nullable;
  */
 record BodyDownloadPolicy(Settings settings, boolean seed, boolean wanted, boolean compared, boolean kept)
         implements BodyRule {
-    static boolean isCss(@Nullable String contentType) {
-        return "text/css".equals(ContentKind.essence(contentType));
-    }
+
 
     /** An image that was first seen as a link is not queued again when a page embeds it, so its type must decide. */
     boolean wants(@Nullable String contentType) {
         return wanted
                 || (settings.scope().assets()
                         && (ContentKind.of(contentType) == ContentKind.MEDIA
-                                || isCss(contentType)
+                                || ContentKind.isCss(contentType)
                                 || String.valueOf(ContentKind.essence(contentType))
                                         .endsWith("javascript")));
     }
@@ -45,7 +43,7 @@ record BodyDownloadPolicy(Settings settings, boolean seed, boolean wanted, boole
             return Need.NO;
         }
         ContentKind kind = ContentKind.of(contentType);
-        if (kind.isPage() || compared || (settings.scope().assets() && isCss(contentType))) {
+        if (kind.isPage() || compared || (settings.scope().assets() && ContentKind.isCss(contentType))) {
             return Need.YES;
         }
         return kind.isInDoubt()
@@ -60,7 +58,7 @@ record BodyDownloadPolicy(Settings settings, boolean seed, boolean wanted, boole
         boolean gzip = start.length > 1 && start[0] == 0x1f && start[1] == (byte) 0x8b;
         ContentKind kind = ContentKind.of(contentType);
         return kind.refine(start).isPage()
-                || (settings.output().documents() && Documents.isOne(contentType, start))
+                || (settings.output().documents() && ContentKind.isDocument(contentType, start))
                 || (seed && (gzip || kind == ContentKind.XML || SitemapKind.of(start) != null));
     }
 

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.worker;
 
+import dev.bloomcrawl.frontier.Lease;
+
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.store.FetchHistory;
 import java.util.HashMap;
@@ -7,11 +9,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gets a page with one HTTP request. In a later pass, it asks only for a page that has changed. */
-record HttpPageFetcher(WorkerContext context, RetryingFetcher requests) implements PageFetcher {
+public record HttpPageFetcher(WorkerContext context, RetryingFetcher requests, RobotsHandler robots) implements PageFetcher {
     @Override
-    public @Nullable PageResult fetch(PageRequest request) {
-        FetchResult response = requests.ask(request.lease(), conditions(request), request.bodies(), request.own());
-        return response == null ? null : new PageResult(context, request, response);
+    public Next<Visit> fetch(PageRequest request) {
+        return requests.ask(request.lease(), conditions(request), request.bodies(), request.own()).then(response -> Next.proceed(new Visit(context, request, response)));
+    }
+
+    @Override
+    public Outcome probe(Lease lease) {
+        return requests.probe(lease, robots.allowedProbe(lease));
     }
 
     private Map<String, String> conditions(PageRequest request) {

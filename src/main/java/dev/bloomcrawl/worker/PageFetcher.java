@@ -1,10 +1,12 @@
 package dev.bloomcrawl.worker;
 
-import org.jspecify.annotations.Nullable;
+import dev.bloomcrawl.frontier.Lease;
 
-/** A way to get a page. To add one, wrap the one before it in {@link WorkerContext#pageFetcher}. Thread-safe. */
-interface PageFetcher {
-    /** Returns the final result, which the caller closes, or null if the lease was ended so that the URL is tried later. */
-    @Nullable
-    PageResult fetch(PageRequest request);
+/** A way to get a page. Each one but the first wraps another. Thread-safe. */
+public interface PageFetcher {
+    /** Returns the final answer, which the caller closes, or how the lease ends without one. */
+    Next<Visit> fetch(PageRequest request);
+
+    /** Finds out whether a lease's origin is up. */
+    Outcome probe(Lease lease);
 }

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.worker;
 
+import dev.bloomcrawl.output.Field;
+import dev.bloomcrawl.output.PageRecord;
+
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.store.Commit;
 import dev.bloomcrawl.url.WebUrl;
@@ -16,19 +19,17 @@ public interface PageOutput {
     }
 
     /**
-     * Prepares what this output keeps of a page. It may fill in the page's record, and attach things to its commit.
+     * Prepares what this output keeps of a page. It may add the name of a file to the page, and attach things to its commit.
      * Nothing may become visible yet, as the page can still be lost in a crash.
      */
-    void stage(PageResult result) throws IOException;
+    void stage(Visit visit) throws IOException;
 
     /** Prepares what this output keeps of a response that a rendered page asked for, and passes it to {@code commit}. */
     default void stageResource(WebUrl url, FetchResult response, Consumer<Commit.Attachment> commit)
             throws IOException {}
 
-    /** Returns the fields of the committed line at an offset, or none if this output does not keep lines. */
-    default Map<String, Object> lineAt(long offset) {
-        return Map.of();
-    }
+    /** Returns the committed line at an offset, or one without fields if this output does not keep lines. */
+    default PageRecord lineAt(long offset) { return PageRecord.NONE; }
 
     /** Returns an output that gives each page to several others, in order. */
     static PageOutput allOf(List<? extends PageOutput> outputs) {
@@ -40,18 +41,18 @@ public interface PageOutput {
             }
 
             @Override
-            public Map<String, Object> lineAt(long offset) {
+            public PageRecord lineAt(long offset) {
                 return outputs.stream()
                         .map(output -> output.lineAt(offset))
-                        .filter(line -> !line.isEmpty())
+                        .filter(line -> line.has(Field.URL))
                         .findFirst()
-                        .orElse(Map.of());
+                        .orElse(PageRecord.NONE);
             }
 
             @Override
-            public void stage(PageResult result) throws IOException {
+            public void stage(Visit visit) throws IOException {
                 for (PageOutput output : outputs) {
-                    output.stage(result);
+                    output.stage(visit);
                 }
             }
 

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.worker;
 
+import java.util.function.Function;
+import dev.bloomcrawl.parse.TreeNeed;
+
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.store.FetchHistory;
@@ -11,5 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param own it is one of the crawl's own pages, and not just embedded or checked
  * @param before what an earlier pass got for it, or null
  * @param bodies says whether its body is downloaded
+ * @param treeNeed says what the steps will need of its tree
  */
-record PageRequest(Lease lease, boolean own, @Nullable FetchHistory before, BodyRule bodies) {}
+public record PageRequest(Lease lease, boolean own, @Nullable FetchHistory before, BodyRule bodies, Function<Visit, TreeNeed> treeNeed) {}

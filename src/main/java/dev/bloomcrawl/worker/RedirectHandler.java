@@ -1,5 +1,9 @@
 package dev.bloomcrawl.worker;
 
+import dev.bloomcrawl.output.Field;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 import dev.bloomcrawl.frontier.Frontier;
 import dev.bloomcrawl.frontier.Lease;
 import dev.bloomcrawl.model.FetchError;
@@ -35,10 +39,10 @@ final class RedirectHandler {
     private final LinkIntake intake;
     private final RobotsHandler robots;
     private final SitemapHandler sitemaps;
-    private final WorkerContext context;
+    
 
     RedirectHandler(WorkerContext context, RobotsHandler robots, SitemapHandler sitemaps) {
-        this.context = context;
+        
         this.policy = context.policy();
         this.shard = context.shard();
         this.intake = context.intake();
@@ -46,38 +50,50 @@ final class RedirectHandler {
         this.sitemaps = sitemaps;
     }
 
-    /** Ends a lease that was answered with a redirect. */
-    void follow(Lease lease, PageResult result, WebUrl target) {
-        PageRecord page = result.page;
-        QueuedUrl entry = lease.entry();
-        Fingerprint fingerprint = policy.fingerprint(target, entry.kind());
-        List<Hop> chain = new ArrayList<>(entry.chain());
-        chain.add(new Hop(entry.url(), entry.referrer(), null));
-        List<Hop> visits = chain.stream()
-                .filter(hop -> policy.fingerprint(hop.url(), entry.kind()).equals(fingerprint))
-                .toList();
-        page.location = target.toString();
-        if (visits.size() > 1) {
-            page.fail(FetchError.REDIRECT_LOOP, "the redirects go round in a circle");
-        } else if (chain.size() > Frontier.MAX_REDIRECTS) {
-            page.fail(FetchError.REDIRECT_LOOP, "more than " + Frontier.MAX_REDIRECTS + " redirects in a row");
+    /** Gives a redirect's page its {@code location}, or the error of one that leads nowhere. */
+    void locate(Visit visit) {
+        String location = visit.isReadable() ? visit.response.redirect() : null;
+        WebUrl url = visit.entry.url();
+        WebUrl resolved = location == null ? null : url.resolve(location);
+        if (location == null || resolved == null) {
+            if (location != null) {
+                visit.fail(FetchError.PROTOCOL, "the redirect's Location is not an http(s) URL");
+            }
+            return;
         }
-        context.stage(result);
-        int earlier = visits.isEmpty() ? -1 : chain.indexOf(visits.get(0));
-        chain.set(chain.size() - 1, new Hop(entry.url(), entry.referrer(), result.line()));
-        if (page.error != null && entry.kind() == Kind.SITEMAP) {
-            sitemaps.giveUp(lease, String.valueOf(page.errorDetail));
-        } else if (page.error != null) {
-            shard.finish(lease, chain, null, result::attachTo);
-        } else if (earlier >= 0) {
-            goBack(lease, result, chain, earlier, target);
-        } else {
-            goOn(lease, result, chain, target, fingerprint);
+        // As in a browser, a Location without a fragment keeps that of the request.
+        WebUrl target = policy.withRoute(resolved, location.contains("#") ? location : url.route(), id -> false);
+        visit.set(Field.LOCATION, target.toString());
+        if (hopsTo(target, visit).size() > 1) {
+            visit.fail(FetchError.REDIRECT_LOOP, "the redirects go round in a circle");
+        } else if (visit.entry.chain().size() >= Frontier.MAX_REDIRECTS) {
+            visit.fail(FetchError.REDIRECT_LOOP, "more than " + Frontier.MAX_REDIRECTS + " redirects in a row");
         }
     }
 
-    /** Ends a lease whose chain owes more lines than the page limits now allow. It writes those that fit. */
-    void cutShort(Lease lease) {
+    /** Goes on from a page that has a {@code location}. */
+    Outcome follow(Lease lease, Visit visit) {
+        QueuedUrl entry = lease.entry();
+        WebUrl target = WebUrl.restore(visit.page().text(Field.LOCATION));
+        List<Hop> chain = new ArrayList<>(entry.chain());
+        chain.add(new Hop(entry.url(), entry.referrer(), visit.line()));
+        if (visit.page().has(Field.ERROR)) {
+            return entry.kind() == Kind.SITEMAP ? sitemaps.giveUp(lease, visit.page().text(Field.ERROR_DETAIL)) : new Outcome.Done(chain, null, visit::addTo);
+        }
+        List<Integer> earlier = hopsTo(target, visit);
+        return earlier.isEmpty() ? goOn(lease, visit, chain, target) : goBack(lease, visit, chain, earlier.get(0), target);
+    }
+
+    /** Returns the places in a chain at which it asked for a URL. The present request is the last place. */
+    private List<Integer> hopsTo(WebUrl target, Visit visit) {
+        QueuedUrl entry = visit.entry;
+        Fingerprint wanted = policy.fingerprint(target, entry.kind());
+        List<WebUrl> asked = Stream.concat(entry.chain().stream().map(Hop::url), Stream.of(entry.url())).toList();
+        return IntStream.range(0, asked.size()).filter(i -> policy.fingerprint(asked.get(i), entry.kind()).equals(wanted)).boxed().toList();
+    }
+
+    /** For a lease whose chain owes more lines than the page limits now allow. It writes those that fit. */
+    Outcome cutShort(Lease lease) {
         QueuedUrl entry = lease.entry();
         List<Hop> written = entry.chain().stream()
                 .filter(hop -> hop.line() != null)
@@ -87,56 +103,46 @@ final class RedirectHandler {
                 .map(hop -> written.contains(hop) ? hop.withoutLine() : hop)
                 .toList();
         QueuedUrl later = entry.redirectedTo(entry.url(), entry.kind(), entry.referrer(), rest);
-        shard.finish(lease, written, null, commit -> shard.enqueue(commit, later));
+        return new Outcome.Done(written, null, commit -> shard.enqueue(commit, later));
     }
 
-    private void goBack(Lease lease, PageResult result, List<Hop> chain, int earlier, WebUrl target) {
+    private Outcome goBack(Lease lease, Visit visit, List<Hop> chain, int earlier, WebUrl target) {
         QueuedUrl entry = lease.entry();
-        Hop visit = chain.get(earlier);
-        Kind kind = entry.kind() != Kind.SITEMAP && visit.line() == null ? Kind.REVISIT : kindOfTarget(entry);
+        Hop first = chain.get(earlier);
+        Kind kind = entry.kind() != Kind.SITEMAP && first.line() == null ? Kind.REVISIT : kindOfTarget(entry);
         if (target.hasOriginOf(entry.url())
                 && robots.refusal(lease, QueuedUrl.of(target, kind, entry.depth(), null)) != null) {
             // No later answer will come, so the redirect's own line stands.
-            shard.finish(lease, chain, null, result::attachTo);
-            return;
+            return new Outcome.Done(chain, null, visit::addTo);
         }
-        chain.set(earlier, visit.withoutLine());
+        chain.set(earlier, first.withoutLine());
         if (target.hasOriginOf(entry.url())) {
-            stay(lease, result, entry.redirectedTo(target, kind, visit.referrer(), chain));
+            return Outcome.Redirect.to(entry.redirectedTo(target, kind, first.referrer(), chain), visit::addTo);
         } else {
-            QueuedUrl next = entry.redirectedTo(target, kind, visit.referrer(), withoutLines(chain));
-            shard.finish(lease, chain, null, commit -> {
-                result.attachTo(commit);
+            QueuedUrl next = entry.redirectedTo(target, kind, first.referrer(), withoutLines(chain));
+            return new Outcome.Done(chain, null, commit -> {
+                visit.addTo(commit);
                 shard.enqueue(commit, next);
             });
         }
     }
 
-    private void goOn(Lease lease, PageResult result, List<Hop> chain, WebUrl target, Fingerprint fingerprint) {
-        QueuedUrl entry = lease.entry();
+    private Outcome goOn(Lease lease, Visit visit, List<Hop> chain, WebUrl target) { QueuedUrl entry = lease.entry(); Fingerprint fingerprint = policy.fingerprint(target, entry.kind());
         Kind kind = kindOfTarget(entry);
-        if (target.hasOriginOf(entry.url()) && mayLeadBack(result, fingerprint)) {
-            stay(
-                    lease,
-                    result,
-                    entry.redirectedTo(target, Kind.REVISIT, entry.url().toString(), chain));
-            return;
+        if (target.hasOriginOf(entry.url()) && mayLeadBack(visit, fingerprint)) {
+            return Outcome.Redirect.to(entry.redirectedTo(target, Kind.REVISIT, entry.url().toString(), chain), visit::addTo);
         }
         String referrer = entry.url().toString();
         QueuedUrl next = entry.redirectedTo(target, kind, referrer, chain);
         if (target.hasOriginOf(entry.url())
                 && intake.refusal(next) == null
                 && (kind == Kind.SITEMAP || shard.frontier.reserveLine(lease))) {
-            if (shard.seen.admit(fingerprint, commit -> {
-                result.attachTo(commit);
-                commit.rewrite(next);
-            })) {
-                shard.log.awaitRoom();
-                shard.frontier.again(lease, next);
-                return;
+            // The rewrite must be one change with the admission, or a crash could leave a URL seen and not queued.
+            if (shard.seen.admit(fingerprint, Outcome.Redirect.to(next, visit::addTo).changes())) {
+                return new Outcome.Redirect(next, Outcome.NO_CHANGES);
             }
         }
-        SkipReason refusal = intake.offer(entry.redirectedTo(target, kind, referrer, withoutLines(chain)));
+SkipReason refusal = intake.offer(entry.redirectedTo(target, kind, referrer, withoutLines(chain)));
         if (refusal == SkipReason.SCOPE && entry.depth() == 0) {
             WebUrl seed = chain.get(0).url();
             LOG.warn(
@@ -145,26 +151,20 @@ final class RedirectHandler {
                     target,
                     Scope.modeThatReaches(seed, target).name().toLowerCase(Locale.ROOT));
         }
-        shard.finish(lease, chain, null, result::attachTo);
+        return new Outcome.Done(chain, null, visit::addTo);
     }
 
     /**
      * Returns whether a redirect probably leads to a page that sets a cookie and sends us back. In a later pass that page
      * is already seen, so it must be fetched as a revisit.
      */
-    private boolean mayLeadBack(PageResult result, Fingerprint target) {
+    private boolean mayLeadBack(Visit visit, Fingerprint target) {
         FetchHistory known =
-                result.before != null && result.before.status() / 100 == 2 ? shard.store.history(target) : null;
+                visit.before != null && visit.before.status() / 100 == 2 ? shard.store.history(target) : null;
         return known != null && known.status() / 100 == 3;
     }
 
-    private void stay(Lease lease, PageResult result, QueuedUrl next) {
-        shard.log.appendAndAwaitRoom(commit -> {
-            result.attachTo(commit);
-            commit.rewrite(next);
-        });
-        shard.frontier.again(lease, next);
-    }
+
 
     private static Kind kindOfTarget(QueuedUrl entry) {
         return entry.kind() == Kind.REVISIT ? Kind.PAGE : entry.kind();

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.worker;
 
+import dev.bloomcrawl.url.HttpStatus;
+import java.util.Optional;
+
 import dev.bloomcrawl.fetch.Attempt;
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.Failure;
@@ -28,31 +31,24 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Sends the one request of a lease, and classifies its outcome. It never waits: for a retry, or for an origin that may
- * be down, it hands the lease back to the frontier.
- */
-final class RetryingFetcher {
-    private static final Logger LOG = LoggerFactory.getLogger(RetryingFetcher.class);
-    private static final Duration LONGEST_RETRY_WAIT = Duration.ofMinutes(5);
+/** Sends the one request of a lease, and judges whether its answer is final. It never waits. */
+public final class RetryingFetcher {
+
+
 
     /** A cache in front of the site would hide that it is down. */
     private static final Map<String, String> PROBE_HEADERS = Map.of("Cache-Control", "no-cache");
 
-    /** Tries again a login that was unavailable. It does nothing if there is a session by now. */
-    interface LoginRetry {
-        void run() throws Visitor.Unavailable, InterruptedException;
-    }
 
-    /** By origin: the login that it was last found to be waiting for. */
-    private final Map<String, LoginRetry> awaitingLogin = new ConcurrentHashMap<>();
+
+
 
     private final WorkerContext context;
     final Fetcher fetcher;
     private final Shard shard;
     private final int retries;
 
-    RetryingFetcher(WorkerContext context) {
+    public RetryingFetcher(WorkerContext context) {
         this.context = context;
         this.fetcher = context.fetcher();
         this.shard = context.shard();
@@ -60,122 +56,71 @@ final class RetryingFetcher {
     }
 
     /**
-     * Returns the final result, for the caller to close, or null if the lease has been ended.
+     * Returns the final response, for the caller to close.
      *
      * @param ownPage it is one of the crawl's own pages, so a probe may ask for it again
      */
-    @Nullable
-    FetchResult ask(Lease lease, Map<String, String> conditions, BodyRule rule, boolean ownPage) {
+    Next<FetchResult> ask(Lease lease, Map<String, String> conditions, BodyRule rule, boolean ownPage) {
         if (lease.confirmedFailure() instanceof FetchResult confirmed) {
-            return confirmed;
+            return Next.proceed(confirmed);
         }
-        FetchResult response = send(lease, lease.url(), conditions, rule);
-        if (response == null) {
-            return null;
-        }
-        boolean handedOn = false;
-        try {
-            Evidence evidence =
-                    response.status() == 429 && isOutward(lease) ? Evidence.UP : evidenceOf(lease, response, ownPage);
-            lease.showed(evidence, evidence.isFailure() ? response.outcome() : "");
-            if (evidence == Evidence.GOOD_PAGE && !lease.goodPageIsSaved()) {
-                shard.log.put(Topic.ANSWERED.of(lease.origin()), lease.url().toString());
-            }
-            if (outlookOf(response) == Outlook.STALE_CONNECTION) {
-                shard.frontier.againOnNewConnection(lease);
-                return null;
-            }
-            if (obeyRefusal(lease, response)) {
-                return null;
-            }
-            // An outward host that turns robots away is not asked twice.
-            boolean turnedAway = evidence == Evidence.UP && response.status() == 429;
-            boolean lastTry = !isRetryable(lease, response) || lease.attempts() >= retries || turnedAway;
-            if (evidence.isFailure() && shard.frontier.putOffFailure(lease, response, lastTry)) {
-                handedOn = true;
-                return null;
-            }
-            if (!lastTry) {
-                Failure failure = response.failure();
-                retry(lease, response.outcome(), failure != null && failure.error() == FetchError.DNS);
-            }
-            handedOn = lastTry;
-            return lastTry ? response : null;
-        } finally {
-            if (!handedOn) {
+        return send(lease, lease.url(), conditions, rule).then(response -> {
+            try {
+                return judge(lease, response, ownPage);
+            } catch (RuntimeException e) {
                 response.close();
+                throw e;
             }
-        }
+        });
     }
 
-    /**
-     * Has a page tried again because something that it needs could not be fetched, and ends its lease. Returns false, and
-     * does nothing, if the page has had all its tries.
-     */
-    boolean tryAgainFor(Lease lease, String cause) {
-        if (lease.attempts() >= retries) {
-            return false;
+    private Next<FetchResult> judge(Lease lease, FetchResult response, boolean ownPage) {
+        // An outward host that turns robots away is not asked twice.
+        boolean turnedAway = response.status() == 429 && isOutward(lease);
+        Evidence evidence = turnedAway ? Evidence.UP : evidenceOf(lease, response, ownPage);
+        lease.showed(evidence, evidence.isFailure() ? response.outcome() : "");
+        if (evidence == Evidence.GOOD_PAGE && !lease.goodPageIsSaved()) {
+            shard.log.put(Topic.ANSWERED.of(lease.origin()), lease.url().toString());
         }
-        // A later good response must show that the origin is up before the last try.
-        lease.showed(Evidence.FAILURE, cause);
-        if (!shard.frontier.putOffFailure(lease, () -> {}, false)) {
-            retry(lease, cause, false);
+        Optional<Outcome> early = outlookOf(response) == Outlook.STALE_CONNECTION ? Optional.of(new Outcome.GiveBack(true)) : obeyRefusal(lease, response);
+        if (early.isPresent()) {
+            response.close();
+            return Next.end(early.get());
         }
-        return true;
+        boolean lastTry = !isRetryable(lease, response) || lease.attempts() >= retries || turnedAway;
+        if (lastTry && !(evidence.isFailure() && shard.frontier.suspectsOutage(lease))) {
+            return Next.proceed(response);
+        }
+        // At least the last try must reach the resolver, and not the JVM's memory of its failure.
+        Failure failure = response.failure();
+        boolean waitsForDns = failure != null && failure.error() == FetchError.DNS && lease.attempts() == retries - 1;
+        return Next.end(new Outcome.Retry(response.outcome(), response, lastTry, waitsForDns ? fetcher.dnsFailureCacheTime() : Duration.ZERO));
     }
 
-    /** Ends a lease that could not go on because the login did not answer. It is an outage like any other, and costs no page. */
-    void waitOutLogin(Lease lease, Visitor.Unavailable cause, LoginRetry retry) {
-        awaitingLogin.put(lease.origin(), retry);
-        showLoginIsDown(lease, cause);
-        shard.frontier.putOffFailure(lease, () -> {}, false);
-    }
 
-    /** While its login is down, an origin is not back just because it answers. So its probes try the login first. */
-    private void probeLogin(Lease lease, LoginRetry retry) {
-        shard.frontier.releaseSlots(lease);
-        try {
-            retry.run();
-            awaitingLogin.remove(lease.origin(), retry);
-        } catch (Visitor.Unavailable e) {
-            showLoginIsDown(lease, e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("the crawl has ended");
-        }
-        shard.frontier.probed(lease);
-    }
 
-    private static void showLoginIsDown(Lease lease, Visitor.Unavailable cause) {
-        lease.showed(Evidence.OWN_FAILURE, "the login is unavailable: " + cause.getMessage());
-    }
 
-    /** Asks for a URL only to learn whether its origin is up, and ends the lease. */
-    void probe(Lease lease, WebUrl url) {
-        LoginRetry login = awaitingLogin.get(lease.origin());
-        if (login != null) {
-            probeLogin(lease, login);
-            return;
-        }
-        try (FetchResult response = send(lease, url, PROBE_HEADERS, BodyRule.NONE)) {
-            if (response != null) {
+
+
+
+
+
+    /** Asks for a URL only to learn whether its origin is up. */
+    Outcome probe(Lease lease, WebUrl url) {
+        return send(lease, url, PROBE_HEADERS, BodyRule.NONE).finish(response -> {
+            try (response) {
                 Evidence evidence = evidenceOf(lease, response, false);
-                lease.showed(
-                        evidence == Evidence.NONE && response.status() != 0 ? Evidence.UP : evidence,
-                        response.outcome());
-                if (!obeyRefusal(lease, response)) {
-                    shard.frontier.probed(lease);
-                }
+                lease.showed(evidence == Evidence.NONE && response.status() != 0 ? Evidence.UP : evidence, response.outcome());
+                return obeyRefusal(lease, response).orElse(Outcome.GIVE_BACK);
             }
-        }
+        });
     }
 
-    /** Returns null, and ends the lease, if the host's server has all the requests that it may have. */
-    private @Nullable FetchResult send(Lease lease, WebUrl url, Map<String, String> headers, BodyRule rule) {
+    /** Sends nothing if the host's server has all the requests that it may have. */
+    private Next<FetchResult> send(Lease lease, WebUrl url, Map<String, String> headers, BodyRule rule) {
         FetchResult response;
         try {
-            if (lease.needsAddress() && !shard.frontier.enterServer(lease, fetcher.addressOf(url))) {
-                return null;
+            if (lease.needsAddress() && !shard.frontier.enterServer(lease, fetcher.addressOf(url))) { return Next.end(Outcome.GIVE_BACK);
             }
             // The connection that failed may still be in the pool.
             boolean newConnection = lease.needsNewConnection() || lease.attempts() > 0;
@@ -185,8 +130,7 @@ final class RetryingFetcher {
             response = fetcher.unresolved(e);
         }
         lease.asked(response.status() != 0, response.failure() == null && !response.isOverloaded());
-        report(lease, url, response);
-        return response;
+        report(lease, url, response); return Next.proceed(response);
     }
 
     private void report(Lease lease, WebUrl url, FetchResult response) {
@@ -200,38 +144,25 @@ final class RetryingFetcher {
         }
     }
 
-    /** Slows down for a host that asks for it. Returns true if it has parked the origin instead, which ends the lease. */
-    private boolean obeyRefusal(Lease lease, FetchResult response) {
+    /** Slows down for a host that asks for it, or has its origin parked if it asks too much. */
+    private Optional<Outcome> obeyRefusal(Lease lease, FetchResult response) {
         Failure failure = response.failure();
         if (failure != null && failure.outlook() == Outlook.FORBIDDEN) {
-            shard.frontier.park(lease, failure.detail());
-            return true;
+            return Optional.of(new Outcome.Park(failure.detail(), Outcome.NO_CHANGES));
         }
         if (response.isOverloaded()) {
             Duration pause = response.retryAfter();
+            String cause = "HTTP " + response.status() + " with Retry-After of " + pause.toSeconds() + " s, over ";
             if (isOutward(lease) && pause.compareTo(context.settings().fetch().outageWait()) > 0) {
-                shard.frontier.park(
-                        lease,
-                        "HTTP " + response.status() + " with Retry-After of " + pause.toSeconds()
-                                + " s, over fetch.outage_wait");
-                return true;
+                return Optional.of(new Outcome.Park(cause + "fetch.outage_wait", Outcome.NO_CHANGES));
             }
             if (pause.compareTo(Frontier.LONGEST_WAIT) > 0) {
-                if (lease.purpose() == Purpose.QUEUED_URL) {
-                    // Move this URL to the end, or its long Retry-After would park the origin at the start of every
-                    // run.
-
-                    shard.log.appendAndAwaitRoom(commit -> commit.moveToEnd(lease.entry()));
-                }
-                shard.frontier.park(
-                        lease,
-                        "HTTP " + response.status() + " with Retry-After of " + pause.toSeconds()
-                                + " s, over ten minutes");
-                return true;
+                // The URL goes to the end, or it would park the origin at the start of every run.
+                return Optional.of(new Outcome.Park(cause + "ten minutes", lease.purpose() == Purpose.QUEUED_URL ? commit -> commit.moveToEnd(lease.entry()) : Outcome.NO_CHANGES));
             }
             shard.frontier.slowDown(lease, pause);
         }
-        return false;
+        return Optional.empty();
     }
 
     /** Returns whether a lease is for a link that is only checked. */
@@ -242,25 +173,7 @@ final class RetryingFetcher {
                 && !context.policy().scope.reaches(lease.url().host());
     }
 
-    private void retry(Lease lease, String cause, boolean lookUpFailed) {
-        LOG.info("will retry {} after {}", lease.url(), cause);
-        long wait = context.firstRetryWait().toNanos() << Math.min(lease.attempts(), 20);
-        if (lookUpFailed && lease.attempts() == retries - 1) {
-            // At least the last try must reach the resolver, and not the JVM's memory of its failure.
-            wait = Math.max(wait, fetcher.dnsFailureCacheTime().toNanos());
-        }
-        long nextTry = context.clock().now() + Math.min(wait, LONGEST_RETRY_WAIT.toNanos());
-        if (lease.purpose() == Purpose.ROBOTS) {
-            shard.frontier.robotsFailed(lease, nextTry);
-            return;
-        }
-        QueuedUrl later = lease.entry().afterFailure(nextTry);
-        shard.log.appendAndAwaitRoom(commit -> {
-            commit.rewrite(later);
-            commit.totals().add(Count.RETRIES, 1);
-        });
-        shard.frontier.again(lease, later);
-    }
+
 
     private static Evidence evidenceOf(Lease lease, FetchResult response, boolean ownPage) {
         Failure failure = response.failure();
@@ -293,9 +206,7 @@ final class RetryingFetcher {
         return response.botCheck() == null
                 && !lease.refreshesRobots()
                 && (outlookOf(response) == Outlook.MAY_PASS
-                        || status == 408
-                        || status == 429
-                        || (status / 100 == 5 && !unsupported));
+                        || (HttpStatus.mayPass(status) && !unsupported));
     }
 
     private static @Nullable Outlook outlookOf(FetchResult response) {

@@ -25,16 +25,15 @@ import org.slf4j.LoggerFactory;
  * Fetches each origin's robots.txt, and checks URLs against it. The store has the texts, and memory a bounded cache of
  * the parsed rules.
  */
-final class RobotsHandler {
+public final class RobotsHandler {
 
-    /** RFC 9309 asks for five, after which the file counts as missing. */
-    private static final int MAX_REDIRECTS = 10;
+
 
     /** From here on, a middling site takes days. */
     private static final Duration LONG_CRAWL_DELAY = Duration.ofSeconds(5);
 
     private static final Logger LOG = LoggerFactory.getLogger(RobotsHandler.class);
-    static final BodyRule BODY = BodyRule.successes(RobotsRules.MAX_BYTES);
+
 
     private final UrlPolicy policy;
     private final Shard shard;
@@ -42,11 +41,7 @@ final class RobotsHandler {
     private final LinkIntake intake;
     private final LruCache<RobotsRules> cache;
 
-    RobotsHandler(UrlPolicy policy, Shard shard, RetryingFetcher requests, LinkIntake intake) {
-        this.policy = policy;
-        this.shard = shard;
-        this.requests = requests;
-        this.intake = intake;
+    public RobotsHandler(WorkerContext context, RetryingFetcher requests) { this.policy = context.policy(); this.shard = context.shard(); this.requests = requests; this.intake = context.intake();
         this.cache = new LruCache<>(shard.memory.robotsCache());
     }
 
@@ -76,10 +71,7 @@ final class RobotsHandler {
         return parse(origin, text);
     }
 
-    /** By RFC 9309 such a response forbids everything, while any other error allows everything. */
-    static boolean isUnreachable(FetchResult response) {
-        return response.failure() != null || response.status() == 429 || response.status() >= 500;
-    }
+
 
     /** Returns the URL for a probe. Its page may have been allowed only by an earlier run's rules. */
     WebUrl allowedProbe(Lease lease) {
@@ -90,40 +82,36 @@ final class RobotsHandler {
                 : lease.url();
     }
 
-    /** Serves a lease for robots.txt, and ends it. */
-    void fetch(Lease lease) {
+    /** Serves a lease for robots.txt. */
+    Outcome fetch(Lease lease) {
         String local = requests.fetcher.localRobotsTxt(lease.url().host());
-        if (local != null) {
-            learn(lease, local);
-            return;
-        }
-        try (FetchResult response = requests.ask(lease, Map.of(), BODY, false)) {
-            if (response == null) {
-                return;
+        return local != null ? learn(lease, local) : requests.ask(lease, Map.of(), RobotsAnswer.BODY, false).finish(response -> {
+            try (response) {
+                return use(lease, response);
             }
-            String location = response.redirect();
-            WebUrl target = location == null ? null : lease.url().resolve(location);
-            boolean failed = isUnreachable(response);
-            if (failed && lease.refreshesRobots()) {
-                LOG.info("keeping the rules of {} for now: {}", lease.url(), response.outcome());
-                shard.frontier.robotsKept(lease);
-            } else if (failed) {
-                shard.frontier.park(lease, RobotsRules.UNREACHABLE + " (" + response.outcome() + ")");
-            } else if (target != null && lease.redirects() < MAX_REDIRECTS) {
-                shard.frontier.robotsMoved(lease, target);
-            } else {
-                learn(lease, RobotsRules.textOf(response.body()));
-            }
-        }
+        });
     }
 
-    private void learn(Lease lease, String text) {
+    private Outcome use(Lease lease, FetchResult response) {
+        RobotsAnswer answer = RobotsAnswer.of(lease.url(), lease.redirects(), response);
+        if (answer instanceof RobotsAnswer.Rules rules) {
+            return learn(lease, rules.text());
+        }
+        if (answer instanceof RobotsAnswer.Moved moved) {
+            return new Outcome.RobotsMoved(moved.target());
+        }
+        if (lease.refreshesRobots()) {
+            LOG.info("keeping the rules of {} for now: {}", lease.url(), response.outcome());
+            return new Outcome.RobotsKnown(null);
+        }
+        return new Outcome.Park(((RobotsAnswer.Unreachable) answer).cause(), response.failure() == null ? Outcome.NO_CHANGES : commit -> commit.put(Topic.SILENT.of(lease.origin()), ""));
+    }
+
+    private Outcome learn(Lease lease, String text) {
         RobotsRules learned = remember(lease.origin(), text);
         Duration delay = learned.crawlDelay();
         if (delay.compareTo(Frontier.LONGEST_WAIT) > 0) {
-            shard.frontier.park(
-                    lease, "robots.txt asks for a Crawl-delay of " + delay.toSeconds() + " s, over ten minutes");
-            return;
+            return new Outcome.Park("robots.txt asks for a Crawl-delay of " + delay.toSeconds() + " s, over ten minutes", Outcome.NO_CHANGES);
         }
 
         if (delay.compareTo(LONG_CRAWL_DELAY) >= 0
@@ -148,7 +136,7 @@ final class RobotsHandler {
                 }
             }
         }
-        shard.frontier.robotsLearned(lease, delay);
+        return new Outcome.RobotsKnown(delay);
     }
 
     private RobotsRules parse(String origin, String text) {

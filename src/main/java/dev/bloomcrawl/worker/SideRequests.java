@@ -1,5 +1,7 @@
 package dev.bloomcrawl.worker;
 
+import dev.bloomcrawl.scope.SignedInScope;
+
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.Failure;
 import dev.bloomcrawl.fetch.Failure.Outlook;
@@ -22,13 +24,13 @@ import java.util.Map;
  * Makes the requests that are in no queue: those of a page's scripts, and of a login. Each passes politeness and
  * the address guard, and a script's passes robots.txt and {@code scope.exclude} too. The calling thread waits for its turn. Thread-safe.
  */
-final class SideRequests {
+public final class SideRequests {
     /** A rule keeps a request from being made. */
-    static final class Refusal extends Exception {
+    public static final class Refusal extends Exception {
         private static final long serialVersionUID = 1L;
 
         /** The cause may pass, as when robots.txt could not be fetched. */
-        final boolean mayPass;
+        public final boolean mayPass;
 
         Refusal(String cause, boolean mayPass) {
             super(cause, null, false, false);
@@ -37,7 +39,7 @@ final class SideRequests {
     }
 
     /** Hears when a request starts and stops to be in flight. Until then it only waits for politeness. */
-    interface Listener {
+    public interface Listener {
         Listener NONE = new Listener() {};
 
         default void inFlight(Runnable cancel) {}
@@ -47,7 +49,7 @@ final class SideRequests {
 
     private record RobotsFailure(long until, Refusal refusal) {}
 
-    private static final int MAX_ROBOTS_REDIRECTS = 10;
+
 
     private final WorkerContext context;
     private final RobotsHandler robots;
@@ -55,14 +57,14 @@ final class SideRequests {
     private final KeyedLocks robotsLocks = new KeyedLocks();
     private final LruCache<RobotsFailure> robotsFailures = new LruCache<>(1024);
 
-    SideRequests(WorkerContext context, RobotsHandler robots) {
+    public SideRequests(WorkerContext context, RobotsHandler robots) {
         this.context = context;
         this.robots = robots;
         this.frontier = context.shard().frontier;
     }
 
     /** Returns the result, which the caller closes. It follows no redirect. */
-    FetchResult fetch(FetchRequest request, BodyRule bodies, Listener listener) throws Refusal, InterruptedException {
+    public FetchResult fetch(FetchRequest request, BodyRule bodies, Listener listener) throws Refusal, InterruptedException {
         WebUrl url = request.url();
         if (context.policy().scope.isExcluded(url)) {
             throw new Refusal(SkipReason.EXCLUDED.description(), false);
@@ -74,9 +76,9 @@ final class SideRequests {
     }
 
     /** The same for a login. The user has named it, so neither {@code scope.exclude} nor its site's Disallow holds. */
-    FetchResult fetchForLogin(FetchRequest request, WebUrl site) throws Refusal, InterruptedException {
+    public FetchResult fetchForLogin(FetchRequest request, WebUrl site) throws Refusal, InterruptedException {
         BodyRule bodies = BodyRule.all(context.settings().limits().maxBody(), false);
-        return fetchPolitely(request, bodies, !Visitor.isSameSite(site, request.url()), Listener.NONE);
+        return fetchPolitely(request, bodies, !SignedInScope.isSameSite(site, request.url()), Listener.NONE);
     }
 
     private FetchResult fetchPolitely(FetchRequest request, BodyRule bodies, boolean obeysDisallow, Listener listener)
@@ -123,17 +125,11 @@ final class SideRequests {
         WebUrl url = WebUrl.restore(origin + "/robots.txt");
         for (int redirects = 0; ; redirects++) {
             try (FetchResult response =
-                    send(FetchRequest.get(url, Map.of()), RobotsHandler.BODY, Duration.ZERO, listener)) {
-                if (RobotsHandler.isUnreachable(response)) {
-                    throw new Refusal(
-                            "on a host whose " + RobotsRules.UNREACHABLE + " (" + response.outcome() + ")", true);
-                }
-                String location = response.redirect();
-                WebUrl target = location == null ? null : url.resolve(location);
-                if (target == null || redirects == MAX_ROBOTS_REDIRECTS) {
-                    return RobotsRules.textOf(response.body());
-                }
-                url = target;
+                    send(FetchRequest.get(url, Map.of()), RobotsAnswer.BODY, Duration.ZERO, listener)) {
+                RobotsAnswer answer = RobotsAnswer.of(url, redirects, response);
+ if (answer instanceof RobotsAnswer.Rules rules) { return rules.text(); }
+ if (answer instanceof RobotsAnswer.Unreachable unreachable) { throw new Refusal("on a host whose " + unreachable.cause(), true); }
+url = ((RobotsAnswer.Moved) answer).target();
             }
         }
     }

@@ -28,20 +28,33 @@ final class SitemapHandler {
     /** The protocol allows one; more are met, and an endless nest must stop. */
     private static final int MAX_NESTED_INDEXES = 5;
 
-    private final Shard shard;
-    private final LinkIntake intake;
+    private final WorkerContext context; private final LinkIntake intake;
 
-    SitemapHandler(Shard shard, LinkIntake intake) {
-        this.shard = shard;
-        this.intake = intake;
+SitemapHandler(WorkerContext context) { this.context = context; this.intake = context.intake(); }
+
+    /** Reads an answer as a sitemap if it is one, as a seed's may be too. Any other goes on. */
+    Next<Visit> readIfSitemap(Lease lease, Visit visit) {
+        FetchResult response = visit.response;
+        if (visit.entry.kind() != Kind.SITEMAP && visit.entry.depth() > 0) {
+            return Next.proceed(visit);
+        }
+        if (response.status() / 100 == 2 && response.botCheck() == null) {
+            context.fetcher().gunzip(response, SitemapReader.MAX_BYTES, SitemapKind.PROLOGUE, start -> SitemapKind.of(start) != null);
+            SitemapKind kind = SitemapKind.of(response.body().start(SitemapKind.PROLOGUE));
+            if (kind != null) {
+                return Next.end(read(lease, response, kind));
+            }
+        }
+        // A seed may be as long as a sitemap. This one is no sitemap, so the usual limit applies.
+        response.body().cutTo(context.settings().limits().maxBody());
+        return Next.proceed(visit);
     }
 
-    /** Ends a lease whose answer is a sitemap. */
-    void read(Lease lease, FetchResult response, SitemapKind kind) {
+
+    private Outcome read(Lease lease, FetchResult response, SitemapKind kind) {
         QueuedUrl entry = lease.entry();
         if (kind == SitemapKind.INDEX && entry.depth() >= MAX_NESTED_INDEXES) {
-            giveUp(lease, "its indexes are nested more than " + MAX_NESTED_INDEXES + " deep");
-            return;
+            return giveUp(lease, "its indexes are nested more than " + MAX_NESTED_INDEXES + " deep");
         }
         LinkIntake.Links links = kind == SitemapKind.INDEX
                 ? intake.linksOf(entry.url(), Kind.SITEMAP, entry.depth() + 1)
@@ -57,26 +70,25 @@ final class SitemapHandler {
         if (response.isTruncated()) {
             fault = response.failure() != null ? response.outcome() : "it is over the size limit";
         }
-        finish(lease, fault, commit -> links.addTo(commit.totals()));
+        return finish(lease, fault, commit -> links.addTo(commit.totals()));
     }
 
-    /** Ends a lease that should have brought a sitemap, and did not. */
-    void refuse(Lease lease, FetchResult response) {
+    /** For a lease that should have brought a sitemap, and did not. */
+Outcome refuse(Lease lease, FetchResult response) {
         boolean succeeded = response.status() / 100 == 2 && response.failure() == null && response.botCheck() == null;
-        giveUp(lease, succeeded ? "it is not a sitemap" : response.outcome());
+        return giveUp(lease, succeeded ? "it is not a sitemap" : response.outcome());
     }
 
-    /** Ends a lease for a sitemap of which nothing was read. */
-    void giveUp(Lease lease, String cause) {
-        finish(lease, cause, commit -> {});
+    /** For a sitemap of which nothing was read. */
+Outcome giveUp(Lease lease, String cause) { return finish(lease, cause, Outcome.NO_CHANGES);
     }
 
-    private void finish(Lease lease, @Nullable String fault, Consumer<Commit> more) {
+    private static Outcome finish(Lease lease, @Nullable String fault, Consumer<Commit> more) {
         String problem = fault == null ? null : "the sitemap " + lease.url() + " could not be read in full: " + fault;
         if (problem != null) {
             LOG.warn("{}", problem);
         }
-        shard.finish(lease, lease.entry().chain(), null, commit -> {
+        return new Outcome.Done(lease.entry().chain(), null, commit -> {
             commit.totals().add(problem == null ? Count.SITEMAPS : Count.SITEMAPS_REFUSED, 1);
             if (problem != null) {
                 commit.put(CrawlMetadata.LAST_PROBLEM, problem);

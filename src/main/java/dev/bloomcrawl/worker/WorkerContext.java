@@ -25,31 +25,15 @@ public record WorkerContext(
         LinkIntake intake,
         Fetcher fetcher,
         PageOutput output,
-        HelperPrograms helpers,
+        
         Clock clock,
         Duration firstRetryWait,
         @Nullable Consumer<Attempt> watcher) {
-    Settings settings() {
+    public Settings settings() {
         return policy.settings;
     }
 
-    /** Puts together the ways to get a page that the settings ask for. */
-    PageFetcher pageFetcher(RetryingFetcher requests, SideRequests sideRequests) {
-        PageFetcher fetcher = new HttpPageFetcher(this, requests);
-        Settings.SignIn signIn = settings().fetch().signIn();
-        fetcher = settings().render().isOn() ? new RenderingFetcher(fetcher, this, requests, sideRequests) : fetcher;
-        fetcher = signIn != null
-                ? new SignedInFetcher(fetcher, signIn, new Visitor(this, sideRequests), requests)
-                : fetcher;
-        return fetcher;
-    }
 
-    /** Gives a page to the outputs. */
-    void stage(PageResult result) {
-        try {
-            output.stage(result);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
+
+
 }

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.duplicates.Indexing;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.config.Settings;
@@ -147,7 +149,7 @@ class DuplicatePagesTest extends CrawlTestBase {
                     duplicates.add(
                             QueuedUrl.of(url, QueuedUrl.Kind.PAGE, 1, null),
                             PagePrint.of(url, null, text),
-                            new LinkDigest(url));
+                            new Indexing("", "", false), new LinkDigest(url));
                 }
                 assertThat(log.metadata(Topic.LEARNED.of("http://a.test/p?print=1")) != null)
                         .as("learned from %d pairs", pair)

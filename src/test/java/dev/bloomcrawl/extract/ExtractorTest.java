@@ -263,8 +263,6 @@ class ExtractorTest {
                         ContentKind.HTML,
                         "text/html; charset=utf-8",
                         WebUrl.parse("http://a.test:81/d/p"),
-                        "bot",
-                        false,
-                        PageMemory.apart(1 << 27)));
+                        HtmlPage.Options.of("bot"), PageMemory.apart(1 << 27)));
     }
 }

@@ -74,7 +74,7 @@ class FrontierTest extends FrontierTestBase {
         commit();
         Lease first = frontier.poll();
         assertThat(frontier.enterServer(first, "203.0.113.7")).isTrue();
-        assertThat(frontier.enterServer(frontier.poll(), "203.0.113.7")).isFalse();
+        Lease second = frontier.poll(); assertThat(frontier.enterServer(second, "203.0.113.7")).isFalse(); frontier.giveBack(second, false);
         assertThat(frontier.poll()).isNull();
         finish(first);
         assertThat(frontier.poll().url().host()).isEqualTo("b");

@@ -10,7 +10,7 @@ class PageRecordTest {
     @ParameterizedTest
     @CsvSource({"1000, 1970-01-01T00:00:01.000Z", "1050, 1970-01-01T00:00:01.050Z"})
     void timesHaveOneWidth(long millis, String written) {
-        byte[] line = new PageRecord("http://a.test/", 0, null, millis, 1, 1).toLine();
+        byte[] line = PageCodec.toLine(PageRecord.NONE.with(Field.FETCHED_AT, Timestamps.of(millis)));
         assertThat(new String(line, UTF_8)).contains("\"fetched_at\":\"" + written + "\"");
     }
 }

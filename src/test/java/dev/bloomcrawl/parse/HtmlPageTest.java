@@ -185,8 +185,7 @@ class HtmlPageTest {
                 ContentKind.of(type),
                 type,
                 WebUrl.parse("http://a.test/d/page"),
-                "mybot",
-                false,
+                HtmlPage.Options.of("mybot"),
                 PageMemory.apart(1 << 30));
     }
 

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.parse;
 
+import dev.bloomcrawl.url.WebUrl;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.system.PageMemory;
@@ -131,13 +133,9 @@ class ScannerTest {
     }
 
     private static List<Object> parse(String page, Encoding encoding) {
-        return answerOf(TreeReader.read(
-                ByteBuffer.wrap(page.getBytes(encoding.charset())),
-                encoding,
-                false,
-                "bot",
-                false,
-                PageMemory.apart(1 << 30)));
+        ByteBuffer body = ByteBuffer.wrap(page.getBytes(encoding.charset())); PageMemory.Claim memory = PageMemory.apart(1 << 30);
+SharedTree tree = new SharedTree(body, encoding, false, WebUrl.restore("http://a.test/"), memory, TreeNeed.NONE);
+return answerOf(TreeReader.read(body, encoding, false, HtmlPage.Options.of("bot"), tree, memory));
     }
 
     /** The tree builder copies links that were left open, so repeats do not count. */

@@ -1,0 +1,29 @@
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.render.ResourceCache;
+
+import dev.bloomcrawl.config.Settings;
+import dev.bloomcrawl.extract.PdfReader;
+import dev.bloomcrawl.fetch.BodySpace;
+import dev.bloomcrawl.render.BrowserFinder;
+import dev.bloomcrawl.render.Renderer;
+
+/** The other programs that the workers of one process share: the browser and the PDF reader. Each starts when it is first needed. */
+public record HelperPrograms(Renderer renderer, ResourceCache cache, PdfReader pdfs) implements AutoCloseable {
+    public HelperPrograms(Settings settings, BodySpace bodies) {
+        this(new Renderer(settings, bodies), new ResourceCache(bodies.scratch()), new PdfReader(bodies.scratch()));
+    }
+
+    /** Refuses settings that need a browser if there is none. */
+    public static void requireBrowser(Settings settings) {
+        if (settings.render().isOn()) {
+            BrowserFinder.require(settings.render());
+        }
+    }
+
+    @Override
+    public void close() {
+        renderer.close();
+        pdfs.close();
+    }
+}
