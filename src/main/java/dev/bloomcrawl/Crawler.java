@@ -1,5 +1,8 @@
 package dev.bloomcrawl;
 
+import java.time.Duration;
+import dev.bloomcrawl.output.Json;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.bloomcrawl.config.Configuration;
@@ -11,6 +14,7 @@ import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.model.Link;
 import dev.bloomcrawl.model.PageHandler;
 import dev.bloomcrawl.model.Statistics;
+import dev.bloomcrawl.model.StoredPage;
 import dev.bloomcrawl.store.Totals;
 import dev.bloomcrawl.store.Totals.Count;
 import java.nio.file.Path;
@@ -39,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * the process ends, {@link Builder#resume} carries on.
  */
 public final class Crawler implements AutoCloseable {
-    private record Counts(long pages, long queued, long errors, long duplicates, long bytes) implements Statistics {}
+
 
     private final OpenCrawl open;
     private final AtomicBoolean used = new AtomicBoolean();
@@ -94,15 +98,7 @@ public final class Crawler implements AutoCloseable {
     }
 
     /** Returns the counts as they are now. */
-    public Statistics statistics() {
-        Totals totals = open.crawl().totals();
-        return new Counts(
-                totals.get(Count.PAGES),
-                totals.queued(),
-                totals.get(Count.ERRORS),
-                totals.get(Count.DUPLICATES),
-                totals.get(Count.BODY_BYTES));
-    }
+    public Statistics statistics() { return Counts.of(open.crawl().totals()); }
 
     /** Stops the crawl, and waits until the directory is released. In a callback it only stops. */
     @Override
@@ -130,7 +126,7 @@ public final class Crawler implements AutoCloseable {
         private @Nullable Path seedsFile;
         private @Nullable PageHandler pages;
         private @Nullable Predicate<Link> links;
-        private boolean resume;
+        private OpenCrawl.IfExists ifExists = OpenCrawl.IfExists.REFUSE;
 
         private Builder() {}
 
@@ -166,7 +162,52 @@ public final class Crawler implements AutoCloseable {
             return this;
         }
 
-        /** Says where the crawl goes. The default is {@code crawl}, in the working directory. */
+        /** Sets the time between requests to one host: {@code politeness.delay}. */
+public Builder delay(Duration delay) { return set("politeness.delay", delay.toMillis() + "ms"); }
+
+/** Sets the most requests at once, in all: {@code threads}. */
+public Builder threads(int count) { return set("threads", String.valueOf(count)); }
+
+/** Stops a pass at this many pages: {@code limits.max_pages}. */
+public Builder maxPages(long count) { return set("limits.max_pages", String.valueOf(count)); }
+
+/** Follows at most this many links from a seed: {@code limits.max_depth}. */
+public Builder maxDepth(int depth) { return set("limits.max_depth", String.valueOf(depth)); }
+
+/** Stops a run after this time: {@code limits.max_time}. */
+public Builder maxTime(Duration time) { return set("limits.max_time", time.toMillis() + "ms"); }
+
+/** Says who is crawling: {@code user_agent}. */
+public Builder userAgent(String name) { return set("user_agent", Json.text(name)); }
+
+/** Follows only the links in which one of these regular expressions is found: {@code scope.include}. */
+public Builder include(String regex) { return add("scope.include", regex, "include"); }
+
+/** Follows no link in which this regular expression is found: {@code scope.exclude}. */
+public Builder exclude(String regex) { return add("scope.exclude", regex, "exclude"); }
+
+/** Keeps each page's main content as plain text: {@code output.text}. */
+public Builder text() { return set("output.text", "true"); }
+
+/** Keeps each page's main content as Markdown: {@code output.markdown}. */
+public Builder markdown() { return set("output.markdown", "true"); }
+
+/** Keeps what each page says about itself: {@code output.metadata}. */
+public Builder metadata() { return set("output.metadata", "true"); }
+
+/** Keeps each page's links: {@code output.links}. */
+public Builder links() { return set("output.links", "true"); }
+
+/** Keeps what a CSS selector matches, as one of {@link StoredPage#fields}: {@code output.extract}. */
+public Builder extract(String name, String selector) { return set("output.extract." + name, Json.text(selector)); }
+
+/** Runs the pages that scripts build in a browser: {@code render.mode}. */
+public Builder render() { return set("render.mode", "auto"); }
+
+/** Leaves out copies of pages, and learns which URLs only give more: {@code dedup.pages}. */
+public Builder skipDuplicates() { return set("dedup.pages", "skip"); }
+
+/** Says where the crawl goes. The default is {@code crawl}, in the working directory. */
         public Builder directory(Path directory) {
             requireNonNull(directory);
             layers.add(configuration -> configuration.outputDir(directory));
@@ -201,9 +242,13 @@ public final class Crawler implements AutoCloseable {
          * new seeds are added. Callbacks are not saved, so give them each time.
          */
         public Builder resume() {
-            resume = true;
-            return this;
-        }
+            ifExists = OpenCrawl.IfExists.RESUME; return this; }
+
+        /**
+         * Does whichever applies: it starts the crawl, resumes a pass that was stopped, or begins a new pass over the known
+         * URLs. So one program serves the first night and each later one, and {@link StoredPage#change} says what changed.
+         */
+        public Builder recrawl() { ifExists = OpenCrawl.IfExists.RECRAWL; return this; }
 
         /**
          * Checks the settings and opens the directory. Nothing is fetched yet.
@@ -212,14 +257,20 @@ public final class Crawler implements AutoCloseable {
          * @throws CrawlException if the directory cannot be written or is damaged
          */
         public Crawler build() {
-            if (!resume) {
+            if (ifExists == OpenCrawl.IfExists.REFUSE) {
                 Path directory = applyTo(new Configuration(System.getenv())).directory();
                 if (new CrawlDirectory(directory).holdsCrawl()) {
                     throw new ConfigException(directory
-                            + " already holds a crawl; continue it with resume(), or choose another directory()");
+                            + " already holds a crawl; continue it with resume() or recrawl(), or choose another directory()");
                 }
             }
-            return new Crawler(OpenCrawl.start(this::applyTo, resume, null, new Hooks(pages, links)));
+            return new Crawler(OpenCrawl.start(this::applyTo, ifExists, null, new Hooks(pages, links)));
+        }
+
+        private Builder add(String key, String value, String source) {
+            requireNonNull(value);
+            layers.add(configuration -> configuration.add(key, value, source));
+            return this;
         }
 
         private Configuration applyTo(Configuration configuration) {

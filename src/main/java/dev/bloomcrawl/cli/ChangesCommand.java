@@ -1,5 +1,7 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.system.ScratchFolder;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.config.Quantities;
@@ -38,7 +40,7 @@ final class ChangesCommand extends OnCrawl {
     @Override
     public Integer call() throws IOException {
         try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv());
-                ScratchFolder scratch = new ScratchFolder()) {
+                ScratchFolder scratch = Signals.scratchFolder()) {
             Totals totals = records.status().totals();
             long last = totals.get(Count.RECRAWLS) + 1;
             long chosen = pass == null ? last : parse("--pass", pass, text -> Quantities.count(text, 1, last));

@@ -1,5 +1,11 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.jobs.CheckJob;
+import dev.bloomcrawl.jobs.CheckTarget;
+import picocli.CommandLine.Parameters;
+import dev.bloomcrawl.system.ScratchFolder;
+import java.util.Set;
+
 import static dev.bloomcrawl.output.Figures.count;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -51,9 +57,7 @@ import picocli.CommandLine.Option;
             "  bloomcrawl check ./public --format junit > check.xml"
         })
 final class CheckCommand extends Subcommand {
-    /** Shorter waits than a crawl's, as a CI job stands still meanwhile. */
-    private static final List<String> DEFAULTS =
-            List.of("scope.assets=true", "fetch.timeout=20s", "fetch.retries=2", "fetch.outage_wait=1m");
+
 
     private static final String SEVERITIES = "error|warning";
     private static final String FORMATS = "text|json|junit";
@@ -76,8 +80,14 @@ final class CheckCommand extends Subcommand {
         }
     }
 
-    @Mixin
-    CheckTarget target = new CheckTarget();
+    @Parameters(paramLabel = "TARGET", description = "A URL, or a folder of HTML files.")
+    String target = "";
+
+    @Option(names = "--base-url", paramLabel = "URL", description = "For a folder: where it will be published. Links to that are checked on disk.")
+    @Nullable String baseUrl;
+
+    @Option(names = "--clean-urls", description = "For a folder: its host gives about.html for /about.")
+    boolean cleanUrls;
 
     @Option(names = "--external", description = "Also ask once for each link that leaves the site.")
     boolean external;
@@ -131,74 +141,28 @@ final class CheckCommand extends Subcommand {
                 FindingsFormat.valueOf(oneOf("--format", format, new Formats()).toUpperCase(Locale.ROOT));
         Predicate<Rule> fails =
                 oneOf("--fail-on", failOn, new Severities()).equals("error") ? Rule::isError : rule -> true;
-        Audit.Options options = new Audit.Options(
-                skipped.stream().map(name -> parse("--skip", name, Rule::named)).collect(Collectors.toSet()),
-                ignored.stream()
-                        .map(regex -> parse("--ignore", regex, Pattern::compile))
-                        .toList(),
-                new Names(target.openFolder()));
-        try (ScratchFolder scratch = new ScratchFolder()) {
-            CrawlDirectory directory = new CrawlDirectory(output != null ? output : scratch.folder.resolve("crawl"));
-            int signalled = crawl(directory, options, scratch.folder);
-            if (signalled != 0) {
-                return signalled;
-            }
-            try (CrawlRecords records = CrawlRecords.open(directory, System.getenv());
-                    ScratchTable table = new ScratchTable(scratch.folder.resolve("audit"))) {
-                Audit audit = new Audit(records, table, options);
-                if (output == null) {
-                    audit.run();
-                } else {
-                    terminal.line("Wrote " + Report.write(audit, target.name).page());
-                }
+        Set<Rule> rulesOff = skipped.stream().map(name -> parse("--skip", name, Rule::named)).collect(Collectors.toSet());
+        List<Pattern> patterns = ignored.stream().map(regex -> parse("--ignore", regex, Pattern::compile)).toList();
+        try (ScratchFolder scratch = Signals.scratchFolder()) {
+            CheckJob job = new CheckJob(new CheckTarget(target, baseUrl, cleanUrls), rulesOff, patterns, output, scratch.folder);
+            int signalled = ForegroundRun.runQuietly(() -> Uncheck.get(() -> job.open(this::configure, flags.seedStream())), terminal);
+            return signalled != 0 ? signalled : job.audit((audit, report) -> {
+                report.ifPresent(written -> terminal.line("Wrote " + written.page()));
                 print(audit, chosen, fails);
                 return audit.findings.count(fails) > 0 ? Main.FAILED : 0;
-            }
+            });
         } catch (BoundedRegex.TooCostly e) {
             throw new ConfigException("--ignore: " + e.getMessage());
         }
     }
 
-    /** Returns the exit status that a signal calls for, or zero if none came. */
-    private int crawl(CrawlDirectory directory, Audit.Options options, Path scratch) throws IOException {
-        FolderSite folder = options.names().folder();
-        Configuration configuration = new Configuration(System.getenv());
-        DEFAULTS.forEach(configuration::set);
-        flags.applyTo(configuration, folder == null ? List.of(target.name) : List.of())
-                .set("output.audit=true")
-                .outputDir(directory.root());
+
+
+    private void configure(Configuration configuration, List<String> seeds) {
+        flags.applyTo(configuration, seeds);
         if (external) {
             configuration.set("scope.check_external=true");
         }
-        if (folder != null) {
-            configuration.set("scope.mode=host").seeds(List.of(), target.listPages(folder, directory.root(), scratch));
-        }
-        boolean outward = configuration.settings().scope().checkExternal();
-        // In the state, so that it goes when the crawl does.
-        Path marker = directory.state().resolve("check");
-        if (Files.exists(marker)) {
-            directory.deleteCrawl();
-        }
-        CompletableFuture<Crawl> opened = new CompletableFuture<>();
-        Predicate<Link> wanted = link -> {
-            WebUrl url = WebUrl.restore(link.url());
-            if (opened.join().reaches(url.host())) {
-                return folder == null || folder.holds(url);
-            }
-            return outward && !options.ignores(link.url());
-        };
-        return ForegroundRun.runQuietly(
-                () -> {
-                    OpenCrawl open = OpenCrawl.start(
-                            defaults -> configuration,
-                            false,
-                            flags.seedStream(),
-                            new Hooks(null, wanted, null, folder, false));
-                    opened.complete(open.crawl());
-                    Uncheck.apply(Files::writeString, marker, "The next check replaces this crawl.\n");
-                    return open;
-                },
-                terminal);
     }
 
     private void print(Audit audit, FindingsFormat chosen, Predicate<Rule> fails) throws IOException {

@@ -53,7 +53,7 @@ final class DemoCommand extends Subcommand {
                 throw new ConfigException(output + " holds a crawl of your own; choose another directory with -o");
             }
             terminal.line("Crawling a small site at " + site.origin() + "/ with " + shipped);
-            OpenCrawl crawl = OpenCrawl.start(defaults -> configuration, false, null, Hooks.NONE);
+            OpenCrawl crawl = OpenCrawl.start(defaults -> configuration, OpenCrawl.IfExists.REFUSE, null, Hooks.NONE);
             Files.writeString(marker, "The next demo replaces this crawl.\n");
             status = ForegroundRun.run(() -> crawl, terminal);
         }

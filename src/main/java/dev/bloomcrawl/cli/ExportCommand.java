@@ -1,5 +1,8 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.jobs.ExportJob;
+import dev.bloomcrawl.system.ScratchFolder;
+
 import dev.bloomcrawl.config.Quantities;
 import dev.bloomcrawl.export.ChunksExport;
 import dev.bloomcrawl.export.CsvExport;
@@ -35,11 +38,11 @@ import picocli.CommandLine.Parameters;
             "  bloomcrawl export archive mirror -o site         # needs output.warc"
         })
 final class ExportCommand extends OnCrawl {
-    private static final String FORMATS = "jsonl|csv|chunks|llms|sitemap|mirror|wacz";
+
 
     @Parameters(
             index = "1",
-            paramLabel = FORMATS,
+            paramLabel = ExportJob.FORMATS,
             completionCandidates = Formats.class,
             description =
                     "Every URL as JSON lines or CSV; pieces of Markdown for a search index; llms.txt; sitemap.xml; a folder to browse offline; an archive to replay.")
@@ -61,7 +64,7 @@ final class ExportCommand extends OnCrawl {
 
     static final class Formats extends Choices {
         Formats() {
-            super(FORMATS);
+            super(ExportJob.FORMATS);
         }
     }
 
@@ -71,31 +74,25 @@ final class ExportCommand extends OnCrawl {
 
     @Override
     public Integer call() throws IOException {
-        Export export = format.equalsIgnoreCase("mirror") ? null : chosen();
-        if (full && !(export instanceof LlmsExport)) {
+        Path path = output == null || output.toString().equals("-") ? null : output;
+        int chunkSize = size == null ? ExportJob.CHUNK_SIZE : parse("--size", size, text -> (int) Quantities.count(text, 50, 100_000_000));
+        ExportJob job = new ExportJob(format, chunkSize, full, path);
+        if (full && !job.format().equals("llms")) {
             terminal.warning("--full has no effect, as it is for llms only");
         }
-        if (size != null && !(export instanceof ChunksExport)) {
+        if (size != null && !job.format().equals("chunks")) {
             terminal.warning("--size has no effect, as it is for chunks only");
         }
         try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv());
-                ScratchFolder scratch = new ScratchFolder();
+                ScratchFolder scratch = Signals.scratchFolder();
                 CurrentSite site = new CurrentSite(records, scratch.folder.resolve("site"))) {
-            Path path = output == null || output.toString().equals("-") ? null : output;
-            if (path != null && directory().owns(path)) {
-                throw new ConfigException(path + " is one of the crawl's own files; choose another with -o");
-            }
-            Export.Source source = new Export.Source(site, scratch.folder, path);
-            String written = export == null ? MirrorExport.write(source) : write(export, source);
-            terminal.line("Exported " + written
-                    + (path == null
-                            ? ""
-                            : " to " + path + (export == null ? "; open " + path.resolve("index.html") : "")));
-            String remark = source.omissions().remark();
+            ExportJob.Result result = job.run(site, scratch.folder, new StandardOutput().asStream());
+            terminal.line("Exported " + result.written() + (path == null ? "" : " to " + path + (job.format().equals("mirror") ? "; open " + path.resolve("index.html") : "")));
+            String remark = result.omissions().remark();
             if (remark != null) {
                 terminal.line("  " + remark);
             }
-            source.omissions().warnings(Shell.command("recrawl", root)).forEach(terminal::warning);
+            result.omissions().warnings(Shell.command("recrawl", root)).forEach(terminal::warning);
             long queued = records.status().totals().queued();
             if (queued > 0) {
                 terminal.warning("the crawl is not complete, with " + Figures.count(queued, "URL")
@@ -105,40 +102,7 @@ final class ExportCommand extends OnCrawl {
         return 0;
     }
 
-    private Export chosen() {
-        return switch (format.toLowerCase(Locale.ROOT)) {
-            case "jsonl" -> new JsonLinesExport();
-            case "csv" -> new CsvExport();
-            case "chunks" ->
-                new ChunksExport(parse("--size", Objects.requireNonNullElse(size, "2000"), text ->
-                        (int) Quantities.count(text, 50, 100_000_000)));
-            case "llms" -> new LlmsExport(full);
-            case "sitemap" -> new SitemapExport();
-            case "wacz" -> new WaczExport();
-            default ->
-                throw new ConfigException("export takes a directory and then one of " + FORMATS + ", not " + format);
-        };
-    }
 
-    /** Writes an export that is one file, and returns what it wrote in a few words. */
-    private static String write(Export export, Export.Source source) throws IOException {
-        Path file = source.file();
-        if (file != null
-                && (Files.isDirectory(file)
-                        || !Files.isDirectory(file.toAbsolutePath().resolveSibling("")))) {
-            throw new ConfigException("-o takes a file in a folder that exists, and " + file + " is not one");
-        }
-        export.check(source);
-        if (file == null) {
-            return export.write(source, new StandardOutput().asStream());
-        }
-        if (Files.exists(file) && !Files.isRegularFile(file)) {
-            try (OutputStream device = Files.newOutputStream(file)) {
-                return export.write(source, device);
-            }
-        }
-        StringBuilder written = new StringBuilder();
-        new Disk().replace(file, out -> written.append(export.write(source, out)));
-        return written.toString();
-    }
+
+
 }

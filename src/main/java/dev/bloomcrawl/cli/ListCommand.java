@@ -1,5 +1,7 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.system.ScratchFolder;
+
 import dev.bloomcrawl.lists.Input;
 import dev.bloomcrawl.lists.IntegerLists;
 import dev.bloomcrawl.lists.ListProgress;
@@ -66,7 +68,7 @@ final class ListCommand extends Subcommand {
         inputs.forEach(Input::requireReadable);
         StandardOutput out = new StandardOutput();
         ListProgress progress = new ListProgress();
-        try (ScratchFolder scratch = new ScratchFolder();
+        try (ScratchFolder scratch = Signals.scratchFolder();
                 Ticker ignored = Ticker.of(terminal, progress)) {
             if (integers) {
                 new IntegerLists(inputs, scratch.folder, out, progress).answer(asked);

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.engine.Hooks;
+
 import dev.bloomcrawl.config.Quantities;
 import dev.bloomcrawl.engine.OpenCrawl;
 import dev.bloomcrawl.engine.RecrawlFilter;
@@ -46,6 +48,6 @@ final class RecrawlCommand extends OnCrawl {
                         ? Instant.MAX
                         : Instant.now().minus(parse("--older-than", olderThan, Quantities::duration)),
                 failed);
-        return ForegroundRun.run(() -> OpenCrawl.recrawl(directory(), flags::applyTo, filter), terminal);
+        return ForegroundRun.run(() -> OpenCrawl.recrawl(directory(), flags::applyTo, filter, Hooks.NONE), terminal);
     }
 }

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.system.ScratchFolder;
+
 import dev.bloomcrawl.inspect.CrawlRecords;
 import dev.bloomcrawl.output.Figures;
 import dev.bloomcrawl.report.Report;
@@ -19,7 +21,7 @@ final class ReportCommand extends OnCrawl {
     @Override
     public Integer call() throws IOException {
         try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv());
-                ScratchFolder scratch = new ScratchFolder()) {
+                ScratchFolder scratch = Signals.scratchFolder()) {
             Report report = Report.write(records, scratch.folder);
             terminal.line(Figures.count(report.urls(), "URL") + ", "
                     + Figures.count(report.brokenLinks(), "broken link")

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.cli;
 
+import java.io.IOException;
+import dev.bloomcrawl.system.ScratchFolder;
+
 import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -66,5 +69,12 @@ final class Signals {
             terminal.line("Leaving at once; nothing is lost, and resume carries on.");
             Runtime.getRuntime().halt(exitStatus);
         }
+    }
+
+    /** Returns a scratch folder that also goes when a signal ends the process. */
+    static ScratchFolder scratchFolder() throws IOException {
+        ScratchFolder scratch = new ScratchFolder();
+        Runtime.getRuntime().addShutdownHook(new Thread(scratch::close));
+        return scratch;
     }
 }

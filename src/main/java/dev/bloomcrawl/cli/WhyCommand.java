@@ -1,5 +1,7 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.engine.UrlExplanation;
+
 import dev.bloomcrawl.inspect.CrawlRecords;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -17,7 +19,7 @@ final class WhyCommand extends OnCrawl {
     @Override
     public Integer call() throws IOException {
         try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv())) {
-            StandardOutput.printAll(records.why(url));
+            StandardOutput.printAll(UrlExplanation.of(records, url));
         }
         return 0;
     }

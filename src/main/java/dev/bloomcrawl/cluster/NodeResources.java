@@ -66,7 +66,7 @@ public final class NodeResources implements AutoCloseable {
                     settings.apply(directory.scratch().resolve("cluster.yml")),
                     new ScopeRoots(this::isRoot, this::addRoot),
                     1);
-            HelperPrograms.requireBrowser(policy.settings);
+            HelperPrograms.requirePresent(policy.settings);
             Settings.Dedup dedup = policy.settings.dedup();
             long filterBytes =
                     BloomFilter.bytesNeeded(dedup.expectedUrls(), dedup.falsePositiveRate(), dedup.stripes());

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.system.Resources;
+
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Seeds;
 import dev.bloomcrawl.config.Settings;
@@ -39,7 +41,7 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Crawl.class);
 
     private final CrawlDirectory directory;
-    private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+    private final Resources resources = new Resources();
     private final Store store;
     final LocalRun run;
     private volatile boolean ended;
@@ -85,12 +87,12 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
             Seeds seeds,
             @Nullable RecrawlFilter nextPass,
             Environment environment) {
-        HelperPrograms.requireBrowser(settings);
+        HelperPrograms.requirePresent(settings);
         directory = new CrawlDirectory(settings.output().dir());
         boolean opened = false;
         try {
             directory.createFolders();
-            own(WriterLock.take(directory));
+            resources.own(WriterLock.take(directory));
             if (access == Access.CREATE) {
                 // Another process may have got in before the lock was ours.
                 directory.requireVacant();
@@ -100,9 +102,9 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
             RocksLibrary.load(directory.scratch());
             Recovered recovered =
                     access == Access.CREATE ? null : checkAndAddSeeds(settings, seeds, nextPass, environment);
-            store = own(environment.stores().apply(new RocksStore(directory.database(), access)));
+            store = resources.own(environment.stores().apply(new RocksStore(directory.database(), access)));
             // A closed crawl then needs no write-ahead log, which copies and backups often leave out.
-            resources.push(store::flush);
+            resources.<AutoCloseable>own(store::flush);
             CrawlSetup setup = new CrawlSetup(directory, settings, store, environment.disk());
             if (recovered == null) {
                 setup.initialize(seeds);
@@ -114,15 +116,15 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
             setup.adoptCookies();
             setup.saveSettings(configuration);
             setup.forgetLastRun();
-            Outputs outputs = own(new Outputs(directory, settings, store, environment.disk(), environment.warcBytes()));
-            run = own(new LocalRun(
+            Outputs outputs = resources.own(new Outputs(directory, settings, store, environment.disk(), environment.warcBytes()));
+            run = resources.own(new LocalRun(
                     directory, settings, store, recovered.checkpoints, recovered.filter, outputs, environment));
             opened = true;
         } catch (IOException | StoreException | OutOfMemoryError e) {
             throw ErrorMessages.explained(e, directory.root());
         } finally {
             if (!opened) {
-                closeAll(resources);
+                resources.close();
             }
         }
     }
@@ -206,7 +208,7 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
 
     @Override
     public List<String> why(String url) {
-        return new CrawlRecords(directory, store, run.policy, true).why(url);
+        return UrlExplanation.of(new CrawlRecords(directory, store, run.policy, true), url);
     }
 
     @Override
@@ -216,22 +218,10 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
 
     @Override
     public void close() {
-        closeAll(resources);
+        resources.close();
     }
 
-    private <T extends AutoCloseable> T own(T resource) {
-        resources.push(resource);
-        return resource;
-    }
 
-    private static void closeAll(Deque<AutoCloseable> resources) {
-        while (!resources.isEmpty()) {
-            try {
-                resources.pop().close();
-            } catch (Exception e) {
-                // All that counts was synced before.
-                LOG.info("could not close a resource", e);
-            }
-        }
-    }
+
+
 }

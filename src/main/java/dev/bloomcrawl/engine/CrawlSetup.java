@@ -75,16 +75,16 @@ record CrawlSetup(CrawlDirectory directory, Settings settings, Store store, Disk
         });
     }
 
-    void requirePassIsOver() {
+    /** Returns false if the last pass was stopped or killed. One that ended at a limit is over. */
+    static boolean isPassOver(Store store) {
         CrawlStatus last = CrawlStatus.of(store, false);
-        boolean selecting = !Objects.requireNonNullElse(store.metadata(CrawlMetadata.SELECTION), "")
-                .isEmpty();
-        if (selecting
-                || (last.totals().queued() > 0
-                        && (last.stopReason() == null || last.stopReason() == StopReason.STOPPED))) {
-            throw new ConfigException(
-                    "the last pass was stopped before its end; finish it first, with \"bloomcrawl resume "
-                            + directory.root() + "\"");
+        boolean selecting = !Objects.requireNonNullElse(store.metadata(CrawlMetadata.SELECTION), "").isEmpty();
+        return !selecting && (last.totals().queued() == 0 || (last.stopReason() != null && last.stopReason() != StopReason.STOPPED));
+    }
+
+    void requirePassIsOver() {
+        if (!isPassOver(store)) {
+            throw new ConfigException("the last pass was stopped before its end; finish it first, with \"bloomcrawl resume " + directory.root() + "\"");
         }
     }
 

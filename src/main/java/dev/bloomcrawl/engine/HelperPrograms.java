@@ -1,5 +1,7 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.system.OptionalLibrary;
+
 import dev.bloomcrawl.render.ResourceCache;
 
 import dev.bloomcrawl.config.Settings;
@@ -14,11 +16,10 @@ public record HelperPrograms(Renderer renderer, ResourceCache cache, PdfReader p
         this(new Renderer(settings, bodies), new ResourceCache(bodies.scratch()), new PdfReader(bodies.scratch()));
     }
 
-    /** Refuses settings that need a browser if there is none. */
-    public static void requireBrowser(Settings settings) {
+    /** Refuses settings that need a browser or PDFBox if that is missing. */
+    public static void requirePresent(Settings settings) {
         if (settings.render().isOn()) {
-            BrowserFinder.require(settings.render());
-        }
+            BrowserFinder.require(settings.render()); } if (settings.output().documents()) { OptionalLibrary.PDFBOX.requireFor("output.documents"); }
     }
 
     @Override

@@ -1,5 +1,10 @@
 package dev.bloomcrawl.engine;
 
+import dev.bloomcrawl.crawldir.ErrorMessages;
+import java.io.IOException;
+import dev.bloomcrawl.store.Store;
+import dev.bloomcrawl.store.StoreException;
+
 import dev.bloomcrawl.config.Configuration;
 import dev.bloomcrawl.config.Seeds;
 import dev.bloomcrawl.config.Settings;
@@ -22,6 +27,14 @@ import org.slf4j.LoggerFactory;
 public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OpenCrawl.class);
 
+    /** What to do with a directory that holds a crawl already. */
+    public enum IfExists {
+        REFUSE,
+        RESUME,
+        /** Resume its pass if that was stopped, and else begin a new one. */
+        RECRAWL
+    }
+
     private interface Opener {
         Crawl open(Seeds seeds, Environment environment);
     }
@@ -30,15 +43,13 @@ public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoC
      * Starts a crawl.
      *
      * @param given puts the user's settings on top of the defaults, or of the saved ones
-     * @param orResume continues instead, if the directory holds a crawl
      * @param seedList takes the place of {@code seeds_file}
      */
     public static OpenCrawl start(
-            UnaryOperator<Configuration> given, boolean orResume, @Nullable InputStream seedList, Hooks hooks) {
+            UnaryOperator<Configuration> given, IfExists ifExists, @Nullable InputStream seedList, Hooks hooks) {
         Configuration fresh = given.apply(new Configuration(System.getenv()));
         CrawlDirectory directory = new CrawlDirectory(fresh.directory());
-        if (orResume && directory.holdsCrawl()) {
-            return resume(directory, given, seedList, hooks);
+        if (ifExists != IfExists.REFUSE && directory.holdsCrawl()) { return ifExists == IfExists.RECRAWL && isPassOver(directory) ? recrawl(directory, given, RecrawlFilter.all(), hooks) : resume(directory, given, seedList, hooks);
         }
         return open(fresh, seedList, hooks, (seeds, environment) -> Crawl.create(fresh, seeds, environment));
     }
@@ -70,9 +81,9 @@ public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoC
     }
 
     public static OpenCrawl recrawl(
-            CrawlDirectory directory, UnaryOperator<Configuration> given, RecrawlFilter filter) {
+            CrawlDirectory directory, UnaryOperator<Configuration> given, RecrawlFilter filter, Hooks hooks) {
         Configuration saved = onSaved(directory, given);
-        return open(saved, null, Hooks.NONE, (seeds, environment) -> Crawl.recrawl(saved, seeds, filter, environment));
+        return open(saved, null, hooks, (seeds, environment) -> Crawl.recrawl(saved, seeds, filter, environment));
     }
 
     @Override
@@ -81,6 +92,14 @@ public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoC
             monitor.close();
         }
         crawl.close();
+    }
+
+    private static boolean isPassOver(CrawlDirectory directory) {
+        try (Store store = directory.readStore()) {
+            return CrawlSetup.isPassOver(store);
+        } catch (IOException | StoreException e) {
+            throw ErrorMessages.explained(e, directory.root());
+        }
     }
 
     private static Monitor listen(int port, CrawlDirectory directory) {

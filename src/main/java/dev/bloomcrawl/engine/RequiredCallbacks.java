@@ -34,7 +34,7 @@ final class RequiredCallbacks {
     /**
      * Refuses a run that lacks one.
      *
-     * @param newPass only a command can begin a pass, so one that follows a finished pass needs no page callback
+     * @param newPass a pass that follows a finished one needs no page callback, as the program has heard all of that one
      */
     static void check(Store store, Hooks hooks, boolean newPass, CrawlDirectory directory) {
         Set<Callback> missing = recorded(store);

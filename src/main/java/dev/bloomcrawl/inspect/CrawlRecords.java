@@ -120,10 +120,7 @@ public final class CrawlRecords implements AutoCloseable {
         return listing(page.url()) != null ? page.referrer() : also;
     }
 
-    /** Says what became of a URL, in a few lines. */
-    public List<String> why(String url) {
-        return new UrlExplanation(this, url).lines();
-    }
+
 
     public PageRecord lineAt(long offset) { return PageCodec.at(directory.pages(), offset, Detail.WITHOUT_CONTENT); }
 

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.monitor;
 
+import dev.bloomcrawl.system.OptionalLibrary;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -84,7 +86,7 @@ final class Routes {
 
     /** Micrometer takes a while to load, so it waits for the first scrape. */
     private synchronized String scrape() {
-        if (metrics == null) {
+        if (metrics == null) { OptionalLibrary.MICROMETER.requireFor("/metrics");
             metrics = new Metrics(activity);
         }
         return metrics.scrape(crawl.status());

@@ -1,5 +1,10 @@
 package dev.bloomcrawl.output;
 
+import java.util.function.Consumer;
+import java.util.stream.StreamSupport;
+
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.io.ByteArrayOutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -60,9 +65,21 @@ public final class PageCodec {
         }
         Uncheck.run(() -> FileAlteredException.requireLength(file, to));
         JsonParser json = JSON.createParser(ObjectReadContext.empty(), Uncheck.get(() -> Channels.newInputStream(FileChannel.open(file).position(from))));
-        // What follows the last line feed may be torn, so nothing is read ahead.
-        Predicate<Object> hasMore = unused -> json.currentToken() == null || from + json.currentLocation().getByteOffset() + 1 < to;
- return Stream.iterate(json, hasMore, same -> same).map(parser -> readLine(file, parser, from, detail)).onClose(json::close);
+        Spliterator<PageRecord> lines = new Spliterators.AbstractSpliterator<>(Long.MAX_VALUE, Spliterator.ORDERED) {
+            @Override
+            public boolean tryAdvance(Consumer<? super PageRecord> action) {
+                // What follows the last line feed may be torn, so nothing is read ahead.
+                if (json.currentToken() != null && from + json.currentLocation().getByteOffset() + 1 >= to) {
+                    return false;
+                }
+                if (json.isClosed()) {
+                    throw new IllegalStateException("the crawl's pages are closed");
+                }
+                action.accept(readLine(file, json, from, detail));
+                return true;
+            }
+        };
+        return StreamSupport.stream(lines, false).onClose(json::close);
     }
 
     @SuppressWarnings("EnumOrdinal")

@@ -82,7 +82,7 @@ abstract class CrawlTestBase {
     /** Takes a URL, or a target on the usual seed's host. */
     String why(String url) {
         try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(dir), variables)) {
-            return String.join("\n", records.why(url.startsWith("/") ? "http://a.test" + url : url));
+            return String.join("\n", UrlExplanation.of(records, url.startsWith("/") ? "http://a.test" + url : url));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -47,7 +47,7 @@ class LoginTest extends CrawlTestBase {
         variables.clear();
         assertThatThrownBy(this::resume).isInstanceOf(ConfigException.class).hasMessageContaining("fetch.auth");
         try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(dir), variables)) {
-            assertThat(records.why("http://a.test/own").get(0)).startsWith("fetched");
+            assertThat(UrlExplanation.of(records, "http://a.test/own").get(0)).startsWith("fetched");
         }
     }
 

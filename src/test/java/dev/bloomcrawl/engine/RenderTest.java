@@ -85,7 +85,7 @@ class RenderTest extends CrawlTestBase {
         assertThat(pages.targets()).containsExactly("/", "/#!b?id=7", "/#/a", "/#/start");
         assertThat(pages.fields("/#/a", "text")).startsWith("at #/a");
         try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(dir), Map.of())) {
-            assertThat(records.why("http://a.test/#/b").get(0)).startsWith("not seen");
+            assertThat(UrlExplanation.of(records, "http://a.test/#/b").get(0)).startsWith("not seen");
         }
     }
 

@@ -49,11 +49,11 @@ class ExportTest {
                 .set("politeness.delay=0s")
                 .set("output.markdown=true")
                 .set("output.extract.title=h1");
-        try (OpenCrawl first = OpenCrawl.start(defaults -> configuration, false, null, Hooks.NONE)) {
+        try (OpenCrawl first = OpenCrawl.start(defaults -> configuration, OpenCrawl.IfExists.REFUSE, null, Hooks.NONE)) {
             first.crawl().run();
         }
         try (OpenCrawl second =
-                OpenCrawl.recrawl(new CrawlDirectory(temp.resolve("crawl")), saved -> saved, RecrawlFilter.all())) {
+                OpenCrawl.recrawl(new CrawlDirectory(temp.resolve("crawl")), saved -> saved, RecrawlFilter.all(), Hooks.NONE)) {
             second.crawl().run();
         }
     }

@@ -94,7 +94,7 @@ class MonitorTest {
                         .set("fetch.retries=0")
                         .set("fetch.timeout=10m")
                         .set("checkpoint.interval=100ms"),
-                false,
+                OpenCrawl.IfExists.REFUSE,
                 null,
                 Hooks.NONE);
     }

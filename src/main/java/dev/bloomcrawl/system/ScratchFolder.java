@@ -1,4 +1,4 @@
-package dev.bloomcrawl.cli;
+package dev.bloomcrawl.system;
 
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.system.TempFolders;
@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.commons.io.FileUtils;
 
-/** A folder under TMPDIR that goes when it is closed, or when a signal ends the process. */
-final class ScratchFolder implements AutoCloseable {
-    final Path folder;
+/** A folder under TMPDIR that goes when it is closed. */
+public final class ScratchFolder implements AutoCloseable {
+    public final Path folder;
 
     /** Uses TMPDIR if that is set. Otherwise it takes the first of the usual folders that can be written. */
-    ScratchFolder() throws IOException {
+    public ScratchFolder() throws IOException {
         String chosen = System.getenv("TMPDIR");
         List<Path> usable = TempFolders.candidates(null);
         if (usable.isEmpty() || (chosen != null && !usable.contains(Path.of(chosen)))) {
@@ -23,7 +23,7 @@ final class ScratchFolder implements AutoCloseable {
                     + "; set TMPDIR to another folder");
         }
         folder = Files.createTempDirectory(usable.get(0), "bloomcrawl");
-        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+        
     }
 
     @Override

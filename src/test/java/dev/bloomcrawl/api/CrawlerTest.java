@@ -1,4 +1,6 @@
-package dev.bloomcrawl;
+package dev.bloomcrawl.api;
+
+import dev.bloomcrawl.Crawler;
 
 import static dev.bloomcrawl.testing.Reply.links;
 import static dev.bloomcrawl.testing.Reply.redirect;

@@ -1,4 +1,6 @@
-package dev.bloomcrawl.inspect;
+package dev.bloomcrawl.engine;
+
+import dev.bloomcrawl.inspect.CrawlRecords;
 
 import dev.bloomcrawl.output.Field;
 
@@ -39,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * Works out the answer of the {@code why} command for one URL. Its first line starts with one of a few fixed phrases,
  * which scripts may rely on.
  */
-final class UrlExplanation {
+public final class UrlExplanation {
     private static final int LONGEST_CHAIN = 100;
     private static final Pattern SCHEME = Pattern.compile("[^/?#]*://");
 
@@ -49,7 +51,12 @@ final class UrlExplanation {
     private final Fingerprint fingerprint;
     private final List<String> lines = new ArrayList<>();
 
-    UrlExplanation(CrawlRecords records, String typed) {
+    /** Says what became of a URL, in a few lines. */
+    public static List<String> of(CrawlRecords records, String url) {
+        return new UrlExplanation(records, url).lines();
+    }
+
+    private UrlExplanation(CrawlRecords records, String typed) {
         this.records = records;
         this.policy = records.policy;
         String text = typed.strip();
@@ -80,7 +87,7 @@ final class UrlExplanation {
                 : 0;
     }
 
-    List<String> lines() {
+    private List<String> lines() {
         FetchHistory history = records.store.history(fingerprint);
         boolean admitted = records.store.isAdmitted(fingerprint);
         boolean sitemap = records.store.isAdmitted(policy.fingerprint(url, Kind.SITEMAP));

@@ -1,0 +1,133 @@
+package dev.bloomcrawl;
+
+import java.util.ArrayList;
+import dev.bloomcrawl.jobs.CheckJob;
+import dev.bloomcrawl.model.CheckResult;
+import dev.bloomcrawl.jobs.CheckTarget;
+import dev.bloomcrawl.config.Configuration;
+import java.util.function.Consumer;
+import java.util.EnumSet;
+import dev.bloomcrawl.crawldir.ErrorMessages;
+import org.apache.commons.io.FileUtils;
+import dev.bloomcrawl.audit.Findings;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.bloomcrawl.engine.OpenCrawl;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.bloomcrawl.audit.Rule;
+import dev.bloomcrawl.system.ScratchFolder;
+import java.util.Set;
+import dev.bloomcrawl.store.StoreException;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.model.CrawlException;
+
+/**
+ * Checks a site or a built folder for broken links and other faults, as the command {@code check} does. Not thread-safe.
+ *
+ * <pre>{@code
+ * CheckResult result = Checker.of("public").baseUrl("https://example.org/").run();
+ * result.findings().forEach(System.out::println);
+ * }</pre>
+ */
+public final class Checker {
+    private record Found(String rule, boolean isError, String page, int line, String link, String detail) implements CheckResult.Finding {}
+
+    private record Result(List<CheckResult.Finding> findings, boolean passed) implements CheckResult {}
+
+    private final List<Consumer<Configuration>> layers = new ArrayList<>();
+    private final Set<Rule> skipped = EnumSet.noneOf(Rule.class);
+    private final List<Pattern> ignored = new ArrayList<>();
+    private CheckTarget target;
+    private @Nullable Path directory;
+
+    private Checker(CheckTarget target) {
+        this.target = target;
+    }
+
+    /** Takes a URL, or the path of a folder of HTML files. */
+    public static Checker of(String target) {
+        return new Checker(new CheckTarget(requireNonNull(target), null, false));
+    }
+
+    /** For a folder: says where it will be published. Links to that are checked on disk. */
+    public Checker baseUrl(String url) {
+        target = new CheckTarget(target.name(), requireNonNull(url), target.cleanUrls());
+        return this;
+    }
+
+    /** For a folder: says that its host gives about.html for /about. */
+    public Checker cleanUrls() {
+        target = new CheckTarget(target.name(), target.baseUrl(), true);
+        return this;
+    }
+
+    /** Also asks once for each link that leaves the site. */
+    public Checker external() {
+        return set("scope.check_external", "true");
+    }
+
+    /** Leaves out each finding in whose link a pattern is found; if it has no link, in whose page. */
+    public Checker ignore(Pattern pattern) {
+        ignored.add(requireNonNull(pattern));
+        return this;
+    }
+
+    /**
+     * Turns a rule off, such as {@code missing_description}.
+     *
+     * @throws IllegalArgumentException if there is no such rule
+     */
+    public Checker skip(String rule) {
+        skipped.add(Rule.named(rule));
+        return this;
+    }
+
+    /** Gives one setting of the crawl, as {@link Crawler.Builder#set} does. */
+    public Checker set(String key, String value) {
+        requireNonNull(key);
+        requireNonNull(value);
+        layers.add(configuration -> configuration.set(key, value, "set"));
+        return this;
+    }
+
+    /** Keeps the crawl in a directory, with {@code report.html}. It replaces an earlier check's. */
+    public Checker directory(Path path) {
+        directory = requireNonNull(path);
+        return this;
+    }
+
+    /**
+     * Crawls the target, and applies the rules.
+     *
+     * @throws ConfigException if the target or a setting is wrong
+     * @throws CrawlException if the check cannot go on
+     */
+    public CheckResult run() {
+        try (ScratchFolder scratch = new ScratchFolder()) {
+            CheckJob job = new CheckJob(target, skipped, ignored, directory, scratch.folder);
+            try (OpenCrawl open = job.open(this::configure, null)) {
+                open.crawl().run();
+            }
+            return job.audit((audit, report) -> resultOf(audit.findings));
+        } catch (IOException | UncheckedIOException | StoreException e) {
+            throw ErrorMessages.explained(e, requireNonNullElse(directory, FileUtils.getTempDirectory().toPath()));
+        }
+    }
+
+    private void configure(Configuration configuration, List<String> seeds) {
+        layers.forEach(layer -> layer.accept(configuration));
+        configuration.seeds(seeds, null, "Checker");
+    }
+
+    private static CheckResult resultOf(Findings findings) {
+        List<CheckResult.Finding> all = new ArrayList<>();
+        findings.forEach(each -> all.add(new Found(each.rule().label(), each.rule().isError(), each.page().url(), each.line(), each.link(), each.detail())));
+        return new Result(List.copyOf(all), findings.count(Rule::isError) == 0);
+    }
+}
