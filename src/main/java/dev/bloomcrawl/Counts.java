@@ -1,8 +1,8 @@
 package dev.bloomcrawl;
 
-import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.model.Statistics;
-import dev.bloomcrawl.store.Totals;
+import dev.bloomcrawl.core.store.Totals;
 
 record Counts(long pages, long queued, long errors, long duplicates, long bytes) implements Statistics {
     static Counts of(Totals totals) {

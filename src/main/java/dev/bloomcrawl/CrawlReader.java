@@ -1,27 +1,27 @@
 package dev.bloomcrawl;
 
 import dev.bloomcrawl.model.Change;
-import dev.bloomcrawl.export.Changes;
-import dev.bloomcrawl.crawldir.CrawlDirectory;
-import dev.bloomcrawl.inspect.CrawlRecords;
-import dev.bloomcrawl.site.CurrentSite;
-import dev.bloomcrawl.crawldir.ErrorMessages;
-import dev.bloomcrawl.jobs.ExportJob;
+import dev.bloomcrawl.output.export.Changes;
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.output.site.CurrentSite;
+import dev.bloomcrawl.core.crawldir.ErrorMessages;
+import dev.bloomcrawl.job.ExportJob;
 import java.io.IOException;
 import org.slf4j.LoggerFactory;
 import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
 import dev.bloomcrawl.model.PageChange;
 import java.nio.file.Path;
-import dev.bloomcrawl.system.Resources;
-import dev.bloomcrawl.system.ScratchFolder;
-import dev.bloomcrawl.site.SiteEntry;
+import dev.bloomcrawl.base.system.Resources;
+import dev.bloomcrawl.base.system.ScratchFolder;
+import dev.bloomcrawl.output.site.SiteEntry;
 import dev.bloomcrawl.model.Statistics;
-import dev.bloomcrawl.store.StoreException;
+import dev.bloomcrawl.core.store.StoreException;
 import dev.bloomcrawl.model.StoredPage;
 import java.util.stream.Stream;
 import java.io.UncheckedIOException;
-import dev.bloomcrawl.engine.UrlExplanation;
+import dev.bloomcrawl.job.engine.UrlExplanation;
 import static java.util.Objects.requireNonNull;
 
 import dev.bloomcrawl.model.ConfigException;

@@ -1,22 +1,22 @@
 package dev.bloomcrawl;
 
 import java.time.Duration;
-import dev.bloomcrawl.output.Json;
+import dev.bloomcrawl.base.text.Json;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bloomcrawl.config.Configuration;
-import dev.bloomcrawl.crawldir.CrawlDirectory;
-import dev.bloomcrawl.engine.Hooks;
-import dev.bloomcrawl.engine.OpenCrawl;
+import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.job.engine.Hooks;
+import dev.bloomcrawl.job.engine.OpenCrawl;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.model.Link;
 import dev.bloomcrawl.model.PageHandler;
 import dev.bloomcrawl.model.Statistics;
 import dev.bloomcrawl.model.StoredPage;
-import dev.bloomcrawl.store.Totals;
-import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.core.store.Totals;
+import dev.bloomcrawl.core.store.Totals.Count;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,10 @@
 package dev.bloomcrawl;
 
-import dev.bloomcrawl.frontier.Frontier;
-import dev.bloomcrawl.worker.PageFetcher;
-import dev.bloomcrawl.worker.Step;
+import java.util.stream.Stream;
+
+import dev.bloomcrawl.core.frontier.Frontier;
+import dev.bloomcrawl.pipeline.PageFetcher;
+import dev.bloomcrawl.pipeline.Step;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
@@ -29,57 +31,35 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.bloomcrawl");
 
-    /** Any package may use these. */
-    private static final String BASICS = "model system filter url config";
+    /** From the bottom up. A class may use only its own group and those before it. */
+    private static final List<String> GROUPS = List.of("model", "filter", "base", "core", "fetch", "pipeline", "output", "feature", "job", "root", "cli");
 
-    private static final Map<String, String> MAY_USE = Map.ofEntries(
-            Map.entry("model", ""),
-            Map.entry("system", ""),
-            Map.entry("filter", ""),
-            Map.entry("url", ""),
-            Map.entry("config", ""),
-            Map.entry("store", ""),
-            Map.entry("output", ""),
-            Map.entry("parse", ""),
-            Map.entry("extract", "worker parse fetch store output"), Map.entry("login", "render worker shard frontier scope fetch parse output"),
-            Map.entry("scope", "store"),
-            Map.entry("fetch", "scope"),
-            Map.entry("frontier", "store"),
-            Map.entry("render", "worker shard frontier scope store parse fetch output"),
-            Map.entry("duplicates", "extract worker scope parse store output"),
-            Map.entry("shard", "parse frontier scope store output"),
-            Map.entry("worker", "shard frontier scope store fetch parse output"),
-            Map.entry("crawldir", "store output"),
-            Map.entry("sink", "scope worker shard crawldir store fetch parse output"),
-            Map.entry("inspect", "duplicates crawldir scope store fetch output"),
-            Map.entry("monitor", "inspect crawldir store fetch output"),
-            Map.entry("audit", "worker parse inspect scope fetch store output"),
-            Map.entry("report", "audit inspect scope store output"),
-            Map.entry("site", "inspect scope store output"),
-            Map.entry("export", "site inspect crawldir scope fetch parse extract store output"),
-            Map.entry("lists", "store output"),
-            Map.entry("engine", "audit duplicates extract login render site sink worker shard frontier scope store fetch output crawldir inspect monitor"),
-            Map.entry("cluster", "engine worker shard frontier scope store output crawldir inspect"),
-            Map.entry("root", "engine crawldir store"),
-            Map.entry(
-                    "cli",
-                    "site audit export engine cluster lists report monitor inspect crawldir store fetch output"));
+    /** Features know nothing of each other, but for these. */
+    private static final Map<String, String> BUILDS_ON = Map.of("login", "render", "copies", "content", "report", "audit");
 
     @Test
-    void packagesUseOnlyThoseBelowThem() {
+    void groupsUseOnlyThoseBelowThem() {
         for (JavaClass type : CLASSES) {
-            String own = shortName(type.getPackageName());
-            assertThat(MAY_USE).containsKey(own);
-            List<String> used = type.getDirectDependenciesFromSelf().stream()
-                    .map(dependency -> dependency.getTargetClass().getPackageName())
-                    .filter(name -> (name + ".").startsWith(ROOT))
-                    .map(ArchitectureTest::shortName)
-                    .toList();
-            assertThat(used)
-                    .as(type.getName())
-                    .isSubsetOf((own + " " + BASICS + " " + MAY_USE.get(own)).split(" ", -1));
+            String own = groupOf(type.getPackageName());
+            assertThat(GROUPS).contains(own);
+            assertThat(packagesUsedBy(type).map(ArchitectureTest::groupOf)).as(type.getName()).isSubsetOf(GROUPS.subList(0, GROUPS.indexOf(own) + 1));
         }
-        slices().matching(ROOT + "(*)..").should().beFreeOfCycles().check(CLASSES);
+        slices().matching(ROOT + "(**)").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void featuresAreApart() {
+        String features = ROOT + "feature.";
+        for (JavaClass type : CLASSES.that(resideInAPackage(features + "."))) {
+            String own = type.getPackageName().substring(features.length());
+            assertThat(packagesUsedBy(type).filter(name -> name.startsWith(features))).as(type.getName()).isSubsetOf(features + own, features + BUILDS_ON.get(own));
+        }
+    }
+
+    @Test
+    void theTestsOfTheApiSeeNothingElse() {
+        JavaClasses tests = new ClassFileImporter().importPackages(ROOT + "api");
+        assertThat(tests.stream().flatMap(ArchitectureTest::packagesUsedBy).map(ArchitectureTest::groupOf)).isNotEmpty().isSubsetOf("api", "testing", "root", "model", "filter");
     }
 
     @Test
@@ -117,21 +97,21 @@ class ArchitectureTest {
     void librariesStayBehindTheirPackages() {
         Map.of(
                         "org.rocksdb..",
-                        "store",
+                        "core.store",
                         "org.apache.pdfbox..",
-                        "extract",
+                        "feature.content",
                         "picocli..",
                         "cli",
                         "ch.qos.logback..",
                         "cli",
                         "org.jsoup.parser..",
-                        "parse",
+                        "pipeline.parse",
                         "org.netpreserve..",
-                        "output",
+                        "output.files",
                         "io.micrometer..",
-                        "monitor",
+                        "output.monitor",
                         "org.apache.kafka..",
-                        "cluster")
+                        "job.cluster")
                 .forEach((library, owner) -> noClasses()
                         .that()
                         .resideOutsideOfPackage(ROOT + owner)
@@ -159,18 +139,23 @@ class ArchitectureTest {
     void theApiNamesNoTypeThatIsNotApi() {
         Set<String> api = Set.of("root", "model", "filter");
         assertThat(CLASSES.stream()
-                        .filter(type -> api.contains(shortName(type.getPackageName()))
+                        .filter(type -> api.contains(groupOf(type.getPackageName()))
                                 && type.getModifiers().contains(JavaModifier.PUBLIC))
                         .flatMap(type -> type.getMembers().stream())
                         .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
                         .flatMap(member -> member.getAllInvolvedRawTypes().stream())
                         .map(JavaClass::getPackageName)
                         .filter(name -> (name + ".").startsWith(ROOT))
-                        .map(ArchitectureTest::shortName))
+                        .map(ArchitectureTest::groupOf))
                 .hasSameElementsAs(api);
     }
 
-    private static String shortName(String packageName) {
-        return packageName.startsWith(ROOT) ? packageName.substring(ROOT.length()) : "root";
+    private static Stream<String> packagesUsedBy(JavaClass type) {
+        return type.getDirectDependenciesFromSelf().stream().map(dependency -> dependency.getTargetClass().getPackageName()).filter(name -> (name + ".").startsWith(ROOT));
+    }
+
+    /** Returns a package's group. */
+    private static String groupOf(String packageName) {
+        return packageName.startsWith(ROOT) ? packageName.substring(ROOT.length()).replaceFirst("\\..*", "") : "root";
     }
 }

@@ -4,7 +4,7 @@ import static dev.bloomcrawl.testing.Reply.html;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomcrawl.config.Version;
+import dev.bloomcrawl.base.config.Version;
 import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Site;
 import dev.bloomcrawl.testing.Tool;

@@ -1,15 +1,15 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.system.ScratchFolder;
+import dev.bloomcrawl.base.system.ScratchFolder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.config.Quantities;
-import dev.bloomcrawl.export.Changes;
-import dev.bloomcrawl.inspect.CrawlRecords;
-import dev.bloomcrawl.output.Figures;
-import dev.bloomcrawl.store.Totals;
-import dev.bloomcrawl.store.Totals.Count;
+import dev.bloomcrawl.base.config.Quantities;
+import dev.bloomcrawl.output.export.Changes;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.core.store.Totals;
+import dev.bloomcrawl.core.store.Totals.Count;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;

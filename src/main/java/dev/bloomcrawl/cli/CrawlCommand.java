@@ -1,8 +1,8 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.config.Configuration;
-import dev.bloomcrawl.engine.Hooks;
-import dev.bloomcrawl.engine.OpenCrawl;
+import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.job.engine.Hooks;
+import dev.bloomcrawl.job.engine.OpenCrawl;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

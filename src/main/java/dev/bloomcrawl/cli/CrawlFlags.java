@@ -1,6 +1,6 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.model.ConfigException;
 import java.io.File;
 import java.io.InputStream;

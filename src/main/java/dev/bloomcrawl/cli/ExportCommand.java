@@ -1,22 +1,22 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.jobs.ExportJob;
-import dev.bloomcrawl.system.ScratchFolder;
+import dev.bloomcrawl.job.ExportJob;
+import dev.bloomcrawl.base.system.ScratchFolder;
 
-import dev.bloomcrawl.config.Quantities;
-import dev.bloomcrawl.export.ChunksExport;
-import dev.bloomcrawl.export.CsvExport;
-import dev.bloomcrawl.export.Export;
-import dev.bloomcrawl.export.JsonLinesExport;
-import dev.bloomcrawl.export.LlmsExport;
-import dev.bloomcrawl.export.MirrorExport;
-import dev.bloomcrawl.export.SitemapExport;
-import dev.bloomcrawl.export.WaczExport;
-import dev.bloomcrawl.inspect.CrawlRecords;
+import dev.bloomcrawl.base.config.Quantities;
+import dev.bloomcrawl.output.export.ChunksExport;
+import dev.bloomcrawl.output.export.CsvExport;
+import dev.bloomcrawl.output.export.Export;
+import dev.bloomcrawl.output.export.JsonLinesExport;
+import dev.bloomcrawl.output.export.LlmsExport;
+import dev.bloomcrawl.output.export.MirrorExport;
+import dev.bloomcrawl.output.export.SitemapExport;
+import dev.bloomcrawl.output.export.WaczExport;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.output.Disk;
-import dev.bloomcrawl.output.Figures;
-import dev.bloomcrawl.site.CurrentSite;
+import dev.bloomcrawl.base.disk.Disk;
+import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.output.site.CurrentSite;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

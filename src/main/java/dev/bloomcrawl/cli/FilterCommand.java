@@ -1,14 +1,14 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.config.Quantities;
-import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.base.config.Quantities;
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.filter.CountingBloomFilter;
 import dev.bloomcrawl.filter.Filter;
-import dev.bloomcrawl.lists.Input;
-import dev.bloomcrawl.lists.ListProgress;
-import dev.bloomcrawl.lists.StoredFilter;
+import dev.bloomcrawl.job.lists.Input;
+import dev.bloomcrawl.job.lists.ListProgress;
+import dev.bloomcrawl.job.lists.StoredFilter;
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.output.Figures;
+import dev.bloomcrawl.base.text.Figures;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -1,12 +1,12 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.system.ScratchFolder;
+import dev.bloomcrawl.base.system.ScratchFolder;
 
-import dev.bloomcrawl.lists.Input;
-import dev.bloomcrawl.lists.IntegerLists;
-import dev.bloomcrawl.lists.ListProgress;
-import dev.bloomcrawl.lists.ListQuery;
-import dev.bloomcrawl.lists.TextLists;
+import dev.bloomcrawl.job.lists.Input;
+import dev.bloomcrawl.job.lists.IntegerLists;
+import dev.bloomcrawl.job.lists.ListProgress;
+import dev.bloomcrawl.job.lists.ListQuery;
+import dev.bloomcrawl.job.lists.TextLists;
 import dev.bloomcrawl.model.ConfigException;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.crawldir.CrawlDirectory;
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import java.nio.file.Path;
 import picocli.CommandLine.Parameters;
 

@@ -1,14 +1,14 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.output.Field;
-import dev.bloomcrawl.output.PageCodec;
-import dev.bloomcrawl.output.Timestamps;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageCodec;
+import dev.bloomcrawl.base.text.Timestamps;
 
 import dev.bloomcrawl.fetch.Fetcher;
 import dev.bloomcrawl.fetch.RobotsRules;
-import dev.bloomcrawl.output.PageRecord;
-import dev.bloomcrawl.url.Fingerprint;
-import dev.bloomcrawl.url.WebUrl;
+import dev.bloomcrawl.pipeline.page.PageRecord;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.WebUrl;
 
 /** Loads the libraries that every crawl needs on a second core, while the first reads the settings and opens the store. */
 final class Preloading {

@@ -1,9 +1,9 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.output.Figures;
-import dev.bloomcrawl.store.Totals;
-import dev.bloomcrawl.store.Totals.Count;
-import dev.bloomcrawl.store.Totals.Gauge;
+import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.core.store.Totals;
+import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.core.store.Totals.Gauge;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Locale;

@@ -1,10 +1,10 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.engine.Hooks;
+import dev.bloomcrawl.job.engine.Hooks;
 
-import dev.bloomcrawl.config.Quantities;
-import dev.bloomcrawl.engine.OpenCrawl;
-import dev.bloomcrawl.engine.RecrawlFilter;
+import dev.bloomcrawl.base.config.Quantities;
+import dev.bloomcrawl.job.engine.OpenCrawl;
+import dev.bloomcrawl.job.engine.RecrawlFilter;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

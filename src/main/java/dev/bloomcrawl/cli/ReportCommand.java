@@ -1,10 +1,10 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.system.ScratchFolder;
+import dev.bloomcrawl.base.system.ScratchFolder;
 
-import dev.bloomcrawl.inspect.CrawlRecords;
-import dev.bloomcrawl.output.Figures;
-import dev.bloomcrawl.report.Report;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.feature.report.Report;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.engine.Hooks;
-import dev.bloomcrawl.engine.OpenCrawl;
+import dev.bloomcrawl.job.engine.Hooks;
+import dev.bloomcrawl.job.engine.OpenCrawl;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.config.Configuration;
+import dev.bloomcrawl.base.config.Configuration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

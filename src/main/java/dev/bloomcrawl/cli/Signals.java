@@ -1,7 +1,7 @@
 package dev.bloomcrawl.cli;
 
 import java.io.IOException;
-import dev.bloomcrawl.system.ScratchFolder;
+import dev.bloomcrawl.base.system.ScratchFolder;
 
 import java.lang.reflect.Proxy;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.crawldir.CrawlDirectory;
-import dev.bloomcrawl.inspect.CrawlStatus;
-import dev.bloomcrawl.monitor.StatusJson;
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
+import dev.bloomcrawl.output.monitor.StatusJson;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;

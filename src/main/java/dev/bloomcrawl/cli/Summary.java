@@ -1,18 +1,18 @@
 package dev.bloomcrawl.cli;
 
-import static dev.bloomcrawl.output.Figures.count;
+import static dev.bloomcrawl.base.text.Figures.count;
 import static java.util.stream.Collectors.joining;
 
-import dev.bloomcrawl.config.Settings.DedupMode;
-import dev.bloomcrawl.crawldir.CrawlDirectory;
-import dev.bloomcrawl.inspect.CrawlStatus;
-import dev.bloomcrawl.output.Figures;
+import dev.bloomcrawl.base.config.Settings.DedupMode;
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
+import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.model.Change;
-import dev.bloomcrawl.store.StopReason;
-import dev.bloomcrawl.store.Totals;
-import dev.bloomcrawl.store.Totals.Count;
-import dev.bloomcrawl.store.Totals.Gauge;
-import dev.bloomcrawl.url.SkipReason;
+import dev.bloomcrawl.core.store.StopReason;
+import dev.bloomcrawl.core.store.Totals;
+import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.core.store.Totals.Gauge;
+import dev.bloomcrawl.base.url.SkipReason;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

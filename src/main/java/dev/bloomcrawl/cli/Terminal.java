@@ -1,6 +1,6 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.output.PlainText;
+import dev.bloomcrawl.base.text.PlainText;
 import java.io.PrintStream;
 
 /** Standard error: lines of plain text and, on a terminal, one live line below them. Thread-safe. */

@@ -1,8 +1,8 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.lists.ListProgress;
-import dev.bloomcrawl.output.Figures;
-import dev.bloomcrawl.output.PlainText;
+import dev.bloomcrawl.job.lists.ListProgress;
+import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.base.text.PlainText;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;

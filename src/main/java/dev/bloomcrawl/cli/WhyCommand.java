@@ -1,8 +1,8 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.engine.UrlExplanation;
+import dev.bloomcrawl.job.engine.UrlExplanation;
 
-import dev.bloomcrawl.inspect.CrawlRecords;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

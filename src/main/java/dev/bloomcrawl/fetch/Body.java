@@ -3,7 +3,7 @@ package dev.bloomcrawl.fetch;
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.bloomcrawl.system.PageMemory;
+import dev.bloomcrawl.base.system.PageMemory;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.system.MemoryPlan;
-import dev.bloomcrawl.system.PageMemory;
+import dev.bloomcrawl.base.system.MemoryPlan;
+import dev.bloomcrawl.base.system.PageMemory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

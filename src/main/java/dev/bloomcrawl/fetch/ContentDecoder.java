@@ -2,8 +2,8 @@ package dev.bloomcrawl.fetch;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.bloomcrawl.model.FetchError;
-import dev.bloomcrawl.system.PageMemory;
-import dev.bloomcrawl.system.ZstdLibrary;
+import dev.bloomcrawl.base.system.PageMemory;
+import dev.bloomcrawl.base.system.ZstdLibrary;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

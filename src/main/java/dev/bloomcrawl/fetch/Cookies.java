@@ -1,6 +1,6 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.url.Hosts;
+import dev.bloomcrawl.base.url.Hosts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.url.Hosts;
+import dev.bloomcrawl.base.url.Hosts;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;

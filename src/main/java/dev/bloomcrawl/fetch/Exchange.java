@@ -2,7 +2,7 @@ package dev.bloomcrawl.fetch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.url.WebUrl;
+import dev.bloomcrawl.base.url.WebUrl;
 import java.net.InetAddress;
 import java.util.regex.Pattern;
 import okhttp3.Headers;

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.config.Proxies;
+import dev.bloomcrawl.base.config.Proxies;
 import dev.bloomcrawl.model.FetchError;
 import java.io.InterruptedIOException;
 import java.net.UnknownHostException;

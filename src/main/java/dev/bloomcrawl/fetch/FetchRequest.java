@@ -1,6 +1,6 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.url.WebUrl;
+import dev.bloomcrawl.base.url.WebUrl;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

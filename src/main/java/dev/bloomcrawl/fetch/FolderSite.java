@@ -1,7 +1,7 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.url.Escapes;
-import dev.bloomcrawl.url.WebUrl;
+import dev.bloomcrawl.base.url.Escapes;
+import dev.bloomcrawl.base.url.WebUrl;
 import java.io.File;
 import java.io.IOException;
 import java.net.URLConnection;

@@ -3,9 +3,9 @@ package dev.bloomcrawl.fetch;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.config.Secrets;
-import dev.bloomcrawl.config.Settings;
-import dev.bloomcrawl.url.Escapes;
+import dev.bloomcrawl.base.config.Secrets;
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.url.Escapes;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,11 +1,11 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.config.Proxies;
-import dev.bloomcrawl.config.Secrets;
-import dev.bloomcrawl.config.Settings;
-import dev.bloomcrawl.scope.Scope;
-import dev.bloomcrawl.url.Hosts;
-import dev.bloomcrawl.url.WebUrl;
+import dev.bloomcrawl.base.config.Proxies;
+import dev.bloomcrawl.base.config.Secrets;
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.core.scope.Scope;
+import dev.bloomcrawl.base.url.Hosts;
+import dev.bloomcrawl.base.url.WebUrl;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Proxy;

@@ -1,9 +1,9 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.config.Settings;
-import dev.bloomcrawl.scope.Scope;
-import dev.bloomcrawl.url.Hosts;
-import dev.bloomcrawl.url.WebUrl;
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.core.scope.Scope;
+import dev.bloomcrawl.base.url.Hosts;
+import dev.bloomcrawl.base.url.WebUrl;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.url.HttpStatus;
+import dev.bloomcrawl.base.url.HttpStatus;
 
 import dev.bloomcrawl.fetch.Failure.Outlook;
 import dev.bloomcrawl.model.FetchError;

@@ -1,6 +1,6 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.config.Proxies;
+import dev.bloomcrawl.base.config.Proxies;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Proxy;

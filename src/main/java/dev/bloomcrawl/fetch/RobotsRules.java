@@ -2,7 +2,7 @@ package dev.bloomcrawl.fetch;
 
 import crawlercommons.robots.SimpleRobotRules;
 import crawlercommons.robots.SimpleRobotRulesParser;
-import dev.bloomcrawl.url.WebUrl;
+import dev.bloomcrawl.base.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.bloomcrawl.fetch;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.bloomcrawl.url.Hosts;
+import dev.bloomcrawl.base.url.Hosts;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;

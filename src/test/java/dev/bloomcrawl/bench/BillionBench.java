@@ -4,7 +4,7 @@ import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.filter.Filter;
 import dev.bloomcrawl.filter.FilterFile;
 import dev.bloomcrawl.filter.KeyBatch;
-import dev.bloomcrawl.output.Disk;
+import dev.bloomcrawl.base.disk.Disk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.bloomcrawl.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomcrawl.render.Viewer;
+import dev.bloomcrawl.feature.render.Viewer;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.Child;
 import dev.bloomcrawl.testing.Reply;

@@ -2,7 +2,7 @@ package dev.bloomcrawl.fetch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomcrawl.system.MemoryPlan;
+import dev.bloomcrawl.base.system.MemoryPlan;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -2,7 +2,7 @@ package dev.bloomcrawl.fetch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomcrawl.url.WebUrl;
+import dev.bloomcrawl.base.url.WebUrl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.bloomcrawl.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomcrawl.render.BrowserFinder;
+import dev.bloomcrawl.feature.render.BrowserFinder;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.junit.jupiter.api.Assumptions;

@@ -1,0 +1,140 @@
+package dev.bloomcrawl.base.config;
+
+import dev.bloomcrawl.base.url.Hosts;
+import dev.bloomcrawl.base.url.WebUrl;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the seed in each line of one list, whether it was typed, pasted or saved from a spreadsheet. A line that holds
+ * none causes an exception that says why, and that never quotes a password.
+ */
+final class SeedLines {
+    private static final String BLANK = "[\\h\\v\\u200b\\u2060\\ufeff\\x1a]";
+    private static final Pattern PLAIN = Pattern.compile("https?://[\\w.:-]++[\\w./:?=&%~+-]*+");
+    private static final Pattern EDGES = Pattern.compile("^" + BLANK + "++|(?<!" + BLANK + ")" + BLANK + "++$");
+    private static final Pattern COMMENT = Pattern.compile("(?:^[\"']?|\\h)#.*");
+    private static final Pattern BULLET = Pattern.compile("^(?:[-*\\u2022]|\\d+[.)])\\h+");
+    private static final Pattern QUOTED = Pattern.compile("[\"'<\\u201c\\u2018](.*)[\"'>\\u201d\\u2019]");
+    private static final Pattern EXCEL_SEPARATOR = Pattern.compile("\"?sep=(.)\"?");
+    private static final Pattern SCHEME = Pattern.compile("(?i)https?:/.*");
+    private static final Pattern BARE = Pattern.compile(
+            "(?i)(?://)?+(?:localhost|\\[[0-9a-f:.]+]|[^\\h/:@,;.]++[.\\u3002][^\\h/:@,;]++|[\\w-]++(?=:\\d))(?::\\d+)?(?:[/?#].*)?");
+    private static final Pattern CREDENTIALS = Pattern.compile("(?i)(?:[a-z]+:[/\\\\]+)?+[^/\\\\?#]*@.*");
+    private static final Pattern SECOND_URL = Pattern.compile("(?i)[^?]*[,;|]\\h*https?://.*|.*\\hhttps?://.*");
+
+    /** What the heading or an earlier row showed the columns to be split by. */
+    private @Nullable Character separator;
+
+    private boolean pastHeading;
+
+    /** Checks a seed given by itself, and returns it in full. */
+    static String checked(String text) {
+        return seed(unquoted(text)).toString();
+    }
+
+    /** Returns a line's seed, or null for a blank line, a comment or a heading. */
+    @Nullable
+    WebUrl read(String raw) {
+        if (PLAIN.matcher(raw).matches()) {
+            pastHeading = true;
+            return seed(raw);
+        }
+        String line = BULLET.matcher(trimmed(COMMENT.matcher(trimmed(raw)).replaceFirst("")))
+                .replaceFirst("");
+        Matcher declared = EXCEL_SEPARATOR.matcher(line);
+        if (declared.matches()) {
+            separator = declared.group(1).charAt(0);
+            return null;
+        }
+        List<String> cells =
+                cells(line).stream().filter(cell -> !cell.isEmpty()).toList();
+        if (cells.isEmpty()) {
+            return null;
+        }
+        String cell = cells.stream()
+                .filter(each -> SCHEME.matcher(each).matches())
+                .findFirst()
+                .or(() -> cells.stream().filter(SeedLines::isBareHost).findFirst())
+                .orElse(null);
+        if (cell == null && !pastHeading && !line.contains("/") && !line.contains("@") && !line.contains("\ufffd")) {
+            separator = line.chars()
+                    .filter(c -> c == ',' || c == ';' || c == '|')
+                    .mapToObj(c -> (char) c)
+                    .findFirst()
+                    .orElse(separator);
+            return null;
+        }
+        pastHeading = true;
+        if (cell != null
+                && cell.contains(" ")
+                && cells.size() == 1
+                && cell.equals(line)
+                && !SECOND_URL.matcher(cell).matches()) {
+            throw new IllegalArgumentException("it has a space; write %20, or put # before a remark");
+        }
+        return seed(cell == null ? cells.get(0) : cell);
+    }
+
+    /** Commas and semicolons can be part of a URL, so they split a line only where something shows it to be a row. */
+    private List<String> cells(String line) {
+        boolean hostThenComma = line.matches("(?i)(?:https?://)?+[^/?]*[,;].*");
+        String separators = line.contains("\t")
+                ? "\t"
+                : separator != null ? separator.toString() : line.contains("\"") || hostThenComma ? ",;" : "";
+        List<String> cells = new ArrayList<>();
+        boolean quoted = false;
+        int start = 0;
+        for (int i = 0; i <= line.length(); i++) {
+            if (i == line.length() || (!quoted && separators.indexOf(line.charAt(i)) >= 0)) {
+                // Empty columns to the right leave their separators behind.
+                cells.add(unquoted(line.substring(start, i).replaceFirst("(?<![,;])[,;]++$", "")));
+                start = i + 1;
+            } else if (line.charAt(i) == '"') {
+                quoted = !quoted;
+            }
+        }
+        return cells;
+    }
+
+    private static WebUrl seed(String text) {
+        if (text.indexOf('\ufffd') >= 0) {
+            throw new IllegalArgumentException("it " + TextFiles.NOT_UTF_8);
+        }
+        if (text.indexOf('@') >= 0 && CREDENTIALS.matcher(text).matches()) {
+            throw new IllegalArgumentException(
+                    "a seed cannot hold a user name, password or mail address; send credentials with fetch.auth");
+        }
+        if (text.lastIndexOf("://") > "https".length()
+                && SECOND_URL.matcher(text).matches()) {
+            throw new IllegalArgumentException("it holds more than one URL; give each by itself");
+        }
+        WebUrl url = SCHEME.matcher(text).matches()
+                ? WebUrl.parse(text)
+                : isBareHost(text) ? WebUrl.parse("https://" + text) : null;
+        if (url == null) {
+            String shown = text.length() > 80 || text.contains("@") ? "this" : "\"" + text + "\"";
+            throw new IllegalArgumentException(shown + " is not an http(s) URL or a host name");
+        }
+        return url.withRoute(text, id -> false);
+    }
+
+    /** A browser takes 1.5 for the address 1.0.0.5; in a list it is a number. */
+    private static boolean isBareHost(String text) {
+        WebUrl url = BARE.matcher(text).matches() ? WebUrl.parse("https://" + text) : null;
+        return url != null && (!Hosts.isAddress(url.host()) || text.contains(url.host()) || text.contains("["));
+    }
+
+    private static String unquoted(String text) {
+        String inner = trimmed(text);
+        Matcher quoted = QUOTED.matcher(inner);
+        return quoted.matches() ? trimmed(quoted.group(1).replace("\"\"", "\"")) : inner;
+    }
+
+    private static String trimmed(String text) {
+        return EDGES.matcher(text).replaceAll("");
+    }
+}

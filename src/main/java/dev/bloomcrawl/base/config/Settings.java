@@ -1,0 +1,209 @@
+package dev.bloomcrawl.base.config;
+
+import dev.bloomcrawl.base.url.WebUrl;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import okhttp3.Cookie;
+import org.jspecify.annotations.Nullable;
+
+/** The checked settings of a crawl. Each has the meaning of the YAML key of the same name. */
+public record Settings(
+        List<String> seeds,
+        @Nullable Path seedsFile,
+        String userAgent,
+        int threads,
+        Scope scope,
+        Limits limits,
+        Politeness politeness,
+        Fetch fetch,
+        Render render,
+        Dedup dedup,
+        Duration checkpointInterval,
+        Output output,
+        @Nullable Integer monitorPort) {
+
+    /**
+     * Returns a text that changes with the settings that decide what is taken from a page. The store keeps its hash, so a
+     * new setting must add nothing to it while it is at its default.
+     */
+    public String contentKey() {
+        return List.of(
+                        output.links(),
+                        output.text(),
+                        output.markdown(),
+                        String.valueOf(output.content()),
+                        output.warc(),
+                        output.files(),
+                        limits.maxBody(),
+                        output.extract().stream()
+                                .map(field -> field.name() + field.selector() + field.attribute() + field.all())
+                                .toList())
+                + (output.markdownLinks() ? "" : " no targets")
+                + Objects.requireNonNullElse(output.remove(), "")
+                + (output.metadata() ? " metadata" : "")
+                + (output.audit() ? " audit" : "")
+                + (output.documents() ? " documents" : "")
+                + (dedup.pages() == PageDedup.OFF ? "" : " copies " + dedup.pages())
+                + (render.isOn()
+                        ? render.mode() + " " + render.waitFor() + render.scroll() + render.screenshots()
+                        : "");
+    }
+
+    /** How far from the seeds a crawl may go. */
+    public enum ScopeMode {
+        PREFIX,
+        HOST,
+        DOMAIN,
+        ANY
+    }
+
+    /** Whether the filter's "maybe" is confirmed or believed. */
+    public enum DedupMode {
+        EXACT,
+        BLOOM
+    }
+
+    /** Which URLs belong to the crawl. */
+    public record Scope(
+            ScopeMode mode,
+            List<Pattern> include,
+            List<Pattern> exclude,
+            boolean assets,
+            boolean checkExternal,
+            boolean allowPrivate,
+            List<String> ignoreParams,
+            boolean traps,
+            boolean unsafeLinks) {}
+
+    /** Where the crawl stops. A count that is not limited has its type's largest value. */
+    public record Limits(
+            long maxPages,
+            int maxDepth,
+            long maxPagesPerHost,
+            @Nullable Duration maxTime,
+            int maxBody) {}
+
+    /** How each host is treated. */
+    public record Politeness(Duration delay, int perHost, int perAddress, boolean robots, boolean sitemaps) {}
+
+    /** How requests are made. */
+    public record Fetch(
+            Duration timeout,
+            int retries,
+            Duration outageWait,
+            Map<String, String> headers,
+            @Nullable Path caFile,
+            Login login,
+            Proxies proxies,
+            @Nullable SignIn signIn) {
+        /** Leaves out the headers' values, which may be secrets. */
+        @Override
+        public String toString() {
+            return "Fetch[timeout=%s, retries=%d, headers=%s, caFile=%s]"
+                    .formatted(timeout, retries, headers.keySet(), caFile);
+        }
+    }
+
+    /**
+     * What lets the crawl in.
+     *
+     * @param proxy not resolved yet
+     * @param proxyAuthorization the value of that header
+     * @param auth by origin, the headers that only it is sent
+     * @param clientCertificate shown to the seeds' hosts if they ask for one
+     */
+    public record Login(
+            @Nullable InetSocketAddress proxy,
+            @Nullable String proxyAuthorization,
+            Map<String, Map<String, String>> auth,
+            List<Cookie> cookies,
+            KeyStore.@Nullable PrivateKeyEntry clientCertificate) {
+        /** Leaves out the secrets. */
+        @Override
+        public String toString() {
+            return "Login[proxy=%s, auth=%s]".formatted(proxy, auth.keySet());
+        }
+    }
+
+    /**
+     * {@code fetch.login}: how to sign in, and how to tell that the session lasts. It has a form, a selector, or both.
+     *
+     * @param url the page that holds the form
+     */
+    public record SignIn(
+            @Nullable WebUrl url,
+            Map<String, String> fields,
+            @Nullable String signedIn) {
+        /** Leaves out the secrets. */
+        @Override
+        public String toString() {
+            return "SignIn[url=%s, fields=%s]".formatted(url, fields.keySet());
+        }
+    }
+
+    /** Which pages are run in a browser. */
+    public enum RenderMode {
+        OFF,
+        AUTO,
+        ALWAYS
+    }
+
+    /** How pages are run in a browser. */
+    public record Render(
+            RenderMode mode,
+            @Nullable String browser,
+            int tabs,
+            Duration timeout,
+            @Nullable String waitFor,
+            boolean scroll,
+            boolean screenshots) {
+        public boolean isOn() {
+            return mode != RenderMode.OFF;
+        }
+    }
+
+    /** How seen URLs are remembered. */
+    public record Dedup(DedupMode mode, long expectedUrls, double falsePositiveRate, int stripes, PageDedup pages) {}
+
+    /** What becomes of a page whose content is that of an earlier one. */
+    public enum PageDedup {
+        OFF,
+        MARK,
+        SKIP
+    }
+
+    /** What is written, and where. */
+    public record Output(
+            Path dir,
+            boolean links,
+            boolean audit,
+            boolean text,
+            boolean markdown,
+            boolean markdownLinks,
+            @Nullable String content,
+            @Nullable String remove,
+            boolean metadata,
+            boolean documents,
+            List<Extract> extract,
+            boolean warc,
+            boolean files) {
+        /** Returns whether anything is taken from what a page says. */
+        public boolean keepsContent() {
+            return text || markdown || !extract.isEmpty();
+        }
+
+        public boolean keepsBodies() {
+            return warc || files;
+        }
+    }
+
+    /** One field of {@code output.extract}. Without an attribute it takes the text. */
+    public record Extract(
+            String name, String selector, @Nullable String attribute, boolean all) {}
+}

@@ -1,5 +1,0 @@
-/** One crawl on many machines. Kafka supplies membership, partitioning, replication and fencing. */
-@NullMarked
-package dev.bloomcrawl.cluster;
-
-import org.jspecify.annotations.NullMarked;

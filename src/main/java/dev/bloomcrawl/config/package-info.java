@@ -1,5 +1,0 @@
-/** The settings, and how they and seed lists are read and checked. Not API. */
-@NullMarked
-package dev.bloomcrawl.config;
-
-import org.jspecify.annotations.NullMarked;

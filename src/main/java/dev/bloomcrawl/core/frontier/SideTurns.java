@@ -1,0 +1,112 @@
+package dev.bloomcrawl.core.frontier;
+
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * Gives turns to <em>side requests</em>: those that a page's scripts or a login make, and that are in no queue. They obey
+ * the same delays and limits as leases do, but their own threads wait for them. Thread-safe.
+ */
+public final class SideTurns {
+    private final Frontier frontier;
+    private final ReentrantLock lock;
+    private final Condition slotFreed;
+    private final Clock clock;
+    private final ActiveOrigins origins;
+    private final AddressSlots addresses;
+    private final Schedule schedule;
+    private boolean closed;
+
+    SideTurns(
+            Frontier frontier,
+            ReentrantLock lock,
+            Clock clock,
+            ActiveOrigins origins,
+            AddressSlots addresses,
+            Schedule schedule) {
+        this.frontier = frontier;
+        this.lock = lock;
+        this.slotFreed = lock.newCondition();
+        this.clock = clock;
+        this.origins = origins;
+        this.addresses = addresses;
+        this.schedule = schedule;
+    }
+
+    /**
+     * Waits for a turn, which the caller must {@link #end}.
+     *
+     * @throws CancellationException if the crawl has ended
+     */
+    public Turn await(String hostName, String address, Duration crawlDelay) throws InterruptedException {
+        lock.lock();
+        HostPoliteness host = null;
+        Turn turn = null;
+        try {
+            host = origins.politenessOf(hostName, clock.now());
+            host.obeyCrawlDelay(crawlDelay.toNanos());
+            host.sideRequests++;
+            host.sideRequestsWaiting++;
+            schedule.update(host, clock.now());
+            turn = awaitOpening(host, address);
+            return turn;
+        } finally {
+            if (host != null) {
+                host.sideRequestsWaiting--;
+                host.sideRequests -= turn == null ? 1 : 0;
+                schedule.update(host, clock.now());
+                forgetIfUnused(host);
+            }
+            frontier.wakeAWorkerAndUnlock();
+        }
+    }
+
+    public void end(Turn turn) {
+        frontier.change(now -> {
+            frontier.release(turn, now);
+            turn.host.sideRequests--;
+            forgetIfUnused(turn.host);
+        });
+    }
+
+    /** Fails the requests that wait, and all later ones. */
+    public void close() {
+        frontier.change(now -> {
+            closed = true;
+            slotFreed.signalAll();
+        });
+    }
+
+    /** The caller holds the lock. */
+    void wakeWaiters() {
+        slotFreed.signalAll();
+    }
+
+    private Turn awaitOpening(HostPoliteness host, String address) throws InterruptedException {
+        while (!closed) {
+            long now = clock.now();
+            long opensAt = host.nextStart();
+            AddressSlots.Server server = opensAt <= now ? addresses.tryEnter(address) : null;
+            if (server != null) {
+                Turn turn = new Turn(host, now);
+                turn.server = server;
+                host.enter(turn, now);
+                return turn;
+            }
+            if (opensAt <= now || opensAt == Clock.NEVER) {
+                slotFreed.await();
+            } else {
+                slotFreed.awaitNanos(opensAt - now);
+            }
+        }
+        throw new CancellationException("the crawl has ended");
+    }
+
+    private void forgetIfUnused(HostPoliteness host) {
+        if (!closed) {
+            origins.dropIfUnused(host);
+        }
+    }
+}

@@ -1,0 +1,230 @@
+package dev.bloomcrawl.core.shard;
+
+import dev.bloomcrawl.base.url.FileTypes;
+
+import dev.bloomcrawl.filter.KeyBatch;
+import dev.bloomcrawl.core.frontier.RecentFingerprints;
+import dev.bloomcrawl.pipeline.parse.Assets;
+import dev.bloomcrawl.core.scope.UrlPolicy;
+import dev.bloomcrawl.core.store.HeldUrl;
+import dev.bloomcrawl.core.store.MetadataKey.Topic;
+import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Kind;
+import dev.bloomcrawl.core.store.Totals;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides what happens to each link that is found. It drops those that were seen, applies the scope and the other
+ * rules, and admits the rest to the shard. Thread-safe.
+ */
+public final class LinkIntake {
+    private static final Logger LOG = LoggerFactory.getLogger(LinkIntake.class);
+    private static final int BATCH = 64;
+
+    private final UrlPolicy policy;
+    private final Shard shard;
+    private final LinkFilter linkFilter;
+    private final SitemapOrphanTracker listed;
+    private final EmbeddedPageTracker embedded;
+
+    /** The URLs that were held lately, so that each further link to one costs no write. */
+    private final RecentFingerprints held = new RecentFingerprints(1 << 14);
+
+    public LinkIntake(UrlPolicy policy, Shard shard, LinkFilter linkFilter) {
+        this.linkFilter = linkFilter;
+        this.policy = policy;
+        this.shard = shard;
+        this.listed = new SitemapOrphanTracker(shard.log, shard.store, SitemapOrphanTracker.ROOM);
+        this.embedded = new EmbeddedPageTracker(shard);
+    }
+
+    /** Starts on the links of one document. */
+    public Links linksOf(WebUrl referrer, Kind kind, int depth) {
+        return new Links(referrer, kind, depth, false);
+    }
+
+    /** Starts on the pages of a sitemap. */
+    public Links listedIn(WebUrl sitemap) {
+        return new Links(sitemap, Kind.PAGE, 1, true);
+    }
+
+    /** Offers a single URL, and returns the rule that kept it out, if one did. */
+    public @Nullable SkipReason offer(QueuedUrl entry) {
+        Fingerprint fingerprint = policy.fingerprint(entry.url(), entry.kind());
+        SkipReason refusal = refusal(entry);
+        if (refusal == null) {
+            String referrer = entry.referrer();
+            if (!shard.admit(fingerprint, entry) && referrer != null) {
+                if (listed.mayCare(fingerprint)) {
+                    listed.linked(fingerprint, referrer);
+                }
+                if (entry.kind() == Kind.PAGE && embedded.mayCare(fingerprint)) {
+                    embedded.linked(fingerprint, entry);
+                }
+            }
+        } else if (!shard.seen.contains(fingerprint)) {
+            hold(fingerprint, entry, refusal);
+            shard.log.append(commit -> commit.totals().skip(refusal, 1));
+        }
+        return refusal;
+    }
+
+    /** Returns whether the links of a page that was queued as an image or a script may be followed. */
+    public boolean mayFollowEmbedded(Fingerprint page) {
+        return embedded.mayFollow(page);
+    }
+
+    /** Returns whether a program judges links. Its rule is not saved, so it may differ in every run. */
+    public boolean hasPredicate() {
+        return linkFilter.judgesLinks();
+    }
+
+    /** Returns what keeps a URL from being admitted, or null if nothing does. */
+    public @Nullable SkipReason refusal(QueuedUrl entry) {
+        return orPredicate(policy.refusal(entry), entry);
+    }
+
+    private @Nullable SkipReason orPredicate(@Nullable SkipReason refusal, QueuedUrl entry) {
+        return refusal != null || linkFilter.accepts(entry) ? refusal : SkipReason.PREDICATE;
+    }
+
+    private void hold(Fingerprint fingerprint, QueuedUrl entry, SkipReason refusal) {
+        if (isWorthHolding(entry, refusal) && !held.contains(fingerprint)) {
+            shard.log.append(commit -> commit.hold(new HeldUrl(refusal, fingerprint, false, entry)));
+            if (refusal == SkipReason.COSTLY_PATTERN) {
+                LOG.warn(
+                        "a link is held back, as {}: {}",
+                        policy.scope.patternsBehind(refusal, entry.url()),
+                        entry.url());
+            }
+            // The cache is updated last. A page that finds the URL there is then committed after the write above.
+
+            held.add(fingerprint);
+        }
+    }
+
+    /** Storing every link out of scope would store the whole web. A seed and its redirects are always stored. */
+    private static boolean isWorthHolding(QueuedUrl entry, SkipReason refusal) {
+        return refusal.holdsEveryUrl() || (entry.depth() == 0 && refusal != SkipReason.TOO_LONG);
+    }
+
+    /** The links of one document, offered in batches by one thread. All are in the log once {@link #flush} returns. */
+    public final class Links implements Consumer<WebUrl> {
+        private final WebUrl referrer;
+        private final boolean inSitemap;
+        private final Kind kind;
+        private final int depth;
+        private final KeyBatch keys = new KeyBatch(BATCH);
+        private final WebUrl[] urls = new WebUrl[BATCH];
+        private final Fingerprint[] fingerprints = new Fingerprint[BATCH];
+        private final Map<SkipReason, Integer> skipped = new EnumMap<>(SkipReason.class);
+        private int duplicates;
+        private int size;
+
+        private Links(WebUrl referrer, Kind kind, int depth, boolean inSitemap) {
+            this.inSitemap = inSitemap;
+            this.referrer = referrer;
+            this.kind = kind;
+            this.depth = depth;
+        }
+
+        @Override
+        public void accept(WebUrl url) {
+            // Links in a row often differ only in their fragments.
+            fingerprints[size] =
+                    size > 0 && url.equals(urls[size - 1]) ? fingerprints[size - 1] : policy.fingerprint(url, kind);
+            urls[size] = url;
+            if (++size == BATCH) {
+                flush();
+                shard.log.awaitRoom();
+            }
+        }
+
+        /** Holds back a link that its page marks as an action, unless another rule keeps it out or it is known. */
+        public void holdAsUnsafe(WebUrl url) {
+            Fingerprint fingerprint = policy.fingerprint(url, kind);
+            QueuedUrl entry = QueuedUrl.of(url, kind, depth, referrer.toString());
+            if (!shard.seen.contains(fingerprint)) {
+                SkipReason refusal = policy.refusal(entry);
+                SkipReason reason = refusal == null || refusal == SkipReason.DEPTH ? SkipReason.UNSAFE : refusal;
+                hold(fingerprint, entry, reason);
+                skipped.merge(reason, 1, Integer::sum);
+            }
+        }
+
+        public void flush() {
+            shard.seen.prefetch(fingerprints, size);
+            for (int i = 0; i < size; i++) {
+                if (shard.seen.isRecent(fingerprints[i])) {
+                    duplicate(fingerprints[i], urls[i]);
+                } else {
+                    urls[keys.size()] = urls[i];
+                    fingerprints[keys.size()] = fingerprints[i];
+                    keys.addHash(fingerprints[i].high(), fingerprints[i].low());
+                }
+            }
+            size = 0;
+            shard.seen.screen(keys);
+            for (int i = 0; i < keys.size(); i++) {
+                if (keys.answer(i) && shard.owns(urls[i]) && shard.seen.confirm(fingerprints[i])) {
+                    duplicate(fingerprints[i], urls[i]);
+                    continue;
+                }
+                QueuedUrl entry = QueuedUrl.of(urls[i], kind, depth, referrer.toString());
+                SkipReason refusal = inSitemap ? orPredicate(policy.refusalAsPage(entry), entry) : refusal(entry);
+                if (refusal != null) {
+                    hold(fingerprints[i], entry, refusal);
+                    skipped.merge(refusal, 1, Integer::sum);
+                } else if (!admit(fingerprints[i], entry)) {
+                    duplicate(fingerprints[i], urls[i]);
+                }
+            }
+            keys.clear();
+        }
+
+        private boolean admit(Fingerprint fingerprint, QueuedUrl entry) {
+            boolean mayBePage =
+                    kind == Kind.ASSET && !FileTypes.isEmbedded(entry.url()) && policy.refusalAsPage(entry) == null;
+            if (!(inSitemap || mayBePage) || !shard.owns(entry.url())) {
+                return shard.admit(fingerprint, entry);
+            }
+            return shard.seen.admit(fingerprint, commit -> {
+                shard.enqueue(commit, entry);
+                if (inSitemap) {
+                    listed.listed(commit, fingerprint);
+                } else {
+                    embedded.embedded(commit, fingerprint);
+                }
+            });
+        }
+
+        private void duplicate(Fingerprint fingerprint, WebUrl url) {
+            duplicates++;
+            if (kind == Kind.PAGE && embedded.mayCare(fingerprint)) {
+                embedded.linked(fingerprint, QueuedUrl.of(url, kind, depth, referrer.toString()));
+            }
+            if (inSitemap && policy.settings.output().audit()) {
+                shard.log.put(Topic.ALSO_LISTED.of(fingerprint.hex()), referrer.toString());
+            }
+            if (!inSitemap
+                    && listed.mayCare(fingerprint)
+                    && !fingerprint.equals(policy.fingerprint(referrer, Kind.PAGE))) {
+                listed.linked(fingerprint, referrer.toString());
+            }
+        }
+
+        /** Counts what was not admitted. Call it in the commit that ends the document, so a refetch cannot count twice. */
+        public void addTo(Totals totals) {
+            totals.add(Totals.Count.DUPLICATES, duplicates);
+            skipped.forEach(totals::skip);
+        }
+    }
+}

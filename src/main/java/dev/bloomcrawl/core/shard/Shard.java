@@ -1,0 +1,110 @@
+package dev.bloomcrawl.core.shard;
+
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.core.frontier.Frontier;
+import dev.bloomcrawl.core.frontier.Lease;
+import dev.bloomcrawl.core.frontier.RecentFingerprints;
+import dev.bloomcrawl.core.frontier.SeenSet;
+import dev.bloomcrawl.core.store.Commit;
+import dev.bloomcrawl.core.store.CommitLog;
+import dev.bloomcrawl.core.store.ForwardedLink;
+import dev.bloomcrawl.core.store.HeldUrl;
+import dev.bloomcrawl.core.store.OutputLine;
+import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Hop;
+import dev.bloomcrawl.core.store.Store;
+import dev.bloomcrawl.base.system.MemoryPlan;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The seen set, commit log and frontier of one group of hosts. All hosts of a registrable domain are in the same
+ * shard. A single machine has one shard, and a cluster has several.
+ */
+public final class Shard {
+    public final Store store;
+    public final CommitLog log;
+    public final SeenSet seen;
+    public final Frontier frontier;
+    final ShardAssignment assignment;
+    public final MemoryPlan memory;
+    private final boolean levelByLevel;
+
+    /** The URLs that went to other shards lately. */
+    private final RecentFingerprints forwarded;
+
+    public Shard(
+            Settings settings,
+            Store store,
+            CommitLog log,
+            BloomFilter filter,
+            ShardAssignment assignment,
+            MemoryPlan memory,
+            Frontier frontier) {
+        this.memory = memory;
+        this.assignment = assignment;
+        this.forwarded = new RecentFingerprints(assignment.shards() == 1 ? 0 : 1 << 16);
+        this.store = store;
+        this.log = log;
+        this.seen = new SeenSet(filter, settings.dedup(), log, store, memory.recentFingerprints());
+        this.frontier = frontier;
+        this.levelByLevel = settings.limits().maxDepth() != Integer.MAX_VALUE;
+    }
+
+    boolean owns(WebUrl url) {
+        return assignment.owns().test(url);
+    }
+
+    /** Queues a URL, here or with its owner, unless it was seen, and returns whether it did. Doing it twice changes nothing. */
+    public boolean admit(Fingerprint fingerprint, QueuedUrl entry) {
+        if (owns(entry.url())) {
+            return seen.admit(fingerprint, commit -> commit.enqueue(entry, levelOf(entry)));
+        }
+        if (forwarded.contains(fingerprint)) {
+            return false;
+        }
+        log.append(commit -> commit.forward(new ForwardedLink(entry, false)));
+        // The cache is updated last. A page that finds the URL there is then committed after the write above.
+
+        forwarded.add(fingerprint);
+        return true;
+    }
+
+    /** Queues a URL that was held. */
+    public void release(HeldUrl held, QueuedUrl entry) {
+        if (!held.admitted()) {
+            admit(held.fingerprint(), entry);
+        }
+        log.append(commit -> {
+            commit.release(held);
+            if (held.admitted()) {
+                enqueue(commit, entry);
+            }
+            // It is judged again when its turn comes, and counted again if it is still held.
+            if (held.reason() == SkipReason.DUPLICATE && commit.totals().skipped(SkipReason.DUPLICATE) > 0) {
+                commit.totals().skip(SkipReason.DUPLICATE, -1);
+            }
+        });
+    }
+
+    /** Queues a URL, seen or not. */
+    public void enqueue(Commit commit, QueuedUrl entry) {
+        if (owns(entry.url())) {
+            commit.enqueue(entry, levelOf(entry));
+        } else {
+            commit.forward(new ForwardedLink(entry, true));
+        }
+    }
+
+
+
+    public int levelOf(QueuedUrl entry) {
+        return levelByLevel && entry.kind() != QueuedUrl.Kind.SITEMAP ? entry.depth() : 0;
+    }
+}

@@ -1,0 +1,25 @@
+package dev.bloomcrawl.core.store;
+
+import dev.bloomcrawl.core.store.Totals.Count;
+
+/**
+ * A way in which a URL's content falls short. It is kept with the URL, so that a pass which gets a 304 for it, or does
+ * not ask for it, still counts it. The store keeps these by ordinal.
+ */
+public enum Gap {
+    TRUNCATED(Count.TRUNCATED, "a limit or a failure cut it short"),
+    SHELL(Count.SHELLS, "scripts build its content, and the crawl does not render"),
+    FAILED_REQUESTS(Count.PAGES_WITH_MISSES, "some requests of its scripts were refused or failed"),
+    NO_TEXT(Count.WITHOUT_TEXT, "it is a PDF without text, such as a scan"),
+    STALE(Count.STALE, "that answer is no proof that it is gone, so the exports keep its content from an earlier pass");
+
+    public final Count count;
+
+    /** What {@code why} says of it. */
+    public final String explanation;
+
+    Gap(Count count, String explanation) {
+        this.count = count;
+        this.explanation = explanation;
+    }
+}

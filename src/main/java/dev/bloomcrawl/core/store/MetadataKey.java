@@ -1,0 +1,61 @@
+package dev.bloomcrawl.core.store;
+
+import java.util.Set;
+
+/** The key of a small text that is stored and committed with the crawl's state. */
+public record MetadataKey(Topic topic, String name) {
+    /** The store keeps these by ordinal. */
+    public enum Topic {
+        /** Facts about the crawl as a whole. */
+        CRAWL,
+        /** A root of the scope. */
+        ROOT,
+        /** By host: its pause and how far it is slowed down. */
+        PACE,
+        /** By domain. */
+        COOKIES,
+        /** By origin: its robots.txt. Kept for one run. */
+        ROBOTS,
+        /** By origin: its state while it is out of memory. Kept for one run. */
+        DORMANT,
+        /** By origin: why it is parked. Kept for one run. */
+        PARKED,
+        /** By the fingerprint of a URL that a sitemap brought: a page that links to it, or nothing while none does. */
+        LISTED,
+        /** By URL: a seed that turned out to be a sitemap. */
+        SEED_SITEMAP,
+        /** By a saved file's path in lower case: whose it is. */
+        FILE_NAME,
+        /** By URL: a seed that a program added to the open crawl. */
+        ADDED_SEED,
+        /** By origin: a page that it has answered well, for a probe to ask for. */
+        ANSWERED,
+        /** By origin: why it is taken to be down, or nothing once it is back. Kept for one run. */
+        DOWN,
+        /** By origin: how much its Crawl-delay slows the crawl. Kept for one run. */
+        CRAWL_DELAY,
+        /** By URL: a sitemap's depth and why it was not read in full, or nothing once it is queued again. */
+        UNREAD_SITEMAP,
+        /** By a rendered page's fingerprint: the first few of its requests that were refused or failed, one a line. */
+        MISSES,
+        /** What the {@code duplicates} package knows of pages and parameters. Its classes describe the names and values. */
+        DUPLICATES,
+        /** By what it is about: a rule that was learned from copies, in words for the user, or nothing once it is dropped. */
+        LEARNED,
+        /** By the fingerprint of an embedded URL that could be a page: what {@code EmbeddedPageTracker} knows of it. */
+        EMBEDDED,
+        /** By fingerprint: the status that a URL gave when a redirect led back to it, and then a space and any Location. */
+        SECOND_ANSWER,
+        /** By fingerprint, with {@code output.audit}: a sitemap that lists a URL which was known before. */
+        ALSO_LISTED,
+        /** By origin: it is parked because no server answered for its robots.txt. Kept for one run. */
+        SILENT;
+
+        /** What each run finds out anew. */
+        public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY, SILENT);
+
+        public MetadataKey of(String name) {
+            return new MetadataKey(this, name);
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.bloomcrawl.core.store;
+
+import dev.bloomcrawl.base.url.WebUrl;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A URL that is still to be done. Its origin and position are its key in the store.
+ *
+ * @param position its place in its origin's queue: a level in the high bits, a bit that is clear if a later pass queued it again, then the order of arrival
+ * @param depth links from a seed; for a sitemap, indexes above it
+ * @param attempts requests that were made for it and failed
+ * @param notBefore nanoseconds since 1970
+ * @param chain the redirects that led here
+ */
+public record QueuedUrl(
+        long position,
+        WebUrl url,
+        Kind kind,
+        int depth,
+        @Nullable String referrer,
+        int attempts,
+        long notBefore,
+        List<Hop> chain) {
+
+    private static final int ARRIVAL_BITS = 44;
+    private static final int MAX_LEVEL = (1 << (Long.SIZE - 2 - ARRIVAL_BITS)) - 1;
+
+    /** What the answer is for. The store keeps these by ordinal. */
+    public enum Kind {
+        PAGE,
+        SITEMAP,
+        /** A page that has its line already, fetched once more because a redirect led back to it. */
+        REVISIT,
+        /** What a page embeds: an image, a script, a style sheet. */
+        ASSET,
+        /** A frame's page that the scope or the depth limit would keep out. Only what it embeds is followed. */
+        FRAME,
+        /** A frame inside such a frame. Its own frames are not followed, as they could go on without end. */
+        INNER_FRAME;
+
+        public boolean hasLine() {
+            return this != SITEMAP && this != REVISIT;
+        }
+
+        public boolean isEmbedded() {
+            return this == ASSET || isFrame();
+        }
+
+        public boolean isFrame() {
+            return this == FRAME || this == INNER_FRAME;
+        }
+    }
+
+    /**
+     * One redirect of a chain.
+     *
+     * @param line its line, kept back because the chain may return to it; null if none is owed
+     */
+    public record Hop(
+            WebUrl url, @Nullable String referrer, @Nullable OutputLine line) {
+        public Hop withoutLine() {
+            return new Hop(url, referrer, null);
+        }
+    }
+
+    /** Returns an entry that has no place yet. */
+    public static QueuedUrl of(WebUrl url, Kind kind, int depth, @Nullable String referrer) {
+        return new QueuedUrl(0, url, kind, depth, referrer, 0, 0, List.of());
+    }
+
+    public static int levelOf(long position) {
+        return (int) (position >>> ARRIVAL_BITS);
+    }
+
+    QueuedUrl placed(int level, boolean ahead, long arrival) {
+        long place =
+                ((long) Math.min(level, MAX_LEVEL) << ARRIVAL_BITS) | (ahead ? 0 : 1L << (ARRIVAL_BITS - 1)) | arrival;
+        return new QueuedUrl(place, url, kind, depth, referrer, attempts, notBefore, chain);
+    }
+
+    public QueuedUrl afterFailure(long nextTry) {
+        return new QueuedUrl(position, url, kind, depth, referrer, attempts + 1, nextTry, chain);
+    }
+
+    /** Returns the same entry with a later turn, and no attempt counted. */
+    public QueuedUrl deferredTo(long nextTry) {
+        return new QueuedUrl(position, url, kind, depth, referrer, attempts, nextTry, chain);
+    }
+
+    public QueuedUrl withoutAttempts() {
+        return new QueuedUrl(position, url, kind, depth, referrer, 0, notBefore, chain);
+    }
+
+    public QueuedUrl redirectedTo(WebUrl target, Kind targetKind, @Nullable String from, List<Hop> longerChain) {
+        return new QueuedUrl(position, target, targetKind, depth, from, 0, 0, List.copyOf(longerChain));
+    }
+
+    /** Returns how many lines will be written when it is done. */
+    public int linesOwed() {
+        int lines = kind.hasLine() ? 1 : 0;
+        for (int i = 0; i < chain.size(); i++) {
+            lines += chain.get(i).line() == null ? 0 : 1;
+        }
+        return lines;
+    }
+
+    /** Returns roughly the bytes of heap that it takes. */
+    public int weight() {
+        int weight = 200 + url.toString().length() + (referrer == null ? 0 : referrer.length());
+        for (int i = 0; i < chain.size(); i++) {
+            weight += 400 + 4 * chain.get(i).url().toString().length();
+        }
+        return weight;
+    }
+}

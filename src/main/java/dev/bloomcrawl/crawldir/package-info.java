@@ -1,5 +1,0 @@
-/** The layout, format version and lock of a crawl directory. Not API. */
-@NullMarked
-package dev.bloomcrawl.crawldir;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Opens, runs and closes a crawl. Not API. */
-@NullMarked
-package dev.bloomcrawl.engine;
-
-import org.jspecify.annotations.NullMarked;

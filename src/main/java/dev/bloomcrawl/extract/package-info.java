@@ -1,5 +1,0 @@
-/** Takes the main content from a page, as text, Markdown or fields. Not API. */
-@NullMarked
-package dev.bloomcrawl.extract;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,51 @@
+package dev.bloomcrawl.feature.content;
+
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.pipeline.Next;
+import org.jspecify.annotations.Nullable;
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.pipeline.Step;
+import dev.bloomcrawl.pipeline.parse.TreeNeed;
+import dev.bloomcrawl.pipeline.Visit;
+import static java.util.Objects.requireNonNull;
+
+/** Takes a page's text, Markdown, metadata and fields. It prunes the tree, so it is the last step to read that. */
+public final class ContentStep implements Step {
+    /** The main content, for telling copies. It is there only if pages are compared. */
+    public static final Visit.Key<MainText> MAIN_TEXT = new Visit.Key<>("main text");
+
+    private final @Nullable Extractor extractor;
+
+    public ContentStep(Settings settings) {
+        extractor = Extractor.of(settings);
+    }
+
+    @Override
+    public boolean isOn() {
+        return extractor != null;
+    }
+
+    @Override
+    public TreeNeed treeNeed(Visit visit) {
+        return visit.hasContent() ? TreeNeed.PLAIN : TreeNeed.NONE;
+    }
+
+    @Override
+    public Next<Visit> apply(Visit visit) {
+        HtmlPage html = visit.hasContent() ? visit.html() : null;
+        Extractor.Content content = html == null ? null : visit.guarded(() -> requireNonNull(extractor).read(html));
+        if (content != null) {
+            visit.set(Field.TEXT, content.text());
+            visit.set(Field.MARKDOWN, content.markdown());
+            visit.set(Field.ANCHORS, content.anchors().stream().allMatch(String::isEmpty) ? null : content.anchors());
+            visit.set(Field.FIELDS, content.fields());
+            visit.set(Field.METADATA, content.metadata());
+            visit.put(MAIN_TEXT, content.mainText());
+            if (content.cut()) {
+                visit.markTooLarge();
+            }
+        }
+        return Next.proceed(visit);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.bloomcrawl.feature.content;
+
+import java.util.regex.Pattern;
+
+/**
+ * Recognizes a stamp: a short sentence that says when, how fast or for whom a page was made. Its figures are the only
+ * ones in which copies may differ. A stamp that is missed costs a copy's mark, while a figure that is taken for a stamp
+ * costs a page. So a time alone is none: "Departs at 10:02" is content.
+ */
+final class Stamps {
+    private static final int LONGEST = 100;
+
+    private static final String CLOCK = "\\d\\d?:\\d\\d(?::\\d\\d(?:[.,]\\d+)?)?(?: ?(?:utc|gmt)?[+-]\\d\\d:?\\d\\d)?";
+    private static final String MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
+    private static final String DAY = "\\d\\d?(?:st|nd|rd|th)?";
+    private static final String DATE = String.join(
+            "|",
+            "\\d{4}[-/]\\d\\d?[-/]\\d\\d?",
+            "\\d\\d?[-/.]\\d\\d?[-/.]\\d{4}",
+            DAY + " " + MONTH + ",? \\d{4}",
+            MONTH + " " + DAY + ",?(?: " + CLOCK + "(?: [a-z]{3,4})?)? \\d{4}");
+    private static final String DURATION =
+            "\\d+(?:[.,]\\d+)? ?(?:ms|milliseconds)\\b|\\d+[.,]\\d+ ?(?:s|secs?|seconds)\\b";
+    private static final String VISITOR =
+            "\\b(?:(?:for|are) visitor(?: number| no\\.)?|(?:visitor|session|request|trace) id):? #?[\\w-]+";
+
+    private static final Pattern VALUE =
+            Pattern.compile("(?i)" + String.join("|", DATE, CLOCK, DURATION, VISITOR, "\\d+ queries"));
+    private static final Pattern SUBJECT = Pattern.compile(
+            "(?i)^\\W*(?:(?:this )?(?:page|document|copy) (?:was )?)?(?:printed|generated|rendered|served|cached|retrieved|accessed|downloaded)\\b"
+                    + "|\\b(?:page (?:was )?(?:created|built|loaded)|(?:server|current) time)\\b|" + VISITOR);
+
+    /** What a server measures, in any language. After a label and a colon it is more likely a product's property. */
+    private static final Pattern MEASUREMENT = Pattern.compile("(?i)^[^:]*?(?:" + DURATION + "|\\d\\d:\\d\\d:\\d\\d)");
+
+    /** A stamp names a moment, while "Served from 12:00" names a period. */
+    private static final Pattern PERIOD =
+            Pattern.compile("(?i)\\b(?:from|to|until|till|between|before|after|every|within) \\d");
+
+    private Stamps() {}
+
+    /**
+     * Returns a line without the stamp that ends it, if one does.
+     *
+     * @param isTrailer it is the page's last line, and stands outside what the page marks as its content
+     */
+    static String strip(String line, boolean isTrailer) {
+        int stop = line.lastIndexOf(". ");
+        return isStamp(line, isTrailer)
+                ? ""
+                : stop > 0 && isStamp(line.substring(stop + 2), false) ? line.substring(0, stop + 1) : line;
+    }
+
+    private static boolean isStamp(String text, boolean isTrailer) {
+        if (text.length() > LONGEST
+                || !MainText.hasFigure(text)
+                || !(SUBJECT.matcher(text).find()
+                        || (isTrailer && MEASUREMENT.matcher(text).find()))) {
+            return false;
+        }
+        String rest = VALUE.matcher(text).replaceAll("");
+        return !MainText.hasFigure(rest)
+                && !rest.contains(". ")
+                && !PERIOD.matcher(text).find();
+    }
+}

@@ -1,0 +1,183 @@
+package dev.bloomcrawl.feature.login;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bloomcrawl.fetch.FetchRequest;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.base.url.WebUrl;
+import java.net.URLEncoder;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetEncoder;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import okhttp3.MediaType;
+import okhttp3.MultipartBody;
+import okhttp3.RequestBody;
+import okio.Buffer;
+import org.apache.commons.io.function.Uncheck;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.FormElement;
+import org.jspecify.annotations.Nullable;
+
+/** Fills in a page's form, and makes the request that a browser would send for it. */
+final class LoginForm {
+    private static final Pattern SIGN_IN = Pattern.compile("(?i)\\b(?:log|sign)[-_ ]?[io]n\\b");
+    private static final Pattern SIGN_UP = Pattern.compile("(?i)sign[-_ ]?up|regist|create|\\bjoin");
+
+    /** A button with such a label does something else, though it may speak of signing in. */
+    private static final Pattern OTHER_ACTION =
+            Pattern.compile("(?i)forgot|reset|cancel|\\bshow|passkey|\\blink\\b|\\bwith (?!password|e-?mail)");
+
+    private final FormElement form;
+    private final HtmlPage page;
+    private final Map<String, String> given;
+
+    private LoginForm(FormElement form, HtmlPage page, Map<String, String> given) {
+        this.form = form;
+        this.page = page;
+        this.given = given;
+    }
+
+    /** Returns the form that has all the given fields and is the most like a login, or null if none has them. */
+    static @Nullable LoginForm find(HtmlPage page, Document document, Map<String, String> given) {
+        return document.select("form").forms().stream()
+                .filter(form -> FormEntries.controlsOf(form).stream()
+                        .map(control -> control.attr("name"))
+                        .toList()
+                        .containsAll(given.keySet()))
+                .map(form -> new LoginForm(form, page, given))
+                .max(Comparator.comparingInt(LoginForm::likeness))
+                .orElse(null);
+    }
+
+    /** Returns the names of the fields that a person would fill in, form by form. */
+    static String describeForms(Document document) {
+        List<List<String>> forms = document.select("form").forms().stream()
+                .map(form -> form.elements()
+                        .select("input[name]")
+                        .not("[type=hidden], [type=submit]")
+                        .eachAttr("name"))
+                .toList();
+        return forms.isEmpty()
+                ? "it has no form; if a script builds one, add --render"
+                : "its forms have the fields " + forms;
+    }
+
+    /** Returns whether the markup shows that a script takes part in sending it. */
+    boolean hasHandler() {
+        return form.hasAttr("onsubmit") || button().hasAttr("onclick");
+    }
+
+    /**
+     * Returns null unless the form is posted to an http(s) URL. Any other is meant to be sent by a script, and a GET would
+     * put the password into a URL.
+     */
+    @Nullable
+    FetchRequest submission(WebUrl pageUrl) {
+        Element button = button();
+        String action = attribute(button, "action");
+        WebUrl target = action.isEmpty() ? pageUrl : page.resolve(action);
+        if (target == null || !attribute(button, "method").equalsIgnoreCase("post")) {
+            return null;
+        }
+        Charset charset = page.formCharset(form.attr("accept-charset"));
+        List<FormEntries.Entry> entries = FormEntries.of(form, button, given, charset);
+        RequestBody body = switch (attribute(button, "enctype").toLowerCase(Locale.ROOT)) {
+            case "multipart/form-data" -> multipart(entries, charset);
+            case "text/plain" -> {
+                String text = entries.stream()
+                        .map(entry -> entry.name() + "=" + entry.value() + "\r\n")
+                        .collect(Collectors.joining());
+                yield RequestBody.create(bytesOf(text, charset), MediaType.get("text/plain"));
+            }
+            default -> {
+                String text = entries.stream()
+                        .map(entry -> encode(entry.name(), charset) + "=" + encode(entry.value(), charset))
+                        .collect(Collectors.joining("&"));
+                yield RequestBody.create(text.getBytes(UTF_8), MediaType.get("application/x-www-form-urlencoded"));
+            }
+        };
+        Buffer bytes = new Buffer();
+        Uncheck.accept(body::writeTo, bytes);
+        return new FetchRequest(
+                "POST",
+                target,
+                Map.of("Content-Type", String.valueOf(body.contentType())),
+                bytes.readByteArray(),
+                false);
+    }
+
+    private static RequestBody multipart(List<FormEntries.Entry> entries, Charset charset) {
+        MultipartBody.Builder parts = new MultipartBody.Builder().setType(MultipartBody.FORM);
+        for (FormEntries.Entry entry : entries) {
+            MediaType type = entry.isFile() ? MediaType.get("application/octet-stream") : null;
+            parts.addFormDataPart(
+                    entry.name(),
+                    entry.isFile() ? "" : null,
+                    RequestBody.create(bytesOf(entry.value(), charset), type));
+        }
+        return parts.build();
+    }
+
+    /**
+     * Scores how much it is like a login, as a form to sign up may have the same fields. Each sign outweighs those after
+     * it. {@code reader.js} scores the forms that scripts build in the same way.
+     */
+    private int likeness() {
+        List<Element> passwords = FormEntries.controlsOf(form).stream()
+                .filter(FormEntries::isPassword)
+                .toList();
+        String autocomplete = passwords.stream()
+                .map(password -> password.attr("autocomplete").toLowerCase(Locale.ROOT))
+                .collect(Collectors.joining(" "));
+        String words = String.join(" ", form.attr("action"), form.id(), labelOf(button()));
+        return (passwords.size() == 1 ? 16 : 0)
+                + (autocomplete.contains("current-password") ? 8 : 0)
+                + (SIGN_UP.matcher(words).find() ? 0 : 4)
+                + (autocomplete.contains("new-password") ? 0 : 2)
+                + (SIGN_IN.matcher(words).find() ? 1 : 0);
+    }
+
+    /** Returns the button that the user's fields name, or else the first that is not labelled as doing something else. */
+    private Element button() {
+        return FormEntries.controlsOf(form).stream()
+                .filter(control -> FormEntries.submits(control) && !FormEntries.isDisabled(control))
+                .min(Comparator.comparing((Element button) -> !isNamedByUser(button))
+                        .thenComparing(
+                                button -> OTHER_ACTION.matcher(labelOf(button)).find()
+                                        || SIGN_UP.matcher(labelOf(button)).find()))
+                .orElse(new Element("button"));
+    }
+
+    private boolean isNamedByUser(Element button) {
+        return button.attr("value").equals(given.get(button.attr("name")));
+    }
+
+    private static String labelOf(Element button) {
+        return button.attr("aria-label") + " " + (button.nameIs("input") ? button.attr("value") : button.text());
+    }
+
+    /** The button's own setting beats the form's. */
+    private String attribute(Element button, String name) {
+        return (button.hasAttr("form" + name) ? button.attr("form" + name) : form.attr(name)).strip();
+    }
+
+    private static String encode(String text, Charset charset) {
+        return URLEncoder.encode(new String(bytesOf(text, charset), ISO_8859_1), ISO_8859_1);
+    }
+
+    /** A character that the charset lacks is sent as a character reference. */
+    private static byte[] bytesOf(String text, Charset charset) {
+        CharsetEncoder encoder = charset.newEncoder();
+        return text.codePoints()
+                .mapToObj(c -> encoder.canEncode(Character.toString(c)) ? Character.toString(c) : "&#" + c + ";")
+                .collect(Collectors.joining())
+                .getBytes(charset);
+    }
+}

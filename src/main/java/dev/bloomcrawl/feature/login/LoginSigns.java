@@ -1,0 +1,41 @@
+package dev.bloomcrawl.feature.login;
+
+import dev.bloomcrawl.pipeline.parse.BoundedSelector;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.base.url.WebUrl;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jsoup.nodes.Element;
+
+/** Tells by a URL or by a page's markup that a site asks for a login. */
+final class LoginSigns {
+
+    private static final BoundedSelector PASSWORD = new BoundedSelector("input[type=password]");
+
+    private LoginSigns() {}
+
+
+
+    static boolean hasPasswordField(HtmlPage page) {
+        return page.has(PASSWORD);
+    }
+
+    /** Returns whether a page asks for a login's fields, with one password. A form that changes the password does not. */
+    static boolean asksFor(Set<String> fields, HtmlPage page) {
+        return page.withTree(tree -> PASSWORD.select(tree.document()).stream()
+                .filter(password -> password.closest("template") == null)
+                .map(password -> Objects.requireNonNullElse(password.closest("form"), tree.document()))
+                .distinct()
+                .map(form -> form.select("input, select, textarea, button"))
+                .anyMatch(controls -> isLogin(controls, fields)));
+    }
+
+    private static boolean isLogin(List<Element> controls, Set<String> fields) {
+        return controls.stream().filter(FormEntries::isPassword).count() == 1
+                && fields.stream()
+                        .allMatch(name -> controls.stream()
+                                .anyMatch(control -> name.equals(control.attr("name")) || name.equals(control.id())));
+    }
+}

@@ -1,0 +1,181 @@
+package dev.bloomcrawl.feature.login;
+
+import dev.bloomcrawl.feature.render.DataRequests;
+import dev.bloomcrawl.feature.render.FailedRequest;
+import dev.bloomcrawl.base.url.HttpStatus;
+import dev.bloomcrawl.feature.render.Rendering;
+import dev.bloomcrawl.pipeline.SideRequests;
+import dev.bloomcrawl.core.scope.SignedInScope;
+import dev.bloomcrawl.pipeline.WorkerContext;
+
+import dev.bloomcrawl.fetch.Body;
+import dev.bloomcrawl.fetch.Failure;
+import dev.bloomcrawl.fetch.FetchRequest;
+import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.pipeline.parse.BoundedSelector;
+import dev.bloomcrawl.pipeline.parse.ContentKind;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.feature.render.PageNetwork;
+import dev.bloomcrawl.feature.render.PageToRender;
+import dev.bloomcrawl.feature.render.RenderException;
+import dev.bloomcrawl.pipeline.RenderedPage;
+import dev.bloomcrawl.base.system.PageMemory;
+import dev.bloomcrawl.base.url.Hosts;
+import dev.bloomcrawl.base.url.WebUrl;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gets single pages outside the queues, as a person at a browser would: it follows redirects, and renders if it must. */
+record Visitor(WorkerContext context, SideRequests requests, Rendering rendering) {
+    private static final int MOST_REDIRECTS = 20;
+    private static final String FETCH_SITE = "Sec-Fetch-Site";
+
+    /** The site did not answer, or answered with an error that may pass. */
+    static class Unavailable extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        Unavailable(String cause) {
+            super(cause, null, false, false);
+        }
+    }
+
+    /** The browser did not finish a page, which may have done anything until then. */
+    static final class NotRendered extends Unavailable {
+        private static final long serialVersionUID = 1L;
+
+        NotRendered(String cause) {
+            super(cause);
+        }
+    }
+
+    /** Where a request ended. The caller closes it. */
+    record Landing(WebUrl url, FetchResult response) implements AutoCloseable {
+        @Override
+        public void close() {
+            response.close();
+        }
+    }
+
+    /** A redirect that asks for the body again is followed only on the same site. */
+    Landing go(FetchRequest first) throws Unavailable, SideRequests.Refusal, InterruptedException {
+        FetchRequest request = first;
+        for (int redirects = 0; ; redirects++) {
+            FetchResult response = fetch(request, first.url());
+            String location = response.redirect();
+            WebUrl target = location == null ? null : request.url().resolve(location);
+            if (target == null || redirects == MOST_REDIRECTS) {
+                return new Landing(request.url(), response);
+            }
+            response.close();
+            boolean repeats = response.status() >= 307 && SignedInScope.isSameSite(request.url(), target);
+            Map<String, String> headers = new HashMap<>(repeats ? request.headers() : Map.of());
+            if (!target.hasOriginOf(request.url())) {
+                headers.replace(FETCH_SITE, "same-origin", "same-site");
+                headers.computeIfPresent(
+                        "Referer", (name, page) -> WebUrl.restore(page).origin() + "/");
+            }
+            request = new FetchRequest(
+                    repeats ? request.method() : "GET",
+                    target,
+                    headers,
+                    repeats ? request.body() : null,
+                    first.anonymous());
+        }
+    }
+
+    /** Sends a page's form to the same site, and says where it comes from as a browser does (W3C Fetch Metadata). */
+    Landing submit(FetchRequest form, WebUrl page) throws Unavailable, SideRequests.Refusal, InterruptedException {
+        boolean sameOrigin = page.hasOriginOf(form.url());
+        String site = sameOrigin ? "same-origin" : page.isHttps() == form.url().isHttps() ? "same-site" : "cross-site";
+        return go(form.with(Map.ofEntries(
+                Map.entry("Origin", page.origin()),
+                Map.entry("Referer", sameOrigin ? page.withoutRoute().toString() : page.origin() + "/"),
+                Map.entry(FETCH_SITE, site),
+                Map.entry("Sec-Fetch-Mode", "navigate"),
+                Map.entry("Sec-Fetch-Dest", "document"))));
+    }
+
+    /** Returns why a response shows an outage, or null if it does not. */
+    static @Nullable String outageIn(FetchResult response) {
+        Failure failure = response.failure();
+        if (failure != null) {
+            return failure.error().label() + " error";
+        }
+        return HttpStatus.mayPass(response.status()) ? response.outcome() : null;
+    }
+
+
+
+
+
+    /** Returns the server's HTML. It has memory of its own, as a visit must never wait for the workers that wait for it. */
+    HtmlPage read(Landing landing) {
+        return parse(landing.response().body(), landing.response().contentType(), landing.url());
+    }
+
+    /** Returns whether a page matches a selector: as the server sent it or, with rendering on, as its scripts leave it. */
+    boolean shows(Landing landing, BoundedSelector selector) throws Unavailable, InterruptedException {
+        if (read(landing).has(selector)) {
+            return true;
+        }
+        if (!context.settings().render().isOn()) {
+            return false;
+        }
+        // The log names this URL, so it gets none of the secrets that a login's may hold.
+        WebUrl home = WebUrl.restore(landing.url().origin() + "/");
+        DataRequests data = rendering.requestsOf(home);
+        try (RenderedPage rendered = render(landing, Map.of(), data)) {
+            if (read(rendered, landing).has(selector)) {
+                return true;
+            }
+            for (FailedRequest failed : data.failures()) {
+                if (data.failedForNow(failed, false)) {
+                    throw new Unavailable("a page's data is " + failed.cause());
+                }
+            }
+            return false;
+        }
+    }
+
+    RenderedPage render(Landing landing, Map<String, String> form, PageNetwork network)
+            throws Unavailable, InterruptedException {
+        try {
+            return rendering.render(landing.url(), landing.response(), false, form, network);} catch (RenderException e) {
+            throw new NotRendered(String.valueOf(e.getMessage()));
+        }
+    }
+
+    HtmlPage read(RenderedPage rendered, Landing landing) {
+        return parse(rendered.html(), "text/html; charset=utf-8", landing.url());
+    }
+
+    private HtmlPage parse(Body body, @Nullable String type, WebUrl url) {
+        PageMemory.Claim memory = PageMemory.apart(body.memory().limit() / 4);
+        return HtmlPage.read(
+                body.load((int) Math.min(Integer.MAX_VALUE, memory.limit() / 4), memory),
+                ContentKind.HTML,
+                type,
+                url,
+                HtmlPage.Options.of(context.policy().agent), memory);
+    }
+
+    private FetchResult fetch(FetchRequest request, WebUrl site)
+            throws Unavailable, SideRequests.Refusal, InterruptedException {
+        FetchResult response;
+        try {
+            response = requests.fetchForLogin(request, site);
+        } catch (SideRequests.Refusal refusal) {
+            if (refusal.mayPass) {
+                throw new Unavailable(String.valueOf(refusal.getMessage()));
+            }
+            throw refusal;
+        }
+        String outage = outageIn(response);
+        if (outage != null) {
+            response.close();
+            throw new Unavailable(outage);
+        }
+        return response;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.bloomcrawl.feature.render;
+
+import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.base.url.WebUrl;
+import java.util.List;
+import java.util.Map;
+import okhttp3.Cookie;
+
+/**
+ * A page whose response has come.
+ *
+ * @param cookies those that its scripts may read
+ * @param wantsMedia its images, fonts and media are fetched too
+ * @param form the fields of a login to fill in and send, by name. Usually there are none
+ */
+public record PageToRender(
+        WebUrl url,
+        FetchResult response,
+        List<Cookie> cookies,
+        boolean wantsMedia,
+        Map<String, String> form,
+        PageNetwork network) {}

@@ -1,0 +1,25 @@
+package dev.bloomcrawl.feature.render;
+
+import dev.bloomcrawl.core.store.Gap;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.pipeline.Next;
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.pipeline.Step;
+import dev.bloomcrawl.pipeline.Visit;
+
+/** In a crawl that does not render, counts the pages that only a browser could read. */
+public record ShellStep(Settings settings) implements Step {
+    @Override
+    public boolean isOn() {
+        return !settings.render().isOn();
+    }
+
+    @Override
+    public Next<Visit> apply(Visit visit) {
+        HtmlPage html = visit.isGoodPage() ? visit.html() : null;
+        if (html != null && html.looksLikeShell()) {
+            visit.addGap(Gap.SHELL);
+        }
+        return Next.proceed(visit);
+    }
+}

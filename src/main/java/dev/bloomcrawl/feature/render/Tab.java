@@ -1,0 +1,153 @@
+package dev.bloomcrawl.feature.render;
+
+import dev.bloomcrawl.base.url.WebUrl;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** One tab, in a browser context of its own. It shows pages of one origin only, so no storage passes to another site. */
+final class Tab implements DevTools.Listener, AutoCloseable {
+    /** As many as a browser's connections to one host. */
+    private static final int REQUESTS_AT_ONCE = 6;
+
+    /** Frames are drawn in real time, so animation callbacks are put on the timers, which virtual time drives. */
+    private static final String FRAMES_ON_TIMERS =
+            "{ const later = setTimeout; self.cancelAnimationFrame = clearTimeout.bind(self); self.requestAnimationFrame = callback => later(() => callback(performance.now()), 100); }";
+
+    final String origin;
+    final String mainFrame;
+    final String script;
+    final ExecutorService threads = Executors.newFixedThreadPool(REQUESTS_AT_ONCE, work -> {
+        Thread thread = new Thread(work, "bloomcrawl-page-requests");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    /** Completes when the tab can no longer be used, with the reason. */
+    final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+
+    /** Gets a permit each time that the page has used up its virtual time. */
+    final Semaphore timeIsUp = new Semaphore(0);
+
+    int pagesShown;
+
+    @Nullable
+    WebUrl lastUrl;
+
+    private final DevTools devTools;
+    private final String context;
+    private final String session;
+    private volatile @Nullable Interceptor interceptor;
+
+    /** The script runs in each new document, before the page's own. */
+    Tab(DevTools devTools, String origin, String script) throws RenderException, InterruptedException {
+        this.devTools = devTools;
+        this.origin = origin;
+        context = setUp("", "Target.createBrowserContext").text("browserContextId");
+        setUp("", "Browser.setDownloadBehavior", "behavior", "deny", "browserContextId", context);
+        mainFrame = setUp("", "Target.createTarget", "url", "about:blank", "browserContextId", context)
+                .text("targetId");
+        session = setUp("", "Target.attachToTarget", "targetId", mainFrame, "flatten", true)
+                .text("sessionId");
+        devTools.listen(session, this);
+        tell("Inspector.enable");
+        tell("Page.enable");
+        tell("Page.addScriptToEvaluateOnNewDocument", "source", FRAMES_ON_TIMERS + script);
+        this.script = script;
+        setUp(session, "Fetch.enable");
+    }
+
+    boolean isUsable() {
+        return !failure.isDone() && !devTools.isClosed();
+    }
+
+    /** Waits until the browser is gone, for at most this long. */
+    boolean browserExitsWithin(Duration time) throws InterruptedException {
+        long deadline = System.nanoTime() + time.toNanos();
+        while (!devTools.isClosed() && System.nanoTime() - deadline < 0) {
+            Thread.sleep(10);
+        }
+        return devTools.isClosed();
+    }
+
+    /** Sends the page's requests to an interceptor. With none, they fail. */
+    void intercept(@Nullable Interceptor next) {
+        interceptor = next;
+    }
+
+    CompletableFuture<Message> ask(String method, Object... params) {
+        return devTools.call(session, method, Message.of(params));
+    }
+
+    /** Sends a command whose reply does not matter. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A dead browser shows in the next reply that is waited for.
+    void tell(String method, Object... params) {
+        ask(method, params);
+    }
+
+    void fail(Throwable cause) {
+        failure.complete(cause);
+    }
+
+    @Override
+    public void on(String method, Message params) {
+        Interceptor current = interceptor;
+        switch (method) {
+            case "Emulation.virtualTimeBudgetExpired" -> timeIsUp.release();
+            case "Inspector.targetCrashed", "Inspector.detached" ->
+                fail(new RenderException("the browser's tab crashed, perhaps for lack of memory", true));
+            // Only the question whether to leave the page is answered with yes, so no "Delete?" is ever confirmed.
+            case "Page.javascriptDialogOpening" ->
+                later(() -> tell(
+                        "Page.handleJavaScriptDialog",
+                        "accept",
+                        params.text("type").equals("beforeunload")));
+            default -> {
+                if (current != null) {
+                    current.on(method, params);
+                } else if (method.equals("Fetch.requestPaused")) {
+                    later(() ->
+                            tell("Fetch.failRequest", "requestId", params.text("requestId"), "errorReason", "Aborted"));
+                }
+            }
+        }
+    }
+
+    @Override
+    public void disconnected() {
+        fail(new RenderException("the browser died", true));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for the tab to be gone.
+    @Override
+    public void close() {
+        devTools.forget(session);
+        ((ThreadPoolExecutor) threads).setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
+        threads.shutdownNow();
+        devTools.call("", "Target.disposeBrowserContext", Message.of("browserContextId", context));
+    }
+
+    /** The thread that reads the browser's messages must not write, or both sides could wait on full pipes. */
+    private static void later(Runnable command) {
+        ForkJoinPool.commonPool().execute(command);
+    }
+
+    private Message setUp(String target, String method, Object... params) throws RenderException, InterruptedException {
+        try {
+            return devTools.call(target, method, Message.of(params))
+                    .get(Browser.START_TIME.toSeconds(), TimeUnit.SECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            // A browser that cannot open a tab is of no more use, so the next page starts another.
+            devTools.disconnected();
+            throw new RenderException("the browser could not open a tab", true);
+        }
+    }
+}

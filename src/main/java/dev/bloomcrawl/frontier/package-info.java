@@ -1,5 +1,0 @@
-/** Decides which URL is asked for next, and when: the seen set, the queues, politeness and outages. Not API. */
-@NullMarked
-package dev.bloomcrawl.frontier;
-
-import org.jspecify.annotations.NullMarked;

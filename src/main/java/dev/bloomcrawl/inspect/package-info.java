@@ -1,5 +1,0 @@
-/** Read-only views of a crawl: its status, its records, and what became of a URL. Not API. */
-@NullMarked
-package dev.bloomcrawl.inspect;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,78 @@
+package dev.bloomcrawl.job;
+
+import dev.bloomcrawl.output.export.ChunksExport;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.export.CsvExport;
+import dev.bloomcrawl.output.site.CurrentSite;
+import dev.bloomcrawl.base.disk.Disk;
+import dev.bloomcrawl.output.export.Export;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.bloomcrawl.output.export.JsonLinesExport;
+import dev.bloomcrawl.output.export.LlmsExport;
+import java.util.Locale;
+import dev.bloomcrawl.output.export.MirrorExport;
+import org.jspecify.annotations.Nullable;
+import dev.bloomcrawl.output.export.Omissions;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import dev.bloomcrawl.output.export.SitemapExport;
+import dev.bloomcrawl.output.export.WaczExport;
+
+/**
+ * One export, from its format's name to its file.
+ *
+ * @param chunkSize for chunks: the most characters in one
+ * @param full for llms: with each page's Markdown
+ * @param file where it goes, or null for a stream
+ */
+public record ExportJob(String format, int chunkSize, boolean full, @Nullable Path file) {
+    public static final String FORMATS = "jsonl|csv|chunks|llms|sitemap|mirror|wacz";
+    public static final int CHUNK_SIZE = 2000;
+
+    /** What was written, in a few words, and what was left out. */
+    public record Result(String written, Omissions omissions) {}
+
+    public ExportJob {
+        format = format.toLowerCase(Locale.ROOT);
+        if (!format.matches(FORMATS)) {
+            throw new ConfigException("export takes a directory and then one of " + FORMATS + ", not " + format);
+        }
+    }
+
+    /** Writes it to its file, or if it has none, to a stream. */
+    public Result run(CurrentSite site, Path scratch, OutputStream stream) throws IOException {
+        if (file != null && site.records.directory.owns(file)) {
+            throw new ConfigException(file + " is one of the crawl's own files; choose another with -o");
+        }
+        Export.Source source = new Export.Source(site, scratch, file);
+        String written = switch (format) {
+            case "jsonl" -> write(new JsonLinesExport(), source, stream);
+            case "csv" -> write(new CsvExport(), source, stream);
+            case "chunks" -> write(new ChunksExport(chunkSize), source, stream);
+            case "llms" -> write(new LlmsExport(full), source, stream);
+            case "sitemap" -> write(new SitemapExport(), source, stream);
+            case "wacz" -> write(new WaczExport(), source, stream);
+            default -> MirrorExport.write(source);
+        };
+        return new Result(written, source.omissions());
+    }
+
+    private String write(Export export, Export.Source source, OutputStream stream) throws IOException {
+        if (file != null && (Files.isDirectory(file) || !Files.isDirectory(file.toAbsolutePath().resolveSibling("")))) {
+            throw new ConfigException("-o takes a file in a folder that exists, and " + file + " is not one");
+        }
+        export.check(source);
+        if (file == null) {
+            return export.write(source, stream);
+        }
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            try (OutputStream device = Files.newOutputStream(file)) {
+                return export.write(source, device);
+            }
+        }
+        StringBuilder written = new StringBuilder();
+        new Disk().replace(file, out -> written.append(export.write(source, out)));
+        return written.toString();
+    }
+}

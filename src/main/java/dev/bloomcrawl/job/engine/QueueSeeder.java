@@ -1,0 +1,246 @@
+package dev.bloomcrawl.job.engine;
+
+import dev.bloomcrawl.pipeline.page.PageCodec.Detail;
+import dev.bloomcrawl.pipeline.page.PageCodec;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.pipeline.page.PageRecord;
+import dev.bloomcrawl.core.scope.UrlPolicy;
+import dev.bloomcrawl.core.shard.Committer;
+import dev.bloomcrawl.core.shard.LinkIntake;
+import dev.bloomcrawl.core.shard.Shard;
+import dev.bloomcrawl.core.store.CrawlMetadata;
+import dev.bloomcrawl.core.store.FetchHistory;
+import dev.bloomcrawl.core.store.Gap;
+import dev.bloomcrawl.core.store.HeldUrl;
+import dev.bloomcrawl.core.store.MetadataKey.Topic;
+import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Kind;
+import dev.bloomcrawl.core.store.Totals;
+import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.core.store.UnreadSitemap;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Fills the queues before the first request. It admits the seeds, queues the known URLs of a new pass, and releases
+ * the held URLs that new settings allow. Each step can be repeated without harm, and is marked as done only when it is
+ * complete.
+ */
+final class QueueSeeder {
+    private static final Logger LOG = LoggerFactory.getLogger(QueueSeeder.class);
+
+    /** Leaves a scan of the store or of the pages. */
+    private static final class Stopped extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private final UrlPolicy policy;
+    private final Shard shard;
+    private final LinkIntake intake;
+    private final Committer committer;
+
+    QueueSeeder(UrlPolicy policy, Shard shard, LinkIntake intake, Committer committer) {
+        this.policy = policy;
+        this.shard = shard;
+        this.intake = intake;
+        this.committer = committer;
+    }
+
+    /** Returns false if it was stopped first. */
+    boolean run(CrawlDirectory directory, BooleanSupplier stopped) throws IOException {
+        Runnable step = () -> {
+            if (stopped.getAsBoolean()) {
+                throw new Stopped();
+            }
+            commitIfDue();
+        };
+        try {
+            // The seeds file only grows, so its size shows new seeds. A new scope mode needs new roots for the old
+            // ones.
+
+            String seeded = policy.settings.scope().mode() + " with origins " + Files.size(directory.seeds());
+            if (!seeded.equals(shard.log.metadata(CrawlMetadata.SEEDED))) {
+                admitAll(directory.seeds(), step);
+                shard.log.put(CrawlMetadata.SEEDED, seeded);
+            }
+            String filter = shard.log.metadata(CrawlMetadata.SELECTION);
+            if (filter != null && !filter.isEmpty()) {
+                select(RecrawlFilter.parse(filter), directory.pages(), step);
+            }
+            String judged = seeded + " " + policy.signature()
+                    + (policy.settings.dedup().pages() == Settings.PageDedup.SKIP ? " skip" : "");
+            if (intake.hasPredicate() || !judged.equals(shard.log.metadata(CrawlMetadata.JUDGED))) {
+                reconsiderHeld(false, step);
+                shard.log.put(CrawlMetadata.JUDGED, judged);
+            }
+            committer.commit();
+            return true;
+        } catch (Stopped e) {
+            return false;
+        }
+    }
+
+    /** Admits seeds that are not in the file. */
+    void add(List<WebUrl> seeds) {
+        boolean widensScope = seeds.stream().anyMatch(seed -> policy.scope.refusalOfStart(seed) == SkipReason.SCOPE);
+        for (WebUrl given : seeds) {
+            WebUrl seed = policy.settings.render().isOn() ? given : given.withoutRoute();
+            shard.log.put(Topic.ADDED_SEED.of(seed.toString()), "");
+            admit(seed);
+            commitIfDue();
+        }
+        if (widensScope && policy.settings.scope().checkExternal()) {
+            committer.commit();
+            reconsiderHeld(false, this::commitIfDue);
+        }
+    }
+
+    private void admitAll(Path seeds, Runnable step) throws IOException {
+        try (BufferedReader lines = Files.newBufferedReader(seeds, US_ASCII)) {
+            for (String line; (line = lines.readLine()) != null; ) {
+                step.run();
+                admit(WebUrl.restore(line));
+            }
+        }
+        shard.store.forEachMetadata(Topic.ADDED_SEED, (url, nothing) -> {
+            step.run();
+            admit(WebUrl.restore(url));
+        });
+    }
+
+    private void admit(WebUrl seed) {
+        policy.addSeed(seed);
+        SkipReason refusal = intake.offer(QueuedUrl.of(seed, Kind.PAGE, 0, null));
+        if (refusal != null) {
+            LOG.warn("the seed {} is {}", seed, refusal.description());
+        }
+    }
+
+    private void select(RecrawlFilter filter, Path pages, Runnable step) throws IOException {
+        Totals leftOut = new Totals();
+        try (Stream<PageRecord> lines = PageCodec.read(pages, 0, shard.store.totals().get(Count.OUTPUT_LENGTH), Detail.WITHOUT_CONTENT)) { lines.forEach(line -> {
+            step.run();
+            WebUrl url = WebUrl.restore(line.url());
+            Fingerprint fingerprint = policy.fingerprint(url, Kind.PAGE);
+            FetchHistory last = shard.store.history(fingerprint);
+            if (last == null || last.line() != line.offset() || last.due()) {
+                return;
+            }
+            // A copy goes with its original, as it must give the content if the original has gone or changed.
+            if (filter.includes(line) || (line.duplicateOf() != null && isDue(line.duplicateOf()))) {
+                QueuedUrl entry = QueuedUrl.of(url, kindOf(url, last, line), line.depth(), line.referrer());
+                shard.log.append(commit -> commit.enqueueAgain(entry, shard.levelOf(entry), fingerprint, last));
+            } else {
+                leftOut.add(Count.EARLIER_FAILURES, line.isFailed() ? 1 : 0);
+                last.gaps().forEach(gap -> leftOut.add(gap.count, 1));
+                // A directory of format version 2 has this gap only in the line.
+                leftOut.add(Count.TRUNCATED, line.isTruncated() && !last.gaps().contains(Gap.TRUNCATED) ? 1 : 0);
+            }
+        }); } reconsiderHeld(true, step);
+        queueSitemaps(step);
+        shard.log.append(commit -> {
+            Stream.of(Count.values()).forEach(count -> commit.totals().add(count, leftOut.get(count)));
+            commit.put(CrawlMetadata.SELECTION, "");
+        });
+        committer.commit();
+    }
+
+    private boolean isDue(String url) {
+        FetchHistory history = shard.log.history(policy.fingerprint(WebUrl.restore(url), Kind.PAGE));
+        return history != null && history.due();
+    }
+
+    /** Queues the seed sitemaps and the unread ones. Those in robots.txt are queued only if this pass visits their origin. */
+    private void queueSitemaps(Runnable step) {
+        shard.store.forEachMetadata(Topic.SEED_SITEMAP, (url, nothing) -> {
+            step.run();
+            intake.offer(QueuedUrl.of(WebUrl.restore(url), Kind.SITEMAP, 0, null));
+        });
+        shard.store.forEachMetadata(Topic.UNREAD_SITEMAP, (url, note) -> {
+            step.run();
+            UnreadSitemap unread = UnreadSitemap.parse(note);
+            if (unread != null) {
+                intake.offer(QueuedUrl.of(WebUrl.restore(url), Kind.SITEMAP, unread.depth(), null));
+                shard.log.put(Topic.UNREAD_SITEMAP.of(url), "");
+            }
+        });
+    }
+
+    private void reconsiderHeld(boolean robotsMayHaveChanged, Runnable step) {
+        Set<SkipReason> loosened = EnumSet.noneOf(SkipReason.class);
+        Map<SkipReason, Long> stillHeld = new EnumMap<>(SkipReason.class);
+        shard.store.forEachHeld(held -> {
+            step.run();
+            boolean mayBeFree = robotsMayHaveChanged
+                    || held.reason() != SkipReason.ROBOTS
+                    || !policy.settings.politeness().robots();
+            if (mayBeFree && reconsider(held)) {
+                loosened.add(held.reason());
+            } else {
+                stillHeld.merge(held.reason(), 1L, Long::sum);
+            }
+        });
+        // Or else the summary would go on naming a gap that has been closed.
+        loosened.stream()
+                .filter(SkipReason::holdsEveryUrl)
+                .forEach(reason -> shard.log.append(commit -> commit.totals()
+                        .skip(
+                                reason,
+                                stillHeld.getOrDefault(reason, 0L)
+                                        - commit.totals().skipped(reason))));
+    }
+
+    /** Returns whether it was released. */
+    private boolean reconsider(HeldUrl held) {
+        QueuedUrl stored = held.entry();
+        // A page that was only checked as an outward link is read for its links once it is the crawl's own.
+        boolean wasOnlyChecked = stored.kind() == Kind.REVISIT;
+        QueuedUrl entry = wasOnlyChecked && policy.isSeed(stored.url())
+                ? QueuedUrl.of(stored.url(), Kind.REVISIT, 0, null)
+                : stored;
+        SkipReason refusal = wasOnlyChecked
+                ? policy.refusalAsPage(entry)
+                : held.admitted() ? policy.refusal(entry) : intake.refusal(entry);
+        if (refusal == null
+                && (held.reason() != SkipReason.UNSAFE
+                        || policy.settings.scope().unsafeLinks())) {
+            shard.release(held, entry);
+            return true;
+        }
+        return false;
+    }
+
+    private void commitIfDue() {
+        if (shard.log.isWorthCommitting()) {
+            committer.commit();
+        }
+    }
+
+    /** Of the embedded URLs that are not the crawl's own, only frames were read as HTML. */
+    private Kind kindOf(WebUrl url, FetchHistory last, PageRecord line) {
+        if (!last.asset()) {
+            return Kind.PAGE;
+        }
+        return line.isHtml() && !policy.isOwn(QueuedUrl.of(url, Kind.PAGE, line.depth(), null))
+                ? Kind.FRAME
+                : Kind.ASSET;
+    }
+}

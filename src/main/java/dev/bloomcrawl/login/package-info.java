@@ -1,5 +1,0 @@
-/** Signs in by a form, notices the end of a session, and keeps a signed-in crawl from acting. */
-@NullMarked
-package dev.bloomcrawl.login;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,76 @@
+package dev.bloomcrawl.output.export;
+
+import dev.bloomcrawl.pipeline.page.Field;
+
+import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.site.SiteEntry;
+import dev.bloomcrawl.output.site.CurrentSite;
+import dev.bloomcrawl.output.site.Omission;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.function.Function;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
+
+/** A format of the {@code export} command that makes one file. */
+public interface Export {
+    /**
+     * What an export works from.
+     *
+     * @param scratch a folder for what does not fit in memory
+     * @param file where the user wants it, or null for standard output
+     * @param omissions takes what the export leaves out
+     */
+    record Source(CurrentSite site, Path scratch, @Nullable Path file, Omissions omissions) {
+        public Source(CurrentSite site, Path scratch, @Nullable Path file) {
+            this(site, scratch, file, new Omissions());
+        }
+
+        public CrawlRecords records() {
+            return site.records;
+        }
+
+        /**
+         * Visits the pages that are in the export, counts the others, and returns the sum of what the visitor counted.
+         *
+         * @param omission gives the reason to leave a page out, or null
+         */
+        long forEachPage(Function<SiteEntry, @Nullable Omission> omission, IOFunction<SiteEntry, Integer> visitor)
+                throws IOException {
+            long[] count = {0};
+            site.forEach(page -> {
+                Omission reason = omission.apply(page);
+                omissions.add(page, reason);
+                count[0] += reason == null ? Uncheck.apply(visitor, page) : 0;
+            });
+            return count[0];
+        }
+    }
+
+    /** Throws a {@link ConfigException}, before anything is written, if the crawl kept nothing to export from. */
+    default void check(Source source) throws IOException {}
+
+    /** Writes it, and returns what it wrote in a few words, such as "12 URLs". */
+    String write(Source source, OutputStream out) throws IOException;
+
+    /** Returns why a page is not in an export of Markdown, or null if it is. */
+    static @Nullable Omission fromMarkdown(SiteEntry page) {
+        Omission reason = page.omissions().fromContent();
+        return reason == null && !page.record().has(Field.MARKDOWN) ? Omission.NO_MARKDOWN : reason;
+    }
+
+    /** Refuses a crawl that has no Markdown. */
+    static void requireMarkdown(Source source) throws IOException {
+        boolean[] found = {false};
+        source.records().forEachLine(line -> found[0] |= line.has(Field.MARKDOWN_FILE));
+        if (!found[0]) {
+            throw new ConfigException("this crawl has no Markdown to export; "
+                    + (source.records().settings().output().markdown()
+                            ? "output.markdown is on now, so run recrawl"
+                            : "run recrawl with --set output.markdown=true"));
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.bloomcrawl.output.inspect;
+
+import dev.bloomcrawl.pipeline.page.PageCodec;
+import dev.bloomcrawl.pipeline.page.PageCodec.Detail;
+
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.core.crawldir.WriterLock;
+import dev.bloomcrawl.pipeline.page.PageRecord;
+import dev.bloomcrawl.core.scope.UrlPolicy;
+import dev.bloomcrawl.core.store.FetchHistory;
+import dev.bloomcrawl.core.store.MetadataKey.Topic;
+import dev.bloomcrawl.core.store.QueuedUrl.Kind;
+import dev.bloomcrawl.core.store.Store;
+import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.WebUrl;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the page records and the state that a crawl had recorded at its latest commit. */
+public final class CrawlRecords implements AutoCloseable {
+    public final Store store;
+    public final UrlPolicy policy;
+    public final CrawlDirectory directory;
+    private final CrawlStatus status;
+
+    public CrawlRecords(CrawlDirectory directory, Store store, UrlPolicy policy, boolean running) {
+        this.directory = directory;
+        this.store = store;
+        this.policy = policy;
+        this.status = CrawlStatus.of(store, running);
+    }
+
+    /** Opens a directory without changing it, even while another process crawls into it. The crawl's credentials are not needed. */
+    public static CrawlRecords open(CrawlDirectory directory, Map<String, String> environment) throws IOException {
+        Settings settings =
+                directory.savedSettings(environment).withoutRequests().settings();
+        boolean running = WriterLock.isHeld(directory);
+        Store store = directory.readStore();
+        return new CrawlRecords(directory, store, UrlPolicy.readOnly(settings, store), running);
+    }
+
+    public CrawlStatus status() {
+        return status;
+    }
+
+    public Settings settings() {
+        return policy.settings;
+    }
+
+    public String firstSeed() throws IOException {
+        try (Stream<String> seeds = Files.lines(directory.seeds())) {
+            return seeds.findFirst().orElse("");
+        }
+    }
+
+    public Fingerprint fingerprint(String url) {
+        return policy.fingerprint(WebUrl.restore(url), Kind.PAGE);
+    }
+
+    /** Visits, for each URL, the latest line that is not a 304. It lacks its content. */
+    public void forEachPage(BiConsumer<PageRecord, FetchHistory> visitor) {
+        forEachLine(line -> {
+            FetchHistory history = store.history(fingerprint(line.url()));
+            if (history != null && history.content() == line.offset()) {
+                visitor.accept(line, history);
+            }
+        });
+    }
+
+    /** Returns every committed line, of every pass. The caller closes the stream. */
+    public Stream<PageRecord> lines(Detail detail) {
+        return PageCodec.read(directory.pages(), 0, status.totals().get(Count.OUTPUT_LENGTH), detail);
+    }
+
+    public PageRecord wholeLineAt(long offset) { return PageCodec.at(directory.pages(), offset, Detail.WHOLE); }
+
+    /** Visits every committed line, without its content. */
+    public void forEachLine(Consumer<PageRecord> visitor) {
+        try (Stream<PageRecord> lines = lines(Detail.WITHOUT_CONTENT)) {
+            lines.forEach(visitor);
+        }
+    }
+
+    /** Returns a URL's latest line that is not a 304, or null if it has none. */
+    public @Nullable PageRecord page(String url) {
+        FetchHistory history = store.history(fingerprint(url));
+        return history == null ? null : lineAt(history.content());
+    }
+
+    /** Returns whether a sitemap brought a URL, and no other page links to it. */
+    public boolean isOnlyListed(String url) {
+        return "".equals(listing(url));
+    }
+
+    /** Returns the first page that was seen to link to a URL; if none did, its sitemap, or null for a seed. */
+    public @Nullable String firstLinker(String url, @Nullable String referrer) {
+        String linker = listing(url);
+        return linker == null || linker.isEmpty() ? referrer : linker;
+    }
+
+    /** Visits each parked origin with its cause. */
+    public void forEachParked(BiConsumer<String, String> visitor) {
+        store.forEachMetadata(Topic.PARKED, visitor);
+    }
+
+    /** Returns the sitemap that lists a URL, or null if none is known to. */
+    public @Nullable String sitemapOf(PageRecord page) {
+        String also =
+                store.metadata(Topic.ALSO_LISTED.of(fingerprint(page.url()).hex()));
+        return listing(page.url()) != null ? page.referrer() : also;
+    }
+
+
+
+    public PageRecord lineAt(long offset) { return PageCodec.at(directory.pages(), offset, Detail.WITHOUT_CONTENT); }
+
+    private @Nullable String listing(String url) {
+        return status.totals().get(Count.LISTED) == 0
+                ? null
+                : store.metadata(Topic.LISTED.of(fingerprint(url).hex()));
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+}

@@ -1,0 +1,28 @@
+package dev.bloomcrawl.pipeline;
+
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import java.util.Objects;
+import dev.bloomcrawl.pipeline.parse.RobotsTags;
+
+/** Takes what a page says about itself in its head and its headers: title, charset, canonical URL and robots tags. */
+public final class HeadStep implements Step {
+    static final Visit.Key<RobotsTags> ROBOTS_TAGS = new Visit.Key<>("robots tags");
+
+    @Override
+    public Next<Visit> apply(Visit visit) {
+        if (visit.isReadable()) {
+            HtmlPage html = visit.html();
+            RobotsTags tags = html == null ? new RobotsTags(visit.policy.agent) : html.robots();
+            visit.response.headers("X-Robots-Tag").forEach(tags::addHeader);
+            visit.put(ROBOTS_TAGS, tags);
+            visit.set(Field.NOINDEX, tags.noindex());
+            if (html != null) {
+                visit.set(Field.CANONICAL, Objects.toString(html.canonical(), null));
+                visit.set(Field.CHARSET, html.encoding().name());
+                visit.set(Field.TITLE, html.title());
+            }
+        }
+        return Next.proceed(visit);
+    }
+}

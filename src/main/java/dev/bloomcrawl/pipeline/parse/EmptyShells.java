@@ -1,0 +1,106 @@
+package dev.bloomcrawl.pipeline.parse;
+
+import dev.bloomcrawl.pipeline.parse.TagRole.Tag;
+import java.nio.ByteBuffer;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Recognises a page whose content is left to its scripts. It stops reading as soon as the page has enough text. */
+final class EmptyShells {
+    /** Less text than this is a "Loading" notice or a copyright line. */
+    private static final int NEXT_TO_NO_TEXT = 200;
+
+    /** A page with an empty mount point may still have menus and a footer, up to this much text and so many links. */
+    private static final int FRAME_TEXT = 2000;
+
+    private static final int FRAME_LINKS = 100;
+
+    private static final Set<String> MOUNT_IDS = Set.of("main", "content", "next", "nuxt", "gatsby", "svelte");
+
+    /** These may follow another word, as in {@code swagger-ui}. */
+    private static final Set<String> MOUNT_ENDINGS = Set.of("app", "application", "root", "mount", "ui");
+
+    private static final Pattern SCRIPT_TYPE = Pattern.compile("(?i)\\s*(?:module|.*script.*|text/babel|)\\s*");
+    private static final long MAIN = Tokenizer.keyOf("main");
+    private static final long APP_ROOT = Tokenizer.keyOf("app-root");
+    private static final long SCRIPT = Tokenizer.keyOf("script");
+
+    private static final long NOSCRIPT = Tokenizer.keyOf("noscript");
+
+    private int text;
+    private boolean runsScript;
+    private boolean inNoscript;
+    private boolean emptyMount;
+    private long openMount;
+    private int textBeforeMount;
+
+    /** Reads a page that the scanner has not read. */
+    static boolean isShell(ByteBuffer body, Encoding encoding, int links) {
+        if (links > FRAME_LINKS || !encoding.writesMarkupAsAscii()) {
+            return false;
+        }
+        Tokenizer tokens = new Tokenizer(body, encoding.charset());
+        EmptyShells page = new EmptyShells();
+        try {
+            while (page.isUndecided() && tokens.nextTag()) {
+                page.take(tokens);
+                Tag tag = tokens.isEndTag ? null : TagRole.find(tokens.name);
+                if (tag != null && (tag.role() == TagRole.TEXT_ONLY || tag.role() == TagRole.TITLE)) {
+                    tokens.skipText(tag.name());
+                }
+            }
+        } catch (Tokenizer.Unsure unsure) {
+            return false;
+        }
+        return page.isShell(tokens, links);
+    }
+
+    boolean isUndecided() {
+        return text < FRAME_TEXT;
+    }
+
+    /** Takes the current tag, and the text before it. The caller skips the text of scripts, styles and titles. */
+    void take(Tokenizer tokens) {
+        text += inNoscript ? 0 : tokens.textBytesBefore();
+        if (tokens.name == NOSCRIPT) {
+            inNoscript = !tokens.isEndTag;
+        } else if (tokens.isEndTag) {
+            emptyMount |= tokens.name == openMount && text - textBeforeMount < "Loading, please wait...".length();
+            openMount = tokens.name == openMount ? 0 : openMount;
+        } else if (tokens.name == SCRIPT) {
+            runsScript = runsScript
+                    || SCRIPT_TYPE
+                            .matcher(Objects.requireNonNullElse(tokens.get("type"), ""))
+                            .matches();
+        } else if (isMountPoint(tokens)) {
+            openMount = tokens.name;
+            textBeforeMount = text;
+        } else if (tokens.name == openMount) {
+            // Its end tag can no longer be told from this one's.
+            openMount = 0;
+        }
+    }
+
+    /** Call it when there is no more tag, or when it is decided. */
+    boolean isShell(Tokenizer tokens, int links) {
+        return runsScript
+                && isUndecided()
+                && links <= FRAME_LINKS
+                && text + tokens.textBytesBefore() < (emptyMount ? FRAME_TEXT : NEXT_TO_NO_TEXT);
+    }
+
+    private static boolean isMountPoint(Tokenizer tokens) {
+        if (tokens.name == MAIN || tokens.name == APP_ROOT) {
+            return true;
+        }
+        String id = tokens.getAsWritten("id");
+        if (id == null) {
+            return false;
+        }
+        int lastWord = Math.max(id.lastIndexOf('-'), id.lastIndexOf('_')) + 1;
+        String word = id.substring(lastWord).toLowerCase(Locale.ROOT);
+        return MOUNT_ENDINGS.contains(word) || (MOUNT_IDS.contains(word) && id.startsWith("_".repeat(lastWord)));
+    }
+}

@@ -1,0 +1,179 @@
+package dev.bloomcrawl.pipeline.parse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The links, title and directives that were found in a page's elements, not yet resolved. This is the one place that
+ * knows which elements are links.
+ */
+final class PageMarkup {
+    static final int MAX_LINKS = 250_000;
+    private static final int MAX_TITLE = 2048;
+
+    /** An element's attributes, with character references decoded. */
+    interface Attributes {
+        @Nullable
+        String get(String name);
+    }
+
+    final List<String> references = new ArrayList<>();
+    final List<String> assets = new ArrayList<>();
+    final List<String> frames = new ArrayList<>(0);
+    final RobotsTags robots;
+
+    /** A limit was reached before the end of the page. */
+    boolean incomplete;
+
+    boolean hasScript;
+
+    /** Whether it is an {@linkplain EmptyShells empty shell}, if the scanner has read it. */
+    @Nullable
+    Boolean isShell;
+
+    @Nullable
+    String base;
+
+    @Nullable
+    String title;
+
+    @Nullable
+    String canonical;
+
+    @Nullable
+    Encoding declaredEncoding;
+
+    PageMarkup(String agent) {
+        robots = new RobotsTags(agent);
+    }
+
+    /** Returns roughly the most heap that the references of a page can take. Each is a string and a slot in a list. */
+    static long memoryFor(int pageBytes) {
+        return Math.min(4L * pageBytes, 64L * MAX_LINKS + pageBytes / 2);
+    }
+
+    /**
+     * Takes note of one element.
+     *
+     * @param inTemplate a template's links count, but it says nothing about the page
+     */
+    void element(String name, Attributes attributes, boolean inTemplate, boolean inNoscript) {
+        switch (name) {
+            case "a", "area" -> reference(attributes.get("href"));
+            case "frame", "iframe" -> frame(attributes.get("src"));
+            case "script" -> hasScript = true;
+            case "link" -> link(attributes, inTemplate);
+            case "base" -> base = base != null || inTemplate ? base : attributes.get("href");
+            case "meta" -> {
+                if (!inTemplate) {
+                    meta(attributes, inNoscript);
+                }
+            }
+            default -> {}
+        }
+    }
+
+    /** Returns whether all that was found is ASCII, and so would be the same in most other encodings. */
+    boolean isAscii() {
+        return references.stream().allMatch(PageMarkup::isAscii)
+                && assets.stream().allMatch(PageMarkup::isAscii)
+                && isAscii(title)
+                && isAscii(base);
+    }
+
+    private static boolean isAscii(@Nullable String text) {
+        return text == null || text.getBytes(UTF_8).length == text.length();
+    }
+
+    void title(String text) {
+        if (title != null) {
+            return;
+        }
+        StringBuilder collapsed = new StringBuilder();
+        boolean gap = false;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (collapsed.length() >= MAX_TITLE && !Character.isLowSurrogate(c)) {
+                break;
+            }
+            boolean blank = c == ' ' || c == '\t' || c == '\n' || c == '\r' || c == '\f';
+            if (!blank) {
+                collapsed.append(gap && collapsed.length() > 0 ? " " : "").append(c);
+            }
+            gap = blank;
+        }
+        title = collapsed.toString();
+    }
+
+    void reference(@Nullable String reference) {
+        if (reference != null && references.size() == MAX_LINKS) {
+            incomplete = true;
+        } else if (reference != null) {
+            references.add(reference);
+        }
+    }
+
+    private void frame(@Nullable String reference) {
+        reference(reference);
+        if (reference != null && !incomplete && Assets.namesAFile(reference)) {
+            frames.add(reference);
+        }
+    }
+
+    void asset(String reference) {
+        if (!Assets.namesAFile(reference)) {
+            return;
+        }
+        if (assets.size() == MAX_LINKS) {
+            incomplete = true;
+        } else {
+            assets.add(reference);
+        }
+    }
+
+    private void link(Attributes attributes, boolean inTemplate) {
+        String rel = attributes.get("rel");
+        if (rel == null) {
+            return;
+        }
+        List<String> kinds = List.of(rel.toLowerCase(Locale.ROOT)
+                .replace('\t', ' ')
+                .replace('\n', ' ')
+                .split(" ", -1));
+        boolean isCanonical = kinds.contains("canonical");
+        if (isCanonical
+                || kinds.contains("next")
+                || kinds.contains("prev")
+                || kinds.contains("previous")
+                || (kinds.contains("alternate") && !kinds.contains("stylesheet") && !kinds.contains("icon"))) {
+            String href = attributes.get("href");
+            reference(href);
+            canonical = canonical == null && isCanonical && !inTemplate ? href : canonical;
+        }
+    }
+
+    private void meta(Attributes attributes, boolean inNoscript) {
+        String name = attributes.get("name");
+        String pragma = attributes.get("http-equiv");
+        boolean isForRobots = name != null && robots.isAddressedBy(name);
+        String content = isForRobots || pragma != null ? attributes.get("content") : null;
+        if (name != null && content != null) {
+            robots.addMeta(name, content);
+        }
+        // In noscript it leads to a "please turn on JavaScript" page, which browsers do not visit.
+        if ("refresh".equalsIgnoreCase(pragma) && !inNoscript) {
+            reference(Refresh.target(content));
+        }
+        if (declaredEncoding == null) {
+            Encoding declared = Encoding.forLabel(attributes.get("charset"));
+            if (declared == null && "content-type".equalsIgnoreCase(pragma)) {
+                declared = Charsets.fromContentType(content);
+            }
+            declaredEncoding = declared == null ? null : declared.asDeclaredInside();
+        }
+    }
+}

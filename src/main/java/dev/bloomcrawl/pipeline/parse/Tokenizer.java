@@ -1,0 +1,289 @@
+package dev.bloomcrawl.pipeline.parse;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import org.jsoup.parser.Parser;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Steps from tag to tag through the bytes of a page, by the states of HTML's tokenizer, and makes strings only of what
+ * is asked for. The encoding must write markup as ASCII.
+ */
+final class Tokenizer implements PageMarkup.Attributes {
+    /** The markup is of a kind on which this could differ from jsoup. */
+    static final class Unsure extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        Unsure(String what) {
+            super(what, null, false, false);
+        }
+    }
+
+    private static final int MAX_ATTRIBUTES = 64;
+    private static final int LONGEST_VALUE = 1 << 17;
+
+    private static final int BLANK = 1;
+    private static final int SLASH = 2;
+    private static final int CLOSE = 4;
+    private static final int EQUALS = 8;
+    private static final int ODD = 16;
+    private static final byte[] CLASSES = new byte[256];
+
+    static {
+        " \t\n\r\f".chars().forEach(c -> CLASSES[c] = BLANK);
+        "<\0".chars().forEach(c -> CLASSES[c] = ODD);
+        CLASSES['/'] = SLASH;
+        CLASSES['>'] = CLOSE;
+        CLASSES['='] = EQUALS;
+    }
+
+    private final byte[] bytes;
+    private final int end;
+    private final Charset charset;
+    private final boolean isAsciiAsUsual;
+
+    /** For each attribute: the start and end of its name, and of its value. */
+    private final int[] spans = new int[4 * MAX_ATTRIBUTES];
+
+    private int spanCount;
+    private int at;
+
+    /** The current tag's name, as {@link #keyOf} gives it. */
+    long name;
+
+    /** Where the text before the current tag starts and ends. */
+    private int textStart;
+
+    private int textEnd;
+
+    boolean isEndTag;
+    boolean isSelfClosing;
+
+    @SuppressWarnings("ByteBufferBackingArray") // A body starts at the start of its array.
+    Tokenizer(ByteBuffer body, Charset charset) {
+        this.bytes = body.array();
+        this.at = body.position();
+        this.end = body.limit();
+        this.charset = charset;
+        this.isAsciiAsUsual =
+                charset.equals(StandardCharsets.UTF_8) || charset.name().equals("windows-1252");
+    }
+
+    /** Packs a lower-case name into a number, exactly up to nine letters and as a hash beyond. */
+    static long keyOf(String name) {
+        return name.chars().asLongStream().reduce(0, (key, c) -> key * 131 + c);
+    }
+
+    /** Moves past the next whole tag, or returns false if there is none. */
+    boolean nextTag() throws Unsure {
+        textStart = at;
+        while ((at = find('<', at) + 1) < end) {
+            textEnd = at - 1;
+            isEndTag = bytes[at] == '/';
+            if (isLetter(isEndTag ? at + 1 : at)) {
+                return readTag(isEndTag ? at + 1 : at);
+            }
+            if (isEndTag || bytes[at] == '!' || bytes[at] == '?') {
+                at = endOfComment();
+                textStart = at + 1;
+            }
+        }
+        textEnd = end;
+        return false;
+    }
+
+    /** Adds the bytes that {@link #textBytesBefore} counts to a hash. */
+    long hashTextBefore(long hash) {
+        long sum = hash;
+        for (int i = textStart; i < textEnd; i++) {
+            sum = is(i, BLANK) ? sum : sum * 1_000_003 + bytes[i];
+        }
+        return sum;
+    }
+
+    /** Counts the bytes that are not blank between the last tag or comment and the current tag, or the end. */
+    int textBytesBefore() {
+        int count = 0;
+        for (int i = textStart; i < textEnd; i++) {
+            count += is(i, BLANK) ? 0 : 1;
+        }
+        return count;
+    }
+
+    @Override
+    public @Nullable String get(String attribute) {
+        int span = spanOf(attribute);
+        return span < 0 ? null : decode(spans[span + 2], spans[span + 3], true);
+    }
+
+    /** Returns a short attribute's bytes as text, with no character reference decoded, or else null. */
+    @Nullable
+    String getAsWritten(String attribute) {
+        int span = spanOf(attribute);
+        int length = span < 0 ? Integer.MAX_VALUE : spans[span + 3] - spans[span + 2];
+        return length < 40 ? new String(bytes, spans[span + 2], length, StandardCharsets.ISO_8859_1) : null;
+    }
+
+    private int spanOf(String attribute) {
+        for (int i = 0; i < spanCount; i += 4) {
+            if (spans[i + 1] - spans[i] == attribute.length() && isAt(spans[i], attribute)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** Moves to the end tag of an element that holds only text, and returns where that text began. */
+    int skipText(String element) throws Unsure {
+        int start = at;
+        boolean script = element.equals("script");
+        boolean commented = false;
+        for (at = find('<', at); at < end; at = find('<', at + 1)) {
+            if (isAt(at, "</") && isTagAt(at + 2, element)) {
+                return start;
+            }
+            commented |= script && isAt(at, "<!--");
+            if (commented && isTagAt(at + 1, element)) {
+                throw new Unsure("a script within a script's comment");
+            }
+        }
+        throw new Unsure("a text element without end");
+    }
+
+    String textSince(int start) {
+        return decode(start, at, false);
+    }
+
+    /** Returns whether only plain text comes before an element's end tag. */
+    boolean holdsOnlyText(String element) {
+        int next = find('<', at);
+        return isAt(next, "</") && isTagAt(next + 2, element);
+    }
+
+    private boolean readTag(int start) throws Unsure {
+        int i = start;
+        long key = 0;
+        for (; i < end && !is(i, BLANK | SLASH | CLOSE | ODD); i++) {
+            key = key * 131 + lower(bytes[i]);
+        }
+        name = key;
+        spanCount = 0;
+        isSelfClosing = false;
+        while (i < end && bytes[i] != '>') {
+            isSelfClosing = bytes[i] == '/';
+            i = is(i, BLANK | SLASH) ? i + 1 : readAttribute(i);
+        }
+        at = i + 1;
+        return i < end;
+    }
+
+    private int readAttribute(int start) throws Unsure {
+        int nameEnd = skipUntil(start, BLANK | SLASH | CLOSE | EQUALS | ODD);
+        if (nameEnd == start || spanCount == spans.length) {
+            throw new Unsure("an odd attribute");
+        }
+        int i = skipBlanks(nameEnd);
+        int valueStart = i;
+        int valueEnd = i;
+        if (i < end && bytes[i] == '=') {
+            valueStart = skipBlanks(i + 1);
+            if (valueStart < end && (bytes[valueStart] == '"' || bytes[valueStart] == '\'')) {
+                valueEnd = find(bytes[valueStart], ++valueStart);
+                i = valueEnd + 1;
+            } else {
+                valueEnd = skipUntil(valueStart, BLANK | CLOSE);
+                i = valueEnd;
+            }
+        }
+        spans[spanCount++] = start;
+        spans[spanCount++] = nameEnd;
+        spans[spanCount++] = valueStart;
+        spans[spanCount++] = valueEnd;
+        return i;
+    }
+
+    /** Also for a doctype, and for what else HTML takes for a comment. */
+    private int endOfComment() throws Unsure {
+        int close = find('>', at);
+        if (isAt(at, "!--")) {
+            while (close < end && !isAt(close - 2, "--") && !(close - at > 5 && isAt(close - 3, "--!"))) {
+                close = find('>', close + 1);
+            }
+        } else if (isAt(at, "![cdata[") && !isAt(close - 2, "]]")) {
+            throw new Unsure("markup in a CDATA section");
+        }
+        return close;
+    }
+
+    private String decode(int start, int stop, boolean inAttribute) {
+        int length = Math.min(stop - start, LONGEST_VALUE);
+        int plain = start;
+        while (plain < stop && bytes[plain] > 0 && bytes[plain] != '&') {
+            plain++;
+        }
+        if (plain == stop && isAsciiAsUsual) {
+            return new String(bytes, start, length, StandardCharsets.ISO_8859_1);
+        }
+        String text = new String(bytes, start, length, charset);
+        int ampersand = text.indexOf('&');
+        while (ampersand >= 0 && text.startsWith("&amp;", ampersand)) {
+            ampersand = text.indexOf('&', ampersand + 1);
+        }
+        return (ampersand < 0 ? text.replace("&amp;", "&") : Parser.unescapeEntities(text, inAttribute))
+                .replace('\0', '\ufffd');
+    }
+
+    private int find(int wanted, int from) {
+        int i = from;
+        while (i < end && bytes[i] != wanted) {
+            i++;
+        }
+        return i;
+    }
+
+    private int skipUntil(int from, int classes) {
+        int i = from;
+        while (i < end && !is(i, classes)) {
+            i++;
+        }
+        return i;
+    }
+
+    private int skipBlanks(int from) {
+        int i = from;
+        while (i < end && is(i, BLANK)) {
+            i++;
+        }
+        return i;
+    }
+
+    private boolean isTagAt(int index, String element) {
+        int after = index + element.length();
+        return after < end && isAt(index, element) && is(after, BLANK | SLASH | CLOSE);
+    }
+
+    private boolean isAt(int index, String lowerCase) {
+        if (index + lowerCase.length() > end) {
+            return false;
+        }
+        for (int i = 0; i < lowerCase.length(); i++) {
+            if (lower(bytes[index + i]) != lowerCase.charAt(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isLetter(int index) {
+        return index < end && (char) ((bytes[index] | 0x20) - 'a') < 26;
+    }
+
+    private boolean is(int index, int classes) {
+        return (CLASSES[bytes[index] & 0xff] & classes) != 0;
+    }
+
+    private static int lower(byte b) {
+        return b >= 'A' && b <= 'Z' ? b + ('a' - 'A') : b & 0xff;
+    }
+}

@@ -1,5 +1,0 @@
-/** Runs pages in a Chromium that has no network of its own, through the DevTools protocol. Not API. */
-@NullMarked
-package dev.bloomcrawl.render;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Admits URLs to one shard, commits its changes, and checkpoints its filter. Not API. */
-@NullMarked
-package dev.bloomcrawl.shard;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The site as it stands: what the lines of all passes add up to. */
-@NullMarked
-package dev.bloomcrawl.site;
-
-import org.jspecify.annotations.NullMarked;
