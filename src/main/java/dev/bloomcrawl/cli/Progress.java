@@ -34,7 +34,7 @@ final class Progress {
         samples.add(now);
         return String.format(
                 Locale.ROOT,
-                "%,d done  %,d queued  %s pages/s  %,d errors  %,d duplicates  filter %s",
+                "%,d done  %,d queued  %s pages/s  %,d errors  %,d known links  filter %s",
                 now.pages(),
                 totals.queued(),
                 Figures.rate((now.pages() - then.pages()) * 1e9 / (now.nanos() - then.nanos())),

@@ -73,7 +73,7 @@ final class Summary {
                             .map(change -> count(totals.get(Count.of(change))) + " " + change.label())
                             .collect(joining(", ")));
         }
-        row(lines, "duplicates", count(totals.get(Count.DUPLICATES), "link") + " filtered");
+        row(lines, "known", count(totals.get(Count.DUPLICATES), "link") + " led to a URL that was seen before");
         row(lines, "skipped", skipped());
         row(lines, "sitemaps", listed(List.of(Count.SITEMAPS, Count.SITEMAPS_REFUSED), "read", "not read in full"));
         lines.addAll(Gaps.rows(status, remedies));

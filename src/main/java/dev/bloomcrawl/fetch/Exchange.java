@@ -69,7 +69,7 @@ public final class Exchange {
     /**
      * The stored body has no chunks and may be cut, so a header that says otherwise is renamed.
      *
-     * @param masked the stored body has stand-ins for secrets, and so is also decoded
+     * @param masked the stored body has placeholders for secrets, and so is also decoded
      */
     public byte[] responseHead(long bodyLength, boolean masked, SecretMask mask) {
         StringBuilder head = new StringBuilder(response.protocol() == Protocol.HTTP_1_0 ? "HTTP/1.0 " : "HTTP/1.1 ");

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The values that an archive must not hold: those in the settings and, in a crawl that signs in, the tokens seen in its
- * exchanges. Each has a stand-in that is the same wherever it occurs. So when a replayed script sends on a token that it was
+ * exchanges. Each has a placeholder that is the same wherever it occurs. So when a replayed script sends on a token that it was
  * given, it makes the very request that was archived. Texts have one character a byte. Thread-safe.
  */
 final class KnownSecrets {
@@ -71,11 +71,11 @@ final class KnownSecrets {
      *
      * @param given it is from the settings
      */
-    record Secret(String text, String standIn, boolean given) {
+    record Secret(String text, String placeholder, boolean given) {
         /** Leaves out the secret. */
         @Override
         public String toString() {
-            return standIn;
+            return placeholder;
         }
     }
 
@@ -240,8 +240,8 @@ final class KnownSecrets {
         Matcher jwt = JWT.matcher(value);
         String plain = jwt.matches() ? jwt.group(1) : value;
         String hash = ByteString.encodeUtf8(plain).sha256().hex();
-        String standIn = ("xxxx" + hash.repeat(plain.length() / hash.length() + 1)).substring(0, plain.length());
-        for (Secret secret : secretsOf(jwt.matches() ? plain : spelling, standIn, false)) {
+        String placeholder = ("xxxx" + hash.repeat(plain.length() / hash.length() + 1)).substring(0, plain.length());
+        for (Secret secret : secretsOf(jwt.matches() ? plain : spelling, placeholder, false)) {
             List<Secret> alike = Stream.concat(
                             Stream.of(secret),
                             Stream.ofNullable(learned.get(startOf(secret))).flatMap(List::stream))
@@ -258,11 +258,11 @@ final class KnownSecrets {
         }
     }
 
-    /** A stand-in is letters and digits, so it is spelled alike everywhere. */
-    private static List<Secret> secretsOf(String value, String standIn, boolean given) {
+    /** A placeholder is letters and digits, so it is spelled alike everywhere. */
+    private static List<Secret> secretsOf(String value, String placeholder, boolean given) {
         return spellings(value).stream()
                 .filter(text -> text.length() >= SHORTEST && text.length() <= LONGEST)
-                .map(text -> new Secret(text, standIn, given))
+                .map(text -> new Secret(text, placeholder, given))
                 .toList();
     }
 

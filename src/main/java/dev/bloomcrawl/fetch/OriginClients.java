@@ -208,7 +208,7 @@ final class OriginClients implements AutoCloseable {
                 .dispatcher(new Dispatcher())
                 // Racing IPv6 against IPv4 takes a thread, which one address does not need.
                 .fastFallback(!Hosts.isAddress(host));
-        Settings.Login login = settings.fetch().login();
+        Settings.Credentials login = settings.fetch().credentials();
         Proxies.Choice proxy = settings.fetch().proxies().of(url);
         if (proxy != null && proxy.address() != null) {
             new ProxyRoute(proxy, guard, dns).configure(http, network);
@@ -234,7 +234,7 @@ final class OriginClients implements AutoCloseable {
 
     /** Made on first use: reading the trusted certificates is slow. */
     private synchronized OkHttpClient secure(boolean seedSite) {
-        KeyStore.PrivateKeyEntry identity = seedSite ? settings.fetch().login().clientCertificate() : null;
+        KeyStore.PrivateKeyEntry identity = seedSite ? settings.fetch().credentials().clientCertificate() : null;
         return secure.computeIfAbsent(identity != null, shown -> {
             OkHttpClient.Builder builder = plain.newBuilder()
                     .connectionSpecs(List.of(ConnectionSpec.COMPATIBLE_TLS))

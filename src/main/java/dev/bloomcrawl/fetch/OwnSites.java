@@ -16,12 +16,12 @@ public final class OwnSites {
     private final Set<String> withLogins;
 
     public OwnSites(Settings settings, Scope scope) {
-        Settings.SignIn signIn = settings.fetch().signIn();
+        Settings.Login signIn = settings.fetch().login();
         this.scope = scope;
         this.loginPage = signIn == null ? null : signIn.url();
         this.withLogins = Stream.concat(
                         Stream.ofNullable(loginPage),
-                        settings.fetch().login().auth().keySet().stream().map(origin -> WebUrl.restore(origin + "/")))
+                        settings.fetch().credentials().auth().keySet().stream().map(origin -> WebUrl.restore(origin + "/")))
                 .map(url -> Hosts.registrableDomain(url.host()))
                 .collect(Collectors.toSet());
     }

@@ -11,7 +11,7 @@ import java.io.OutputStream;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Puts stand-ins in the place of the {@link KnownSecrets} in the parts of one exchange, for an archive. */
+/** Puts placeholders in the place of the {@link KnownSecrets} in the parts of one exchange, for an archive. */
 public final class SecretMask {
     private static final int CHUNK = 64 << 10;
 
@@ -100,7 +100,7 @@ public final class SecretMask {
                             && (page.contains(secret.text()) || (isHtml && isInArchivedReference(text, i))))) {
                 out.append(text.charAt(i++));
             } else {
-                out.append(secret.standIn());
+                out.append(secret.placeholder());
                 i += secret.text().length();
             }
         }

@@ -59,7 +59,7 @@ private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
         int status = page.has(Field.ERROR) || page.challenge() ? 0 : page.status();
         RenderedPage rendered = visit.rendered();
         long digest = page.has(Field.LOCATION) ? Fingerprint.of(page.text(Field.LOCATION)).low() : status / 100 != 2 ? 0 : rendered != null ? rendered.html().digest() : visit.response.digest();
-        return new FetchHistory(0, -1, status, visit.entry.kind().isEmbedded(), false, visit.policy.readingOf(visit.own), digest, page.length(), validator(visit, "ETag"), validator(visit, "Last-Modified"), visit.gaps);
+        return new FetchHistory(0, -1, status, visit.entry.kind().isEmbedded(), false, visit.policy.extractionSettingsHash(visit.own), digest, page.length(), validator(visit, "ETag"), validator(visit, "Last-Modified"), visit.gaps);
     }
 
     /** Returns an ETag or Last-Modified value. One that is not ASCII is dropped, as it could not be sent back unchanged. */

@@ -6,14 +6,14 @@ import java.util.concurrent.CountDownLatch;
 
 /** One lock for each key, so that only one thread at a time fetches the same thing. A lock exists only while it is held. */
 public final class KeyedLocks {
-    public interface Held extends AutoCloseable {
+    public interface Locked extends AutoCloseable {
         @Override
         void close();
     }
 
     private final Map<String, CountDownLatch> held = new ConcurrentHashMap<>();
 
-    public Held lock(String key) throws InterruptedException {
+    public Locked lock(String key) throws InterruptedException {
         CountDownLatch mine = new CountDownLatch(1);
         for (CountDownLatch other; (other = held.putIfAbsent(key, mine)) != null; ) {
             other.await();

@@ -11,7 +11,7 @@ import dev.bloomcrawl.fetch.Fetcher;
 import dev.bloomcrawl.fetch.LruCache;
 import dev.bloomcrawl.fetch.RobotsRules;
 import dev.bloomcrawl.core.frontier.Frontier;
-import dev.bloomcrawl.core.frontier.Turn;
+import dev.bloomcrawl.core.frontier.Permit;
 import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
 import java.net.UnknownHostException;
@@ -22,7 +22,7 @@ import java.util.Map;
 
 /**
  * Makes the requests that are in no queue: those of a page's scripts, and of a login. Each passes politeness and
- * the address guard, and a script's passes robots.txt and {@code scope.exclude} too. The calling thread waits for its turn. Thread-safe.
+ * the address guard, and a script's passes robots.txt and {@code scope.exclude} too. The calling thread waits for its permit. Thread-safe.
  */
 public final class SideRequests {
     /** A rule keeps a request from being made. */
@@ -99,7 +99,7 @@ public final class SideRequests {
     }
 
     private RobotsRules rulesOf(String origin, Listener listener) throws Refusal, InterruptedException {
-        try (KeyedLocks.Held ignored = robotsLocks.lock(origin)) {
+        try (KeyedLocks.Locked ignored = robotsLocks.lock(origin)) {
             RobotsRules known = robots.known(origin);
             if (known != null) {
                 return known;
@@ -159,9 +159,9 @@ url = ((RobotsAnswer.Moved) answer).target();
             FetchRequest request, BodyRule bodies, Duration crawlDelay, boolean newConnection, Listener listener)
             throws InterruptedException {
         Fetcher fetcher = context.fetcher();
-        Turn turn;
+        Permit permit;
         try {
-            turn = frontier.sideTurns.await(request.url().host(), fetcher.addressOf(request.url()), crawlDelay);
+            permit = frontier.sidePermits.await(request.url().host(), fetcher.addressOf(request.url()), crawlDelay);
         } catch (UnknownHostException e) {
             return fetcher.unresolved(e);
         }
@@ -170,7 +170,7 @@ url = ((RobotsAnswer.Moved) answer).target();
             FetchResult response = fetcher.fetch(request, bodies, newConnection, new FetchRequest.Listener() {
                 @Override
                 public void sending() {
-                    frontier.sending(turn);
+                    frontier.sending(permit);
                 }
 
                 @Override
@@ -179,14 +179,14 @@ url = ((RobotsAnswer.Moved) answer).target();
                     listener.inFlight(action);
                 }
             });
-            turn.asked(response.status() != 0, response.failure() == null && !response.isOverloaded());
+            permit.asked(response.status() != 0, response.failure() == null && !response.isOverloaded());
             if (response.isOverloaded()) {
-                frontier.slowDown(turn, Collections.min(List.of(response.retryAfter(), Frontier.LONGEST_WAIT)));
+                frontier.slowDown(permit, Collections.min(List.of(response.retryAfter(), Frontier.LONGEST_WAIT)));
             }
             return response;
         } finally {
             listener.landed(cancel[0]);
-            frontier.sideTurns.end(turn);
+            frontier.sidePermits.end(permit);
         }
     }
 }

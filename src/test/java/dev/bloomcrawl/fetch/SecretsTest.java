@@ -138,7 +138,7 @@ class SecretsTest extends CrawlTestBase {
     }
 
     @Test
-    void aScriptThatGetsAStandInMakesTheRequestsThatWereArchived() throws IOException {
+    void aScriptThatGetsAPlaceholderMakesTheRequestsThatWereArchived() throws IOException {
         Browsers.assumeOne();
         String access = "a2Wm/7Jc+4Tp9Y==";
         String jwt = "eyJhbGciOiJIUzI1NiJ9.eyJleHAiOjF9.";
@@ -158,16 +158,16 @@ class SecretsTest extends CrawlTestBase {
         assertThat(archive.toString())
                 .doesNotContain("4Tp9Y", "r8Vn3Kd5Qs1Z", "h6Xb1Gf8Rz3U")
                 .contains(jwt);
-        String standIn = JsonMapper.shared()
+        String placeholder = JsonMapper.shared()
                 .readTree(archive.response("http://a.test/post").body())
                 .get("access_token")
                 .asString();
-        assertThat(archive.urls("response")).contains("http://a.test/get?t=" + standIn);
+        assertThat(archive.urls("response")).contains("http://a.test/get?t=" + placeholder);
         assertThat(archive.items())
                 .anySatisfy(item -> assertThat(item.block())
                         .startsWith("POST")
-                        .contains("Content-Length: " + (2 + standIn.length()))
-                        .endsWith("\r\n\r\nt=" + standIn));
+                        .contains("Content-Length: " + (2 + placeholder.length()))
+                        .endsWith("\r\n\r\nt=" + placeholder));
     }
 
     @Test

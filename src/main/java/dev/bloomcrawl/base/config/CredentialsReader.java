@@ -22,7 +22,7 @@ record CredentialsReader(Converter converter) {
     private static final String AUTH = "fetch.auth";
     private static final String EXAMPLE = "[{origin: \"https://example.org\", bearer: \"${TOKEN}\"}]";
 
-    Settings.Login read(
+    Settings.Credentials read(
             Value proxyValue,
             Value authValue,
             @Nullable Path cookiesFile,
@@ -32,7 +32,7 @@ record CredentialsReader(Converter converter) {
                 : converter.convert(SettingKey.PROXY.path, proxyValue, false, CredentialsReader::proxy);
         Map<String, Map<String, String>> auth = new LinkedHashMap<>();
         Converter.itemsOf(authValue).forEach(entry -> addAuth(entry, auth));
-        return new Settings.Login(
+        return new Settings.Credentials(
                 proxy == null ? null : InetSocketAddress.createUnresolved(proxy.host(), proxy.port()),
                 proxy == null || proxy.username().isEmpty()
                         ? null
@@ -63,7 +63,7 @@ record CredentialsReader(Converter converter) {
     }
 
     /** Reads {@code fetch.login}. Returns null if it is empty. */
-    Settings.@Nullable SignIn signIn(Value value) {
+    Settings.@Nullable Login signIn(Value value) {
         String path = SettingKey.LOGIN.path;
         String example =
                 "{url: \"https://example.org/login\", fields: {user: ann, password: \"${PASSWORD}\"}, signed_in: a.logout}";
@@ -88,7 +88,7 @@ record CredentialsReader(Converter converter) {
         }
         return url == null && signedIn == null
                 ? null
-                : new Settings.SignIn(
+                : new Settings.Login(
                         url == null ? null : converter.convert(path + ".url", url, false, CredentialsReader::loginUrl),
                         fields,
                         signedIn == null

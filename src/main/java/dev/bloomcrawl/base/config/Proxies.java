@@ -46,7 +46,7 @@ public record Proxies(
         }
     }
 
-    static Proxies read(Settings.Login login, Map<String, String> environment) {
+    static Proxies read(Settings.Credentials login, Map<String, String> environment) {
         String exempt = environment.getOrDefault(firstSet(environment, "no_proxy", "NO_PROXY"), "");
         return new Proxies(
                 login.proxy() == null

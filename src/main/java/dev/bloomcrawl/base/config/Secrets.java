@@ -102,8 +102,8 @@ public final class Secrets {
 
     /** Returns whether the crawl is given anything to sign in with. */
     public static boolean areIn(Settings.Fetch fetch) {
-        Settings.Login login = fetch.login();
-        return fetch.signIn() != null
+        Settings.Credentials login = fetch.credentials();
+        return fetch.login() != null
                 || !login.auth().isEmpty()
                 || !login.cookies().isEmpty()
                 || login.clientCertificate() != null
@@ -114,15 +114,15 @@ public final class Secrets {
     /** Returns the passwords and tokens in the settings, without the cookies. */
     public static Set<String> valuesIn(Settings.Fetch fetch) {
         Set<String> values = new HashSet<>();
-        Stream.concat(Stream.of(fetch.headers()), fetch.login().auth().values().stream())
+        Stream.concat(Stream.of(fetch.headers()), fetch.credentials().auth().values().stream())
                 .forEach(headers -> headers.forEach((name, value) -> {
                     if (isSecretHeader(name, value) && !name.equalsIgnoreCase("Cookie")) {
                         values.addAll(valuesInHeader(value));
                     }
                 }));
         fetch.proxies().authorizations().forEach(header -> values.addAll(valuesInHeader(header)));
-        if (fetch.signIn() != null) {
-            fetch.signIn().fields().forEach((name, value) -> {
+        if (fetch.login() != null) {
+            fetch.login().fields().forEach((name, value) -> {
                 if (SECRET_FIELD.matcher(name).find()
                         || (!USER_FIELD.matcher(name).find() && looksRandom(value))) {
                     values.add(value);

@@ -99,9 +99,9 @@ public record Settings(
             Duration outageWait,
             Map<String, String> headers,
             @Nullable Path caFile,
-            Login login,
+            Credentials credentials,
             Proxies proxies,
-            @Nullable SignIn signIn) {
+            @Nullable Login login) {
         /** Leaves out the headers' values, which may be secrets. */
         @Override
         public String toString() {
@@ -118,7 +118,7 @@ public record Settings(
      * @param auth by origin, the headers that only it is sent
      * @param clientCertificate shown to the seeds' hosts if they ask for one
      */
-    public record Login(
+    public record Credentials(
             @Nullable InetSocketAddress proxy,
             @Nullable String proxyAuthorization,
             Map<String, Map<String, String>> auth,
@@ -127,7 +127,7 @@ public record Settings(
         /** Leaves out the secrets. */
         @Override
         public String toString() {
-            return "Login[proxy=%s, auth=%s]".formatted(proxy, auth.keySet());
+            return "Credentials[proxy=%s, auth=%s]".formatted(proxy, auth.keySet());
         }
     }
 
@@ -136,14 +136,14 @@ public record Settings(
      *
      * @param url the page that holds the form
      */
-    public record SignIn(
+    public record Login(
             @Nullable WebUrl url,
             Map<String, String> fields,
             @Nullable String signedIn) {
         /** Leaves out the secrets. */
         @Override
         public String toString() {
-            return "SignIn[url=%s, fields=%s]".formatted(url, fields.keySet());
+            return "Login[url=%s, fields=%s]".formatted(url, fields.keySet());
         }
     }
 

@@ -33,7 +33,7 @@ final class SettingsReader {
     Settings read() {
         DedupMode dedupMode = choice(SettingKey.DEDUP_MODE, DedupMode.values());
         CredentialsReader logins = new CredentialsReader(converter);
-        Settings.Login login = logins.read(
+        Settings.Credentials login = logins.read(
                 valueOf(SettingKey.PROXY),
                 valueOf(SettingKey.AUTH),
                 path(SettingKey.COOKIES_FILE),

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
  * Thread-safe.
  *
  * <p>Pages draw on a shared pool. A page that the pool cannot serve waits, either for room in the pool or for the
- * <em>large turn</em>. One page at a time has that turn, and it has memory of its own up to the limit for a page. It
+ * <em>reserve</em>. One page at a time has that, and can draw on it up to the limit for a page. It
  * never waits for more, so pages that wait while they hold memory cannot deadlock.
  */
 public final class PageMemory {
@@ -23,7 +23,7 @@ public final class PageMemory {
     private final AtomicLong pool;
     private final AtomicInteger waiting = new AtomicInteger();
     /** Guarded by the lock. */
-    private boolean largeTurnTaken;
+    private boolean reserveTaken;
 
     public PageMemory(long poolBytes, long largestPage) {
         this.pool = new AtomicLong(poolBytes);
@@ -49,14 +49,14 @@ public final class PageMemory {
         return false;
     }
 
-    /** Returns true if it got the large turn, and false if it got the bytes from the pool. */
-    private boolean awaitPoolOrTurn(long bytes) {
+    /** Returns true if it got the reserve, and false if it got the bytes from the pool. */
+    private boolean awaitPoolOrReserve(long bytes) {
         waiting.incrementAndGet();
         lock.lock();
         try {
             while (!takeFromPool(bytes)) {
-                if (!largeTurnTaken) {
-                    largeTurnTaken = true;
+                if (!reserveTaken) {
+                    reserveTaken = true;
                     return true;
                 }
                 freed.awaitUninterruptibly();
@@ -68,12 +68,12 @@ public final class PageMemory {
         }
     }
 
-    private void release(long poolBytes, boolean largeTurn) {
+    private void release(long poolBytes, boolean reserve) {
         pool.addAndGet(poolBytes);
-        if (largeTurn || waiting.get() > 0) {
+        if (reserve || waiting.get() > 0) {
             lock.lock();
             try {
-                largeTurnTaken &= !largeTurn;
+                reserveTaken &= !reserve;
                 freed.signalAll();
             } finally {
                 lock.unlock();
@@ -83,8 +83,8 @@ public final class PageMemory {
 
     /** The memory that one page holds. For one thread at a time. */
     public final class Claim implements AutoCloseable {
-        private long held;
-        private boolean hasLargeTurn;
+        private long used;
+        private boolean hasReserve;
 
         private Claim() {}
 
@@ -95,10 +95,10 @@ public final class PageMemory {
 
         /**
          * Does work that keeps a core busy and much garbage alive, when a core is free. More of it at once would only give
-         * the collector more to copy. The large turn waits for no core, so the others' waits for memory always end.
+         * the collector more to copy. The reserve waits for no core, so the others' waits for memory always end.
          */
         public <T> T onACore(Supplier<T> work) {
-            if (hasLargeTurn) {
+            if (hasReserve) {
                 return work.get();
             }
             cores.acquireUninterruptibly();
@@ -111,7 +111,7 @@ public final class PageMemory {
 
         /** Returns how much more this page may take. */
         public long room() {
-            return largestPage - held;
+            return largestPage - used;
         }
 
         /** Waits for more memory. Returns false at once, and takes nothing, if the page would pass its limit. */
@@ -119,11 +119,11 @@ public final class PageMemory {
             if (bytes > room()) {
                 return false;
             }
-            if (!hasLargeTurn && !takeFromPool(bytes) && awaitPoolOrTurn(bytes)) {
-                hasLargeTurn = true;
-                release(held, false);
+            if (!hasReserve && !takeFromPool(bytes) && awaitPoolOrReserve(bytes)) {
+                hasReserve = true;
+                release(used, false);
             }
-            held += bytes;
+            used += bytes;
             return true;
         }
 
@@ -135,19 +135,19 @@ public final class PageMemory {
         }
 
         public void giveBack(long bytes) {
-            held -= bytes;
-            if (!hasLargeTurn) {
+            used -= bytes;
+            if (!hasReserve) {
                 release(bytes, false);
             }
         }
 
         @Override
         public void close() {
-            if (held > 0 || hasLargeTurn) {
-                release(hasLargeTurn ? 0 : held, hasLargeTurn);
+            if (used > 0 || hasReserve) {
+                release(hasReserve ? 0 : used, hasReserve);
             }
-            held = 0;
-            hasLargeTurn = false;
+            used = 0;
+            hasReserve = false;
         }
     }
 }

@@ -48,7 +48,7 @@ public final class WriterLock implements Closeable {
                 directory.root() + " is in use by another bloomcrawl; wait for it, stop it, or use another directory");
     }
 
-    public static synchronized boolean isHeld(CrawlDirectory directory) throws IOException {
+    public static synchronized boolean isTaken(CrawlDirectory directory) throws IOException {
         Path file = keyOf(directory);
         if (HELD_HERE.contains(file) || Files.notExists(file)) {
             return HELD_HERE.contains(file);

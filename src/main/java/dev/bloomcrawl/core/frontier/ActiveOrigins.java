@@ -149,7 +149,7 @@ final class ActiveOrigins {
     /** Gives back the reservations of a queue that will make no more requests for now. */
     void empty(OriginQueue queue, long now) {
         boolean freed = false;
-        queue.dropHeldFailures();
+        queue.dropPendingFailures();
         for (UrlTask job : queue.buffer.clear()) {
             freed |= budget.reserve(queue.host, job, 0);
         }

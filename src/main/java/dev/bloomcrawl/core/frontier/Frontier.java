@@ -32,7 +32,7 @@ public final class Frontier {
 
     private static final Duration ROBOTS_LIFE = Duration.ofHours(24);
 
-    public final SideTurns sideTurns;
+    public final SidePermits sidePermits;
 
     private final CommitLog log;
     private final Clock clock;
@@ -71,7 +71,7 @@ public final class Frontier {
         this.addresses = new AddressSlots(settings.politeness(), schedule);
         this.origins = new ActiveOrigins(settings, tuning, store, log, budget, schedule, outages);
         this.refiller = new QueueRefiller(store, origins, schedule, tuning.bufferBytes(), this::change);
-        this.sideTurns = new SideTurns(this, lock, clock, origins, addresses, schedule);
+        this.sidePermits = new SidePermits(this, lock, clock, origins, addresses, schedule);
     }
 
     /** Waits for a lease, and returns null once the frontier is closed. */
@@ -92,7 +92,7 @@ public final class Frontier {
     }
 
     /** Waits until a lease is due without taking it, and returns false once the frontier is closed. */
-    public boolean awaitTurn() throws InterruptedException {
+    public boolean awaitDue() throws InterruptedException {
         lock.lock();
         try {
             while (!closed && schedule.firstDueAt() > clock.now()) {
@@ -210,12 +210,12 @@ public final class Frontier {
 
 
     /** Says that a request is going out on the wire, which starts its host's delay. */
-    public void sending(Turn turn) {
-        if (turn.paced) {
+    public void sending(Permit permit) {
+        if (permit.paced) {
             change(now -> {
-                turn.host.sent(turn, now);
-                schedule.update(turn.host, now);
-                sideTurns.wakeWaiters();
+                permit.host.sent(permit, now);
+                schedule.update(permit.host, now);
+                sidePermits.wakeWaiters();
             });
         }
     }
@@ -226,11 +226,11 @@ public final class Frontier {
     }
 
     /** Widens the gap between a host's requests, after a pause that may be zero. Both survive a restart. */
-    public void slowDown(Turn turn, Duration pause) {
+    public void slowDown(Permit permit, Duration pause) {
         change(now -> {
-            turn.host.slowDown(turn.leasedAt, now + pause.toNanos(), now);
-            log.put(Topic.PACE.of(turn.host.name), turn.host.save());
-            schedule.update(turn.host, now);
+            permit.host.slowDown(permit.leasedAt, now + pause.toNanos(), now);
+            log.put(Topic.PACE.of(permit.host.name), permit.host.save());
+            schedule.update(permit.host, now);
         });
     }
 
@@ -337,7 +337,7 @@ public final class Frontier {
             }
 
             if (closed) {
-                queue.dropHeldFailures();
+                queue.dropPendingFailures();
             }
             queue.lastCommit = log.openNumber();
             schedule.update(lease.host, now);
@@ -352,20 +352,20 @@ public final class Frontier {
         }
     }
 
-    void release(Turn turn, long now) {
-        if (turn.released) {
+    void release(Permit permit, long now) {
+        if (permit.released) {
             return;
         }
-        turn.released = true;
-        turn.host.leave(turn, now);
-        if (turn.welcomed && turn.host.recover(turn.leasedAt)) {
-            log.put(Topic.PACE.of(turn.host.name), turn.host.save());
+        permit.released = true;
+        permit.host.leave(permit, now);
+        if (permit.welcomed && permit.host.recover(permit.leasedAt)) {
+            log.put(Topic.PACE.of(permit.host.name), permit.host.save());
         }
-        if (turn.server != null) {
-            addresses.leave(turn.server, now);
+        if (permit.server != null) {
+            addresses.leave(permit.server, now);
         }
-        schedule.update(turn.host, now);
-        sideTurns.wakeWaiters();
+        schedule.update(permit.host, now);
+        sidePermits.wakeWaiters();
     }
 
     /** Brings memory up to date with the store, after the log was sealed and its commit, if any, written. */
@@ -403,7 +403,7 @@ public final class Frontier {
     public void close() {
         change(now -> {
             closed = true;
-            origins.queues().forEach(OriginQueue::dropHeldFailures);
+            origins.queues().forEach(OriginQueue::dropPendingFailures);
             work.signalAll();
         });
     }

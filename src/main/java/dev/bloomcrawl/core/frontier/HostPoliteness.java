@@ -44,7 +44,7 @@ final class HostPoliteness {
     private int inFlight;
 
     /** A lease whose request has not been sent yet. The delay before the next one starts when it is sent. */
-    private @Nullable Turn starting;
+    private @Nullable Permit starting;
 
     HostPoliteness(String name, Settings.Politeness politeness, long pages, @Nullable String saved, long now) {
         this.name = name;
@@ -76,28 +76,28 @@ final class HostPoliteness {
         return Math.max(pausedUntil, lastStart + gap());
     }
 
-    void enter(Turn turn, long now) {
+    void enter(Permit permit, long now) {
         inFlight++;
         if (gap() > 0) {
-            starting = turn;
-            turn.paced = true;
+            starting = permit;
+            permit.paced = true;
         } else {
             lastStart = now;
         }
     }
 
-    void sent(Turn turn, long now) {
-        if (starting == turn) {
+    void sent(Permit permit, long now) {
+        if (starting == permit) {
             starting = null;
             lastStart = now;
         }
     }
 
-    void leave(Turn turn, long now) {
+    void leave(Permit permit, long now) {
         inFlight--;
-        if (turn.asked) {
-            sent(turn, now);
-        } else if (starting == turn) {
+        if (permit.asked) {
+            sent(permit, now);
+        } else if (starting == permit) {
             starting = null;
         }
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A worker's permission to make one request. The worker records the outcome in it, and then ends it by calling exactly
  * one of the {@link Frontier}'s methods for that.
  */
-public final class Lease extends Turn {
+public final class Lease extends Permit {
     /** What the request is for. */
     public enum Purpose {
         QUEUED_URL,
@@ -52,7 +52,7 @@ public final class Lease extends Turn {
         this.goodPageIsSaved = queue.health.goodPageIsSaved;
         this.refreshesRobots = task == queue.robots && queue.robots.isKnown();
         this.wentStale = task == null || task.wentStale;
-        this.confirmedFailure = task == null ? null : queue.health.takeHeldFailure(task);
+        this.confirmedFailure = task == null ? null : queue.health.takePendingFailure(task);
         if (task instanceof UrlTask job) {
             url = job.entry.url();
             attempts = job.entry.attempts();
@@ -72,7 +72,7 @@ public final class Lease extends Turn {
         return job().entry;
     }
 
-    /** Returns the origin whose queue this turn serves. */
+    /** Returns the origin whose queue it serves. */
     public String origin() {
         return queue.origin;
     }

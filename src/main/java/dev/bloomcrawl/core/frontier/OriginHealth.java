@@ -12,7 +12,7 @@ final class OriginHealth {
     private static final int GREATEST_TOLERANCE = 24;
 
     /** The tasks whose last try failed, and whose result is still here. */
-    final List<Task> held = new ArrayList<>(0);
+    final List<Task> pending = new ArrayList<>(0);
 
     /** The latest page that it answered well. A front end often serves robots.txt by itself, so that proves less. */
     @Nullable
@@ -54,8 +54,8 @@ final class OriginHealth {
         return failuresInARow == 0 && !isDown();
     }
 
-    boolean holdsUnconfirmedFailure() {
-        return hasAnswered && !held.isEmpty() && held.stream().anyMatch(Task::awaitsVerdict);
+    boolean hasUnconfirmedFailure() {
+        return hasAnswered && !pending.isEmpty() && pending.stream().anyMatch(Task::awaitsVerdict);
     }
 
     void countFailure(WebUrl url) {
@@ -73,11 +73,11 @@ final class OriginHealth {
     }
 
     @Nullable
-    Closeable takeHeldFailure(Task task) {
-        Closeable failure = task.heldFailure;
+    Closeable takePendingFailure(Task task) {
+        Closeable failure = task.pendingFailure;
         if (failure != null) {
-            task.heldFailure = null;
-            held.remove(task);
+            task.pendingFailure = null;
+            pending.remove(task);
         }
         return failure;
     }

@@ -37,10 +37,10 @@ final class OriginQueue {
     /** The number of a commit that holds all of this origin's changes. */
     long lastCommit;
 
-    /** With {@link #turn}, its key in the schedule. */
+    /** With {@link #sequence}, its key in the schedule. */
     long dueAt = Clock.NEVER;
 
-    long turn;
+    long sequence;
 
     private final int retries;
 
@@ -61,7 +61,7 @@ final class OriginQueue {
     }
 
     /** Returns when its next request may start, as far as can be known now. */
-    long nextTurn(long now, PageBudget budget) {
+    long nextRequestAt(long now, PageBudget budget) {
         long opensAt = nextHost.opensAt();
         if (opensAt == Clock.NEVER || parked || retiring || health.isBeingTested) {
             return Clock.NEVER;
@@ -72,11 +72,11 @@ final class OriginQueue {
                     ? Clock.NEVER
                     : Math.max(opensAt, health.nextTestAt);
         }
-        boolean probeNow = health.holdsUnconfirmedFailure() || (job != null && isSuspect());
+        boolean probeNow = health.hasUnconfirmedFailure() || (job != null && isSuspect());
         return Math.max(opensAt, Math.min(dueAt(job), probeNow ? 0 : health.neededByOthersAt));
     }
 
-    /** Returns what a turn that is due is for, or null if it is for a probe. */
+    /** Returns what a lease that is due is for, or null if it is for a probe. */
     @Nullable
     Task nextTask(long now, PageBudget budget) {
         UrlTask job = nextJob(now, budget);
@@ -114,9 +114,9 @@ final class OriginQueue {
         parked = true;
     }
 
-    void dropHeldFailures() {
-        health.held.forEach(Task::dropHeldFailure);
-        health.held.clear();
+    void dropPendingFailures() {
+        health.pending.forEach(Task::dropPendingFailure);
+        health.pending.clear();
     }
 
     /** Otherwise all its tries could fall within one outage, which ends just before the probe that follows them. */
@@ -124,7 +124,7 @@ final class OriginQueue {
         return job != null
                 && retries > 0
                 && job.entry.attempts() >= retries
-                && job.heldFailure == null
+                && job.pendingFailure == null
                 && health.hasAnswered
                 && robots.isKnown()
                 && health.lastGoodLease <= job.lastFailedLease;

@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
  * Decides whether one page is broken or its whole origin is down. Guarded by the frontier's lock.
  *
  * <p>A URL's last try counts as failed only once a later request has shown that its origin is up. Until then the
- * failure is <em>held</em>. If a probe fails instead, the origin is <em>down</em>: its URLs keep their attempts, and it
+ * failure is <em>pending</em>. If a probe fails instead, the origin is <em>down</em>: its URLs keep their attempts, and it
  * gets one request at a time, with growing gaps, until it is back or is parked.
  *
  * <p>An origin that has never answered has nothing to probe. When it gives no response at all, our own network may be
@@ -40,7 +40,7 @@ final class OutageWatch {
     private final CommitLog log;
     private final Schedule schedule;
 
-    /** The origins that have never answered, and hold a failure. */
+    /** The origins that have never answered, and have a pending failure. */
     private final Set<OriginQueue> awaitingNetwork = new LinkedHashSet<>();
 
     private @Nullable OriginQueue reference;
@@ -70,10 +70,10 @@ final class OutageWatch {
 
     /** Returns whether an origin must stay in memory. */
     boolean needs(OriginQueue queue) {
-        return queue == reference || !queue.health.held.isEmpty();
+        return queue == reference || !queue.health.pending.isEmpty();
     }
 
-    /** Holds or forgives a failed request, and returns false if it does neither. */
+    /** Keeps as pending, or forgives, a failed request, and returns false if it does neither. */
     boolean putOff(Lease lease, Task task, Closeable failure, boolean lastTry, long now) {
         OriginQueue queue = lease.queue;
         OriginHealth health = queue.health;
@@ -89,9 +89,9 @@ IOUtils.closeQuietly(failure);
         if (!lastTry || !canBeConfirmed(lease, task)) {
 return false;
         }
-        task.heldFailure = failure;
+        task.pendingFailure = failure;
         task.failedAfterLease = leases;
-        health.held.add(task);
+        health.pending.add(task);
         if (!health.hasAnswered) {
             awaitingNetwork.add(queue);
         }
@@ -199,7 +199,7 @@ return false;
     /** Resets a URL's attempts, because the outage also caused its recent failures. */
     private void restoreAttempts(UrlTask job, OriginHealth health) {
         if (job.entry.attempts() > 0
-                && job.heldFailure == null
+                && job.pendingFailure == null
                 && job.lastFailedLease >= health.lastGoodLease
                 && job.timesForgiven++ < MOST_TIMES_FORGIVEN) {
             QueuedUrl restored = job.entry.withoutAttempts();
@@ -210,22 +210,22 @@ return false;
 
     /** Confirms or forgives the failures that came before a lease, and returns whether no other awaits a verdict. */
     private boolean settle(OriginQueue queue, long lease, boolean confirm, long now) {
-        if (queue.health.held.isEmpty()) {
+        if (queue.health.pending.isEmpty()) {
             return true;
         }
-        for (Task task : List.copyOf(queue.health.held)) {
+        for (Task task : List.copyOf(queue.health.pending)) {
             if (task.awaitsVerdict() && task.failedAfterLease < lease) {
                 task.failedAfterLease = 0;
                 if (!confirm) {
-                    task.dropHeldFailure();
+                    task.dropPendingFailure();
                     task.timesForgiven++;
-                    queue.health.held.remove(task);
+                    queue.health.pending.remove(task);
                 }
                 queue.tryAgain(task, now);
             }
         }
         schedule.update(queue, now);
-        return queue.health.held.stream().noneMatch(Task::awaitsVerdict);
+        return queue.health.pending.stream().noneMatch(Task::awaitsVerdict);
     }
 
     /** The origins that waited for the reference are parked with it, if the network never came back. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Schedule {
     private final PageBudget budget;
     private final NavigableSet<OriginQueue> queues = new TreeSet<>((one, other) ->
-            one.dueAt != other.dueAt ? Long.compare(one.dueAt, other.dueAt) : Long.compare(one.turn, other.turn));
+            one.dueAt != other.dueAt ? Long.compare(one.dueAt, other.dueAt) : Long.compare(one.sequence, other.sequence));
     private long turns;
 
     Schedule(PageBudget budget) {
@@ -29,7 +29,7 @@ final class Schedule {
 
     /** Puts a queue in its right place, after any change to it. */
     void update(OriginQueue queue, long now) {
-        long dueAt = queue.nextTurn(now, budget);
+        long dueAt = queue.nextRequestAt(now, budget);
         if (dueAt != queue.dueAt) {
             remove(queue);
             queue.dueAt = dueAt;
@@ -48,7 +48,7 @@ final class Schedule {
     /** Takes a queue out, and puts it behind the others of its host for when it returns. */
     void sendToBack(OriginQueue queue) {
         remove(queue);
-        queue.turn = ++turns;
+        queue.sequence = ++turns;
     }
 
     private void remove(OriginQueue queue) {

@@ -11,7 +11,7 @@ abstract class Task {
 
     /** The result of its last try, which failed. It is kept until it is known whether an outage caused it. */
     @Nullable
-    Closeable heldFailure;
+    Closeable pendingFailure;
 
     /** The number of the latest lease at the time of that failure, or zero once the failure is confirmed. */
     long failedAfterLease;
@@ -23,9 +23,9 @@ abstract class Task {
         return failedAfterLease > 0;
     }
 
-    void dropHeldFailure() {
-        IOUtils.closeQuietly(heldFailure);
-        heldFailure = null;
+    void dropPendingFailure() {
+        IOUtils.closeQuietly(pendingFailure);
+        pendingFailure = null;
         failedAfterLease = 0;
     }
 }

@@ -37,8 +37,8 @@ public final class SignedInScope {
     SignedInScope(Settings settings, Scope scope) {
         this.settings = settings;
         this.scope = scope;
-        Settings.Login login = settings.fetch().login();
-        Settings.SignIn signIn = settings.fetch().signIn();
+        Settings.Credentials login = settings.fetch().credentials();
+        Settings.Login signIn = settings.fetch().login();
         WebUrl form = signIn == null ? null : signIn.url();
         sites = Stream.concat(
                         login.cookies().stream().map(Cookie::domain),
@@ -56,7 +56,7 @@ public final class SignedInScope {
     }
 
     public boolean sendsCredentials(WebUrl url) {
-        Map<String, ?> auth = settings.fetch().login().auth();
+        Map<String, ?> auth = settings.fetch().credentials().auth();
         return (onSeedSites && scope.isSeedSite(url.host()))
                 || (!auth.isEmpty() && auth.containsKey(url.origin()))
                 || (!sites.isEmpty() && sites.contains(Hosts.registrableDomain(url.host())));
@@ -67,7 +67,7 @@ public final class SignedInScope {
         return !settings.scope().unsafeLinks()
                 && (onSeedSites
                         || !sites.isEmpty()
-                        || !settings.fetch().login().auth().isEmpty());
+                        || !settings.fetch().credentials().auth().isEmpty());
     }
 
     /** Returns whether a URL must not be asked for, as it gets credentials and names an action. */

@@ -34,7 +34,7 @@ public final class UrlPolicy {
     /** From 1. */
     public final long pass;
 
-    private final int reading;
+    private final int settingsHash;
 
     private final Canonicalizer canonicalizer;
     private final ScopeRoots roots;
@@ -49,9 +49,9 @@ public final class UrlPolicy {
         return new UrlPolicy(settings, new CommitLog(store, 0));
     }
 
-    /** Returns a hash of all that decides what is taken from a page. While it stays, a 304 can stand for the page. */
-    public int readingOf(boolean ownPage) {
-        return ownPage ? reading : ~reading;
+    /** Returns a hash of the settings that decide what is taken from a page. Conditional requests are sent only while it is unchanged. */
+    public int extractionSettingsHash(boolean ownPage) {
+        return ownPage ? settingsHash : ~settingsHash;
     }
 
     /**
@@ -74,7 +74,7 @@ public final class UrlPolicy {
         this.settings = settings;
         this.roots = roots;
         this.pass = pass;
-        this.reading = (signature() + settings.contentKey()).hashCode();
+        this.settingsHash = (signature() + settings.contentKey()).hashCode();
         this.scope = new Scope(settings.scope(), roots::contains);
         this.signedIn = new SignedInScope(settings, scope);
         this.agent = settings.userAgent().split("[^\\w.-]", 2)[0].toLowerCase(Locale.ROOT);

@@ -262,7 +262,7 @@ final class Codec {
                 .number(history.status())
                 .number(flags)
                 .flag(history.due())
-                .number(Integer.toUnsignedLong(history.reading()))
+                .number(Integer.toUnsignedLong(history.settingsHash()))
                 .fixed(history.digest())
                 .number(history.length() + 1)
                 .text(history.etag())

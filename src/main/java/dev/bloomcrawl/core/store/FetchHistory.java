@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param content where the latest line starts that is not a 304; before it is committed, -1 for its own
  * @param status of that line, or zero if the request failed
  * @param due a later pass has queued it again
- * @param reading a hash of the settings that decided what was taken from it
+ * @param settingsHash a hash of the settings that decided what was taken from it
  * @param digest of its decoded body or its redirect's target, or zero if that is unknown
  * @param length or -1
  */
@@ -20,7 +20,7 @@ public record FetchHistory(
         int status,
         boolean asset,
         boolean due,
-        int reading,
+        int settingsHash,
         long digest,
         long length,
         @Nullable String etag,
@@ -33,7 +33,7 @@ public record FetchHistory(
                 status,
                 asset,
                 false,
-                reading,
+                settingsHash,
                 digest,
                 length,
                 etag,
@@ -42,12 +42,12 @@ public record FetchHistory(
     }
 
     FetchHistory queuedAgain() {
-        return new FetchHistory(line, content, status, asset, true, reading, digest, length, etag, modified, gaps);
+        return new FetchHistory(line, content, status, asset, true, settingsHash, digest, length, etag, modified, gaps);
     }
 
     /** Returns what is remembered after a 304 has confirmed this response. */
     public FetchHistory confirmed(boolean isAsset) {
-        return new FetchHistory(0, content, status, isAsset, false, reading, digest, length, etag, modified, gaps);
+        return new FetchHistory(0, content, status, isAsset, false, settingsHash, digest, length, etag, modified, gaps);
     }
 
     /** Returns whether some pass has brought content that nothing has taken away since. */

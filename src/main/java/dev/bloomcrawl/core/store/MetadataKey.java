@@ -37,7 +37,7 @@ public record MetadataKey(Topic topic, String name) {
         /** By URL: a sitemap's depth and why it was not read in full, or nothing once it is queued again. */
         UNREAD_SITEMAP,
         /** By a rendered page's fingerprint: the first few of its requests that were refused or failed, one a line. */
-        MISSES,
+        FAILED_REQUESTS,
         /** What the {@code duplicates} package knows of pages and parameters. Its classes describe the names and values. */
         DUPLICATES,
         /** By what it is about: a rule that was learned from copies, in words for the user, or nothing once it is dropped. */

@@ -53,8 +53,9 @@ public final class Totals {
         SITEMAPS,
         SITEMAPS_REFUSED,
         BODY_BYTES,
-        DUPLICATES,
-        /** The length of {@code pages.jsonl}; the next two describe its last line. */
+        /** Links to URLs that were known already. */
+DUPLICATES,
+/** The length of {@code pages.jsonl}; the next two describe its last line. */
         OUTPUT_LENGTH,
         LAST_LINE_LENGTH,
         LAST_LINE_CRC,

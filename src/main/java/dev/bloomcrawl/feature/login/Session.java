@@ -34,7 +34,7 @@ final class Session {
     private final AtomicLong generation = new AtomicLong();
 
     /** A page that matched {@code signed_in} before. */
-    private volatile @Nullable WebUrl witness;
+    private volatile @Nullable WebUrl signedInPage;
 
     /** Why the latest sign-in or check could not be finished. While this is set, no page is asked for. */
     private volatile Visitor.@Nullable Unavailable outage;
@@ -44,7 +44,7 @@ final class Session {
     /** It needs no check to show that a sign-in is due. */
     private boolean hasEnded;
 
-    Session(Visitor visitor, Settings.SignIn settings, @Nullable BoundedSelector signedIn) {
+    Session(Visitor visitor, Settings.Login settings, @Nullable BoundedSelector signedIn) {
         this.visitor = visitor;
         this.signedIn = signedIn;
         WebUrl url = settings.url();
@@ -64,7 +64,7 @@ final class Session {
     }
 
     void sawSignedInPage(WebUrl url) {
-        witness = url;
+        signedInPage = url;
         fruitless.set(0);
     }
 
@@ -119,7 +119,7 @@ final class Session {
     /** Returns true if the session is still valid, and false after a new sign-in. */
     private boolean checkOrSignIn(WebUrl page, boolean sure) throws Visitor.Unavailable, InterruptedException {
         try {
-            WebUrl known = witness;
+            WebUrl known = signedInPage;
             boolean valid = generation() > 0
                     && failure == null
                     && !hasEnded
@@ -159,7 +159,7 @@ final class Session {
         }
         try {
             WebUrl shown = form.signIn(wanted);
-            witness = shown != null ? shown : witness;
+            signedInPage = shown != null ? shown : signedInPage;
             hasEnded = false;
             generation.incrementAndGet();
             LOG.info("signed in");

@@ -54,7 +54,7 @@ public final class SignedInFetcher implements PageFetcher {
     /** By origin: a page that waits for the login to come back. */
     private final Map<String, WebUrl> awaitingLogin = new ConcurrentHashMap<>();
 
-    public SignedInFetcher(PageFetcher inner, Settings.SignIn settings, Rendering rendering) { Visitor visitor = new Visitor(rendering.context(), rendering.requests(), rendering);
+    public SignedInFetcher(PageFetcher inner, Settings.Login settings, Rendering rendering) { Visitor visitor = new Visitor(rendering.context(), rendering.requests(), rendering);
         this.inner = inner;
         this.context = visitor.context();
         

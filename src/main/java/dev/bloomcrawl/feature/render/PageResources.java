@@ -55,7 +55,7 @@ public final class PageResources implements PageNetwork, SideRequests.Listener {
             return fromCache(request, purpose, key, cached);
         }
         // Pages that start together need the same scripts. One fetches each, and the others wait for it.
-        try (KeyedLocks.Held ignored = cache.locks.lock(key)) {
+        try (KeyedLocks.Locked ignored = cache.locks.lock(key)) {
             return fromCache(request, purpose, key, cache.get(key));
         }
     }

@@ -153,7 +153,7 @@ public final class RenderingFetcher implements PageFetcher {
         }
         if (!failures.isEmpty() || visit.before != null) {
             String first = failures.stream().limit(5).map(Object::toString).collect(Collectors.joining("\n"));
-            visit.onCommit(commit -> commit.put(Topic.MISSES.of(visit.fingerprint.hex()), first));
+            visit.onCommit(commit -> commit.put(Topic.FAILED_REQUESTS.of(visit.fingerprint.hex()), first));
         }
     }
 

@@ -132,7 +132,7 @@ public final class ClusterShard implements AutoCloseable {
     /** Takes a lease only once a worker is free, as the request must follow its lease at once to stay polite. */
     private void dispatch() {
         try {
-            while (shard.frontier.awaitTurn()) {
+            while (shard.frontier.awaitDue()) {
                 node.permits.acquire();
                 Lease lease = shard.frontier.poll();
                 if (lease == null) {

@@ -49,10 +49,10 @@ final class TransactionWriter implements CommitTarget {
         this.round = node.statusReader().round();
         this.troubles = CrawlStatus.of(copy.replica().store(), true);
         Settings.Fetch fetch = node.host().settings().fetch();
-        if (!fetch.login().cookies().isEmpty()
-                || !fetch.login().auth().isEmpty()
+        if (!fetch.credentials().cookies().isEmpty()
+                || !fetch.credentials().auth().isEmpty()
                 || !fetch.headers().isEmpty()
-                || fetch.signIn() != null) {
+                || fetch.login() != null) {
             // A cookie that was set in answer to a secret is a secret too, so it stays out of Kafka.
 
             keptHere.add(MetadataKey.Topic.COOKIES);

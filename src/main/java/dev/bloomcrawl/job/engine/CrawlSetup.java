@@ -99,7 +99,7 @@ record CrawlSetup(CrawlDirectory directory, Settings settings, Store store, Disk
 
     /** A cookies file that was exported anew beats the cookies that were stored since the last one. */
     void adoptCookies() {
-        List<Cookie> cookies = settings.fetch().login().cookies();
+        List<Cookie> cookies = settings.fetch().credentials().cookies();
         String given =
                 cookies.isEmpty() ? null : Fingerprint.of(cookies.toString()).hex();
         if (given != null && !given.equals(store.metadata(CrawlMetadata.GIVEN_COOKIES))) {

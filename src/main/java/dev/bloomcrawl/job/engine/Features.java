@@ -41,7 +41,7 @@ final class Features {
         if (settings.render().isOn()) {
             fetcher = new RenderingFetcher(fetcher, rendering);
         }
-        Settings.SignIn signIn = settings.fetch().signIn();
+        Settings.Login signIn = settings.fetch().login();
         if (signIn != null) {
             fetcher = new SignedInFetcher(fetcher, signIn, rendering);
         }

@@ -107,7 +107,7 @@ public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoC
             return Monitor.listen(port);
         } catch (ConfigException taken) {
             // Then it is most likely this very crawl that has the port.
-            boolean running = directory.holdsCrawl() && Uncheck.apply(WriterLock::isHeld, directory);
+            boolean running = directory.holdsCrawl() && Uncheck.apply(WriterLock::isTaken, directory);
             throw running ? WriterLock.inUse(directory) : taken;
         }
     }

@@ -81,7 +81,7 @@ public final class ShardEngine implements AutoCloseable {
                 new Callbacks(environment.hooks().pages(), environment.hooks().links());
         intake = new LinkIntake(policy, shard, callbacks);
         Cookies cookies = new Cookies(
-                settings.fetch().login().cookies(),
+                settings.fetch().credentials().cookies(),
                 new OwnSites(settings, policy.scope)::includes,
                 domain -> log.metadata(Topic.COOKIES.of(domain)),
                 (domain, jar) -> log.put(Topic.COOKIES.of(domain), jar),
@@ -186,7 +186,7 @@ public final class ShardEngine implements AutoCloseable {
     }
 
     private void cancelWork() {
-        shard.frontier.sideTurns.close();
+        shard.frontier.sidePermits.close();
         fetcher.close();
         callbacks.close();
     }

@@ -123,7 +123,7 @@ public final class UrlExplanation {
         if (line.renderError() != null) {
             lines.add("  it could not be rendered, so its line may lack content: " + line.renderError());
         }
-        Objects.requireNonNullElse(records.store.metadata(Topic.MISSES.of(fingerprint.hex())), "")
+        Objects.requireNonNullElse(records.store.metadata(Topic.FAILED_REQUESTS.of(fingerprint.hex())), "")
                 .lines()
                 .forEach(miss -> lines.add("  a request of its scripts got nothing: " + miss));
         gaps.forEach(gap -> lines.add("  " + gap.explanation));

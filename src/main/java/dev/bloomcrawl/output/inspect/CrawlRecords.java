@@ -44,7 +44,7 @@ public final class CrawlRecords implements AutoCloseable {
     public static CrawlRecords open(CrawlDirectory directory, Map<String, String> environment) throws IOException {
         Settings settings =
                 directory.savedSettings(environment).withoutRequests().settings();
-        boolean running = WriterLock.isHeld(directory);
+        boolean running = WriterLock.isTaken(directory);
         Store store = directory.readStore();
         return new CrawlRecords(directory, store, UrlPolicy.readOnly(settings, store), running);
     }

@@ -71,7 +71,7 @@ public record CrawlStatus(
     /** Reads a directory without changing it, even while another process crawls into it. */
     public static CrawlStatus read(CrawlDirectory directory) {
         try (Store store = directory.readStore()) {
-            return of(store, WriterLock.isHeld(directory));
+            return of(store, WriterLock.isTaken(directory));
         } catch (IOException | StoreException e) {
             throw ErrorMessages.explained(e, directory.root());
         }

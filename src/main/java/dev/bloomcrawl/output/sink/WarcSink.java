@@ -174,7 +174,7 @@ final class WarcSink implements Sink {
         return Objects.requireNonNull(files);
     }
 
-    /** Takes the body with stand-ins for its secrets, or null if it has none. */
+    /** Takes the body with placeholders for its secrets, or null if it has none. */
     private static Capture captureOf(
             WebUrl url, FetchResult response, Capture.@Nullable Original original, @Nullable File masked) {
         Body body = masked == null ? response.encodedBody() : response.body();

@@ -37,9 +37,9 @@ final class Canonicals {
         if (own.hasRoute() && states.keyOf(own.withoutRoute().toString()).equals(states.keyOf(canonical))) {
             return page.key();
         }
-        boolean standsIn = !named.hasOriginOf(own) && !isLive(canonical) && standsFor(own, named);
+        boolean isAlias = !named.hasOriginOf(own) && !isLive(canonical) && standsFor(own, named);
         return states.keyOf(
-                states.follow(standsIn ? own.origin() + canonical.substring(named.pathStart()) : canonical));
+                states.follow(isAlias ? own.origin() + canonical.substring(named.pathStart()) : canonical));
     }
 
     /** Returns whether a live page says that it is a copy of a page on another site, which the crawl lacks. */

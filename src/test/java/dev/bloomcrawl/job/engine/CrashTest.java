@@ -26,15 +26,21 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Crashes a crawl at every point where it touches the disk, and each recovery likewise; then finishes, and compares with an undisturbed crawl. */
-@Tag("slow")
 class CrashTest extends CrawlTestBase {
     private static final long START = 1_800_000_000_000_000_000L;
 
     private String[] settings;
 
     @ParameterizedTest
+    @Tag("slow")
     @CsvSource({"exact, 1", "bloom, 2"})
-    void noCrashLosesAPageOrDoublesALine(String mode, long seed) throws IOException {
+    void noCrashLosesAPageOrDoublesALine(String mode, long seed) throws IOException { crashTheAwkwardSite(mode, seed, true); }
+
+    /** The quick form: every point of the first run, and none of the recoveries. */
+    @Test
+    void noSingleCrashLosesAPageOrDoublesALine() throws IOException { crashTheAwkwardSite("exact", 1, false); }
+
+    private void crashTheAwkwardSite(String mode, long seed, boolean crashAgain) throws IOException {
         AwkwardSite.serve(site);
         firstRetryWait = Duration.ofSeconds(1);
         settings = Stream.concat(Stream.of(AwkwardSite.settings()), Stream.of("dedup.mode=" + mode))
@@ -55,7 +61,7 @@ class CrashTest extends CrawlTestBase {
         int wrecks = 0;
         for (int i = 0; i < first.wrecks.size(); i++) {
             Wreck wreck = first.wrecks.get(i);
-            CrashRecorder second = recover(wreck, wreck.cause(), seed + i, true, undisturbed);
+            CrashRecorder second = recover(wreck, wreck.cause(), seed + i, crashAgain, undisturbed);
             for (Wreck again : second.wrecks) {
                 recover(again, wreck.cause() + ", then " + again.cause(), seed + i, false, undisturbed);
             }
@@ -102,6 +108,7 @@ class CrashTest extends CrawlTestBase {
     }
 
     @Test
+    @Tag("slow")
     void noCrashLosesOrDoublesAPageInAnyOutput() throws IOException {
         site.on("/", links("/old", "/a/b"))
                 .on("/old", redirect("/a"))
@@ -128,6 +135,7 @@ class CrashTest extends CrawlTestBase {
     }
 
     @Test
+    @Tag("slow")
     void noCrashLosesOrDoublesALineOfALaterPass() throws IOException {
         site.on("/", links("/1", "/old")).on("/old", redirect("/2"));
         crawl("dedup.stripes=1", "dedup.expected_urls=10");
@@ -143,12 +151,14 @@ class CrashTest extends CrawlTestBase {
     }
 
     @Test
+    @Tag("slow")
     void noCrashLosesAPageWhereALoginCopiesAndASecondPassMeet() throws IOException {
         crashBothPasses(new MembersSite(false), 1);
     }
 
     /** Each recovery starts a browser, so it tries only some of the points. */
     @Test
+    @Tag("slow")
     void norWhenThePagesAreRendered() throws IOException {
         Browsers.assumeOne();
         crashBothPasses(new MembersSite(true), 25, "render.mode=auto");

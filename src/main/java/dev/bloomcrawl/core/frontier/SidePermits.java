@@ -6,10 +6,10 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * Gives turns to <em>side requests</em>: those that a page's scripts or a login make, and that are in no queue. They obey
+ * Gives permits to <em>side requests</em>: those that a page's scripts or a login make, and that are in no queue. They obey
  * the same delays and limits as leases do, but their own threads wait for them. Thread-safe.
  */
-public final class SideTurns {
+public final class SidePermits {
     private final Frontier frontier;
     private final ReentrantLock lock;
     private final Condition slotFreed;
@@ -19,7 +19,7 @@ public final class SideTurns {
     private final Schedule schedule;
     private boolean closed;
 
-    SideTurns(
+    SidePermits(
             Frontier frontier,
             ReentrantLock lock,
             Clock clock,
@@ -36,26 +36,26 @@ public final class SideTurns {
     }
 
     /**
-     * Waits for a turn, which the caller must {@link #end}.
+     * Waits for a permit, which the caller must {@link #end}.
      *
      * @throws CancellationException if the crawl has ended
      */
-    public Turn await(String hostName, String address, Duration crawlDelay) throws InterruptedException {
+    public Permit await(String hostName, String address, Duration crawlDelay) throws InterruptedException {
         lock.lock();
         HostPoliteness host = null;
-        Turn turn = null;
+        Permit permit = null;
         try {
             host = origins.politenessOf(hostName, clock.now());
             host.obeyCrawlDelay(crawlDelay.toNanos());
             host.sideRequests++;
             host.sideRequestsWaiting++;
             schedule.update(host, clock.now());
-            turn = awaitOpening(host, address);
-            return turn;
+            permit = awaitOpening(host, address);
+            return permit;
         } finally {
             if (host != null) {
                 host.sideRequestsWaiting--;
-                host.sideRequests -= turn == null ? 1 : 0;
+                host.sideRequests -= permit == null ? 1 : 0;
                 schedule.update(host, clock.now());
                 forgetIfUnused(host);
             }
@@ -63,11 +63,11 @@ public final class SideTurns {
         }
     }
 
-    public void end(Turn turn) {
+    public void end(Permit permit) {
         frontier.change(now -> {
-            frontier.release(turn, now);
-            turn.host.sideRequests--;
-            forgetIfUnused(turn.host);
+            frontier.release(permit, now);
+            permit.host.sideRequests--;
+            forgetIfUnused(permit.host);
         });
     }
 
@@ -84,16 +84,16 @@ public final class SideTurns {
         slotFreed.signalAll();
     }
 
-    private Turn awaitOpening(HostPoliteness host, String address) throws InterruptedException {
+    private Permit awaitOpening(HostPoliteness host, String address) throws InterruptedException {
         while (!closed) {
             long now = clock.now();
             long opensAt = host.nextStart();
             AddressSlots.Server server = opensAt <= now ? addresses.tryEnter(address) : null;
             if (server != null) {
-                Turn turn = new Turn(host, now);
-                turn.server = server;
-                host.enter(turn, now);
-                return turn;
+                Permit permit = new Permit(host, now);
+                permit.server = server;
+                host.enter(permit, now);
+                return permit;
             }
             if (opensAt <= now || opensAt == Clock.NEVER) {
                 slotFreed.await();

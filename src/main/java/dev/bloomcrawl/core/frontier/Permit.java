@@ -3,7 +3,7 @@ package dev.bloomcrawl.core.frontier;
 import org.jspecify.annotations.Nullable;
 
 /** A request's place in its host's politeness and at its server's address. Guarded by the frontier's lock. */
-public class Turn {
+public class Permit {
     final HostPoliteness host;
     final long leasedAt;
 
@@ -25,7 +25,7 @@ public class Turn {
     /** The server at which this request holds a slot. Null until its host's address is known. */
     AddressSlots.@Nullable Server server;
 
-    Turn(HostPoliteness host, long leasedAt) {
+    Permit(HostPoliteness host, long leasedAt) {
         this.host = host;
         this.leasedAt = leasedAt;
     }
