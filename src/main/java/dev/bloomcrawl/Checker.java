@@ -1,31 +1,31 @@
 package dev.bloomcrawl;
 
-import java.util.ArrayList;
-import dev.bloomcrawl.job.CheckJob;
-import dev.bloomcrawl.model.CheckResult;
-import dev.bloomcrawl.job.CheckTarget;
-import dev.bloomcrawl.base.config.Configuration;
-import java.util.function.Consumer;
-import java.util.EnumSet;
-import dev.bloomcrawl.core.crawldir.ErrorMessages;
-import org.apache.commons.io.FileUtils;
-import dev.bloomcrawl.feature.audit.Findings;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.bloomcrawl.job.engine.OpenCrawl;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.bloomcrawl.feature.audit.Rule;
-import dev.bloomcrawl.base.system.ScratchFolder;
-import java.util.Set;
-import dev.bloomcrawl.core.store.StoreException;
-import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.base.system.ScratchFolder;
+import dev.bloomcrawl.core.crawldir.ErrorMessages;
+import dev.bloomcrawl.core.store.StoreException;
+import dev.bloomcrawl.feature.audit.Findings;
+import dev.bloomcrawl.feature.audit.Rule;
+import dev.bloomcrawl.job.CheckJob;
+import dev.bloomcrawl.job.CheckTarget;
+import dev.bloomcrawl.job.engine.OpenCrawl;
+import dev.bloomcrawl.model.CheckResult;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks a site or a built folder for broken links and other faults, as the command {@code check} does. Not thread-safe.
@@ -36,7 +36,8 @@ import dev.bloomcrawl.model.CrawlException;
  * }</pre>
  */
 public final class Checker {
-    private record Found(String rule, boolean isError, String page, int line, String link, String detail) implements CheckResult.Finding {}
+    private record Found(String rule, boolean isError, String page, int line, String link, String detail)
+            implements CheckResult.Finding {}
 
     private record Result(List<CheckResult.Finding> findings, boolean passed) implements CheckResult {}
 
@@ -116,7 +117,9 @@ public final class Checker {
             }
             return job.audit((audit, report) -> resultOf(audit.findings));
         } catch (IOException | UncheckedIOException | StoreException e) {
-            throw ErrorMessages.explained(e, requireNonNullElse(directory, FileUtils.getTempDirectory().toPath()));
+            throw ErrorMessages.explained(
+                    e,
+                    requireNonNullElse(directory, FileUtils.getTempDirectory().toPath()));
         }
     }
 
@@ -127,7 +130,13 @@ public final class Checker {
 
     private static CheckResult resultOf(Findings findings) {
         List<CheckResult.Finding> all = new ArrayList<>();
-        findings.forEach(each -> all.add(new Found(each.rule().label(), each.rule().isError(), each.page().url(), each.line(), each.link(), each.detail())));
+        findings.forEach(each -> all.add(new Found(
+                each.rule().label(),
+                each.rule().isError(),
+                each.page().url(),
+                each.line(),
+                each.link(),
+                each.detail())));
         return new Result(List.copyOf(all), findings.count(Rule::isError) == 0);
     }
 }

@@ -1,32 +1,32 @@
 package dev.bloomcrawl;
 
-import dev.bloomcrawl.model.Change;
-import dev.bloomcrawl.output.export.Changes;
-import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.output.site.CurrentSite;
-import dev.bloomcrawl.core.crawldir.ErrorMessages;
-import dev.bloomcrawl.job.ExportJob;
-import java.io.IOException;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import dev.bloomcrawl.model.PageChange;
-import java.nio.file.Path;
-import dev.bloomcrawl.base.system.Resources;
-import dev.bloomcrawl.base.system.ScratchFolder;
-import dev.bloomcrawl.output.site.SiteEntry;
-import dev.bloomcrawl.model.Statistics;
-import dev.bloomcrawl.core.store.StoreException;
-import dev.bloomcrawl.model.StoredPage;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import dev.bloomcrawl.job.engine.UrlExplanation;
 import static java.util.Objects.requireNonNull;
 
+import dev.bloomcrawl.base.system.Resources;
+import dev.bloomcrawl.base.system.ScratchFolder;
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.core.crawldir.ErrorMessages;
+import dev.bloomcrawl.core.store.StoreException;
+import dev.bloomcrawl.job.ExportJob;
+import dev.bloomcrawl.job.engine.UrlExplanation;
+import dev.bloomcrawl.model.Change;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
+import dev.bloomcrawl.model.PageChange;
+import dev.bloomcrawl.model.Statistics;
+import dev.bloomcrawl.model.StoredPage;
+import dev.bloomcrawl.output.export.Changes;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.output.site.CurrentSite;
+import dev.bloomcrawl.output.site.SiteEntry;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Reads a crawl's directory as of its latest commit, even while a crawl runs in it. It sends no request. For one thread.
@@ -68,7 +68,9 @@ public final class CrawlReader implements AutoCloseable {
      * never come or is a copy is left out.
      */
     public Stream<StoredPage> pages() {
-        return entries().filter(entry -> entry.omissions().fromArchives() == null).map(SiteEntry::record);
+        return entries()
+                .filter(entry -> entry.omissions().fromArchives() == null)
+                .map(SiteEntry::record);
     }
 
     /** Returns every URL that was asked for, once, as {@code export jsonl} does. */
@@ -78,7 +80,8 @@ public final class CrawlReader implements AutoCloseable {
 
     /** Returns what the latest pass found new, changed or gone. A first pass has nothing to compare with, and gives none. */
     public Stream<PageChange> changes() {
-        return reading(() -> resources.own(Changes.of(records.policy.pass, records, scratch()))).map(change -> new Changed(change.line().url(), change.line().change(), Changes.diff(change)));
+        return reading(() -> resources.own(Changes.of(records.policy.pass, records, scratch())))
+                .map(change -> new Changed(change.line().url(), change.line().change(), Changes.diff(change)));
     }
 
     /** Says what became of a URL, in a few lines, as the command {@code why} does. */
@@ -102,7 +105,10 @@ public final class CrawlReader implements AutoCloseable {
     public void export(String format, Path target) {
         boolean full = format.equals("llms-full");
         ExportJob job = new ExportJob(full ? "llms" : format, ExportJob.CHUNK_SIZE, full, requireNonNull(target));
-        reading(() -> job.run(site(), scratch(), OutputStream.nullOutputStream())).omissions().warnings("recrawl()").forEach(LoggerFactory.getLogger(CrawlReader.class)::warn);
+        reading(() -> job.run(site(), scratch(), OutputStream.nullOutputStream()))
+                .omissions()
+                .warnings("recrawl()")
+                .forEach(LoggerFactory.getLogger(CrawlReader.class)::warn);
     }
 
     /** Closes its streams, and deletes its temporary files. */
@@ -126,8 +132,6 @@ public final class CrawlReader implements AutoCloseable {
     private Path scratch() throws IOException {
         return resources.own(new ScratchFolder()).folder;
     }
-
-
 
     private <T> T reading(IOSupplier<T> work) {
         if (closed) {

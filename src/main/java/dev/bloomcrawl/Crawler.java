@@ -1,11 +1,9 @@
 package dev.bloomcrawl;
 
-import java.time.Duration;
-import dev.bloomcrawl.base.text.Json;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.base.text.Json;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.job.engine.OpenCrawl;
@@ -15,9 +13,8 @@ import dev.bloomcrawl.model.Link;
 import dev.bloomcrawl.model.PageHandler;
 import dev.bloomcrawl.model.Statistics;
 import dev.bloomcrawl.model.StoredPage;
-import dev.bloomcrawl.core.store.Totals;
-import dev.bloomcrawl.core.store.Totals.Count;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -43,7 +40,6 @@ import org.jspecify.annotations.Nullable;
  * the process ends, {@link Builder#resume} carries on.
  */
 public final class Crawler implements AutoCloseable {
-
 
     private final OpenCrawl open;
     private final AtomicBoolean used = new AtomicBoolean();
@@ -98,7 +94,9 @@ public final class Crawler implements AutoCloseable {
     }
 
     /** Returns the counts as they are now. */
-    public Statistics statistics() { return Counts.of(open.crawl().totals()); }
+    public Statistics statistics() {
+        return Counts.of(open.crawl().totals());
+    }
 
     /** Stops the crawl, and waits until the directory is released. In a callback it only stops. */
     @Override
@@ -163,51 +161,81 @@ public final class Crawler implements AutoCloseable {
         }
 
         /** Sets the time between requests to one host: {@code politeness.delay}. */
-public Builder delay(Duration delay) { return set("politeness.delay", delay.toMillis() + "ms"); }
+        public Builder delay(Duration delay) {
+            return set("politeness.delay", delay.toMillis() + "ms");
+        }
 
-/** Sets the most requests at once, in all: {@code threads}. */
-public Builder threads(int count) { return set("threads", String.valueOf(count)); }
+        /** Sets the most requests at once, in all: {@code threads}. */
+        public Builder threads(int count) {
+            return set("threads", String.valueOf(count));
+        }
 
-/** Stops a pass at this many pages: {@code limits.max_pages}. */
-public Builder maxPages(long count) { return set("limits.max_pages", String.valueOf(count)); }
+        /** Stops a pass at this many pages: {@code limits.max_pages}. */
+        public Builder maxPages(long count) {
+            return set("limits.max_pages", String.valueOf(count));
+        }
 
-/** Follows at most this many links from a seed: {@code limits.max_depth}. */
-public Builder maxDepth(int depth) { return set("limits.max_depth", String.valueOf(depth)); }
+        /** Follows at most this many links from a seed: {@code limits.max_depth}. */
+        public Builder maxDepth(int depth) {
+            return set("limits.max_depth", String.valueOf(depth));
+        }
 
-/** Stops a run after this time: {@code limits.max_time}. */
-public Builder maxTime(Duration time) { return set("limits.max_time", time.toMillis() + "ms"); }
+        /** Stops a run after this time: {@code limits.max_time}. */
+        public Builder maxTime(Duration time) {
+            return set("limits.max_time", time.toMillis() + "ms");
+        }
 
-/** Says who is crawling: {@code user_agent}. */
-public Builder userAgent(String name) { return set("user_agent", Json.text(name)); }
+        /** Says who is crawling: {@code user_agent}. */
+        public Builder userAgent(String name) {
+            return set("user_agent", Json.text(name));
+        }
 
-/** Follows only the links in which one of these regular expressions is found: {@code scope.include}. */
-public Builder include(String regex) { return add("scope.include", regex, "include"); }
+        /** Follows only the links in which one of these regular expressions is found: {@code scope.include}. */
+        public Builder include(String regex) {
+            return add("scope.include", regex, "include");
+        }
 
-/** Follows no link in which this regular expression is found: {@code scope.exclude}. */
-public Builder exclude(String regex) { return add("scope.exclude", regex, "exclude"); }
+        /** Follows no link in which this regular expression is found: {@code scope.exclude}. */
+        public Builder exclude(String regex) {
+            return add("scope.exclude", regex, "exclude");
+        }
 
-/** Keeps each page's main content as plain text: {@code output.text}. */
-public Builder text() { return set("output.text", "true"); }
+        /** Keeps each page's main content as plain text: {@code output.text}. */
+        public Builder text() {
+            return set("output.text", "true");
+        }
 
-/** Keeps each page's main content as Markdown: {@code output.markdown}. */
-public Builder markdown() { return set("output.markdown", "true"); }
+        /** Keeps each page's main content as Markdown: {@code output.markdown}. */
+        public Builder markdown() {
+            return set("output.markdown", "true");
+        }
 
-/** Keeps what each page says about itself: {@code output.metadata}. */
-public Builder metadata() { return set("output.metadata", "true"); }
+        /** Keeps what each page says about itself: {@code output.metadata}. */
+        public Builder metadata() {
+            return set("output.metadata", "true");
+        }
 
-/** Keeps each page's links: {@code output.links}. */
-public Builder links() { return set("output.links", "true"); }
+        /** Keeps each page's links: {@code output.links}. */
+        public Builder links() {
+            return set("output.links", "true");
+        }
 
-/** Keeps what a CSS selector matches, as one of {@link StoredPage#fields}: {@code output.extract}. */
-public Builder extract(String name, String selector) { return set("output.extract." + name, Json.text(selector)); }
+        /** Keeps what a CSS selector matches, as one of {@link StoredPage#fields}: {@code output.extract}. */
+        public Builder extract(String name, String selector) {
+            return set("output.extract." + name, Json.text(selector));
+        }
 
-/** Runs the pages that scripts build in a browser: {@code render.mode}. */
-public Builder render() { return set("render.mode", "auto"); }
+        /** Runs the pages that scripts build in a browser: {@code render.mode}. */
+        public Builder render() {
+            return set("render.mode", "auto");
+        }
 
-/** Leaves out copies of pages, and learns which URLs only give more: {@code dedup.pages}. */
-public Builder skipDuplicates() { return set("dedup.pages", "skip"); }
+        /** Leaves out copies of pages, and learns which URLs only give more: {@code dedup.pages}. */
+        public Builder skipDuplicates() {
+            return set("dedup.pages", "skip");
+        }
 
-/** Says where the crawl goes. The default is {@code crawl}, in the working directory. */
+        /** Says where the crawl goes. The default is {@code crawl}, in the working directory. */
         public Builder directory(Path directory) {
             requireNonNull(directory);
             layers.add(configuration -> configuration.outputDir(directory));
@@ -242,13 +270,18 @@ public Builder skipDuplicates() { return set("dedup.pages", "skip"); }
          * new seeds are added. Callbacks are not saved, so give them each time.
          */
         public Builder resume() {
-            ifExists = OpenCrawl.IfExists.RESUME; return this; }
+            ifExists = OpenCrawl.IfExists.RESUME;
+            return this;
+        }
 
         /**
          * Does whichever applies: it starts the crawl, resumes a pass that was stopped, or begins a new pass over the known
          * URLs. So one program serves the first night and each later one, and {@link StoredPage#change} says what changed.
          */
-        public Builder recrawl() { ifExists = OpenCrawl.IfExists.RECRAWL; return this; }
+        public Builder recrawl() {
+            ifExists = OpenCrawl.IfExists.RECRAWL;
+            return this;
+        }
 
         /**
          * Checks the settings and opens the directory. Nothing is fetched yet.
@@ -260,8 +293,9 @@ public Builder skipDuplicates() { return set("dedup.pages", "skip"); }
             if (ifExists == OpenCrawl.IfExists.REFUSE) {
                 Path directory = applyTo(new Configuration(System.getenv())).directory();
                 if (new CrawlDirectory(directory).holdsCrawl()) {
-                    throw new ConfigException(directory
-                            + " already holds a crawl; continue it with resume() or recrawl(), or choose another directory()");
+                    throw new ConfigException(
+                            directory
+                                    + " already holds a crawl; continue it with resume() or recrawl(), or choose another directory()");
                 }
             }
             return new Crawler(OpenCrawl.start(this::applyTo, ifExists, null, new Hooks(pages, links)));

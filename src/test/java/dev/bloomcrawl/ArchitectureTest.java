@@ -1,11 +1,5 @@
 package dev.bloomcrawl;
 
-import java.util.stream.Stream;
-
-import dev.bloomcrawl.core.frontier.Frontier;
-import dev.bloomcrawl.pipeline.PageFetcher;
-import dev.bloomcrawl.pipeline.Step;
-
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
@@ -19,9 +13,13 @@ import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.bloomcrawl.core.frontier.Frontier;
+import dev.bloomcrawl.pipeline.PageFetcher;
+import dev.bloomcrawl.pipeline.Step;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
@@ -32,17 +30,21 @@ class ArchitectureTest {
             .importPackages("dev.bloomcrawl");
 
     /** From the bottom up. A class may use only its own group and those before it. */
-    private static final List<String> GROUPS = List.of("model", "filter", "base", "core", "fetch", "pipeline", "output", "feature", "job", "root", "cli");
+    private static final List<String> GROUPS =
+            List.of("model", "filter", "base", "core", "fetch", "pipeline", "output", "feature", "job", "root", "cli");
 
     /** Features know nothing of each other, but for these. */
-    private static final Map<String, String> BUILDS_ON = Map.of("login", "render", "copies", "content", "report", "audit");
+    private static final Map<String, String> BUILDS_ON =
+            Map.of("login", "render", "copies", "content", "report", "audit");
 
     @Test
     void groupsUseOnlyThoseBelowThem() {
         for (JavaClass type : CLASSES) {
             String own = groupOf(type.getPackageName());
             assertThat(GROUPS).contains(own);
-            assertThat(packagesUsedBy(type).map(ArchitectureTest::groupOf)).as(type.getName()).isSubsetOf(GROUPS.subList(0, GROUPS.indexOf(own) + 1));
+            assertThat(packagesUsedBy(type).map(ArchitectureTest::groupOf))
+                    .as(type.getName())
+                    .isSubsetOf(GROUPS.subList(0, GROUPS.indexOf(own) + 1));
         }
         slices().matching(ROOT + "(**)").should().beFreeOfCycles().check(CLASSES);
     }
@@ -52,14 +54,18 @@ class ArchitectureTest {
         String features = ROOT + "feature.";
         for (JavaClass type : CLASSES.that(resideInAPackage(features + "."))) {
             String own = type.getPackageName().substring(features.length());
-            assertThat(packagesUsedBy(type).filter(name -> name.startsWith(features))).as(type.getName()).isSubsetOf(features + own, features + BUILDS_ON.get(own));
+            assertThat(packagesUsedBy(type).filter(name -> name.startsWith(features)))
+                    .as(type.getName())
+                    .isSubsetOf(features + own, features + BUILDS_ON.get(own));
         }
     }
 
     @Test
     void theTestsOfTheApiSeeNothingElse() {
         JavaClasses tests = new ClassFileImporter().importPackages(ROOT + "api");
-        assertThat(tests.stream().flatMap(ArchitectureTest::packagesUsedBy).map(ArchitectureTest::groupOf)).isNotEmpty().isSubsetOf("api", "testing", "root", "model", "filter");
+        assertThat(tests.stream().flatMap(ArchitectureTest::packagesUsedBy).map(ArchitectureTest::groupOf))
+                .isNotEmpty()
+                .isSubsetOf("api", "testing", "root", "model", "filter");
     }
 
     @Test
@@ -74,8 +80,10 @@ class ArchitectureTest {
 
     @Test
     void oneClassEndsEveryLease() {
-        Set<String> endings = Set.of("done", "again", "giveBack", "park", "putOffFailure", "robotsLearned", "robotsMoved", "robotsFailed");
-        assertThat(CLASSES.get(Frontier.class).getMethods().stream().filter(method -> endings.contains(method.getName())))
+        Set<String> endings = Set.of(
+                "done", "again", "giveBack", "park", "putOffFailure", "robotsLearned", "robotsMoved", "robotsFailed");
+        assertThat(CLASSES.get(Frontier.class).getMethods().stream()
+                        .filter(method -> endings.contains(method.getName())))
                 .hasSameSizeAs(endings)
                 .flatMap(JavaMethod::getCallsOfSelf)
                 .map(call -> call.getOriginOwner().getSimpleName())
@@ -84,12 +92,17 @@ class ArchitectureTest {
 
     @Test
     void oneClassListsTheStepsAndTheWaysToFetch() {
-        assertThat(CLASSES.stream().filter(type -> !type.isInterface() && (type.isAssignableTo(Step.class) || type.isAssignableTo(PageFetcher.class))))
+        assertThat(CLASSES.stream()
+                        .filter(type -> !type.isInterface()
+                                && (type.isAssignableTo(Step.class) || type.isAssignableTo(PageFetcher.class))))
                 .isNotEmpty()
-                .allSatisfy(type -> assertThat(type.getConstructorCallsToSelf()).map(call -> call.getOriginOwner().getSimpleName()).containsExactly("Features"));
+                .allSatisfy(type -> assertThat(type.getConstructorCallsToSelf())
+                        .map(call -> call.getOriginOwner().getSimpleName())
+                        .containsExactly("Features"));
     }
 
-    @Test void everyPackageIsNullChecked() {
+    @Test
+    void everyPackageIsNullChecked() {
         assertThat(CLASSES).allMatch(type -> type.getPackage().isAnnotatedWith(NullMarked.class));
     }
 
@@ -151,11 +164,15 @@ class ArchitectureTest {
     }
 
     private static Stream<String> packagesUsedBy(JavaClass type) {
-        return type.getDirectDependenciesFromSelf().stream().map(dependency -> dependency.getTargetClass().getPackageName()).filter(name -> (name + ".").startsWith(ROOT));
+        return type.getDirectDependenciesFromSelf().stream()
+                .map(dependency -> dependency.getTargetClass().getPackageName())
+                .filter(name -> (name + ".").startsWith(ROOT));
     }
 
     /** Returns a package's group. */
     private static String groupOf(String packageName) {
-        return packageName.startsWith(ROOT) ? packageName.substring(ROOT.length()).replaceFirst("\\..*", "") : "root";
+        return packageName.startsWith(ROOT)
+                ? packageName.substring(ROOT.length()).replaceFirst("\\..*", "")
+                : "root";
     }
 }

@@ -1,15 +1,14 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.base.system.ScratchFolder;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.base.config.Quantities;
-import dev.bloomcrawl.output.export.Changes;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.base.system.ScratchFolder;
 import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.output.export.Changes;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;

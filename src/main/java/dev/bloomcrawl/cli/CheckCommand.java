@@ -1,40 +1,25 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.job.CheckJob;
-import dev.bloomcrawl.job.CheckTarget;
-import picocli.CommandLine.Parameters;
-import dev.bloomcrawl.base.system.ScratchFolder;
-import java.util.Set;
-
 import static dev.bloomcrawl.base.text.Figures.count;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.base.system.ScratchFolder;
+import dev.bloomcrawl.base.url.BoundedRegex;
 import dev.bloomcrawl.feature.audit.Audit;
 import dev.bloomcrawl.feature.audit.Findings;
 import dev.bloomcrawl.feature.audit.Incomplete;
-import dev.bloomcrawl.feature.audit.Names;
 import dev.bloomcrawl.feature.audit.Rule;
-import dev.bloomcrawl.base.config.Configuration;
-import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.job.engine.Crawl;
-import dev.bloomcrawl.job.engine.Hooks;
-import dev.bloomcrawl.job.engine.OpenCrawl;
-import dev.bloomcrawl.fetch.FolderSite;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.model.Link;
 import dev.bloomcrawl.feature.report.FindingsFormat;
-import dev.bloomcrawl.feature.report.Report;
-import dev.bloomcrawl.core.store.ScratchTable;
-import dev.bloomcrawl.base.url.BoundedRegex;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.job.CheckJob;
+import dev.bloomcrawl.job.CheckTarget;
+import dev.bloomcrawl.model.ConfigException;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CompletableFuture;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -45,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "check",
@@ -57,7 +43,6 @@ import picocli.CommandLine.Option;
             "  bloomcrawl check ./public --format junit > check.xml"
         })
 final class CheckCommand extends Subcommand {
-
 
     private static final String SEVERITIES = "error|warning";
     private static final String FORMATS = "text|json|junit";
@@ -83,8 +68,12 @@ final class CheckCommand extends Subcommand {
     @Parameters(paramLabel = "TARGET", description = "A URL, or a folder of HTML files.")
     String target = "";
 
-    @Option(names = "--base-url", paramLabel = "URL", description = "For a folder: where it will be published. Links to that are checked on disk.")
-    @Nullable String baseUrl;
+    @Option(
+            names = "--base-url",
+            paramLabel = "URL",
+            description = "For a folder: where it will be published. Links to that are checked on disk.")
+    @Nullable
+    String baseUrl;
 
     @Option(names = "--clean-urls", description = "For a folder: its host gives about.html for /about.")
     boolean cleanUrls;
@@ -141,22 +130,27 @@ final class CheckCommand extends Subcommand {
                 FindingsFormat.valueOf(oneOf("--format", format, new Formats()).toUpperCase(Locale.ROOT));
         Predicate<Rule> fails =
                 oneOf("--fail-on", failOn, new Severities()).equals("error") ? Rule::isError : rule -> true;
-        Set<Rule> rulesOff = skipped.stream().map(name -> parse("--skip", name, Rule::named)).collect(Collectors.toSet());
-        List<Pattern> patterns = ignored.stream().map(regex -> parse("--ignore", regex, Pattern::compile)).toList();
+        Set<Rule> rulesOff =
+                skipped.stream().map(name -> parse("--skip", name, Rule::named)).collect(Collectors.toSet());
+        List<Pattern> patterns = ignored.stream()
+                .map(regex -> parse("--ignore", regex, Pattern::compile))
+                .toList();
         try (ScratchFolder scratch = Signals.scratchFolder()) {
-            CheckJob job = new CheckJob(new CheckTarget(target, baseUrl, cleanUrls), rulesOff, patterns, output, scratch.folder);
-            int signalled = ForegroundRun.runQuietly(() -> Uncheck.get(() -> job.open(this::configure, flags.seedStream())), terminal);
-            return signalled != 0 ? signalled : job.audit((audit, report) -> {
-                report.ifPresent(written -> terminal.line("Wrote " + written.page()));
-                print(audit, chosen, fails);
-                return audit.findings.count(fails) > 0 ? Main.FAILED : 0;
-            });
+            CheckJob job = new CheckJob(
+                    new CheckTarget(target, baseUrl, cleanUrls), rulesOff, patterns, output, scratch.folder);
+            int signalled = ForegroundRun.runQuietly(
+                    () -> Uncheck.get(() -> job.open(this::configure, flags.seedStream())), terminal);
+            return signalled != 0
+                    ? signalled
+                    : job.audit((audit, report) -> {
+                        report.ifPresent(written -> terminal.line("Wrote " + written.page()));
+                        print(audit, chosen, fails);
+                        return audit.findings.count(fails) > 0 ? Main.FAILED : 0;
+                    });
         } catch (BoundedRegex.TooCostly e) {
             throw new ConfigException("--ignore: " + e.getMessage());
         }
     }
-
-
 
     private void configure(Configuration configuration, List<String> seeds) {
         flags.applyTo(configuration, seeds);

@@ -1,17 +1,17 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.base.config.Quantities;
+import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.base.text.Json;
+import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.job.cluster.Brokers;
 import dev.bloomcrawl.job.cluster.Cluster;
 import dev.bloomcrawl.job.cluster.Node;
-import dev.bloomcrawl.base.config.Configuration;
-import dev.bloomcrawl.base.config.Quantities;
 import dev.bloomcrawl.job.engine.Environment;
 import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.output.inspect.CrawlStatus;
 import dev.bloomcrawl.output.monitor.StatusJson;
-import dev.bloomcrawl.base.text.Figures;
-import dev.bloomcrawl.base.text.Json;
-import dev.bloomcrawl.core.store.StopReason;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

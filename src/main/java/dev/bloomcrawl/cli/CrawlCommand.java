@@ -45,7 +45,11 @@ final class CrawlCommand extends Subcommand {
     @Override
     public Integer call() {
         return ForegroundRun.run(
-                () -> OpenCrawl.start(this::applyTo, resume ? OpenCrawl.IfExists.RESUME : OpenCrawl.IfExists.REFUSE, flags.seedStream(), Hooks.NONE),
+                () -> OpenCrawl.start(
+                        this::applyTo,
+                        resume ? OpenCrawl.IfExists.RESUME : OpenCrawl.IfExists.REFUSE,
+                        flags.seedStream(),
+                        Hooks.NONE),
                 "Stopped while reading the seeds. A list is kept only when it has been read to its end, and any earlier crawl is as it was."
                         + " To go on, run the same command again with --resume.",
                 terminal);

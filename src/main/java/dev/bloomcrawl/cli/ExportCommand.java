@@ -1,28 +1,13 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.job.ExportJob;
-import dev.bloomcrawl.base.system.ScratchFolder;
-
 import dev.bloomcrawl.base.config.Quantities;
-import dev.bloomcrawl.output.export.ChunksExport;
-import dev.bloomcrawl.output.export.CsvExport;
-import dev.bloomcrawl.output.export.Export;
-import dev.bloomcrawl.output.export.JsonLinesExport;
-import dev.bloomcrawl.output.export.LlmsExport;
-import dev.bloomcrawl.output.export.MirrorExport;
-import dev.bloomcrawl.output.export.SitemapExport;
-import dev.bloomcrawl.output.export.WaczExport;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.base.disk.Disk;
+import dev.bloomcrawl.base.system.ScratchFolder;
 import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.job.ExportJob;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.site.CurrentSite;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -38,7 +23,6 @@ import picocli.CommandLine.Parameters;
             "  bloomcrawl export archive mirror -o site         # needs output.warc"
         })
 final class ExportCommand extends OnCrawl {
-
 
     @Parameters(
             index = "1",
@@ -75,7 +59,9 @@ final class ExportCommand extends OnCrawl {
     @Override
     public Integer call() throws IOException {
         Path path = output == null || output.toString().equals("-") ? null : output;
-        int chunkSize = size == null ? ExportJob.CHUNK_SIZE : parse("--size", size, text -> (int) Quantities.count(text, 50, 100_000_000));
+        int chunkSize = size == null
+                ? ExportJob.CHUNK_SIZE
+                : parse("--size", size, text -> (int) Quantities.count(text, 50, 100_000_000));
         ExportJob job = new ExportJob(format, chunkSize, full, path);
         if (full && !job.format().equals("llms")) {
             terminal.warning("--full has no effect, as it is for llms only");
@@ -87,7 +73,11 @@ final class ExportCommand extends OnCrawl {
                 ScratchFolder scratch = Signals.scratchFolder();
                 CurrentSite site = new CurrentSite(records, scratch.folder.resolve("site"))) {
             ExportJob.Result result = job.run(site, scratch.folder, new StandardOutput().asStream());
-            terminal.line("Exported " + result.written() + (path == null ? "" : " to " + path + (job.format().equals("mirror") ? "; open " + path.resolve("index.html") : "")));
+            terminal.line("Exported " + result.written()
+                    + (path == null
+                            ? ""
+                            : " to " + path
+                                    + (job.format().equals("mirror") ? "; open " + path.resolve("index.html") : "")));
             String remark = result.omissions().remark();
             if (remark != null) {
                 terminal.line("  " + remark);
@@ -101,8 +91,4 @@ final class ExportCommand extends OnCrawl {
         }
         return 0;
     }
-
-
-
-
 }

@@ -1,6 +1,7 @@
 package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.base.config.Quantities;
+import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.filter.CountingBloomFilter;
 import dev.bloomcrawl.filter.Filter;
@@ -8,7 +9,6 @@ import dev.bloomcrawl.job.lists.Input;
 import dev.bloomcrawl.job.lists.ListProgress;
 import dev.bloomcrawl.job.lists.StoredFilter;
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.base.text.Figures;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -1,12 +1,12 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.core.store.StopReason;
+import dev.bloomcrawl.core.store.Totals;
+import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.job.engine.Crawl;
 import dev.bloomcrawl.job.engine.OpenCrawl;
 import dev.bloomcrawl.output.inspect.CrawlStatus;
 import dev.bloomcrawl.output.monitor.Monitor;
-import dev.bloomcrawl.core.store.StopReason;
-import dev.bloomcrawl.core.store.Totals;
-import dev.bloomcrawl.core.store.Totals.Count;
 import java.util.function.Supplier;
 
 /** Runs a crawl for a user at a terminal: the log, progress, signals, the summary and the exit status. */

@@ -1,11 +1,11 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.output.inspect.CrawlStatus;
-import dev.bloomcrawl.output.inspect.CrawlStatus.Sample;
 import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
+import dev.bloomcrawl.output.inspect.CrawlStatus.Sample;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

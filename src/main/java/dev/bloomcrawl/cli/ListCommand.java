@@ -1,7 +1,6 @@
 package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.base.system.ScratchFolder;
-
 import dev.bloomcrawl.job.lists.Input;
 import dev.bloomcrawl.job.lists.IntegerLists;
 import dev.bloomcrawl.job.lists.ListProgress;

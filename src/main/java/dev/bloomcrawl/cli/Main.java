@@ -3,10 +3,10 @@ package dev.bloomcrawl.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.bloomcrawl.base.config.Version;
+import dev.bloomcrawl.core.store.StoreException;
 import dev.bloomcrawl.fetch.Network;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
-import dev.bloomcrawl.core.store.StoreException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;

@@ -1,14 +1,13 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.pipeline.page.Field;
-import dev.bloomcrawl.pipeline.page.PageCodec;
 import dev.bloomcrawl.base.text.Timestamps;
-
-import dev.bloomcrawl.fetch.Fetcher;
-import dev.bloomcrawl.fetch.RobotsRules;
-import dev.bloomcrawl.pipeline.page.PageRecord;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.fetch.Fetcher;
+import dev.bloomcrawl.fetch.RobotsRules;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageCodec;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 
 /** Loads the libraries that every crawl needs on a second core, while the first reads the settings and opens the store. */
 final class Preloading {

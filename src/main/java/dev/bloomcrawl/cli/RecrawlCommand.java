@@ -1,8 +1,7 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.job.engine.Hooks;
-
 import dev.bloomcrawl.base.config.Quantities;
+import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.job.engine.OpenCrawl;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
 import java.time.Instant;

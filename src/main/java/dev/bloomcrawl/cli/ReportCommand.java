@@ -1,10 +1,9 @@
 package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.base.system.ScratchFolder;
-
-import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.feature.report.Report;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,8 +1,7 @@
 package dev.bloomcrawl.cli;
 
-import java.io.IOException;
 import dev.bloomcrawl.base.system.ScratchFolder;
-
+import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;

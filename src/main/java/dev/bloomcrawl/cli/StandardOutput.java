@@ -2,8 +2,8 @@ package dev.bloomcrawl.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.job.lists.Printer;
 import dev.bloomcrawl.base.text.PlainText;
+import dev.bloomcrawl.job.lists.Printer;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,8 +1,8 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.job.lists.ListProgress;
 import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.base.text.PlainText;
+import dev.bloomcrawl.job.lists.ListProgress;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;

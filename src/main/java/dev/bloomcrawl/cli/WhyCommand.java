@@ -1,7 +1,6 @@
 package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.job.engine.UrlExplanation;
-
 import dev.bloomcrawl.output.inspect.CrawlRecords;
 import java.io.IOException;
 import picocli.CommandLine.Command;

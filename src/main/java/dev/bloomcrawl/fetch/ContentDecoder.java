@@ -1,9 +1,9 @@
 package dev.bloomcrawl.fetch;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
-import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.base.system.PageMemory;
 import dev.bloomcrawl.base.system.ZstdLibrary;
+import dev.bloomcrawl.model.FetchError;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

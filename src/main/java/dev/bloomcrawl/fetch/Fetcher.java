@@ -1,14 +1,14 @@
 package dev.bloomcrawl.fetch;
 
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.url.Hosts;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.fetch.BodyRule.Need;
 import dev.bloomcrawl.fetch.Failure.Outlook;
 import dev.bloomcrawl.fetch.Failure.Stage;
 import dev.bloomcrawl.fetch.OriginClients.Client;
 import dev.bloomcrawl.model.FetchError;
-import dev.bloomcrawl.core.scope.UrlPolicy;
-import dev.bloomcrawl.base.url.Hosts;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

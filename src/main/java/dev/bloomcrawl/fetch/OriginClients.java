@@ -3,9 +3,9 @@ package dev.bloomcrawl.fetch;
 import dev.bloomcrawl.base.config.Proxies;
 import dev.bloomcrawl.base.config.Secrets;
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.core.scope.Scope;
 import dev.bloomcrawl.base.url.Hosts;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.scope.Scope;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Proxy;
@@ -234,7 +234,8 @@ final class OriginClients implements AutoCloseable {
 
     /** Made on first use: reading the trusted certificates is slow. */
     private synchronized OkHttpClient secure(boolean seedSite) {
-        KeyStore.PrivateKeyEntry identity = seedSite ? settings.fetch().credentials().clientCertificate() : null;
+        KeyStore.PrivateKeyEntry identity =
+                seedSite ? settings.fetch().credentials().clientCertificate() : null;
         return secure.computeIfAbsent(identity != null, shown -> {
             OkHttpClient.Builder builder = plain.newBuilder()
                     .connectionSpecs(List.of(ConnectionSpec.COMPATIBLE_TLS))

@@ -1,9 +1,9 @@
 package dev.bloomcrawl.fetch;
 
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.core.scope.Scope;
 import dev.bloomcrawl.base.url.Hosts;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.scope.Scope;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,7 +21,8 @@ public final class OwnSites {
         this.loginPage = signIn == null ? null : signIn.url();
         this.withLogins = Stream.concat(
                         Stream.ofNullable(loginPage),
-                        settings.fetch().credentials().auth().keySet().stream().map(origin -> WebUrl.restore(origin + "/")))
+                        settings.fetch().credentials().auth().keySet().stream()
+                                .map(origin -> WebUrl.restore(origin + "/")))
                 .map(url -> Hosts.registrableDomain(url.host()))
                 .collect(Collectors.toSet());
     }

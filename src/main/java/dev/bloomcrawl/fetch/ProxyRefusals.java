@@ -1,7 +1,6 @@
 package dev.bloomcrawl.fetch;
 
 import dev.bloomcrawl.base.url.HttpStatus;
-
 import dev.bloomcrawl.fetch.Failure.Outlook;
 import dev.bloomcrawl.model.FetchError;
 import java.util.regex.Matcher;

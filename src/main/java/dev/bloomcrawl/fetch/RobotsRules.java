@@ -12,7 +12,6 @@ import java.util.regex.Pattern;
 /** One origin's robots.txt, by RFC 9309. Immutable. */
 public final class RobotsRules {
 
-
     /** The RFC asks for at least 500 KiB. */
     public static final int MAX_BYTES = 512 << 10;
 

@@ -3,8 +3,8 @@ package dev.bloomcrawl.fetch;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.scope.UrlPolicy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,38 +1,39 @@
 package dev.bloomcrawl.job;
 
-import dev.bloomcrawl.feature.audit.Audit;
-import java.util.function.BiConsumer;
-import java.util.concurrent.CompletableFuture;
 import dev.bloomcrawl.base.config.Configuration;
-import dev.bloomcrawl.job.engine.Crawl;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import java.nio.file.Files;
+import dev.bloomcrawl.core.store.ScratchTable;
+import dev.bloomcrawl.feature.audit.Audit;
+import dev.bloomcrawl.feature.audit.Names;
+import dev.bloomcrawl.feature.audit.Rule;
+import dev.bloomcrawl.feature.report.Report;
 import dev.bloomcrawl.fetch.FolderSite;
+import dev.bloomcrawl.job.engine.Crawl;
 import dev.bloomcrawl.job.engine.Hooks;
+import dev.bloomcrawl.job.engine.OpenCrawl;
+import dev.bloomcrawl.job.engine.OpenCrawl.IfExists;
+import dev.bloomcrawl.model.Link;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import dev.bloomcrawl.feature.audit.Names;
-import org.jspecify.annotations.Nullable;
-import dev.bloomcrawl.job.engine.OpenCrawl;
-import java.util.Optional;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import dev.bloomcrawl.feature.report.Report;
-import dev.bloomcrawl.feature.audit.Rule;
-import dev.bloomcrawl.core.store.ScratchTable;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import dev.bloomcrawl.base.url.WebUrl;
-
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOBiFunction;
-import dev.bloomcrawl.model.Link;
-import dev.bloomcrawl.job.engine.OpenCrawl.IfExists;
+import org.jspecify.annotations.Nullable;
+
 /** One check of a site or a built folder: a crawl, and then an audit of it. */
 public final class CheckJob {
     /** Shorter waits than a crawl's, as a CI job stands still meanwhile. */
-    private static final List<String> DEFAULTS = List.of("scope.assets=true", "fetch.timeout=20s", "fetch.retries=2", "fetch.outage_wait=1m");
+    private static final List<String> DEFAULTS =
+            List.of("scope.assets=true", "fetch.timeout=20s", "fetch.retries=2", "fetch.outage_wait=1m");
 
     private final CheckTarget target;
     private final Audit.Options options;
@@ -41,7 +42,8 @@ public final class CheckJob {
     private final boolean keepsCrawl;
 
     /** Takes an empty folder for its work. With an {@code output}, the crawl and the report are kept there. */
-    public CheckJob(CheckTarget target, Set<Rule> skipped, List<Pattern> ignored, @Nullable Path output, Path scratch) throws IOException {
+    public CheckJob(CheckTarget target, Set<Rule> skipped, List<Pattern> ignored, @Nullable Path output, Path scratch)
+            throws IOException {
         this.target = target;
         this.options = new Audit.Options(skipped, ignored, new Names(target.openFolder()));
         this.scratch = scratch;
@@ -54,7 +56,8 @@ public final class CheckJob {
      *
      * @param given puts the user's settings and the seeds that it is given on top of the defaults
      */
-    public OpenCrawl open(BiConsumer<Configuration, List<String>> given, @Nullable InputStream seedList) throws IOException {
+    public OpenCrawl open(BiConsumer<Configuration, List<String>> given, @Nullable InputStream seedList)
+            throws IOException {
         FolderSite folder = options.names().folder();
         Configuration configuration = new Configuration(System.getenv());
         DEFAULTS.forEach(configuration::set);
@@ -77,7 +80,8 @@ public final class CheckJob {
             }
             return outward && !options.ignores(link.url());
         };
-        OpenCrawl open = OpenCrawl.start(defaults -> configuration, IfExists.REFUSE, seedList, new Hooks(null, wanted, null, folder, false));
+        OpenCrawl open = OpenCrawl.start(
+                defaults -> configuration, IfExists.REFUSE, seedList, new Hooks(null, wanted, null, folder, false));
         opened.complete(open.crawl());
         Files.writeString(marker, "The next check replaces this crawl.\n");
         return open;

@@ -1,23 +1,23 @@
 package dev.bloomcrawl.job;
 
-import dev.bloomcrawl.output.export.ChunksExport;
-import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.output.export.CsvExport;
-import dev.bloomcrawl.output.site.CurrentSite;
 import dev.bloomcrawl.base.disk.Disk;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.export.ChunksExport;
+import dev.bloomcrawl.output.export.CsvExport;
 import dev.bloomcrawl.output.export.Export;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.bloomcrawl.output.export.JsonLinesExport;
 import dev.bloomcrawl.output.export.LlmsExport;
-import java.util.Locale;
 import dev.bloomcrawl.output.export.MirrorExport;
-import org.jspecify.annotations.Nullable;
 import dev.bloomcrawl.output.export.Omissions;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import dev.bloomcrawl.output.export.SitemapExport;
 import dev.bloomcrawl.output.export.WaczExport;
+import dev.bloomcrawl.output.site.CurrentSite;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One export, from its format's name to its file.
@@ -26,7 +26,11 @@ import dev.bloomcrawl.output.export.WaczExport;
  * @param full for llms: with each page's Markdown
  * @param file where it goes, or null for a stream
  */
-public record ExportJob(String format, int chunkSize, boolean full, @Nullable Path file) {
+public record ExportJob(
+        String format,
+        int chunkSize,
+        boolean full,
+        @Nullable Path file) {
     public static final String FORMATS = "jsonl|csv|chunks|llms|sitemap|mirror|wacz";
     public static final int CHUNK_SIZE = 2000;
 
@@ -59,7 +63,9 @@ public record ExportJob(String format, int chunkSize, boolean full, @Nullable Pa
     }
 
     private String write(Export export, Export.Source source, OutputStream stream) throws IOException {
-        if (file != null && (Files.isDirectory(file) || !Files.isDirectory(file.toAbsolutePath().resolveSibling("")))) {
+        if (file != null
+                && (Files.isDirectory(file)
+                        || !Files.isDirectory(file.toAbsolutePath().resolveSibling("")))) {
             throw new ConfigException("-o takes a file in a folder that exists, and " + file + " is not one");
         }
         export.check(source);

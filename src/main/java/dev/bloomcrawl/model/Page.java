@@ -17,13 +17,15 @@ public interface Page extends StoredPage {
     int depth();
 
     @Override
-    @Nullable String referrer();
+    @Nullable
+    String referrer();
 
     @Override
     int status();
 
     @Override
-    @Nullable FetchError error();
+    @Nullable
+    FetchError error();
 
     /** Returns the last value of a response header, or null. The name's case does not matter. */
     @Nullable

@@ -16,19 +16,22 @@ public interface StoredPage {
     int depth();
 
     /** Returns the URL at which it was found, or null for a seed. */
-    @Nullable String referrer();
+    @Nullable
+    String referrer();
 
     /** Returns the HTTP status, or zero if no response came. */
     int status();
 
     /** Returns why there is no whole, readable answer, or null if there is one. */
-    @Nullable FetchError error();
+    @Nullable
+    FetchError error();
 
     /** Returns whether a limit, such as {@code limits.max_body}, or a failure cut it short. */
     boolean isTruncated();
 
     /** Returns the absolute target of a redirect, or null if it is none. */
-    @Nullable String location();
+    @Nullable
+    String location();
 
     /** Returns its title, or the empty string if it has none. */
     String title();
@@ -52,7 +55,8 @@ public interface StoredPage {
     Change change();
 
     /** Returns the URL of the page that has the same content, or null. It needs {@code dedup.pages}. */
-    @Nullable String duplicateOf();
+    @Nullable
+    String duplicateOf();
 
     /** Returns whether its title, links and content are as a browser's scripts left them. */
     boolean isRendered();

@@ -1,7 +1,6 @@
 package dev.bloomcrawl.pipeline;
 
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.feature.content.Documents;
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.BodyRule.Need;
 import dev.bloomcrawl.pipeline.parse.ContentKind;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 record BodyDownloadPolicy(Settings settings, boolean seed, boolean wanted, boolean compared, boolean kept)
         implements BodyRule {
-
 
     /** An image that was first seen as a link is not queued again when a page embeds it, so its type must decide. */
     boolean wants(@Nullable String contentType) {

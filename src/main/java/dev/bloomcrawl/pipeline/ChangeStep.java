@@ -1,29 +1,26 @@
 package dev.bloomcrawl.pipeline;
 
-import dev.bloomcrawl.core.store.MetadataKey.Topic;
-
-import dev.bloomcrawl.pipeline.page.Field;
-import dev.bloomcrawl.base.url.Fingerprint;
-import dev.bloomcrawl.core.store.Gap;
-import dev.bloomcrawl.base.url.HttpStatus;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.bloomcrawl.core.store.QueuedUrl;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.bloomcrawl.base.text.Json;
-import dev.bloomcrawl.pipeline.page.PageRecord;
-import dev.bloomcrawl.model.Change;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.HttpStatus;
 import dev.bloomcrawl.core.store.FetchHistory;
-import java.util.Map;
+import dev.bloomcrawl.core.store.Gap;
+import dev.bloomcrawl.core.store.MetadataKey.Topic;
+import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.model.Change;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageRecord;
+import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells whether a URL has changed since the last pass, by what the crawl keeps of it, and prepares what the store remembers for the next. It is the last step. */
 public final class ChangeStep implements Step {
-private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
+    private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
 
     /** A session's token or a cache's stamp, in the query of a Markdown link. */
     private static final Pattern TOKEN = Pattern.compile(
@@ -35,15 +32,22 @@ private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
         FetchHistory before = visit.before;
         if (visit.entry.kind().hasLine()) {
             boolean confirmed = before != null && page.status() == 304;
-            FetchHistory now = before != null && confirmed ? before.confirmed(visit.entry.kind().isEmbedded()) : historyOf(visit);
+            FetchHistory now = before != null && confirmed
+                    ? before.confirmed(visit.entry.kind().isEmbedded())
+                    : historyOf(visit);
             visit.history = now;
             if (visit.policy.pass > 1) {
                 visit.set(Field.PASS, visit.policy.pass);
-                visit.set(Field.CHANGE, (before == null ? Change.NEW : confirmed ? Change.SAME : compare(before, now, visit)).label());
+                visit.set(
+                        Field.CHANGE,
+                        (before == null ? Change.NEW : confirmed ? Change.SAME : compare(before, now, visit)).label());
             }
-        } else if (visit.entry.kind() == QueuedUrl.Kind.REVISIT && !visit.entry.chain().isEmpty() && !page.has(Field.ERROR)) {
+        } else if (visit.entry.kind() == QueuedUrl.Kind.REVISIT
+                && !visit.entry.chain().isEmpty()
+                && !page.has(Field.ERROR)) {
             // A URL that a redirect led back to gets no second line, but an audit must know how the round trip ended.
-            visit.onCommit(commit -> commit.put(Topic.SECOND_ANSWER.of(visit.fingerprint.hex()), page.status() + " " + page.text(Field.LOCATION)));
+            visit.onCommit(commit -> commit.put(
+                    Topic.SECOND_ANSWER.of(visit.fingerprint.hex()), page.status() + " " + page.text(Field.LOCATION)));
         }
         return Next.proceed(visit);
     }
@@ -58,8 +62,21 @@ private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
         }
         int status = page.has(Field.ERROR) || page.challenge() ? 0 : page.status();
         RenderedPage rendered = visit.rendered();
-        long digest = page.has(Field.LOCATION) ? Fingerprint.of(page.text(Field.LOCATION)).low() : status / 100 != 2 ? 0 : rendered != null ? rendered.html().digest() : visit.response.digest();
-        return new FetchHistory(0, -1, status, visit.entry.kind().isEmbedded(), false, visit.policy.extractionSettingsHash(visit.own), digest, page.length(), validator(visit, "ETag"), validator(visit, "Last-Modified"), visit.gaps);
+        long digest = page.has(Field.LOCATION)
+                ? Fingerprint.of(page.text(Field.LOCATION)).low()
+                : status / 100 != 2 ? 0 : rendered != null ? rendered.html().digest() : visit.response.digest();
+        return new FetchHistory(
+                0,
+                -1,
+                status,
+                visit.entry.kind().isEmbedded(),
+                false,
+                visit.policy.extractionSettingsHash(visit.own),
+                digest,
+                page.length(),
+                validator(visit, "ETag"),
+                validator(visit, "Last-Modified"),
+                visit.gaps);
     }
 
     /** Returns an ETag or Last-Modified value. One that is not ASCII is dropped, as it could not be sent back unchanged. */
@@ -67,11 +84,15 @@ private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
         PageRecord page = visit.page();
         // Keep none for rendered pages or copies: their data or their original can change while their HTML does not.
         // A page that was cut short must come whole once the limit is raised.
-        String value = page.isGood() && !page.isRendered() && page.duplicateOf() == null && !page.isTruncated() ? visit.response.header(header) : null;
+        String value = page.isGood() && !page.isRendered() && page.duplicateOf() == null && !page.isTruncated()
+                ? visit.response.header(header)
+                : null;
         return value != null && VALIDATOR.matcher(value).matches() ? value : null;
     }
 
-    private static Change compare(FetchHistory before, FetchHistory now, Visit visit) { if (HttpStatus.isGone(now.status())) { return HttpStatus.isGone(before.status()) ? Change.SAME : Change.GONE;
+    private static Change compare(FetchHistory before, FetchHistory now, Visit visit) {
+        if (HttpStatus.isGone(now.status())) {
+            return HttpStatus.isGone(before.status()) ? Change.SAME : Change.GONE;
         }
         boolean same;
         if (now.status() != before.status() || now.status() == 0 || now.status() >= 400) {
@@ -90,17 +111,20 @@ private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
     /** Compares the text, Markdown and fields that both versions have. If they share none, the bodies have decided. */
     private static boolean keepsTheSame(Visit visit) {
         PageRecord page = visit.page();
-        List<Field> kept = Stream.of(Field.TEXT, Field.MARKDOWN, Field.FIELDS).filter(page::has).toList();
+        List<Field> kept = Stream.of(Field.TEXT, Field.MARKDOWN, Field.FIELDS)
+                .filter(page::has)
+                .toList();
         if (kept.isEmpty()) {
-            return page.has(Field.DUPLICATE_OF) && Objects.equals(page.duplicateOf(), visit.earlierPage().duplicateOf());
+            return page.has(Field.DUPLICATE_OF)
+                    && Objects.equals(page.duplicateOf(), visit.earlierPage().duplicateOf());
         }
         PageRecord earlier = visit.earlierPage();
         List<Field> shared = kept.stream().filter(earlier::has).toList();
-        return !shared.isEmpty() && shared.stream().allMatch(field -> comparable(page, field).equals(comparable(earlier, field)));
+        return !shared.isEmpty()
+                && shared.stream().allMatch(field -> comparable(page, field).equals(comparable(earlier, field)));
     }
 
-    private static String comparable(PageRecord page, Field field) { return TOKEN.matcher(Json.text(requireNonNull(page.get(field)))).replaceAll("$1");
+    private static String comparable(PageRecord page, Field field) {
+        return TOKEN.matcher(Json.text(requireNonNull(page.get(field)))).replaceAll("$1");
     }
-
-
 }

@@ -2,8 +2,8 @@ package dev.bloomcrawl.pipeline;
 
 import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import java.util.Objects;
 import dev.bloomcrawl.pipeline.parse.RobotsTags;
+import java.util.Objects;
 
 /** Takes what a page says about itself in its head and its headers: title, charset, canonical URL and robots tags. */
 public final class HeadStep implements Step {

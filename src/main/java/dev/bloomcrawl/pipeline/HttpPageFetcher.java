@@ -1,18 +1,17 @@
 package dev.bloomcrawl.pipeline;
 
 import dev.bloomcrawl.core.frontier.Lease;
-
-import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.core.store.FetchHistory;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Gets a page with one HTTP request. In a later pass, it asks only for a page that has changed. */
-public record HttpPageFetcher(WorkerContext context, RetryingFetcher requests, RobotsHandler robots) implements PageFetcher {
+public record HttpPageFetcher(WorkerContext context, RetryingFetcher requests, RobotsHandler robots)
+        implements PageFetcher {
     @Override
     public Next<Visit> fetch(PageRequest request) {
-        return requests.ask(request.lease(), conditions(request), request.bodies(), request.own()).then(response -> Next.proceed(new Visit(context, request, response)));
+        return requests.ask(request.lease(), conditions(request), request.bodies(), request.own())
+                .then(response -> Next.proceed(new Visit(context, request, response)));
     }
 
     @Override

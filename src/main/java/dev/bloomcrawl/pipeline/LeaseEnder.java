@@ -1,19 +1,19 @@
 package dev.bloomcrawl.pipeline;
 
-import java.util.ArrayList;
-import dev.bloomcrawl.core.store.CommitLog;
-import dev.bloomcrawl.core.store.Totals.Count;
-import java.time.Duration;
 import dev.bloomcrawl.core.frontier.Frontier;
-import dev.bloomcrawl.core.store.HeldUrl;
-import dev.bloomcrawl.core.store.QueuedUrl.Hop;
-import org.apache.commons.io.IOUtils;
 import dev.bloomcrawl.core.frontier.Lease;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import dev.bloomcrawl.core.store.CommitLog;
+import dev.bloomcrawl.core.store.HeldUrl;
 import dev.bloomcrawl.core.store.OutputLine;
 import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Hop;
+import dev.bloomcrawl.core.store.Totals.Count;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.io.IOUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Applies an {@link Outcome} to the commit log and then to the frontier. No other class ends a lease, so each ends once. */
 record LeaseEnder(WorkerContext context) {
@@ -83,7 +83,9 @@ record LeaseEnder(WorkerContext context) {
             return;
         }
         LOG.info("will retry {} after {}", lease.url(), retry.cause());
-        long wait = Math.max(context.firstRetryWait().toNanos() << Math.min(lease.attempts(), 20), retry.leastWait().toNanos());
+        long wait = Math.max(
+                context.firstRetryWait().toNanos() << Math.min(lease.attempts(), 20),
+                retry.leastWait().toNanos());
         long nextTry = context.clock().now() + Math.min(wait, LONGEST_RETRY_WAIT.toNanos());
         if (lease.purpose() == Lease.Purpose.ROBOTS) {
             frontier.robotsFailed(lease, nextTry);

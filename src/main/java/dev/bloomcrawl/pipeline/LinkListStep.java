@@ -1,14 +1,14 @@
 package dev.bloomcrawl.pipeline;
 
+import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.system.CharBudget;
-import java.util.function.Consumer;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.base.url.WebUrl;
+import java.util.function.Consumer;
 
 /** Gives a page its {@code links} field, for {@code output.links}. */
 public record LinkListStep(Settings settings) implements Step {

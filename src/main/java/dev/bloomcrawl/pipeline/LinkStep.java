@@ -1,17 +1,18 @@
 package dev.bloomcrawl.pipeline;
 
-import dev.bloomcrawl.pipeline.parse.ContentKind;
-import dev.bloomcrawl.pipeline.parse.CssLinks;
-import dev.bloomcrawl.core.store.HeldUrl;
-import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.core.shard.LinkIntake;
-import dev.bloomcrawl.core.store.QueuedUrl;
-import java.util.Set;
+import static java.util.Objects.requireNonNull;
+
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
-import static java.util.Objects.requireNonNull;
+import dev.bloomcrawl.core.shard.LinkIntake;
+import dev.bloomcrawl.core.store.HeldUrl;
+import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
+import dev.bloomcrawl.pipeline.parse.ContentKind;
+import dev.bloomcrawl.pipeline.parse.CssLinks;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import java.util.Set;
 
 /** Offers a page's links to the crawl, and with {@code scope.assets} what it embeds. All are in the log when it returns. */
 public record LinkStep(Settings settings) implements Step {
@@ -24,7 +25,8 @@ public record LinkStep(Settings settings) implements Step {
         if (visit.isReadable() && visit.response.status() < 400) {
             boolean ownsLinks = visit.ownsLinks();
             // The assets go first, so a URL that is also a link becomes an asset.
-            boolean embeds = settings.scope().assets() && (visit.html() == null || ownsLinks || visit.entry.kind().isFrame());
+            boolean embeds = settings.scope().assets()
+                    && (visit.html() == null || ownsLinks || visit.entry.kind().isFrame());
             boolean whole = !embeds || offerEmbedded(visit);
             whole &= !ownsLinks || forbidsFollowing(visit) || offerLinks(visit);
             if (!whole) {
@@ -32,7 +34,10 @@ public record LinkStep(Settings settings) implements Step {
             }
         }
         QueuedUrl entry = visit.entry;
-        if (!visit.own && entry.kind() == Kind.PAGE && visit.page().status() / 100 == 2 && ContentKind.of(visit.response.contentType()) != ContentKind.MEDIA) {
+        if (!visit.own
+                && entry.kind() == Kind.PAGE
+                && visit.page().status() / 100 == 2
+                && ContentKind.of(visit.response.contentType()) != ContentKind.MEDIA) {
             // This outward page was only checked. A wider scope will need its links.
             QueuedUrl again = QueuedUrl.of(entry.url(), Kind.REVISIT, entry.depth(), entry.referrer());
             visit.onCommit(commit -> commit.hold(new HeldUrl(SkipReason.SCOPE, visit.fingerprint, true, again)));
@@ -41,20 +46,25 @@ public record LinkStep(Settings settings) implements Step {
     }
 
     private boolean forbidsFollowing(Visit visit) {
-        return requireNonNull(visit.get(HeadStep.ROBOTS_TAGS)).nofollow() && settings.politeness().robots() && !visit.response.isLocal();
+        return requireNonNull(visit.get(HeadStep.ROBOTS_TAGS)).nofollow()
+                && settings.politeness().robots()
+                && !visit.response.isLocal();
     }
 
     /** Returns false if a limit left some out. */
     private static boolean offerLinks(Visit visit) {
         LinkIntake.Links links = start(visit, Kind.PAGE);
         Set<WebUrl> unsafe = visit.get(UNSAFE_LINKS);
-        boolean whole = visit.forEachLink(unsafe == null ? links : link -> {
-            if (unsafe.contains(link.withoutRoute())) {
-                links.holdAsUnsafe(link);
-            } else {
-                links.accept(link);
-            }
-        });
+        boolean whole = visit.forEachLink(
+                unsafe == null
+                        ? links
+                        : link -> {
+                            if (unsafe.contains(link.withoutRoute())) {
+                                links.holdAsUnsafe(link);
+                            } else {
+                                links.accept(link);
+                            }
+                        });
         links.flush();
         return whole;
     }
@@ -70,7 +80,8 @@ public record LinkStep(Settings settings) implements Step {
             whole = html.forEachAsset(assets);
             Kind kind = visit.own ? Kind.FRAME : Kind.INNER_FRAME;
             html.forEachFrame(url -> {
-                QueuedUrl frame = QueuedUrl.of(url, kind, entry.depth() + 1, entry.url().toString());
+                QueuedUrl frame =
+                        QueuedUrl.of(url, kind, entry.depth() + 1, entry.url().toString());
                 // One that the scope lets in is an ordinary link of an own page.
                 if (visit.own ? visit.policy.refusalAsPage(frame) != null : entry.kind() == Kind.FRAME) {
                     visit.intake.offer(frame);

@@ -1,16 +1,16 @@
 package dev.bloomcrawl.pipeline;
 
-import java.io.Closeable;
-import dev.bloomcrawl.core.store.Commit;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.bloomcrawl.core.store.QueuedUrl.Hop;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.bloomcrawl.core.store.OutputLine;
-import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.Commit;
+import dev.bloomcrawl.core.store.OutputLine;
+import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Hop;
+import java.io.Closeable;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** How a lease ends. Whatever serves a lease returns one, and only {@link LeaseEnder} applies it. */
 public sealed interface Outcome {

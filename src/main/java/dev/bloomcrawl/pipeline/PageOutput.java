@@ -1,14 +1,12 @@
 package dev.bloomcrawl.pipeline;
 
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.Commit;
+import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.page.PageRecord;
-
-import dev.bloomcrawl.fetch.FetchResult;
-import dev.bloomcrawl.core.store.Commit;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** Takes each page before it is committed. Called on worker threads. */
@@ -29,7 +27,9 @@ public interface PageOutput {
             throws IOException {}
 
     /** Returns the committed line at an offset, or one without fields if this output does not keep lines. */
-    default PageRecord lineAt(long offset) { return PageRecord.NONE; }
+    default PageRecord lineAt(long offset) {
+        return PageRecord.NONE;
+    }
 
     /** Returns an output that gives each page to several others, in order. */
     static PageOutput allOf(List<? extends PageOutput> outputs) {

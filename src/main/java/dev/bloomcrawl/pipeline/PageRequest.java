@@ -1,11 +1,10 @@
 package dev.bloomcrawl.pipeline;
 
-import java.util.function.Function;
-import dev.bloomcrawl.pipeline.parse.TreeNeed;
-
-import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.core.frontier.Lease;
 import dev.bloomcrawl.core.store.FetchHistory;
+import dev.bloomcrawl.fetch.BodyRule;
+import dev.bloomcrawl.pipeline.parse.TreeNeed;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,4 +15,5 @@ import org.jspecify.annotations.Nullable;
  * @param bodies says whether its body is downloaded
  * @param treeNeed says what the steps will need of its tree
  */
-public record PageRequest(Lease lease, boolean own, @Nullable FetchHistory before, BodyRule bodies, Function<Visit, TreeNeed> treeNeed) {}
+public record PageRequest(
+        Lease lease, boolean own, @Nullable FetchHistory before, BodyRule bodies, Function<Visit, TreeNeed> treeNeed) {}

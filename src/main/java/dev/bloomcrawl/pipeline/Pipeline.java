@@ -1,24 +1,24 @@
 package dev.bloomcrawl.pipeline;
 
-import dev.bloomcrawl.fetch.BodyRule;
-import java.util.Collections;
-import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.frontier.Lease;
+import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.store.CrawlMetadata;
 import dev.bloomcrawl.core.store.FetchHistory;
+import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Kind;
+import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.pipeline.page.Field;
-import dev.bloomcrawl.core.frontier.Lease;
+import dev.bloomcrawl.pipeline.page.PageRecord;
+import dev.bloomcrawl.pipeline.parse.SitemapReader;
+import dev.bloomcrawl.pipeline.parse.TreeNeed;
+import java.util.Collections;
 import java.util.List;
+import org.apache.commons.io.function.Uncheck;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import dev.bloomcrawl.pipeline.page.PageRecord;
-import dev.bloomcrawl.core.store.QueuedUrl;
-import dev.bloomcrawl.pipeline.parse.SitemapReader;
-import dev.bloomcrawl.base.url.SkipReason;
-import dev.bloomcrawl.pipeline.parse.TreeNeed;
-import org.apache.commons.io.function.Uncheck;
-import dev.bloomcrawl.core.scope.UrlPolicy;
-import dev.bloomcrawl.base.url.WebUrl;
-import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 
 /**
  * Serves one lease. Each stage hands its value to the next, or returns the {@link Outcome} that ends the lease. Thread-safe.
@@ -53,15 +53,20 @@ public final class Pipeline {
 
     /** Serves a lease and ends it. If this throws, the crawl must stop. */
     public void serve(Lease lease) {
-        ender.end(lease, switch (lease.purpose()) {
-            case ROBOTS -> robots.fetch(lease);
-            case PROBE -> fetcher.probe(lease);
-            case QUEUED_URL -> applyRules(lease).then(fetcher::fetch).finish(visit -> {
-                try (visit) {
-                    return sitemaps.readIfSitemap(lease, visit).then(page -> runSteps(lease, page)).finish(page -> store(lease, page));
-                }
-            });
-        });
+        ender.end(
+                lease,
+                switch (lease.purpose()) {
+                    case ROBOTS -> robots.fetch(lease);
+                    case PROBE -> fetcher.probe(lease);
+                    case QUEUED_URL ->
+                        applyRules(lease).then(fetcher::fetch).finish(visit -> {
+                            try (visit) {
+                                return sitemaps.readIfSitemap(lease, visit)
+                                        .then(page -> runSteps(lease, page))
+                                        .finish(page -> store(lease, page));
+                            }
+                        });
+                });
     }
 
     /** The rules are applied again, as the user may have narrowed them since the URL was queued. */
@@ -75,7 +80,9 @@ public final class Pipeline {
         if (refusal != null) {
             return Next.end(refuse(lease, refusal));
         }
-        FetchHistory before = policy.pass > 1 && entry.kind().hasLine() ? context.shard().store.history(policy.fingerprint(entry.url(), entry.kind())) : null;
+        FetchHistory before = policy.pass > 1 && entry.kind().hasLine()
+                ? context.shard().store.history(policy.fingerprint(entry.url(), entry.kind()))
+                : null;
         for (Step step : before == null && needsRequest ? steps : List.<Step>of()) {
             SkipReason rule = step.refusal(entry);
             if (rule != null) {
@@ -83,7 +90,14 @@ public final class Pipeline {
             }
         }
         boolean own = entry.kind() != Kind.SITEMAP && policy.isOwn(entry);
-        BodyRule bodies = entry.kind() == Kind.SITEMAP ? SITEMAP_BODIES : new BodyDownloadPolicy(policy.settings, entry.depth() == 0, own || entry.kind().isEmbedded(), before != null && !before.hasValidator(), context.output().wantsBodies());
+        BodyRule bodies = entry.kind() == Kind.SITEMAP
+                ? SITEMAP_BODIES
+                : new BodyDownloadPolicy(
+                        policy.settings,
+                        entry.depth() == 0,
+                        own || entry.kind().isEmbedded(),
+                        before != null && !before.hasValidator(),
+                        context.output().wantsBodies());
         return Next.proceed(new PageRequest(lease, own, before, bodies, this::treeNeed));
     }
 
@@ -91,8 +105,11 @@ public final class Pipeline {
     private Outcome refuse(Lease lease, SkipReason reason) {
         QueuedUrl entry = lease.entry();
         WebUrl plain = policy.withoutIgnoredParameters(entry.url());
-        QueuedUrl respelled = plain == null ? null : entry.redirectedTo(plain, entry.kind(), entry.referrer(), entry.chain());
-        return respelled != null && robots.refusal(lease, respelled) == null ? Outcome.Redirect.to(respelled, Outcome.NO_CHANGES) : new Outcome.Hold(reason, Outcome.NO_CHANGES);
+        QueuedUrl respelled =
+                plain == null ? null : entry.redirectedTo(plain, entry.kind(), entry.referrer(), entry.chain());
+        return respelled != null && robots.refusal(lease, respelled) == null
+                ? Outcome.Redirect.to(respelled, Outcome.NO_CHANGES)
+                : new Outcome.Hold(reason, Outcome.NO_CHANGES);
     }
 
     private TreeNeed treeNeed(Visit visit) {
@@ -129,7 +146,10 @@ public final class Pipeline {
         }
         visit.onCommit(commit -> {
             commit.totals().add(Count.BODY_BYTES, Math.max(0, page.length()));
-            commit.totals().add(Count.CHALLENGES, page.challenge() && visit.entry.kind().hasLine() ? 1 : 0);
+            commit.totals()
+                    .add(
+                            Count.CHALLENGES,
+                            page.challenge() && visit.entry.kind().hasLine() ? 1 : 0);
         });
         return new Outcome.Done(visit.entry.chain(), visit.line(), visit::addTo);
     }

@@ -1,13 +1,10 @@
 package dev.bloomcrawl.pipeline;
 
-import dev.bloomcrawl.pipeline.page.Field;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.frontier.Frontier;
 import dev.bloomcrawl.core.frontier.Lease;
-import dev.bloomcrawl.model.FetchError;
-import dev.bloomcrawl.pipeline.page.PageRecord;
 import dev.bloomcrawl.core.scope.Scope;
 import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.shard.LinkIntake;
@@ -16,12 +13,13 @@ import dev.bloomcrawl.core.store.FetchHistory;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Hop;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
-import dev.bloomcrawl.base.url.Fingerprint;
-import dev.bloomcrawl.base.url.SkipReason;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.model.FetchError;
+import dev.bloomcrawl.pipeline.page.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,10 +37,9 @@ final class RedirectHandler {
     private final LinkIntake intake;
     private final RobotsHandler robots;
     private final SitemapHandler sitemaps;
-    
 
     RedirectHandler(WorkerContext context, RobotsHandler robots, SitemapHandler sitemaps) {
-        
+
         this.policy = context.policy();
         this.shard = context.shard();
         this.intake = context.intake();
@@ -78,18 +75,26 @@ final class RedirectHandler {
         List<Hop> chain = new ArrayList<>(entry.chain());
         chain.add(new Hop(entry.url(), entry.referrer(), visit.line()));
         if (visit.page().has(Field.ERROR)) {
-            return entry.kind() == Kind.SITEMAP ? sitemaps.giveUp(lease, visit.page().text(Field.ERROR_DETAIL)) : new Outcome.Done(chain, null, visit::addTo);
+            return entry.kind() == Kind.SITEMAP
+                    ? sitemaps.giveUp(lease, visit.page().text(Field.ERROR_DETAIL))
+                    : new Outcome.Done(chain, null, visit::addTo);
         }
         List<Integer> earlier = hopsTo(target, visit);
-        return earlier.isEmpty() ? goOn(lease, visit, chain, target) : goBack(lease, visit, chain, earlier.get(0), target);
+        return earlier.isEmpty()
+                ? goOn(lease, visit, chain, target)
+                : goBack(lease, visit, chain, earlier.get(0), target);
     }
 
     /** Returns the places in a chain at which it asked for a URL. The present request is the last place. */
     private List<Integer> hopsTo(WebUrl target, Visit visit) {
         QueuedUrl entry = visit.entry;
         Fingerprint wanted = policy.fingerprint(target, entry.kind());
-        List<WebUrl> asked = Stream.concat(entry.chain().stream().map(Hop::url), Stream.of(entry.url())).toList();
-        return IntStream.range(0, asked.size()).filter(i -> policy.fingerprint(asked.get(i), entry.kind()).equals(wanted)).boxed().toList();
+        List<WebUrl> asked = Stream.concat(entry.chain().stream().map(Hop::url), Stream.of(entry.url()))
+                .toList();
+        return IntStream.range(0, asked.size())
+                .filter(i -> policy.fingerprint(asked.get(i), entry.kind()).equals(wanted))
+                .boxed()
+                .toList();
     }
 
     /** For a lease whose chain owes more lines than the page limits now allow. It writes those that fit. */
@@ -127,10 +132,13 @@ final class RedirectHandler {
         }
     }
 
-    private Outcome goOn(Lease lease, Visit visit, List<Hop> chain, WebUrl target) { QueuedUrl entry = lease.entry(); Fingerprint fingerprint = policy.fingerprint(target, entry.kind());
+    private Outcome goOn(Lease lease, Visit visit, List<Hop> chain, WebUrl target) {
+        QueuedUrl entry = lease.entry();
+        Fingerprint fingerprint = policy.fingerprint(target, entry.kind());
         Kind kind = kindOfTarget(entry);
         if (target.hasOriginOf(entry.url()) && mayLeadBack(visit, fingerprint)) {
-            return Outcome.Redirect.to(entry.redirectedTo(target, Kind.REVISIT, entry.url().toString(), chain), visit::addTo);
+            return Outcome.Redirect.to(
+                    entry.redirectedTo(target, Kind.REVISIT, entry.url().toString(), chain), visit::addTo);
         }
         String referrer = entry.url().toString();
         QueuedUrl next = entry.redirectedTo(target, kind, referrer, chain);
@@ -138,11 +146,12 @@ final class RedirectHandler {
                 && intake.refusal(next) == null
                 && (kind == Kind.SITEMAP || shard.frontier.reserveLine(lease))) {
             // The rewrite must be one change with the admission, or a crash could leave a URL seen and not queued.
-            if (shard.seen.admit(fingerprint, Outcome.Redirect.to(next, visit::addTo).changes())) {
+            if (shard.seen.admit(
+                    fingerprint, Outcome.Redirect.to(next, visit::addTo).changes())) {
                 return new Outcome.Redirect(next, Outcome.NO_CHANGES);
             }
         }
-SkipReason refusal = intake.offer(entry.redirectedTo(target, kind, referrer, withoutLines(chain)));
+        SkipReason refusal = intake.offer(entry.redirectedTo(target, kind, referrer, withoutLines(chain)));
         if (refusal == SkipReason.SCOPE && entry.depth() == 0) {
             WebUrl seed = chain.get(0).url();
             LOG.warn(
@@ -163,8 +172,6 @@ SkipReason refusal = intake.offer(entry.redirectedTo(target, kind, referrer, wit
                 visit.before != null && visit.before.status() / 100 == 2 ? shard.store.history(target) : null;
         return known != null && known.status() / 100 == 3;
     }
-
-
 
     private static Kind kindOfTarget(QueuedUrl entry) {
         return entry.kind() == Kind.REVISIT ? Kind.PAGE : entry.kind();

@@ -1,8 +1,14 @@
 package dev.bloomcrawl.pipeline;
 
 import dev.bloomcrawl.base.url.HttpStatus;
-import java.util.Optional;
-
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.frontier.Evidence;
+import dev.bloomcrawl.core.frontier.Frontier;
+import dev.bloomcrawl.core.frontier.Lease;
+import dev.bloomcrawl.core.frontier.Lease.Purpose;
+import dev.bloomcrawl.core.shard.Shard;
+import dev.bloomcrawl.core.store.MetadataKey.Topic;
+import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.fetch.Attempt;
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.Failure;
@@ -10,38 +16,19 @@ import dev.bloomcrawl.fetch.Failure.Outlook;
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.fetch.Fetcher;
-import dev.bloomcrawl.core.frontier.Evidence;
-import dev.bloomcrawl.core.frontier.Frontier;
-import dev.bloomcrawl.core.frontier.Lease;
-import dev.bloomcrawl.core.frontier.Lease.Purpose;
 import dev.bloomcrawl.model.FetchError;
-import dev.bloomcrawl.core.shard.Shard;
-import dev.bloomcrawl.core.store.MetadataKey.Topic;
-import dev.bloomcrawl.core.store.QueuedUrl;
-import dev.bloomcrawl.core.store.QueuedUrl.Kind;
-import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Sends the one request of a lease, and judges whether its answer is final. It never waits. */
 public final class RetryingFetcher {
 
-
-
     /** A cache in front of the site would hide that it is down. */
     private static final Map<String, String> PROBE_HEADERS = Map.of("Cache-Control", "no-cache");
-
-
-
-
 
     private final WorkerContext context;
     final Fetcher fetcher;
@@ -82,7 +69,9 @@ public final class RetryingFetcher {
         if (evidence == Evidence.GOOD_PAGE && !lease.goodPageIsSaved()) {
             shard.log.put(Topic.ANSWERED.of(lease.origin()), lease.url().toString());
         }
-        Optional<Outcome> early = outlookOf(response) == Outlook.STALE_CONNECTION ? Optional.of(new Outcome.GiveBack(true)) : obeyRefusal(lease, response);
+        Optional<Outcome> early = outlookOf(response) == Outlook.STALE_CONNECTION
+                ? Optional.of(new Outcome.GiveBack(true))
+                : obeyRefusal(lease, response);
         if (early.isPresent()) {
             response.close();
             return Next.end(early.get());
@@ -94,23 +83,18 @@ public final class RetryingFetcher {
         // At least the last try must reach the resolver, and not the JVM's memory of its failure.
         Failure failure = response.failure();
         boolean waitsForDns = failure != null && failure.error() == FetchError.DNS && lease.attempts() == retries - 1;
-        return Next.end(new Outcome.Retry(response.outcome(), response, lastTry, waitsForDns ? fetcher.dnsFailureCacheTime() : Duration.ZERO));
+        return Next.end(new Outcome.Retry(
+                response.outcome(), response, lastTry, waitsForDns ? fetcher.dnsFailureCacheTime() : Duration.ZERO));
     }
-
-
-
-
-
-
-
-
 
     /** Asks for a URL only to learn whether its origin is up. */
     Outcome probe(Lease lease, WebUrl url) {
         return send(lease, url, PROBE_HEADERS, BodyRule.NONE).finish(response -> {
             try (response) {
                 Evidence evidence = evidenceOf(lease, response, false);
-                lease.showed(evidence == Evidence.NONE && response.status() != 0 ? Evidence.UP : evidence, response.outcome());
+                lease.showed(
+                        evidence == Evidence.NONE && response.status() != 0 ? Evidence.UP : evidence,
+                        response.outcome());
                 return obeyRefusal(lease, response).orElse(Outcome.GIVE_BACK);
             }
         });
@@ -120,7 +104,8 @@ public final class RetryingFetcher {
     private Next<FetchResult> send(Lease lease, WebUrl url, Map<String, String> headers, BodyRule rule) {
         FetchResult response;
         try {
-            if (lease.needsAddress() && !shard.frontier.enterServer(lease, fetcher.addressOf(url))) { return Next.end(Outcome.GIVE_BACK);
+            if (lease.needsAddress() && !shard.frontier.enterServer(lease, fetcher.addressOf(url))) {
+                return Next.end(Outcome.GIVE_BACK);
             }
             // The connection that failed may still be in the pool.
             boolean newConnection = lease.needsNewConnection() || lease.attempts() > 0;
@@ -130,7 +115,8 @@ public final class RetryingFetcher {
             response = fetcher.unresolved(e);
         }
         lease.asked(response.status() != 0, response.failure() == null && !response.isOverloaded());
-        report(lease, url, response); return Next.proceed(response);
+        report(lease, url, response);
+        return Next.proceed(response);
     }
 
     private void report(Lease lease, WebUrl url, FetchResult response) {
@@ -158,7 +144,11 @@ public final class RetryingFetcher {
             }
             if (pause.compareTo(Frontier.LONGEST_WAIT) > 0) {
                 // The URL goes to the end, or it would park the origin at the start of every run.
-                return Optional.of(new Outcome.Park(cause + "ten minutes", lease.purpose() == Purpose.QUEUED_URL ? commit -> commit.moveToEnd(lease.entry()) : Outcome.NO_CHANGES));
+                return Optional.of(new Outcome.Park(
+                        cause + "ten minutes",
+                        lease.purpose() == Purpose.QUEUED_URL
+                                ? commit -> commit.moveToEnd(lease.entry())
+                                : Outcome.NO_CHANGES));
             }
             shard.frontier.slowDown(lease, pause);
         }
@@ -172,8 +162,6 @@ public final class RetryingFetcher {
                 && context.settings().scope().checkExternal()
                 && !context.policy().scope.reaches(lease.url().host());
     }
-
-
 
     private static Evidence evidenceOf(Lease lease, FetchResult response, boolean ownPage) {
         Failure failure = response.failure();
@@ -205,8 +193,7 @@ public final class RetryingFetcher {
         boolean unsupported = (status == 501 || status == 505) && lease.purpose() != Purpose.ROBOTS;
         return response.botCheck() == null
                 && !lease.refreshesRobots()
-                && (outlookOf(response) == Outlook.MAY_PASS
-                        || (HttpStatus.mayPass(status) && !unsupported));
+                && (outlookOf(response) == Outlook.MAY_PASS || (HttpStatus.mayPass(status) && !unsupported));
     }
 
     private static @Nullable Outlook outlookOf(FetchResult response) {

@@ -1,10 +1,10 @@
 package dev.bloomcrawl.pipeline;
 
+import dev.bloomcrawl.base.url.HttpStatus;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.FetchResult;
-import dev.bloomcrawl.base.url.HttpStatus;
 import dev.bloomcrawl.fetch.RobotsRules;
-import dev.bloomcrawl.base.url.WebUrl;
 
 /** What one response to a request for robots.txt means, by RFC 9309. The queues and the side requests both go by it. */
 sealed interface RobotsAnswer {
@@ -27,6 +27,8 @@ sealed interface RobotsAnswer {
         }
         String location = response.redirect();
         WebUrl target = location == null ? null : url.resolve(location);
-        return target != null && redirects < MAX_REDIRECTS ? new Moved(target) : new Rules(RobotsRules.textOf(response.body()));
+        return target != null && redirects < MAX_REDIRECTS
+                ? new Moved(target)
+                : new Rules(RobotsRules.textOf(response.body()));
     }
 }

@@ -1,19 +1,18 @@
 package dev.bloomcrawl.pipeline;
 
-import dev.bloomcrawl.fetch.BodyRule;
-import dev.bloomcrawl.fetch.FetchResult;
-import dev.bloomcrawl.fetch.LruCache;
-import dev.bloomcrawl.fetch.RobotsRules;
+import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.frontier.Frontier;
 import dev.bloomcrawl.core.frontier.Lease;
-import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.shard.LinkIntake;
 import dev.bloomcrawl.core.shard.Shard;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
-import dev.bloomcrawl.base.url.SkipReason;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.fetch.LruCache;
+import dev.bloomcrawl.fetch.RobotsRules;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -27,13 +26,10 @@ import org.slf4j.LoggerFactory;
  */
 public final class RobotsHandler {
 
-
-
     /** From here on, a middling site takes days. */
     private static final Duration LONG_CRAWL_DELAY = Duration.ofSeconds(5);
 
     private static final Logger LOG = LoggerFactory.getLogger(RobotsHandler.class);
-
 
     private final UrlPolicy policy;
     private final Shard shard;
@@ -41,7 +37,11 @@ public final class RobotsHandler {
     private final LinkIntake intake;
     private final LruCache<RobotsRules> cache;
 
-    public RobotsHandler(WorkerContext context, RetryingFetcher requests) { this.policy = context.policy(); this.shard = context.shard(); this.requests = requests; this.intake = context.intake();
+    public RobotsHandler(WorkerContext context, RetryingFetcher requests) {
+        this.policy = context.policy();
+        this.shard = context.shard();
+        this.requests = requests;
+        this.intake = context.intake();
         this.cache = new LruCache<>(shard.memory.robotsCache());
     }
 
@@ -71,8 +71,6 @@ public final class RobotsHandler {
         return parse(origin, text);
     }
 
-
-
     /** Returns the URL for a probe. Its page may have been allowed only by an earlier run's rules. */
     WebUrl allowedProbe(Lease lease) {
         WebUrl robotsTxt = WebUrl.restore(lease.origin() + "/robots.txt");
@@ -85,11 +83,13 @@ public final class RobotsHandler {
     /** Serves a lease for robots.txt. */
     Outcome fetch(Lease lease) {
         String local = requests.fetcher.localRobotsTxt(lease.url().host());
-        return local != null ? learn(lease, local) : requests.ask(lease, Map.of(), RobotsAnswer.BODY, false).finish(response -> {
-            try (response) {
-                return use(lease, response);
-            }
-        });
+        return local != null
+                ? learn(lease, local)
+                : requests.ask(lease, Map.of(), RobotsAnswer.BODY, false).finish(response -> {
+                    try (response) {
+                        return use(lease, response);
+                    }
+                });
     }
 
     private Outcome use(Lease lease, FetchResult response) {
@@ -104,14 +104,20 @@ public final class RobotsHandler {
             LOG.info("keeping the rules of {} for now: {}", lease.url(), response.outcome());
             return new Outcome.RobotsKnown(null);
         }
-        return new Outcome.Park(((RobotsAnswer.Unreachable) answer).cause(), response.failure() == null ? Outcome.NO_CHANGES : commit -> commit.put(Topic.SILENT.of(lease.origin()), ""));
+        return new Outcome.Park(
+                ((RobotsAnswer.Unreachable) answer).cause(),
+                response.failure() == null
+                        ? Outcome.NO_CHANGES
+                        : commit -> commit.put(Topic.SILENT.of(lease.origin()), ""));
     }
 
     private Outcome learn(Lease lease, String text) {
         RobotsRules learned = remember(lease.origin(), text);
         Duration delay = learned.crawlDelay();
         if (delay.compareTo(Frontier.LONGEST_WAIT) > 0) {
-            return new Outcome.Park("robots.txt asks for a Crawl-delay of " + delay.toSeconds() + " s, over ten minutes", Outcome.NO_CHANGES);
+            return new Outcome.Park(
+                    "robots.txt asks for a Crawl-delay of " + delay.toSeconds() + " s, over ten minutes",
+                    Outcome.NO_CHANGES);
         }
 
         if (delay.compareTo(LONG_CRAWL_DELAY) >= 0

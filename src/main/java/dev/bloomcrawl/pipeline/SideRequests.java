@@ -1,7 +1,10 @@
 package dev.bloomcrawl.pipeline;
 
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.frontier.Frontier;
+import dev.bloomcrawl.core.frontier.Permit;
 import dev.bloomcrawl.core.scope.SignedInScope;
-
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.Failure;
 import dev.bloomcrawl.fetch.Failure.Outlook;
@@ -10,10 +13,6 @@ import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.fetch.Fetcher;
 import dev.bloomcrawl.fetch.LruCache;
 import dev.bloomcrawl.fetch.RobotsRules;
-import dev.bloomcrawl.core.frontier.Frontier;
-import dev.bloomcrawl.core.frontier.Permit;
-import dev.bloomcrawl.base.url.SkipReason;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Collections;
@@ -49,8 +48,6 @@ public final class SideRequests {
 
     private record RobotsFailure(long until, Refusal refusal) {}
 
-
-
     private final WorkerContext context;
     private final RobotsHandler robots;
     private final Frontier frontier;
@@ -64,7 +61,8 @@ public final class SideRequests {
     }
 
     /** Returns the result, which the caller closes. It follows no redirect. */
-    public FetchResult fetch(FetchRequest request, BodyRule bodies, Listener listener) throws Refusal, InterruptedException {
+    public FetchResult fetch(FetchRequest request, BodyRule bodies, Listener listener)
+            throws Refusal, InterruptedException {
         WebUrl url = request.url();
         if (context.policy().scope.isExcluded(url)) {
             throw new Refusal(SkipReason.EXCLUDED.description(), false);
@@ -127,9 +125,13 @@ public final class SideRequests {
             try (FetchResult response =
                     send(FetchRequest.get(url, Map.of()), RobotsAnswer.BODY, Duration.ZERO, listener)) {
                 RobotsAnswer answer = RobotsAnswer.of(url, redirects, response);
- if (answer instanceof RobotsAnswer.Rules rules) { return rules.text(); }
- if (answer instanceof RobotsAnswer.Unreachable unreachable) { throw new Refusal("on a host whose " + unreachable.cause(), true); }
-url = ((RobotsAnswer.Moved) answer).target();
+                if (answer instanceof RobotsAnswer.Rules rules) {
+                    return rules.text();
+                }
+                if (answer instanceof RobotsAnswer.Unreachable unreachable) {
+                    throw new Refusal("on a host whose " + unreachable.cause(), true);
+                }
+                url = ((RobotsAnswer.Moved) answer).target();
             }
         }
     }

@@ -1,11 +1,7 @@
 package dev.bloomcrawl.pipeline;
 
-import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.core.frontier.Lease;
-import dev.bloomcrawl.pipeline.parse.SitemapKind;
-import dev.bloomcrawl.pipeline.parse.SitemapReader;
 import dev.bloomcrawl.core.shard.LinkIntake;
-import dev.bloomcrawl.core.shard.Shard;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CrawlMetadata;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
@@ -13,6 +9,9 @@ import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.core.store.UnreadSitemap;
+import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.pipeline.parse.SitemapKind;
+import dev.bloomcrawl.pipeline.parse.SitemapReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -28,9 +27,13 @@ final class SitemapHandler {
     /** The protocol allows one; more are met, and an endless nest must stop. */
     private static final int MAX_NESTED_INDEXES = 5;
 
-    private final WorkerContext context; private final LinkIntake intake;
+    private final WorkerContext context;
+    private final LinkIntake intake;
 
-SitemapHandler(WorkerContext context) { this.context = context; this.intake = context.intake(); }
+    SitemapHandler(WorkerContext context) {
+        this.context = context;
+        this.intake = context.intake();
+    }
 
     /** Reads an answer as a sitemap if it is one, as a seed's may be too. Any other goes on. */
     Next<Visit> readIfSitemap(Lease lease, Visit visit) {
@@ -39,7 +42,12 @@ SitemapHandler(WorkerContext context) { this.context = context; this.intake = co
             return Next.proceed(visit);
         }
         if (response.status() / 100 == 2 && response.botCheck() == null) {
-            context.fetcher().gunzip(response, SitemapReader.MAX_BYTES, SitemapKind.PROLOGUE, start -> SitemapKind.of(start) != null);
+            context.fetcher()
+                    .gunzip(
+                            response,
+                            SitemapReader.MAX_BYTES,
+                            SitemapKind.PROLOGUE,
+                            start -> SitemapKind.of(start) != null);
             SitemapKind kind = SitemapKind.of(response.body().start(SitemapKind.PROLOGUE));
             if (kind != null) {
                 return Next.end(read(lease, response, kind));
@@ -49,7 +57,6 @@ SitemapHandler(WorkerContext context) { this.context = context; this.intake = co
         response.body().cutTo(context.settings().limits().maxBody());
         return Next.proceed(visit);
     }
-
 
     private Outcome read(Lease lease, FetchResult response, SitemapKind kind) {
         QueuedUrl entry = lease.entry();
@@ -74,13 +81,14 @@ SitemapHandler(WorkerContext context) { this.context = context; this.intake = co
     }
 
     /** For a lease that should have brought a sitemap, and did not. */
-Outcome refuse(Lease lease, FetchResult response) {
+    Outcome refuse(Lease lease, FetchResult response) {
         boolean succeeded = response.status() / 100 == 2 && response.failure() == null && response.botCheck() == null;
         return giveUp(lease, succeeded ? "it is not a sitemap" : response.outcome());
     }
 
     /** For a sitemap of which nothing was read. */
-Outcome giveUp(Lease lease, String cause) { return finish(lease, cause, Outcome.NO_CHANGES);
+    Outcome giveUp(Lease lease, String cause) {
+        return finish(lease, cause, Outcome.NO_CHANGES);
     }
 
     private static Outcome finish(Lease lease, @Nullable String fault, Consumer<Commit> more) {

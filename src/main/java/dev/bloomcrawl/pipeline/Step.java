@@ -1,9 +1,9 @@
 package dev.bloomcrawl.pipeline;
 
-import org.jspecify.annotations.Nullable;
-import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.pipeline.parse.TreeNeed;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that is taken from a page, or decided about it. The steps run in the order of their list, on every final

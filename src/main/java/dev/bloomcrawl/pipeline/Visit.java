@@ -1,46 +1,44 @@
 package dev.bloomcrawl.pipeline;
 
-import dev.bloomcrawl.base.url.FileTypes;
-
-import java.util.ArrayList;
-import dev.bloomcrawl.pipeline.parse.Assets;
-import dev.bloomcrawl.fetch.Body;
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.system.PageMemory;
+import dev.bloomcrawl.base.text.Timestamps;
 import dev.bloomcrawl.base.url.BoundedRegex;
-import java.nio.ByteBuffer;
-import dev.bloomcrawl.core.store.Commit;
-import java.util.function.Consumer;
-import dev.bloomcrawl.pipeline.parse.ContentKind;
-import dev.bloomcrawl.core.store.Totals.Count;
-import java.util.EnumSet;
-import dev.bloomcrawl.fetch.Failure;
-import dev.bloomcrawl.model.FetchError;
-import dev.bloomcrawl.core.store.FetchHistory;
-import dev.bloomcrawl.fetch.FetchResult;
-import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.base.url.FileTypes;
 import dev.bloomcrawl.base.url.Fingerprint;
-import dev.bloomcrawl.core.store.Gap;
-import java.util.HashMap;
-import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.shard.LinkIntake;
+import dev.bloomcrawl.core.store.Commit;
+import dev.bloomcrawl.core.store.FetchHistory;
+import dev.bloomcrawl.core.store.Gap;
+import dev.bloomcrawl.core.store.OutputLine;
+import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Kind;
+import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.fetch.Body;
+import dev.bloomcrawl.fetch.Failure;
+import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.model.FetchError;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageCodec;
+import dev.bloomcrawl.pipeline.page.PageRecord;
+import dev.bloomcrawl.pipeline.parse.ContentKind;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.pipeline.parse.Refresh;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.bloomcrawl.core.store.OutputLine;
-import dev.bloomcrawl.pipeline.page.PageCodec;
-import dev.bloomcrawl.base.system.PageMemory;
-import dev.bloomcrawl.pipeline.page.PageRecord;
-import dev.bloomcrawl.core.store.QueuedUrl;
-import dev.bloomcrawl.pipeline.parse.Refresh;
-import java.util.Set;
-import dev.bloomcrawl.base.config.Settings;
-import java.util.function.Supplier;
-import dev.bloomcrawl.base.text.Timestamps;
-import dev.bloomcrawl.core.scope.UrlPolicy;
-import dev.bloomcrawl.base.url.WebUrl;
-import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 
 /**
  * The final answer for a URL, on its way through the steps and the outputs. It holds the response, the page as the steps
@@ -65,10 +63,11 @@ public final class Visit implements AutoCloseable {
     public final @Nullable FetchHistory before;
 
     /** Its {@link #history} shares this set, so an output can still add to it. */
-final Set<Gap> gaps = EnumSet.noneOf(Gap.class);
+    final Set<Gap> gaps = EnumSet.noneOf(Gap.class);
 
     /** What the store will remember of it. The last step sets it. */
-    @Nullable FetchHistory history;
+    @Nullable
+    FetchHistory history;
 
     private final PageRequest request;
     private final PageOutput output;
@@ -186,7 +185,9 @@ final Set<Gap> gaps = EnumSet.noneOf(Gap.class);
 
     /** Says that a limit kept some of it from being read. */
     public void markTooLarge() {
-        LOG.warn("{} has more links than the limit for one page, or is too large to read in full; the rest is left out", entry.url());
+        LOG.warn(
+                "{} has more links than the limit for one page, or is too large to read in full; the rest is left out",
+                entry.url());
         set(Field.TRUNCATED, true);
     }
 
@@ -227,7 +228,8 @@ final Set<Gap> gaps = EnumSet.noneOf(Gap.class);
 
     /** Returns a link with the route that its reference names, if routes are URLs in this crawl. */
     public WebUrl withRoute(WebUrl link, String reference) {
-        return policy.withRoute(link, reference, id -> rendered != null && rendered.headingIds().contains(id));
+        return policy.withRoute(
+                link, reference, id -> rendered != null && rendered.headingIds().contains(id));
     }
 
     /** Passes on all that it links to, in order and with repeats, and returns false if a limit left some out. */
@@ -238,7 +240,8 @@ final Set<Gap> gaps = EnumSet.noneOf(Gap.class);
             sink.accept(refreshed);
         }
         HtmlPage markup = html();
-        boolean whole = markup == null || markup.forEachLinkAsWritten((link, reference) -> sink.accept(withRoute(link, reference)));
+        boolean whole = markup == null
+                || markup.forEachLinkAsWritten((link, reference) -> sink.accept(withRoute(link, reference)));
         for (String reference : rendered == null ? List.<String>of() : rendered.navigations()) {
             WebUrl link = entry.url().resolve(reference);
             if (link != null) {
@@ -292,22 +295,37 @@ final Set<Gap> gaps = EnumSet.noneOf(Gap.class);
     }
 
     /** Returns its line, once the steps and the outputs are done, or null if it is not to have one. */
-    @Nullable OutputLine line() {
-        return history == null ? null : new OutputLine(PageCodec.toLine(page), page.status(), page.has(Field.ERROR), page.has(Field.CHANGE) ? page.change() : null, fingerprint, history);
+    @Nullable
+    OutputLine line() {
+        return history == null
+                ? null
+                : new OutputLine(
+                        PageCodec.toLine(page),
+                        page.status(),
+                        page.has(Field.ERROR),
+                        page.has(Field.CHANGE) ? page.change() : null,
+                        fingerprint,
+                        history);
     }
 
     private @Nullable HtmlPage parse() {
         Settings settings = policy.settings;
         WebUrl url = entry.url();
         ContentKind named = ContentKind.of(response.contentType());
-        ContentKind kind = rendered != null ? ContentKind.HTML : named.isInDoubt() ? named.refine(response.body().start()) : named;
+        ContentKind kind = rendered != null
+                ? ContentKind.HTML
+                : named.isInDoubt() ? named.refine(response.body().start()) : named;
         Body source = rendered != null ? rendered.html() : response.body();
         // Servers often answer for a missing image or script with a page.
         boolean isForAFile = entry.kind() == Kind.ASSET && (!own || FileTypes.isEmbedded(url));
-        if (!kind.isPage() || isForAFile || source.length() == 0 || (settings.output().documents() && ContentKind.isPdf(source.start()))) {
+        if (!kind.isPage()
+                || isForAFile
+                || source.length() == 0
+                || (settings.output().documents() && ContentKind.isPdf(source.start()))) {
             return null;
         }
-        // One claim pays for the whole page, as a thread must not wait for memory in one while it holds some in another.
+        // One claim pays for the whole page, as a thread must not wait for memory in one while it holds some in
+        // another.
         PageMemory.Claim memory = response.body().memory();
         ByteBuffer body = source.load(settings.limits().maxBody(), memory);
         if (body.limit() < Math.min(source.length(), settings.limits().maxBody())) {
@@ -316,7 +334,8 @@ final Set<Gap> gaps = EnumSet.noneOf(Gap.class);
         String type = rendered != null ? "text/html; charset=utf-8" : response.contentType();
         WebUrl address = rendered == null ? url : Objects.requireNonNullElse(WebUrl.parse(rendered.url()), url);
         boolean withAssets = (own || entry.kind().isFrame()) && settings.scope().assets();
-        HtmlPage.Options options = new HtmlPage.Options(policy.agent, withAssets, request.treeNeed().apply(this));
+        HtmlPage.Options options = new HtmlPage.Options(
+                policy.agent, withAssets, request.treeNeed().apply(this));
         return guarded(() -> HtmlPage.read(body, kind, type, address, options, memory));
     }
 }

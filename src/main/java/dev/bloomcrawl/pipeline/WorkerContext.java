@@ -1,14 +1,12 @@
 package dev.bloomcrawl.pipeline;
 
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.fetch.Attempt;
-import dev.bloomcrawl.fetch.Fetcher;
 import dev.bloomcrawl.core.frontier.Clock;
 import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.shard.LinkIntake;
 import dev.bloomcrawl.core.shard.Shard;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import dev.bloomcrawl.fetch.Attempt;
+import dev.bloomcrawl.fetch.Fetcher;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,15 +23,11 @@ public record WorkerContext(
         LinkIntake intake,
         Fetcher fetcher,
         PageOutput output,
-        
+
         Clock clock,
         Duration firstRetryWait,
         @Nullable Consumer<Attempt> watcher) {
     public Settings settings() {
         return policy.settings;
     }
-
-
-
-
 }

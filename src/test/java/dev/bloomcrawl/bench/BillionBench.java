@@ -1,10 +1,10 @@
 package dev.bloomcrawl.bench;
 
+import dev.bloomcrawl.base.disk.Disk;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.filter.Filter;
 import dev.bloomcrawl.filter.FilterFile;
 import dev.bloomcrawl.filter.KeyBatch;
-import dev.bloomcrawl.base.disk.Disk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.output.inspect.CrawlStatus;
 import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.Child;
 import dev.bloomcrawl.testing.Pages;

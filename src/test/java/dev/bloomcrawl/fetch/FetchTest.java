@@ -1,7 +1,5 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-
 import static dev.bloomcrawl.testing.Reply.gzip;
 import static dev.bloomcrawl.testing.Reply.links;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -10,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.Zstd;
 import dev.bloomcrawl.fetch.Network.Dialer;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.FakeNetwork;
 import dev.bloomcrawl.testing.Pages;

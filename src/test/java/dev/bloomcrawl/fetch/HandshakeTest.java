@@ -1,11 +1,10 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.testing.FakeNetwork;
 import dev.bloomcrawl.testing.Reply;
 import java.io.BufferedReader;

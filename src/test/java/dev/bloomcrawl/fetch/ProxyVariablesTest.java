@@ -1,14 +1,13 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.base.config.Proxies;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.testing.Archive;
 import dev.bloomcrawl.testing.Reply;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;

@@ -1,17 +1,16 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import dev.bloomcrawl.feature.render.RenderTest;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.scope.Scope;
+import dev.bloomcrawl.feature.render.RenderTest;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.testing.Archive;
 import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Reply;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

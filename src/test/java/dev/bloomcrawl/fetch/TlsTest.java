@@ -1,7 +1,5 @@
 package dev.bloomcrawl.fetch;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-
 import static com.github.tomakehurst.wiremock.client.WireMock.anyUrl;
 import static com.github.tomakehurst.wiremock.client.WireMock.get;
 import static com.github.tomakehurst.wiremock.client.WireMock.ok;
@@ -10,6 +8,7 @@ import static com.github.tomakehurst.wiremock.core.WireMockConfiguration.options
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.tomakehurst.wiremock.WireMockServer;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.FakeNetwork;
 import java.io.OutputStream;

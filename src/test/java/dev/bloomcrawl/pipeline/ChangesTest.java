@@ -1,10 +1,9 @@
 package dev.bloomcrawl.pipeline;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import dev.bloomcrawl.job.engine.RecrawlFilter;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.RecrawlFilter;
 import dev.bloomcrawl.testing.Child;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;

@@ -1,15 +1,14 @@
 package dev.bloomcrawl.pipeline;
 
+import static dev.bloomcrawl.testing.Reply.links;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.job.engine.Crawl;
 import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
 import dev.bloomcrawl.job.engine.Stepper;
-
-import static dev.bloomcrawl.testing.Reply.links;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
 import java.io.IOException;

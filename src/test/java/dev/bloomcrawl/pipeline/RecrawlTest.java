@@ -1,13 +1,12 @@
 package dev.bloomcrawl.pipeline;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import dev.bloomcrawl.job.engine.RecrawlFilter;
-
 import static dev.bloomcrawl.testing.Reply.links;
 import static dev.bloomcrawl.testing.Reply.redirect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.RecrawlFilter;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.testing.Archive;
 import dev.bloomcrawl.testing.Pages;

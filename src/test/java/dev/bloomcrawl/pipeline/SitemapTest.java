@@ -1,7 +1,5 @@
 package dev.bloomcrawl.pipeline;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-
 import static dev.bloomcrawl.testing.Reply.bytes;
 import static dev.bloomcrawl.testing.Reply.gzip;
 import static dev.bloomcrawl.testing.Reply.text;
@@ -9,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.testing.Reply;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

@@ -2,9 +2,9 @@ package dev.bloomcrawl.base.config;
 
 import dev.bloomcrawl.base.config.Value.Field;
 import dev.bloomcrawl.base.config.Value.Place;
-import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.base.url.Canonicalizer;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.model.ConfigException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.base.config;
 
-import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.model.ConfigException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;

@@ -1,7 +1,5 @@
 package dev.bloomcrawl.base.system;
 
-import dev.bloomcrawl.base.system.PageMemory;
-
 /**
  * Charges the text that a page adds to its line to the page's memory. Absolute links or nested matches can be far
  * larger than the page.

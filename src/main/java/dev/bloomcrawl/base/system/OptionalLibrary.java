@@ -18,7 +18,8 @@ public enum OptionalLibrary {
     /** Refuses a feature if the library is not on the class path. */
     public void requireFor(String feature) {
         if (OptionalLibrary.class.getResource("/" + oneClass.replace('.', '/') + ".class") == null) {
-            throw new ConfigException(feature + " needs the library " + artifact + "; add it to the program's dependencies");
+            throw new ConfigException(
+                    feature + " needs the library " + artifact + "; add it to the program's dependencies");
         }
     }
 }

@@ -1,7 +1,6 @@
 package dev.bloomcrawl.base.system;
 
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.base.system.TempFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +22,6 @@ public final class ScratchFolder implements AutoCloseable {
                     + "; set TMPDIR to another folder");
         }
         folder = Files.createTempDirectory(usable.get(0), "bloomcrawl");
-        
     }
 
     @Override

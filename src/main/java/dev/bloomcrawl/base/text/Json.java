@@ -109,7 +109,10 @@ public final class Json {
         return members;
     }
 
-    public static void write(JsonGenerator json, Object value) { if (value instanceof Writable writable) { writable.writeTo(json); } else if (value instanceof Map<?, ?> members) {
+    public static void write(JsonGenerator json, Object value) {
+        if (value instanceof Writable writable) {
+            writable.writeTo(json);
+        } else if (value instanceof Map<?, ?> members) {
             json.writeStartObject();
             members.forEach((name, member) -> write(json.writeName(PlainText.forJson(name.toString())), member));
             json.writeEndObject();

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.base.config.Configuration;
-import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.base.disk.Disk;
 import dev.bloomcrawl.core.store.RocksLibrary;
 import dev.bloomcrawl.core.store.RocksStore;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.StoreException;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.model.CrawlException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

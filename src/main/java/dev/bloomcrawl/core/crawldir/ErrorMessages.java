@@ -1,9 +1,9 @@
 package dev.bloomcrawl.core.crawldir;
 
-import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.base.disk.FileAlteredException;
 import dev.bloomcrawl.base.disk.StaleStateException;
 import dev.bloomcrawl.core.store.StoreException;
+import dev.bloomcrawl.model.CrawlException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;

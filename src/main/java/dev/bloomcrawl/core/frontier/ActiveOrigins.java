@@ -1,10 +1,10 @@
 package dev.bloomcrawl.core.frontier;
 
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.Store;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,13 +1,13 @@
 package dev.bloomcrawl.core.frontier;
 
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.io.Closeable;
 import java.time.Duration;
 import java.util.Objects;
@@ -197,7 +197,8 @@ public final class Frontier {
     public boolean putOffFailure(Lease lease, Closeable failure, boolean lastTry) {
         lock.lock();
         try {
-            boolean putOff = lease.evidence.isFailure() && outages.putOff(lease, Objects.requireNonNull(lease.task), failure, lastTry, clock.now());
+            boolean putOff = lease.evidence.isFailure()
+                    && outages.putOff(lease, Objects.requireNonNull(lease.task), failure, lastTry, clock.now());
             if (putOff) {
                 end(lease, now -> {});
             }
@@ -206,8 +207,6 @@ public final class Frontier {
             lock.unlock();
         }
     }
-
-
 
     /** Says that a request is going out on the wire, which starts its host's delay. */
     public void sending(Permit permit) {
@@ -308,8 +307,6 @@ public final class Frontier {
     public void robotsFailed(Lease lease, long nextTry) {
         end(lease, now -> lease.queue.robots.failed(nextTry));
     }
-
-
 
     private static void putBack(Lease lease) {
         if (lease.task instanceof UrlTask job) {

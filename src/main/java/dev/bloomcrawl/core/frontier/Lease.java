@@ -1,7 +1,7 @@
 package dev.bloomcrawl.core.frontier;
 
-import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.QueuedUrl;
 import java.io.Closeable;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package dev.bloomcrawl.core.frontier;
 
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
-import dev.bloomcrawl.base.url.WebUrl;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -1,9 +1,9 @@
 package dev.bloomcrawl.core.frontier;
 
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.io.Closeable;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -81,13 +81,13 @@ final class OutageWatch {
             job.lastFailedLease = lease.number;
         }
         if (showsOutage(lease, task, lastTry)) {
-IOUtils.closeQuietly(failure);
+            IOUtils.closeQuietly(failure);
             queue.tryAgain(task, now);
             markDown(queue, lease.outcome, now);
             return true;
         }
         if (!lastTry || !canBeConfirmed(lease, task)) {
-return false;
+            return false;
         }
         task.pendingFailure = failure;
         task.failedAfterLease = leases;
@@ -112,7 +112,8 @@ return false;
 
     /** Returns whether a later request can show that the origin, or else our own network, was up. */
     private boolean canBeConfirmed(Lease lease, Task task) {
-        return task.timesForgiven < MOST_TIMES_FORGIVEN && (lease.queue.health.hasAnswered || (!lease.responded && reference != null));
+        return task.timesForgiven < MOST_TIMES_FORGIVEN
+                && (lease.queue.health.hasAnswered || (!lease.responded && reference != null));
     }
 
     /** Draws the conclusions from a lease that has ended. Returns the origins that must now be parked. */

@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Schedule {
     private final PageBudget budget;
-    private final NavigableSet<OriginQueue> queues = new TreeSet<>((one, other) ->
-            one.dueAt != other.dueAt ? Long.compare(one.dueAt, other.dueAt) : Long.compare(one.sequence, other.sequence));
+    private final NavigableSet<OriginQueue> queues = new TreeSet<>((one, other) -> one.dueAt != other.dueAt
+            ? Long.compare(one.dueAt, other.dueAt)
+            : Long.compare(one.sequence, other.sequence));
     private long turns;
 
     Schedule(PageBudget budget) {

@@ -2,13 +2,13 @@ package dev.bloomcrawl.core.frontier;
 
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.config.Settings.DedupMode;
-import dev.bloomcrawl.filter.BloomFilter;
-import dev.bloomcrawl.filter.KeyBatch;
+import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.filter.KeyBatch;
 import java.util.Arrays;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells where a crawl sends credentials, and which URLs there name an action such as signing out. */
 public final class SignedInScope {
-    private static final Pattern SIGN_IN_URL = Pattern.compile("(?i)log[-_]?[io]n|sign[-_]?[io]n|[/.](?:auth|sso|oauth2?|saml)\\b");
+    private static final Pattern SIGN_IN_URL =
+            Pattern.compile("(?i)log[-_]?[io]n|sign[-_]?[io]n|[/.](?:auth|sso|oauth2?|saml)\\b");
 
     private static final String SIGN_OUT = "(?:log|sign)[-_]?(?:out|off)";
     private static final String ACTION = "(?:" + SIGN_OUT
@@ -90,6 +91,7 @@ public final class SignedInScope {
 
     /** Returns whether a secret that is meant for one URL may go to another: on the same site, and no less encrypted. */
     public static boolean isSameSite(WebUrl meant, WebUrl other) {
-        return Hosts.registrableDomain(meant.host()).equals(Hosts.registrableDomain(other.host())) && (other.isHttps() || !meant.isHttps());
+        return Hosts.registrableDomain(meant.host()).equals(Hosts.registrableDomain(other.host()))
+                && (other.isHttps() || !meant.isHttps());
     }
 }

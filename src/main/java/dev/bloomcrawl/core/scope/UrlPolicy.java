@@ -1,14 +1,14 @@
 package dev.bloomcrawl.core.scope;
 
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.core.store.CommitLog;
-import dev.bloomcrawl.core.store.QueuedUrl;
-import dev.bloomcrawl.core.store.Store;
-import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.base.url.Canonicalizer;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.CommitLog;
+import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.core.store.Store;
+import dev.bloomcrawl.core.store.Totals.Count;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;

@@ -1,12 +1,12 @@
 package dev.bloomcrawl.core.shard;
 
 import dev.bloomcrawl.base.config.Settings.DedupMode;
-import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.core.frontier.Clock;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.core.store.Totals.Gauge;
+import dev.bloomcrawl.filter.BloomFilter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.locks.ReentrantLock;

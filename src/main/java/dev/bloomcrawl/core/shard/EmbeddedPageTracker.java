@@ -1,12 +1,12 @@
 package dev.bloomcrawl.core.shard;
 
+import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.core.frontier.RecentFingerprints;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.MetadataKey;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
-import dev.bloomcrawl.base.url.Fingerprint;
 
 /**
  * Tells a page that happens to be embedded from a missing image that the server answers with a page. Following the links

@@ -1,18 +1,18 @@
 package dev.bloomcrawl.core.shard;
 
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.disk.Disk;
+import dev.bloomcrawl.base.disk.StaleStateException;
+import dev.bloomcrawl.base.url.Canonicalizer;
+import dev.bloomcrawl.core.store.CrawlMetadata;
+import dev.bloomcrawl.core.store.Store;
+import dev.bloomcrawl.core.store.Totals;
+import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.filter.FilterFile;
 import dev.bloomcrawl.filter.FilterFormatException;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
-import dev.bloomcrawl.base.disk.Disk;
-import dev.bloomcrawl.base.disk.StaleStateException;
-import dev.bloomcrawl.core.store.CrawlMetadata;
-import dev.bloomcrawl.core.store.Store;
-import dev.bloomcrawl.core.store.Totals;
-import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.base.url.Canonicalizer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

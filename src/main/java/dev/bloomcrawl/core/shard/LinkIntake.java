@@ -1,19 +1,17 @@
 package dev.bloomcrawl.core.shard;
 
 import dev.bloomcrawl.base.url.FileTypes;
-
-import dev.bloomcrawl.filter.KeyBatch;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.frontier.RecentFingerprints;
-import dev.bloomcrawl.pipeline.parse.Assets;
 import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.store.HeldUrl;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.core.store.Totals;
-import dev.bloomcrawl.base.url.Fingerprint;
-import dev.bloomcrawl.base.url.SkipReason;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.filter.KeyBatch;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.Consumer;

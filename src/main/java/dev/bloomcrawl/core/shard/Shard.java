@@ -1,27 +1,20 @@
 package dev.bloomcrawl.core.shard;
 
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.base.system.MemoryPlan;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.frontier.Frontier;
-import dev.bloomcrawl.core.frontier.Lease;
 import dev.bloomcrawl.core.frontier.RecentFingerprints;
 import dev.bloomcrawl.core.frontier.SeenSet;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.ForwardedLink;
 import dev.bloomcrawl.core.store.HeldUrl;
-import dev.bloomcrawl.core.store.OutputLine;
 import dev.bloomcrawl.core.store.QueuedUrl;
-import dev.bloomcrawl.core.store.QueuedUrl.Hop;
 import dev.bloomcrawl.core.store.Store;
-import dev.bloomcrawl.base.system.MemoryPlan;
-import dev.bloomcrawl.base.url.Fingerprint;
-import dev.bloomcrawl.base.url.SkipReason;
-import dev.bloomcrawl.base.url.WebUrl;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import dev.bloomcrawl.filter.BloomFilter;
 
 /**
  * The seen set, commit log and frontier of one group of hosts. All hosts of a registrable domain are in the same
@@ -101,8 +94,6 @@ public final class Shard {
             commit.forward(new ForwardedLink(entry, true));
         }
     }
-
-
 
     public int levelOf(QueuedUrl entry) {
         return levelByLevel && entry.kind() != QueuedUrl.Kind.SITEMAP ? entry.depth() : 0;

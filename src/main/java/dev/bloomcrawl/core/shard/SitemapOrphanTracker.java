@@ -1,5 +1,6 @@
 package dev.bloomcrawl.core.shard;
 
+import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.core.frontier.RecentFingerprints;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CommitLog;
@@ -7,7 +8,6 @@ import dev.bloomcrawl.core.store.MetadataKey;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.base.url.Fingerprint;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;

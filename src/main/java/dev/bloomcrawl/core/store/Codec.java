@@ -1,13 +1,12 @@
 package dev.bloomcrawl.core.store;
 
-import dev.bloomcrawl.model.Change;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.core.store.QueuedUrl.Hop;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Hop;
+import dev.bloomcrawl.model.Change;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

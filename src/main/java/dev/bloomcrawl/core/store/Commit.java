@@ -1,9 +1,8 @@
 package dev.bloomcrawl.core.store;
 
-import dev.bloomcrawl.base.url.HttpStatus;
-
-import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.HttpStatus;
+import dev.bloomcrawl.core.store.Totals.Count;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -188,7 +187,8 @@ public final class Commit {
         totals.add(Count.PAGES, 1);
         totals.add(Count.RESPONSES, line.status() == 0 ? 0 : 1);
         totals.add(Count.ERRORS, line.failed() ? 1 : 0);
-        totals.add(Count.STATUS_LATER, !line.failed() && line.status() < 500 && HttpStatus.mayPass(line.status()) ? 1 : 0);
+        totals.add(
+                Count.STATUS_LATER, !line.failed() && line.status() < 500 && HttpStatus.mayPass(line.status()) ? 1 : 0);
         switch (line.failed() ? 0 : line.status() / 100) {
             case 2 -> totals.add(Count.STATUS_2XX, 1);
             case 3 -> totals.add(Count.STATUS_3XX, 1);

@@ -1,8 +1,7 @@
 package dev.bloomcrawl.core.store;
 
-import dev.bloomcrawl.model.Change;
-
 import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.model.Change;
 import org.jspecify.annotations.Nullable;
 
 /**

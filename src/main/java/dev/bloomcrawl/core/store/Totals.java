@@ -1,8 +1,7 @@
 package dev.bloomcrawl.core.store;
 
-import dev.bloomcrawl.model.Change;
-
 import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.model.Change;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -54,8 +53,8 @@ public final class Totals {
         SITEMAPS_REFUSED,
         BODY_BYTES,
         /** Links to URLs that were known already. */
-DUPLICATES,
-/** The length of {@code pages.jsonl}; the next two describe its last line. */
+        DUPLICATES,
+        /** The length of {@code pages.jsonl}; the next two describe its last line. */
         OUTPUT_LENGTH,
         LAST_LINE_LENGTH,
         LAST_LINE_CRC,

@@ -1,19 +1,18 @@
 package dev.bloomcrawl.feature.audit;
 
-import dev.bloomcrawl.pipeline.page.Field;
-
-import dev.bloomcrawl.feature.audit.Destination.Verdict;
-import dev.bloomcrawl.feature.audit.Finding.Place;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.pipeline.page.PageAudit.Link;
-import dev.bloomcrawl.pipeline.page.PageAudit.Use;
-import dev.bloomcrawl.pipeline.page.PageRecord;
+import dev.bloomcrawl.base.url.BoundedRegex;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.FetchHistory;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.core.store.ScratchTable;
-import dev.bloomcrawl.base.url.BoundedRegex;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.feature.audit.Destination.Verdict;
+import dev.bloomcrawl.feature.audit.Finding.Place;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageAudit.Link;
+import dev.bloomcrawl.pipeline.page.PageAudit.Use;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

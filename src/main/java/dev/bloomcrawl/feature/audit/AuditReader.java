@@ -1,7 +1,9 @@
 package dev.bloomcrawl.feature.audit;
 
 import dev.bloomcrawl.base.system.CharBudget;
-
+import dev.bloomcrawl.base.system.PageMemory;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.pipeline.page.PageAudit;
 import dev.bloomcrawl.pipeline.page.PageAudit.Link;
 import dev.bloomcrawl.pipeline.page.PageAudit.Use;
@@ -10,9 +12,6 @@ import dev.bloomcrawl.pipeline.parse.CssLinks;
 import dev.bloomcrawl.pipeline.parse.Encoding;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
 import dev.bloomcrawl.pipeline.parse.PageTree;
-import dev.bloomcrawl.base.system.PageMemory;
-import dev.bloomcrawl.base.url.Fingerprint;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -56,9 +55,8 @@ public final class AuditReader {
      *
      * @param routed gives a link the route that its reference names, if routes are URLs in this crawl
      */
-    public static PageAudit read(
-            HtmlPage page, WebUrl url, BiFunction<WebUrl, String, WebUrl> routed) {
-        return page.withTree( tree -> new AuditReader(page, routed).read(tree, url.toString()));
+    public static PageAudit read(HtmlPage page, WebUrl url, BiFunction<WebUrl, String, WebUrl> routed) {
+        return page.withTree(tree -> new AuditReader(page, routed).read(tree, url.toString()));
     }
 
     /** Reads a style sheet. */

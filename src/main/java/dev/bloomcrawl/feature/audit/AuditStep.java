@@ -1,17 +1,17 @@
 package dev.bloomcrawl.feature.audit;
 
-import dev.bloomcrawl.pipeline.parse.ContentKind;
-import dev.bloomcrawl.fetch.FetchResult;
-import dev.bloomcrawl.pipeline.page.Field;
-import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.pipeline.Next;
-import org.jspecify.annotations.Nullable;
-import dev.bloomcrawl.pipeline.page.PageAudit;
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.pipeline.Step;
-import dev.bloomcrawl.pipeline.parse.TreeNeed;
-import dev.bloomcrawl.pipeline.Visit;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.pipeline.Next;
+import dev.bloomcrawl.pipeline.Step;
+import dev.bloomcrawl.pipeline.Visit;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageAudit;
+import dev.bloomcrawl.pipeline.parse.ContentKind;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.pipeline.parse.TreeNeed;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps what the audit's rules need to know of a page, a style sheet or a redirect, for {@code output.audit}. */
 public record AuditStep(Settings settings) implements Step {
@@ -23,7 +23,9 @@ public record AuditStep(Settings settings) implements Step {
     /** A finding in a folder's file names its line. */
     @Override
     public TreeNeed treeNeed(Visit visit) {
-        return !visit.hasContent() ? TreeNeed.NONE : visit.response.isLocal() && visit.rendered() == null ? TreeNeed.WITH_POSITIONS : TreeNeed.PLAIN;
+        return !visit.hasContent()
+                ? TreeNeed.NONE
+                : visit.response.isLocal() && visit.rendered() == null ? TreeNeed.WITH_POSITIONS : TreeNeed.PLAIN;
     }
 
     @Override
@@ -41,10 +43,21 @@ public record AuditStep(Settings settings) implements Step {
         }
         HtmlPage html = visit.html();
         if (html == null) {
-            boolean isOwnCss = settings.scope().assets() && response.status() < 400 && ContentKind.isCss(response.contentType()) && visit.policy.scope.reaches(url.host());
-            return isOwnCss ? AuditReader.readCss(response.body().load(settings.limits().maxBody()), response.contentType(), url, response.body().memory()) : null;
+            boolean isOwnCss = settings.scope().assets()
+                    && response.status() < 400
+                    && ContentKind.isCss(response.contentType())
+                    && visit.policy.scope.reaches(url.host());
+            return isOwnCss
+                    ? AuditReader.readCss(
+                            response.body().load(settings.limits().maxBody()),
+                            response.contentType(),
+                            url,
+                            response.body().memory())
+                    : null;
         }
-        PageAudit facts = visit.hasContent() && visit.ownsLinks() ? visit.guarded(() -> AuditReader.read(html, url, visit::withRoute)) : null;
+        PageAudit facts = visit.hasContent() && visit.ownsLinks()
+                ? visit.guarded(() -> AuditReader.read(html, url, visit::withRoute))
+                : null;
         if (facts != null && facts.cut()) {
             visit.markTooLarge();
         }

@@ -2,11 +2,11 @@ package dev.bloomcrawl.feature.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomcrawl.base.url.Escapes;
 import dev.bloomcrawl.feature.audit.Destination.Verdict;
 import dev.bloomcrawl.feature.audit.Finding.Place;
 import dev.bloomcrawl.pipeline.page.PageAudit.Link;
 import dev.bloomcrawl.pipeline.page.PageAudit.Use;
-import dev.bloomcrawl.base.url.Escapes;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.stream.Collectors;

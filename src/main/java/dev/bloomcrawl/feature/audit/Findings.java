@@ -1,9 +1,9 @@
 package dev.bloomcrawl.feature.audit;
 
-import dev.bloomcrawl.feature.audit.Finding.Break;
-import dev.bloomcrawl.feature.audit.Finding.Place;
 import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.core.store.TextTable;
+import dev.bloomcrawl.feature.audit.Finding.Break;
+import dev.bloomcrawl.feature.audit.Finding.Place;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

@@ -1,14 +1,14 @@
 package dev.bloomcrawl.feature.audit;
 
+import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.core.store.QueuedUrl.Kind;
+import dev.bloomcrawl.core.store.TextTable;
 import dev.bloomcrawl.feature.audit.Destination.Verdict;
 import dev.bloomcrawl.feature.audit.Finding.Place;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.pipeline.page.PageAudit.Link;
 import dev.bloomcrawl.pipeline.page.PageAudit.Use;
 import dev.bloomcrawl.pipeline.page.PageRecord;
-import dev.bloomcrawl.core.store.QueuedUrl.Kind;
-import dev.bloomcrawl.core.store.TextTable;
 import org.apache.commons.io.function.Uncheck;
 
 /** Finds each way in which the site, or a part of it, could not be checked. */

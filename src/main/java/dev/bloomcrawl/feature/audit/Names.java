@@ -1,8 +1,8 @@
 package dev.bloomcrawl.feature.audit;
 
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.feature.audit.Finding.Place;
 import dev.bloomcrawl.fetch.FolderSite;
-import dev.bloomcrawl.base.url.WebUrl;
 import org.jspecify.annotations.Nullable;
 
 /**

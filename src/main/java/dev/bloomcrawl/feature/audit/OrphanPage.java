@@ -1,8 +1,8 @@
 package dev.bloomcrawl.feature.audit;
 
+import dev.bloomcrawl.core.store.TextTable;
 import dev.bloomcrawl.feature.audit.Finding.Place;
 import dev.bloomcrawl.pipeline.page.PageAudit.Link;
-import dev.bloomcrawl.core.store.TextTable;
 import java.util.BitSet;
 
 /** A page that a sitemap lists or a folder holds, and that no other page links to. */

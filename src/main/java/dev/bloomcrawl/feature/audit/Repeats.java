@@ -1,13 +1,12 @@
 package dev.bloomcrawl.feature.audit;
 
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.core.store.TextTable;
 import dev.bloomcrawl.feature.audit.Finding.Place;
 import dev.bloomcrawl.pipeline.page.PageAudit;
 import dev.bloomcrawl.pipeline.page.PageAudit.Use;
-import dev.bloomcrawl.core.store.TextTable;
-import dev.bloomcrawl.base.url.Fingerprint;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -29,10 +28,7 @@ final class Repeats implements Check {
     }
 
     static Repeats ofTitles(Audit audit) {
-        return new Repeats(
-                audit,
-                Rule.DUPLICATE_TITLE,
-                page -> page.line().title());
+        return new Repeats(audit, Rule.DUPLICATE_TITLE, page -> page.line().title());
     }
 
     static Repeats ofDescriptions(Audit audit) {

@@ -1,21 +1,19 @@
 package dev.bloomcrawl.feature.audit;
 
-import dev.bloomcrawl.pipeline.page.Field;
-
-import dev.bloomcrawl.feature.audit.Destination.Verdict;
-import dev.bloomcrawl.fetch.LruCache;
-import dev.bloomcrawl.fetch.RobotsRules;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.pipeline.page.PageAudit;
-import dev.bloomcrawl.pipeline.page.PageRecord;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.core.store.TextTable;
-import dev.bloomcrawl.base.url.Fingerprint;
-import dev.bloomcrawl.base.url.SkipReason;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.feature.audit.Destination.Verdict;
+import dev.bloomcrawl.fetch.LruCache;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageAudit;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -209,7 +207,7 @@ public final class SiteIndex {
             verdict = Verdict.CLOSED;
         } else if (parked != null) {
             boolean dead = records.store.metadata(Topic.SILENT.of(target.origin())) != null;
-problem = "the host is parked: " + parked;
+            problem = "the host is parked: " + parked;
             verdict = dead ? Verdict.BROKEN : Verdict.UNVERIFIED;
         } else {
             problem = "it is still queued";

@@ -1,7 +1,6 @@
 package dev.bloomcrawl.feature.content;
 
 import dev.bloomcrawl.base.system.CharBudget;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

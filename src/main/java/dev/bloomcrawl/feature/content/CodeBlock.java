@@ -1,7 +1,6 @@
 package dev.bloomcrawl.feature.content;
 
 import dev.bloomcrawl.base.text.MarkdownText;
-
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;

@@ -1,14 +1,15 @@
 package dev.bloomcrawl.feature.content;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.pipeline.Next;
+import dev.bloomcrawl.pipeline.Step;
+import dev.bloomcrawl.pipeline.Visit;
 import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.pipeline.Next;
-import org.jspecify.annotations.Nullable;
-import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.pipeline.Step;
 import dev.bloomcrawl.pipeline.parse.TreeNeed;
-import dev.bloomcrawl.pipeline.Visit;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a page's text, Markdown, metadata and fields. It prunes the tree, so it is the last step to read that. */
 public final class ContentStep implements Step {
@@ -34,7 +35,9 @@ public final class ContentStep implements Step {
     @Override
     public Next<Visit> apply(Visit visit) {
         HtmlPage html = visit.hasContent() ? visit.html() : null;
-        Extractor.Content content = html == null ? null : visit.guarded(() -> requireNonNull(extractor).read(html));
+        Extractor.Content content = html == null
+                ? null
+                : visit.guarded(() -> requireNonNull(extractor).read(html));
         if (content != null) {
             visit.set(Field.TEXT, content.text());
             visit.set(Field.MARKDOWN, content.markdown());

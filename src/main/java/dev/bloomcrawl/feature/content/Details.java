@@ -1,9 +1,9 @@
 package dev.bloomcrawl.feature.content;
 
 import com.dynatrace.hash4j.hashing.HashStream64;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.pipeline.parse.Assets;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

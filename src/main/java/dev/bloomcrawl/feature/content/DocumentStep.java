@@ -1,16 +1,16 @@
 package dev.bloomcrawl.feature.content;
 
-import dev.bloomcrawl.pipeline.parse.ContentKind;
-import dev.bloomcrawl.model.FetchError;
-import dev.bloomcrawl.fetch.FetchResult;
-import dev.bloomcrawl.pipeline.page.Field;
-import dev.bloomcrawl.core.store.Gap;
-import dev.bloomcrawl.pipeline.Next;
-import dev.bloomcrawl.pipeline.page.PageRecord;
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.core.store.Gap;
+import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.model.FetchError;
+import dev.bloomcrawl.pipeline.Next;
 import dev.bloomcrawl.pipeline.Step;
-import org.apache.commons.io.function.Uncheck;
 import dev.bloomcrawl.pipeline.Visit;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageRecord;
+import dev.bloomcrawl.pipeline.parse.ContentKind;
+import org.apache.commons.io.function.Uncheck;
 
 /** Takes the text and Markdown of a PDF, a text file or a Markdown file, for {@code output.documents}. */
 public record DocumentStep(Settings settings, PdfReader pdfs) implements Step {
@@ -22,8 +22,14 @@ public record DocumentStep(Settings settings, PdfReader pdfs) implements Step {
     @Override
     public Next<Visit> apply(Visit visit) {
         FetchResult response = visit.response;
-        if (visit.isGoodPage() && visit.html() == null && !visit.page().has(Field.ERROR) && response.isDownloaded() && ContentKind.isDocument(response.contentType(), response.body().start())) {
-            Documents documents = new Documents(settings.output(), settings.dedup().pages() != Settings.PageDedup.OFF, pdfs);
+        if (visit.isGoodPage()
+                && visit.html() == null
+                && !visit.page().has(Field.ERROR)
+                && response.isDownloaded()
+                && ContentKind.isDocument(
+                        response.contentType(), response.body().start())) {
+            Documents documents =
+                    new Documents(settings.output(), settings.dedup().pages() != Settings.PageDedup.OFF, pdfs);
             keep(visit, Uncheck.get(() -> documents.read(visit.entry.url(), response.contentType(), response.body())));
         }
         return Next.proceed(visit);
@@ -35,13 +41,18 @@ public record DocumentStep(Settings settings, PdfReader pdfs) implements Step {
         visit.set(Field.MARKDOWN, content.markdown());
         visit.put(ContentStep.MAIN_TEXT, content.mainText());
         if (content.error() != null) {
-            visit.fail(FetchError.DECODE, content.error() + (visit.response.isTruncated() ? "; it was cut at limits.max_body" : ""));
+            visit.fail(
+                    FetchError.DECODE,
+                    content.error() + (visit.response.isTruncated() ? "; it was cut at limits.max_body" : ""));
         }
         if (content.cut()) {
             visit.markTooLarge();
         }
         PageRecord page = visit.page();
-        if (page.hasText() && page.text().isBlank() && page.markdown().isBlank() && ContentKind.isPdf(visit.response.body().start())) {
+        if (page.hasText()
+                && page.text().isBlank()
+                && page.markdown().isBlank()
+                && ContentKind.isPdf(visit.response.body().start())) {
             visit.addGap(Gap.NO_TEXT);
         }
     }

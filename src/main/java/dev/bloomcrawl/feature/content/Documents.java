@@ -1,19 +1,15 @@
 package dev.bloomcrawl.feature.content;
 
-import dev.bloomcrawl.base.text.MarkdownText;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.fetch.Body;
+import dev.bloomcrawl.base.text.MarkdownText;
 import dev.bloomcrawl.base.text.PlainText;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.pipeline.parse.Charsets;
 import dev.bloomcrawl.pipeline.parse.ContentKind;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -46,10 +42,6 @@ public record Documents(Settings.Output settings, boolean comparesPages, PdfRead
             @Nullable MainText mainText,
             boolean cut,
             @Nullable String error) {}
-
-
-
-
 
     public Content read(WebUrl url, @Nullable String contentType, Body body) throws IOException {
         String type = String.valueOf(ContentKind.essence(contentType));

@@ -1,8 +1,7 @@
 package dev.bloomcrawl.feature.content;
 
-import dev.bloomcrawl.base.system.CharBudget;
-
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.system.CharBudget;
 import dev.bloomcrawl.pipeline.parse.Assets;
 import dev.bloomcrawl.pipeline.parse.BoundedSelector;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;

@@ -1,9 +1,7 @@
 package dev.bloomcrawl.feature.content;
 
-import dev.bloomcrawl.base.text.MarkdownText;
-
 import dev.bloomcrawl.base.system.CharBudget;
-
+import dev.bloomcrawl.base.text.MarkdownText;
 import dev.bloomcrawl.pipeline.parse.Assets;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
 import java.util.EnumSet;

@@ -1,10 +1,9 @@
 package dev.bloomcrawl.feature.content;
 
-import dev.bloomcrawl.base.system.CharBudget;
-
 import com.dynatrace.hash4j.hashing.HashStream64;
-import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.base.system.CharBudget;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

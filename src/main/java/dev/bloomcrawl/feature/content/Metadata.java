@@ -1,7 +1,6 @@
 package dev.bloomcrawl.feature.content;
 
 import dev.bloomcrawl.base.system.CharBudget;
-
 import dev.bloomcrawl.pipeline.parse.Assets;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
 import java.util.HashMap;

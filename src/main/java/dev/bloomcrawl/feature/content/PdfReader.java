@@ -2,8 +2,8 @@ package dev.bloomcrawl.feature.content;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.base.text.PlainText;
+import dev.bloomcrawl.model.CrawlException;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.bloomcrawl.feature.copies;
 
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.feature.content.MainText;
 import dev.bloomcrawl.feature.content.Media;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.util.List;
 import java.util.regex.Pattern;
 

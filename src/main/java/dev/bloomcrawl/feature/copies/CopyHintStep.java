@@ -1,10 +1,10 @@
 package dev.bloomcrawl.feature.copies;
 
-import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.pipeline.Next;
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.pipeline.Next;
 import dev.bloomcrawl.pipeline.Step;
 import dev.bloomcrawl.pipeline.Visit;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
 
 /** In a crawl that does not compare pages, samples their texts so that the summary can suggest it. */
 public record CopyHintStep(Settings settings, CopyAlarm alarm) implements Step {

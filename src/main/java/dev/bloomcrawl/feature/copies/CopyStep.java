@@ -1,24 +1,24 @@
 package dev.bloomcrawl.feature.copies;
 
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.store.CommitLog;
-import dev.bloomcrawl.feature.content.ContentStep;
-import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.core.store.CrawlMetadata;
 import dev.bloomcrawl.core.store.FetchHistory;
-import dev.bloomcrawl.pipeline.page.Field;
-import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.feature.content.ContentStep;
 import dev.bloomcrawl.feature.content.MainText;
 import dev.bloomcrawl.pipeline.Next;
-import org.jspecify.annotations.Nullable;
 import dev.bloomcrawl.pipeline.Outcome;
-import dev.bloomcrawl.pipeline.page.PageRecord;
-import dev.bloomcrawl.core.store.QueuedUrl;
-import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.pipeline.Step;
-import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.pipeline.Visit;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Compares each page with the earlier ones, as far as {@code dedup.pages} asks for that. In skip mode a copy's content is dropped. */
 public final class CopyStep implements Step {
@@ -41,14 +41,19 @@ public final class CopyStep implements Step {
 
     @Override
     public @Nullable SkipReason refusal(QueuedUrl entry) {
-        return duplicates.ruleAgainst(entry, policy.fingerprint(entry.url(), entry.kind())) == null ? null : SkipReason.DUPLICATE;
+        return duplicates.ruleAgainst(entry, policy.fingerprint(entry.url(), entry.kind())) == null
+                ? null
+                : SkipReason.DUPLICATE;
     }
 
     @Override
     public Next<Visit> apply(Visit visit) {
         PageRecord page = visit.page();
         MainText text = visit.get(ContentStep.MAIN_TEXT);
-        if (text == null || !page.isGood() || page.isTruncated() || !visit.entry.kind().hasLine()) {
+        if (text == null
+                || !page.isGood()
+                || page.isTruncated()
+                || !visit.entry.kind().hasLine()) {
             // An original that only failed keeps its content, and so its copies.
             if (visit.before != null && page.status() != 304 && !page.isInconclusive()) {
                 duplicates.remove(visit.entry.url());
@@ -58,7 +63,8 @@ public final class CopyStep implements Step {
         String original = originalOf(visit, text);
         if (original != null && isDue(original) && duplicates.startWaiting(visit.entry.url())) {
             // This pass may yet find the original changed or gone, so the copy is fetched again at its end.
-            return Next.end(new Outcome.Hold(SkipReason.DUPLICATE, commit -> commit.put(CrawlMetadata.RELEASE_DUE, page.url())));
+            return Next.end(new Outcome.Hold(
+                    SkipReason.DUPLICATE, commit -> commit.put(CrawlMetadata.RELEASE_DUE, page.url())));
         }
         if (original != null) {
             visit.set(Field.DUPLICATE_OF, original);
@@ -76,8 +82,13 @@ public final class CopyStep implements Step {
         if (links != null) {
             visit.forEachLink(links);
         }
-        Fingerprint canonical = page.has(Field.CANONICAL) ? fingerprintOf(page.text(Field.CANONICAL)) : visit.fingerprint;
-        return duplicates.add(visit.entry, PagePrint.of(visit.entry.url(), (String) page.get(Field.TITLE), text), new Indexing(visit.fingerprint.hex(), canonical.hex(), page.noindex()), links);
+        Fingerprint canonical =
+                page.has(Field.CANONICAL) ? fingerprintOf(page.text(Field.CANONICAL)) : visit.fingerprint;
+        return duplicates.add(
+                visit.entry,
+                PagePrint.of(visit.entry.url(), (String) page.get(Field.TITLE), text),
+                new Indexing(visit.fingerprint.hex(), canonical.hex(), page.noindex()),
+                links);
     }
 
     private boolean isDue(String url) {

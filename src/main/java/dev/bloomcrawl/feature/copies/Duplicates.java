@@ -1,10 +1,10 @@
 package dev.bloomcrawl.feature.copies;
 
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.core.store.CommitLog;
-import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.CommitLog;
+import dev.bloomcrawl.core.store.QueuedUrl;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;

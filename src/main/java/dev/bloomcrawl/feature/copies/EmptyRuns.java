@@ -1,7 +1,7 @@
 package dev.bloomcrawl.feature.copies;
 
-import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.CommitLog;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package dev.bloomcrawl.feature.copies;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.bloomcrawl.feature.content.MainText;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.feature.content.MainText;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;

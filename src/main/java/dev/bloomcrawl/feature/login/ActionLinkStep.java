@@ -1,18 +1,17 @@
 package dev.bloomcrawl.feature.login;
 
-import java.util.stream.Collectors;
-import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.core.scope.SignedInScope;
 import dev.bloomcrawl.pipeline.LinkStep;
 import dev.bloomcrawl.pipeline.Next;
-import dev.bloomcrawl.core.scope.SignedInScope;
 import dev.bloomcrawl.pipeline.Step;
-import dev.bloomcrawl.pipeline.parse.TreeNeed;
 import dev.bloomcrawl.pipeline.Visit;
-
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.pipeline.parse.TreeNeed;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 
@@ -42,12 +41,14 @@ public record ActionLinkStep(SignedInScope signedIn) implements Step {
     public Next<Visit> apply(Visit visit) {
         HtmlPage html = visit.own && visit.isReadable() && visit.response.status() < 400 ? visit.html() : null;
         if (html != null) {
-            visit.put(LinkStep.UNSAFE_LINKS, html.withTree(tree -> tree.document()
-                    .selectStream("a[href], area[href]")
-                    .filter(ActionLinkStep::isAction)
-                    .map(link -> html.resolve(link.attr("href")))
-                    .filter(link -> link != null && signedIn.onlyReads(link))
-                    .collect(Collectors.toSet())));
+            visit.put(
+                    LinkStep.UNSAFE_LINKS,
+                    html.withTree(tree -> tree.document()
+                            .selectStream("a[href], area[href]")
+                            .filter(ActionLinkStep::isAction)
+                            .map(link -> html.resolve(link.attr("href")))
+                            .filter(link -> link != null && signedIn.onlyReads(link))
+                            .collect(Collectors.toSet())));
         }
         return Next.proceed(visit);
     }

@@ -1,15 +1,14 @@
 package dev.bloomcrawl.feature.login;
 
 import dev.bloomcrawl.base.url.HttpStatus;
-import dev.bloomcrawl.pipeline.SideRequests;
-
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.scope.SignedInScope;
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.model.CrawlException;
+import dev.bloomcrawl.pipeline.RenderedPage;
+import dev.bloomcrawl.pipeline.SideRequests;
 import dev.bloomcrawl.pipeline.parse.BoundedSelector;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.pipeline.RenderedPage;
-import dev.bloomcrawl.core.scope.SignedInScope;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.util.Map;
 import org.jsoup.nodes.Document;
 import org.jspecify.annotations.Nullable;

@@ -3,9 +3,9 @@ package dev.bloomcrawl.feature.login;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.net.URLEncoder;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;

@@ -1,14 +1,13 @@
 package dev.bloomcrawl.feature.login;
 
-import dev.bloomcrawl.feature.render.PageResources;
-import dev.bloomcrawl.pipeline.SideRequests;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.frontier.Lease.Purpose;
 import dev.bloomcrawl.core.scope.SignedInScope;
-
+import dev.bloomcrawl.feature.render.PageNetwork;
+import dev.bloomcrawl.feature.render.PageResources;
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.fetch.FetchResult;
-import dev.bloomcrawl.core.frontier.Lease.Purpose;
-import dev.bloomcrawl.feature.render.PageNetwork;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.pipeline.SideRequests;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the requests of a login page that scripts build. Nothing is cached or archived, as any of it may hold the password. */

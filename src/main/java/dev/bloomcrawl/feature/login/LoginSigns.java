@@ -2,11 +2,9 @@ package dev.bloomcrawl.feature.login;
 
 import dev.bloomcrawl.pipeline.parse.BoundedSelector;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 
 /** Tells by a URL or by a page's markup that a site asks for a login. */
@@ -15,8 +13,6 @@ final class LoginSigns {
     private static final BoundedSelector PASSWORD = new BoundedSelector("input[type=password]");
 
     private LoginSigns() {}
-
-
 
     static boolean hasPasswordField(HtmlPage page) {
         return page.has(PASSWORD);

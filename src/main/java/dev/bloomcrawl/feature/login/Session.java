@@ -1,12 +1,11 @@
 package dev.bloomcrawl.feature.login;
 
-import dev.bloomcrawl.pipeline.SideRequests;
-
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.model.CrawlException;
+import dev.bloomcrawl.pipeline.SideRequests;
 import dev.bloomcrawl.pipeline.parse.BoundedSelector;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;

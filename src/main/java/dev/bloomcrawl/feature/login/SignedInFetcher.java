@@ -1,32 +1,31 @@
 package dev.bloomcrawl.feature.login;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.bloomcrawl.core.frontier.Evidence;
-import dev.bloomcrawl.feature.render.FailedRequest;
-import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.url.HttpStatus;
-import java.util.Map;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.frontier.Evidence;
+import dev.bloomcrawl.core.frontier.Lease;
+import dev.bloomcrawl.core.scope.SignedInScope;
+import dev.bloomcrawl.feature.render.FailedRequest;
+import dev.bloomcrawl.feature.render.Rendering;
+import dev.bloomcrawl.feature.render.RenderingFetcher;
+import dev.bloomcrawl.fetch.LruCache;
+import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.pipeline.Next;
 import dev.bloomcrawl.pipeline.Outcome;
 import dev.bloomcrawl.pipeline.PageFetcher;
 import dev.bloomcrawl.pipeline.PageRequest;
-import dev.bloomcrawl.feature.render.Rendering;
-import dev.bloomcrawl.feature.render.RenderingFetcher;
-import dev.bloomcrawl.core.scope.SignedInScope;
 import dev.bloomcrawl.pipeline.Visit;
 import dev.bloomcrawl.pipeline.WorkerContext;
-
-import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.fetch.LruCache;
-import dev.bloomcrawl.core.frontier.Lease;
-import dev.bloomcrawl.model.FetchError;
+import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.parse.BoundedSelector;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +39,7 @@ public final class SignedInFetcher implements PageFetcher {
 
     private final PageFetcher inner;
     private final WorkerContext context;
-    
+
     private final @Nullable BoundedSelector signedIn;
     private final @Nullable WebUrl formUrl;
     private final Set<String> fieldNames;
@@ -54,10 +53,11 @@ public final class SignedInFetcher implements PageFetcher {
     /** By origin: a page that waits for the login to come back. */
     private final Map<String, WebUrl> awaitingLogin = new ConcurrentHashMap<>();
 
-    public SignedInFetcher(PageFetcher inner, Settings.Login settings, Rendering rendering) { Visitor visitor = new Visitor(rendering.context(), rendering.requests(), rendering);
+    public SignedInFetcher(PageFetcher inner, Settings.Login settings, Rendering rendering) {
+        Visitor visitor = new Visitor(rendering.context(), rendering.requests(), rendering);
         this.inner = inner;
         this.context = visitor.context();
-        
+
         String selector = settings.signedIn();
         signedIn = selector == null ? null : new BoundedSelector(selector);
         formUrl = settings.url();
@@ -75,15 +75,18 @@ public final class SignedInFetcher implements PageFetcher {
         if (session.isBusy()) {
             return Next.end(awaitSession(lease, lease.url()));
         }
-        return inner.fetch(request).then(visit -> visit.closeUnless(() -> {
-            try {
-                return isAcceptable(lease, visit, generation) ? Next.proceed(visit) : Next.end(Outcome.GIVE_BACK);
-            } catch (Visitor.Unavailable e) {
-                return Next.end(waitOut(lease, lease.url(), e));
-            } catch (InterruptedException e) {
-                throw ended();
-            }
-        }));
+        return inner.fetch(request)
+                .then(visit -> visit.closeUnless(() -> {
+                    try {
+                        return isAcceptable(lease, visit, generation)
+                                ? Next.proceed(visit)
+                                : Next.end(Outcome.GIVE_BACK);
+                    } catch (Visitor.Unavailable e) {
+                        return Next.end(waitOut(lease, lease.url(), e));
+                    } catch (InterruptedException e) {
+                        throw ended();
+                    }
+                }));
     }
 
     /** While its login is down, an origin is not back just because it answers. So its probes try the login first. */
@@ -121,7 +124,8 @@ public final class SignedInFetcher implements PageFetcher {
     }
 
     private boolean isOnSite(WebUrl url) {
-        return context.policy().scope.isSeedSite(url.host()) || (formUrl != null && SignedInScope.isSameSite(formUrl, url));
+        return context.policy().scope.isSeedSite(url.host())
+                || (formUrl != null && SignedInScope.isSameSite(formUrl, url));
     }
 
     private boolean isAcceptable(Lease lease, Visit visit, long generation)
@@ -139,9 +143,11 @@ public final class SignedInFetcher implements PageFetcher {
             session.sawSignedInPage(lease.url());
         }
         // The session may also have ended between a page and its data.
-        List<FailedRequest> denied = Objects.requireNonNullElse(visit.get(RenderingFetcher.FAILED_REQUESTS), List.<FailedRequest>of()).stream()
-                .filter(failed -> failed.wasDenied() && alwaysDenied.get(failed.url()) == null)
-                .toList();
+        List<FailedRequest> denied =
+                Objects.requireNonNullElse(visit.get(RenderingFetcher.FAILED_REQUESTS), List.<FailedRequest>of())
+                        .stream()
+                        .filter(failed -> failed.wasDenied() && alwaysDenied.get(failed.url()) == null)
+                        .toList();
         // A file that is not HTML cannot show a session, but a site that wants a login does not send one.
         if ((showsSession && denied.isEmpty()) || isLoginPage || (html == null && status / 100 == 2)) {
             return true;

@@ -1,27 +1,24 @@
 package dev.bloomcrawl.feature.login;
 
+import dev.bloomcrawl.base.system.PageMemory;
+import dev.bloomcrawl.base.url.HttpStatus;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.scope.SignedInScope;
 import dev.bloomcrawl.feature.render.DataRequests;
 import dev.bloomcrawl.feature.render.FailedRequest;
-import dev.bloomcrawl.base.url.HttpStatus;
+import dev.bloomcrawl.feature.render.PageNetwork;
+import dev.bloomcrawl.feature.render.RenderException;
 import dev.bloomcrawl.feature.render.Rendering;
-import dev.bloomcrawl.pipeline.SideRequests;
-import dev.bloomcrawl.core.scope.SignedInScope;
-import dev.bloomcrawl.pipeline.WorkerContext;
-
 import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.Failure;
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.fetch.FetchResult;
+import dev.bloomcrawl.pipeline.RenderedPage;
+import dev.bloomcrawl.pipeline.SideRequests;
+import dev.bloomcrawl.pipeline.WorkerContext;
 import dev.bloomcrawl.pipeline.parse.BoundedSelector;
 import dev.bloomcrawl.pipeline.parse.ContentKind;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.feature.render.PageNetwork;
-import dev.bloomcrawl.feature.render.PageToRender;
-import dev.bloomcrawl.feature.render.RenderException;
-import dev.bloomcrawl.pipeline.RenderedPage;
-import dev.bloomcrawl.base.system.PageMemory;
-import dev.bloomcrawl.base.url.Hosts;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -105,10 +102,6 @@ record Visitor(WorkerContext context, SideRequests requests, Rendering rendering
         return HttpStatus.mayPass(response.status()) ? response.outcome() : null;
     }
 
-
-
-
-
     /** Returns the server's HTML. It has memory of its own, as a visit must never wait for the workers that wait for it. */
     HtmlPage read(Landing landing) {
         return parse(landing.response().body(), landing.response().contentType(), landing.url());
@@ -141,7 +134,8 @@ record Visitor(WorkerContext context, SideRequests requests, Rendering rendering
     RenderedPage render(Landing landing, Map<String, String> form, PageNetwork network)
             throws Unavailable, InterruptedException {
         try {
-            return rendering.render(landing.url(), landing.response(), false, form, network);} catch (RenderException e) {
+            return rendering.render(landing.url(), landing.response(), false, form, network);
+        } catch (RenderException e) {
             throw new NotRendered(String.valueOf(e.getMessage()));
         }
     }
@@ -157,7 +151,8 @@ record Visitor(WorkerContext context, SideRequests requests, Rendering rendering
                 ContentKind.HTML,
                 type,
                 url,
-                HtmlPage.Options.of(context.policy().agent), memory);
+                HtmlPage.Options.of(context.policy().agent),
+                memory);
     }
 
     private FetchResult fetch(FetchRequest request, WebUrl site)

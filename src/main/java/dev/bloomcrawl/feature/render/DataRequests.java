@@ -1,13 +1,11 @@
 package dev.bloomcrawl.feature.render;
 
 import dev.bloomcrawl.base.url.HttpStatus;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.frontier.Lease.Purpose;
 import dev.bloomcrawl.core.scope.SignedInScope;
 import dev.bloomcrawl.feature.render.FailedRequest.Kind;
-
 import dev.bloomcrawl.fetch.FetchRequest;
-import dev.bloomcrawl.feature.render.PageNetwork;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -17,10 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Passes on a rendered page's requests, and notes how those for scripts and data end, as its content depends on them. Thread-safe. */
 public final class DataRequests implements PageNetwork {
-
-
-
-
 
     private final PageResources network;
     private final WebUrl page;
@@ -36,14 +30,12 @@ public final class DataRequests implements PageNetwork {
         this.page = page;
     }
 
-
-
-
-
     /** Returns the requests that were refused or failed. Those that the server denied are not among them. */
-public List<FailedRequest> failures() { return List.copyOf(network.failures); }
+    public List<FailedRequest> failures() {
+        return List.copyOf(network.failures);
+    }
 
-List<FailedRequest> denied() {
+    List<FailedRequest> denied() {
         return List.copyOf(denied.values());
     }
 
@@ -53,9 +45,11 @@ List<FailedRequest> denied() {
      * @param anySite count other sites' too. A page that is whole is none the worse for a tracker that is down
      */
     public boolean failedForNow(FailedRequest failed, boolean anySite) {
-        return failed.kind() != Kind.REFUSED && failed.kind() != Kind.FORBIDDEN
+        return failed.kind() != Kind.REFUSED
+                && failed.kind() != Kind.FORBIDDEN
                 && unanswered.stream()
-                        .anyMatch(url -> nameOf(url).equals(failed.url()) && (anySite || SignedInScope.isSameSite(page, url)));
+                        .anyMatch(url ->
+                                nameOf(url).equals(failed.url()) && (anySite || SignedInScope.isSameSite(page, url)));
     }
 
     @Override
@@ -91,7 +85,13 @@ List<FailedRequest> denied() {
         if (target != null && SignedInScope.namesLogin(target) && !SignedInScope.namesLogin(url)) {
             return new FailedRequest(nameOf(url), "redirected to a login", Kind.WANTS_LOGIN, true);
         }
-        return reply.status() != 401 && reply.status() != 403 ? null : new FailedRequest(nameOf(url), "denied (HTTP " + reply.status() + ")", reply.status() == 401 ? Kind.WANTS_LOGIN : Kind.FORBIDDEN, true);
+        return reply.status() != 401 && reply.status() != 403
+                ? null
+                : new FailedRequest(
+                        nameOf(url),
+                        "denied (HTTP " + reply.status() + ")",
+                        reply.status() == 401 ? Kind.WANTS_LOGIN : Kind.FORBIDDEN,
+                        true);
     }
 
     @Override

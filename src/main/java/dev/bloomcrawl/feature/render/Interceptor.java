@@ -1,10 +1,8 @@
 package dev.bloomcrawl.feature.render;
 
-import dev.bloomcrawl.core.frontier.Lease.Purpose;
-
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.fetch.FetchResult;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

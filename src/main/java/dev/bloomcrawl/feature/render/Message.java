@@ -1,17 +1,14 @@
 package dev.bloomcrawl.feature.render;
 
 import dev.bloomcrawl.base.text.Json;
-import org.jspecify.annotations.Nullable;
-
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamReadConstraints;
@@ -21,7 +18,12 @@ import tools.jackson.core.json.JsonFactory;
 /** A JSON object of the DevTools protocol. A member that is missing reads as empty, zero or false. */
 record Message(Map<String, Object> members) implements Json.Writable {
     /** Bytes that are written as base64 straight from a stream. */
-    record Binary(InputStream bytes) implements Json.Writable { @Override public void writeTo(JsonGenerator json) { json.writeBinary(bytes, -1); } }
+    record Binary(InputStream bytes) implements Json.Writable {
+        @Override
+        public void writeTo(JsonGenerator json) {
+            json.writeBinary(bytes, -1);
+        }
+    }
 
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -62,11 +64,17 @@ record Message(Map<String, Object> members) implements Json.Writable {
         return Boolean.TRUE.equals(members.get(name));
     }
 
-    Message object(String name) { return wrap(members.get(name)) instanceof Message inner ? inner : of(); }
+    Message object(String name) {
+        return wrap(members.get(name)) instanceof Message inner ? inner : of();
+    }
 
     <T> List<T> list(String name, Class<T> type) {
         return members.get(name) instanceof List<?> items
-                ? items.stream().map(Message::wrap).filter(type::isInstance).map(type::cast).toList()
+                ? items.stream()
+                        .map(Message::wrap)
+                        .filter(type::isInstance)
+                        .map(type::cast)
+                        .toList()
                 : List.of();
     }
 

@@ -1,13 +1,12 @@
 package dev.bloomcrawl.feature.render;
 
-import dev.bloomcrawl.pipeline.RenderedPage;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.text.Json;
 import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.BodySpace;
-import dev.bloomcrawl.base.text.Json;
+import dev.bloomcrawl.pipeline.RenderedPage;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.feature.render;
 
-import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.fetch.FetchRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import okhttp3.Headers;

@@ -1,17 +1,15 @@
 package dev.bloomcrawl.feature.render;
 
 import dev.bloomcrawl.base.url.HttpStatus;
-import dev.bloomcrawl.pipeline.KeyedLocks;
-import dev.bloomcrawl.pipeline.SideRequests;
-import dev.bloomcrawl.pipeline.WorkerContext;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.frontier.Lease.Purpose;
 import dev.bloomcrawl.feature.render.FailedRequest.Kind;
-
 import dev.bloomcrawl.fetch.BodyRule;
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.fetch.FetchResult;
-import dev.bloomcrawl.core.frontier.Lease.Purpose;
-import dev.bloomcrawl.feature.render.PageNetwork;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.pipeline.KeyedLocks;
+import dev.bloomcrawl.pipeline.SideRequests;
+import dev.bloomcrawl.pipeline.WorkerContext;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.util.Queue;
@@ -24,7 +22,6 @@ import org.slf4j.LoggerFactory;
 
 /** Fetches what one rendered page asks for, and remembers what it did not get. Thread-safe. */
 public final class PageResources implements PageNetwork, SideRequests.Listener {
-
 
     private static final Logger LOG = LoggerFactory.getLogger(PageResources.class);
 
@@ -122,7 +119,11 @@ public final class PageResources implements PageNetwork, SideRequests.Listener {
                             context.settings().output().warc()),
                     this);
         } catch (SideRequests.Refusal refusal) {
-            fail(request.url().toString(), String.valueOf(refusal.getMessage()), refusal.mayPass ? Kind.MAY_PASS : Kind.REFUSED, essential);
+            fail(
+                    request.url().toString(),
+                    String.valueOf(refusal.getMessage()),
+                    refusal.mayPass ? Kind.MAY_PASS : Kind.REFUSED,
+                    essential);
             return null;
         }
         boolean handedOn = false;
@@ -130,8 +131,11 @@ public final class PageResources implements PageNetwork, SideRequests.Listener {
             int status = response.status();
             boolean mayPass = response.failure() != null || HttpStatus.mayPass(status);
             if (mayPass || response.botCheck() != null || response.isTruncated()) {
-                fail(request.url().toString(), "unavailable (" + (response.body().isCut() ? "over limits.max_body" : response.outcome()) + ")",
-                        mayPass && response.botCheck() == null ? Kind.MAY_PASS : Kind.UNUSABLE, essential);
+                fail(
+                        request.url().toString(),
+                        "unavailable (" + (response.body().isCut() ? "over limits.max_body" : response.outcome()) + ")",
+                        mayPass && response.botCheck() == null ? Kind.MAY_PASS : Kind.UNUSABLE,
+                        essential);
             }
             if (!isUsable(response)) {
                 return null;

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.feature.render;
 
-import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.fetch.FetchResult;
 import java.util.List;
 import java.util.Map;
 import okhttp3.Cookie;

@@ -1,10 +1,9 @@
 package dev.bloomcrawl.feature.render;
 
-import dev.bloomcrawl.pipeline.RenderedPage;
-
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.fetch.BodySpace;
 import dev.bloomcrawl.model.CrawlException;
+import dev.bloomcrawl.pipeline.RenderedPage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

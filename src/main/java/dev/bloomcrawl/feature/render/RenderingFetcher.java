@@ -1,36 +1,30 @@
 package dev.bloomcrawl.feature.render;
 
-import dev.bloomcrawl.core.store.MetadataKey.Topic;
-
-import java.util.stream.Collectors;
-import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.frontier.Evidence;
-import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.core.frontier.Lease;
 import dev.bloomcrawl.core.store.Gap;
+import dev.bloomcrawl.core.store.MetadataKey.Topic;
+import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.fetch.LruCache;
 import dev.bloomcrawl.pipeline.Next;
 import dev.bloomcrawl.pipeline.Outcome;
 import dev.bloomcrawl.pipeline.PageFetcher;
 import dev.bloomcrawl.pipeline.PageRequest;
+import dev.bloomcrawl.pipeline.RenderedPage;
 import dev.bloomcrawl.pipeline.Visit;
 import dev.bloomcrawl.pipeline.WorkerContext;
-
-import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.fetch.LruCache;
-import dev.bloomcrawl.core.frontier.Lease;
-import dev.bloomcrawl.pipeline.page.PageRecord;
+import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.feature.render.PageToRender;
-import dev.bloomcrawl.feature.render.RenderException;
-import dev.bloomcrawl.pipeline.RenderedPage;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -57,14 +51,15 @@ public final class RenderingFetcher implements PageFetcher {
 
     @Override
     public Next<Visit> fetch(PageRequest request) {
-        return server.fetch(request).then(visit -> visit.closeUnless(() -> {
-            try {
-                return needsRendering(visit) ? render(request.lease(), visit) : Next.proceed(visit);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new CancellationException("the crawl has ended");
-            }
-        }));
+        return server.fetch(request)
+                .then(visit -> visit.closeUnless(() -> {
+                    try {
+                        return needsRendering(visit) ? render(request.lease(), visit) : Next.proceed(visit);
+                    } catch (InterruptedException e) {
+                        Thread.currentThread().interrupt();
+                        throw new CancellationException("the crawl has ended");
+                    }
+                }));
     }
 
     @Override
@@ -88,7 +83,8 @@ public final class RenderingFetcher implements PageFetcher {
         context.shard().frontier.releaseSlots(lease);
         visit.forgetHtml();
         DataRequests requests = rendering.requestsOf(url);
-        boolean wantsMedia = context.settings().output().warc() || context.settings().render().screenshots();
+        boolean wantsMedia = context.settings().output().warc()
+                || context.settings().render().screenshots();
         try {
             visit.readAs(rendering.render(url, visit.response, wantsMedia, Map.of(), requests));
         } catch (RenderException e) {
@@ -98,13 +94,17 @@ public final class RenderingFetcher implements PageFetcher {
             }
             visit.set(Field.RENDER_ERROR, e.getMessage());
         }
-        List<FailedRequest> worthRetrying = requests.failures().stream().filter(failed -> failed.isWorthRetrying() && !wasGivenUp(failed)).toList();
-        if (!worthRetrying.isEmpty() && lease.attempts() < context.settings().fetch().retries()) {
+        List<FailedRequest> worthRetrying = requests.failures().stream()
+                .filter(failed -> failed.isWorthRetrying() && !wasGivenUp(failed))
+                .toList();
+        if (!worthRetrying.isEmpty()
+                && lease.attempts() < context.settings().fetch().retries()) {
             // A later good response must show that the origin is up before the last try.
             lease.showed(Evidence.FAILURE, worthRetrying.get(0).toString());
             return Next.end(Outcome.Retry.because(worthRetrying.get(0).toString()));
         }
-        worthRetrying.forEach(failed -> givenUp.put(failed.url(), context.clock().now() + Duration.ofMinutes(10).toNanos(), 1));
+        worthRetrying.forEach(failed -> givenUp.put(
+                failed.url(), context.clock().now() + Duration.ofMinutes(10).toNanos(), 1));
         record(visit, judge(visit, requests));
         return Next.proceed(visit);
     }
@@ -119,18 +119,27 @@ public final class RenderingFetcher implements PageFetcher {
      */
     private List<FailedRequest> judge(Visit visit, DataRequests requests) {
         RenderedPage rendered = visit.rendered();
-        List<FailedRequest> all = Stream.concat(requests.failures().stream(), requests.denied().stream()).toList();
-        Optional<FailedRequest> essential = all.stream().filter(FailedRequest::essential).findFirst();
+        List<FailedRequest> all = Stream.concat(requests.failures().stream(), requests.denied().stream())
+                .toList();
+        Optional<FailedRequest> essential =
+                all.stream().filter(FailedRequest::essential).findFirst();
         if (rendered != null && rendered.isEmpty() && essential.isPresent() && hasNoLinks(visit)) {
             visit.set(Field.RENDER_ERROR, "it stayed empty, and " + essential.get());
             visit.readAs(null);
             return all;
         }
         // Many public pages ask who is signed in, and are whole when that is denied.
-        List<FailedRequest> counted = context.policy().signedIn.sendsCredentials(visit.entry.url()) ? all : requests.failures();
+        List<FailedRequest> counted =
+                context.policy().signedIn.sendsCredentials(visit.entry.url()) ? all : requests.failures();
         if (rendered != null) {
-            visit.set(Field.TRUNCATED, visit.page().isTruncated() || rendered.cut() || rendered.html().isCut());
-            counted.stream().filter(failed -> requests.failedForNow(failed, isStillAShell(visit))).findFirst()
+            visit.set(
+                    Field.TRUNCATED,
+                    visit.page().isTruncated()
+                            || rendered.cut()
+                            || rendered.html().isCut());
+            counted.stream()
+                    .filter(failed -> requests.failedForNow(failed, isStillAShell(visit)))
+                    .findFirst()
                     .ifPresent(failed -> visit.set(Field.RENDER_ERROR, "it may lack content, as " + failed));
         }
         return counted;
@@ -146,7 +155,10 @@ public final class RenderingFetcher implements PageFetcher {
             visit.count(Count.RENDER_ERRORS);
             // After a denial the page is usually asked for again, with a new login.
             LOG.atLevel(failures.stream().anyMatch(FailedRequest::wasDenied) ? Level.INFO : Level.WARN)
-                    .log("{} could not be rendered: {}", visit.entry.url(), visit.page().renderError());
+                    .log(
+                            "{} could not be rendered: {}",
+                            visit.entry.url(),
+                            visit.page().renderError());
         }
         if (!failures.isEmpty()) {
             visit.addGap(Gap.FAILED_REQUESTS);

@@ -1,11 +1,9 @@
 package dev.bloomcrawl.feature.render;
 
-import dev.bloomcrawl.pipeline.KeyedLocks;
-
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.fetch.LruCache;
-import dev.bloomcrawl.feature.render.PageNetwork;
+import dev.bloomcrawl.pipeline.KeyedLocks;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;

@@ -1,11 +1,11 @@
 package dev.bloomcrawl.feature.render;
 
-import dev.bloomcrawl.core.store.Gap;
-import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.pipeline.Next;
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.core.store.Gap;
+import dev.bloomcrawl.pipeline.Next;
 import dev.bloomcrawl.pipeline.Step;
 import dev.bloomcrawl.pipeline.Visit;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
 
 /** In a crawl that does not render, counts the pages that only a browser could read. */
 public record ShellStep(Settings settings) implements Step {

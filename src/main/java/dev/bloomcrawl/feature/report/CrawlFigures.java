@@ -1,14 +1,12 @@
 package dev.bloomcrawl.feature.report;
 
-import dev.bloomcrawl.pipeline.page.Field;
-
 import dev.bloomcrawl.feature.audit.AuditedPage;
 import dev.bloomcrawl.feature.audit.Check;
+import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 
 /** Counts what the report shows besides findings: statuses, depths, extremes and changes. */

@@ -1,12 +1,12 @@
 package dev.bloomcrawl.feature.report;
 
-import dev.bloomcrawl.feature.audit.Finding;
-import dev.bloomcrawl.feature.audit.Findings;
-import dev.bloomcrawl.feature.audit.Rule;
 import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.base.text.Json;
 import dev.bloomcrawl.base.text.PlainText;
 import dev.bloomcrawl.base.url.ReadableUrls;
+import dev.bloomcrawl.feature.audit.Finding;
+import dev.bloomcrawl.feature.audit.Findings;
+import dev.bloomcrawl.feature.audit.Rule;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,17 +2,17 @@ package dev.bloomcrawl.feature.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomcrawl.base.text.Json;
+import dev.bloomcrawl.base.url.ReadableUrls;
+import dev.bloomcrawl.core.store.ScratchTable;
+import dev.bloomcrawl.core.store.TextTable;
 import dev.bloomcrawl.feature.audit.Audit;
 import dev.bloomcrawl.feature.audit.AuditedPage;
 import dev.bloomcrawl.feature.audit.Check;
 import dev.bloomcrawl.feature.audit.Destination;
 import dev.bloomcrawl.feature.audit.Finding.Place;
-import dev.bloomcrawl.base.text.Json;
 import dev.bloomcrawl.pipeline.page.PageAudit.Link;
 import dev.bloomcrawl.pipeline.page.PageRecord;
-import dev.bloomcrawl.core.store.ScratchTable;
-import dev.bloomcrawl.core.store.TextTable;
-import dev.bloomcrawl.base.url.ReadableUrls;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;

@@ -2,15 +2,15 @@ package dev.bloomcrawl.feature.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomcrawl.base.disk.Disk;
+import dev.bloomcrawl.base.text.Csv;
+import dev.bloomcrawl.core.store.ScratchTable;
+import dev.bloomcrawl.core.store.TextTable;
 import dev.bloomcrawl.feature.audit.Audit;
 import dev.bloomcrawl.feature.audit.Finding;
 import dev.bloomcrawl.feature.audit.Incomplete;
 import dev.bloomcrawl.feature.audit.Rule;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.base.text.Csv;
-import dev.bloomcrawl.base.disk.Disk;
-import dev.bloomcrawl.core.store.ScratchTable;
-import dev.bloomcrawl.core.store.TextTable;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.job.cluster;
 
-import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.model.ConfigException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;

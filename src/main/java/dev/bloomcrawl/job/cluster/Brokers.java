@@ -1,8 +1,8 @@
 package dev.bloomcrawl.job.cluster;
 
 import dev.bloomcrawl.base.config.TextFiles;
-import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.base.system.ZstdLibrary;
+import dev.bloomcrawl.model.ConfigException;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;

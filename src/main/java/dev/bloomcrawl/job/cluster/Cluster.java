@@ -1,9 +1,9 @@
 package dev.bloomcrawl.job.cluster;
 
 import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.job.engine.Environment;
 import dev.bloomcrawl.output.inspect.CrawlStatus;
-import dev.bloomcrawl.core.store.StopReason;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

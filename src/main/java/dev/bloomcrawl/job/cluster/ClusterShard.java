@@ -1,12 +1,6 @@
 package dev.bloomcrawl.job.cluster;
 
-import dev.bloomcrawl.pipeline.page.Field;
-import dev.bloomcrawl.core.store.Gap;
-import dev.bloomcrawl.pipeline.page.PageCodec;
-import dev.bloomcrawl.pipeline.Visit;
-
-import dev.bloomcrawl.job.engine.ShardEngine;
-import dev.bloomcrawl.job.engine.WorkerThreads;
+import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.core.frontier.Lease;
 import dev.bloomcrawl.core.shard.CommitTarget;
 import dev.bloomcrawl.core.shard.FilterCheckpoints;
@@ -14,11 +8,16 @@ import dev.bloomcrawl.core.shard.Shard;
 import dev.bloomcrawl.core.shard.ShardAssignment;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.ForwardedLink;
+import dev.bloomcrawl.core.store.Gap;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.job.engine.ShardEngine;
+import dev.bloomcrawl.job.engine.WorkerThreads;
+import dev.bloomcrawl.pipeline.Visit;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageCodec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,12 +2,12 @@ package dev.bloomcrawl.job.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.output.inspect.CrawlStatus;
-import dev.bloomcrawl.output.inspect.CrawlStatus.Sample;
-import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
+import dev.bloomcrawl.output.inspect.CrawlStatus.Sample;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -2,13 +2,13 @@ package dev.bloomcrawl.job.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.crawldir.ErrorMessages;
-import dev.bloomcrawl.output.inspect.CrawlStatus;
-import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.core.store.Totals;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.model.CrawlException;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;

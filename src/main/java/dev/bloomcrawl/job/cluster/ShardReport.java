@@ -1,7 +1,7 @@
 package dev.bloomcrawl.job.cluster;
 
-import dev.bloomcrawl.output.inspect.CrawlStatus.Sample;
 import dev.bloomcrawl.core.store.Totals;
+import dev.bloomcrawl.output.inspect.CrawlStatus.Sample;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

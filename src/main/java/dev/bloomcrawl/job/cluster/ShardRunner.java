@@ -1,11 +1,11 @@
 package dev.bloomcrawl.job.cluster;
 
 import dev.bloomcrawl.core.crawldir.ErrorMessages;
-import dev.bloomcrawl.job.engine.ShardDriver;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.ForwardedLink;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.job.engine.ShardDriver;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

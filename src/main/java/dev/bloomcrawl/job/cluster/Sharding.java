@@ -1,9 +1,9 @@
 package dev.bloomcrawl.job.cluster;
 
-import dev.bloomcrawl.core.shard.ShardAssignment;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.Hosts;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.shard.ShardAssignment;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -3,13 +3,13 @@ package dev.bloomcrawl.job.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.output.inspect.CrawlStatus;
 import dev.bloomcrawl.core.shard.CommitTarget;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.ForwardedLink;
 import dev.bloomcrawl.core.store.MetadataKey;
 import dev.bloomcrawl.core.store.OutputLine;
 import dev.bloomcrawl.core.store.Replica;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;

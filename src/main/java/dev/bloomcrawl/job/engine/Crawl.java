@@ -1,32 +1,28 @@
 package dev.bloomcrawl.job.engine;
 
-import dev.bloomcrawl.base.system.Resources;
-
 import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.base.config.Seeds;
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.system.Resources;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.crawldir.ErrorMessages;
 import dev.bloomcrawl.core.crawldir.WriterLock;
-import dev.bloomcrawl.filter.BloomFilter;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.output.inspect.CrawlStatus;
-import dev.bloomcrawl.output.inspect.LiveCrawl;
-import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.core.shard.FilterCheckpoints;
-import dev.bloomcrawl.output.sink.Outputs;
 import dev.bloomcrawl.core.store.RocksLibrary;
 import dev.bloomcrawl.core.store.RocksStore;
 import dev.bloomcrawl.core.store.RocksStore.Access;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.StoreException;
 import dev.bloomcrawl.core.store.Totals;
-import dev.bloomcrawl.base.url.WebUrl;
-import dev.bloomcrawl.job.engine.HelperPrograms;
+import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.model.CrawlException;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
+import dev.bloomcrawl.output.inspect.LiveCrawl;
+import dev.bloomcrawl.output.sink.Outputs;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -116,7 +112,8 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
             setup.adoptCookies();
             setup.saveSettings(configuration);
             setup.forgetLastRun();
-            Outputs outputs = resources.own(new Outputs(directory, settings, store, environment.disk(), environment.warcBytes()));
+            Outputs outputs =
+                    resources.own(new Outputs(directory, settings, store, environment.disk(), environment.warcBytes()));
             run = resources.own(new LocalRun(
                     directory, settings, store, recovered.checkpoints, recovered.filter, outputs, environment));
             opened = true;
@@ -220,8 +217,4 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
     public void close() {
         resources.close();
     }
-
-
-
-
 }

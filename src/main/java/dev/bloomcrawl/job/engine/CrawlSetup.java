@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.base.config.Seeds;
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.output.inspect.CrawlStatus;
-import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.base.disk.Disk;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CrawlMetadata;
@@ -19,9 +19,9 @@ import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.Totals;
-import dev.bloomcrawl.base.url.Fingerprint;
-import dev.bloomcrawl.base.url.SkipReason;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.model.CrawlException;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -78,13 +78,18 @@ record CrawlSetup(CrawlDirectory directory, Settings settings, Store store, Disk
     /** Returns false if the last pass was stopped or killed. One that ended at a limit is over. */
     static boolean isPassOver(Store store) {
         CrawlStatus last = CrawlStatus.of(store, false);
-        boolean selecting = !Objects.requireNonNullElse(store.metadata(CrawlMetadata.SELECTION), "").isEmpty();
-        return !selecting && (last.totals().queued() == 0 || (last.stopReason() != null && last.stopReason() != StopReason.STOPPED));
+        boolean selecting = !Objects.requireNonNullElse(store.metadata(CrawlMetadata.SELECTION), "")
+                .isEmpty();
+        return !selecting
+                && (last.totals().queued() == 0
+                        || (last.stopReason() != null && last.stopReason() != StopReason.STOPPED));
     }
 
     void requirePassIsOver() {
         if (!isPassOver(store)) {
-            throw new ConfigException("the last pass was stopped before its end; finish it first, with \"bloomcrawl resume " + directory.root() + "\"");
+            throw new ConfigException(
+                    "the last pass was stopped before its end; finish it first, with \"bloomcrawl resume "
+                            + directory.root() + "\"");
         }
     }
 

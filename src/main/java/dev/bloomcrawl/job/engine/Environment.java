@@ -1,9 +1,9 @@
 package dev.bloomcrawl.job.engine;
 
-import dev.bloomcrawl.fetch.Network;
-import dev.bloomcrawl.core.frontier.Clock;
 import dev.bloomcrawl.base.disk.Disk;
+import dev.bloomcrawl.core.frontier.Clock;
 import dev.bloomcrawl.core.store.Store;
+import dev.bloomcrawl.fetch.Network;
 import java.time.Duration;
 import java.util.function.UnaryOperator;
 

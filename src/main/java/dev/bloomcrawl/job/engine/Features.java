@@ -1,30 +1,30 @@
 package dev.bloomcrawl.job.engine;
 
-import dev.bloomcrawl.feature.login.ActionLinkStep;
-import dev.bloomcrawl.feature.audit.AuditStep;
-import dev.bloomcrawl.pipeline.ChangeStep;
+import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.core.store.CommitLog;
+import dev.bloomcrawl.feature.audit.AuditStep;
 import dev.bloomcrawl.feature.content.ContentStep;
+import dev.bloomcrawl.feature.content.DocumentStep;
 import dev.bloomcrawl.feature.copies.CopyAlarm;
 import dev.bloomcrawl.feature.copies.CopyHintStep;
 import dev.bloomcrawl.feature.copies.CopyStep;
-import dev.bloomcrawl.feature.content.DocumentStep;
+import dev.bloomcrawl.feature.login.ActionLinkStep;
+import dev.bloomcrawl.feature.login.SignedInFetcher;
+import dev.bloomcrawl.feature.render.Rendering;
+import dev.bloomcrawl.feature.render.RenderingFetcher;
+import dev.bloomcrawl.feature.render.ShellStep;
+import dev.bloomcrawl.pipeline.ChangeStep;
 import dev.bloomcrawl.pipeline.HeadStep;
 import dev.bloomcrawl.pipeline.HttpPageFetcher;
 import dev.bloomcrawl.pipeline.LinkListStep;
 import dev.bloomcrawl.pipeline.LinkStep;
-import java.util.List;
 import dev.bloomcrawl.pipeline.PageFetcher;
 import dev.bloomcrawl.pipeline.Pipeline;
-import dev.bloomcrawl.feature.render.Rendering;
-import dev.bloomcrawl.feature.render.RenderingFetcher;
 import dev.bloomcrawl.pipeline.RetryingFetcher;
 import dev.bloomcrawl.pipeline.RobotsHandler;
-import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.feature.render.ShellStep;
 import dev.bloomcrawl.pipeline.SideRequests;
-import dev.bloomcrawl.feature.login.SignedInFetcher;
 import dev.bloomcrawl.pipeline.WorkerContext;
+import java.util.List;
 
 /** Lists the ways to fetch and the steps of the {@link Pipeline}. It is the one place that knows all the features. */
 final class Features {
@@ -35,7 +35,8 @@ final class Features {
         CommitLog log = context.shard().log;
         RetryingFetcher requests = new RetryingFetcher(context);
         RobotsHandler robots = new RobotsHandler(context, requests);
-        Rendering rendering = new Rendering(context, new SideRequests(context, robots), helpers.renderer(), helpers.cache());
+        Rendering rendering =
+                new Rendering(context, new SideRequests(context, robots), helpers.renderer(), helpers.cache());
 
         PageFetcher fetcher = new HttpPageFetcher(context, requests, robots);
         if (settings.render().isOn()) {
@@ -46,17 +47,21 @@ final class Features {
             fetcher = new SignedInFetcher(fetcher, signIn, rendering);
         }
 
-        return new Pipeline(context, robots, fetcher, List.of(
-                new HeadStep(),
-                new ActionLinkStep(context.policy().signedIn),
-                new LinkStep(settings),
-                new LinkListStep(settings),
-                new AuditStep(settings),
-                new ContentStep(settings),
-                new DocumentStep(settings, helpers.pdfs()),
-                new CopyStep(context.policy(), log),
-                new CopyHintStep(settings, new CopyAlarm(log)),
-                new ShellStep(settings),
-                new ChangeStep()));
+        return new Pipeline(
+                context,
+                robots,
+                fetcher,
+                List.of(
+                        new HeadStep(),
+                        new ActionLinkStep(context.policy().signedIn),
+                        new LinkStep(settings),
+                        new LinkListStep(settings),
+                        new AuditStep(settings),
+                        new ContentStep(settings),
+                        new DocumentStep(settings, helpers.pdfs()),
+                        new CopyStep(context.policy(), log),
+                        new CopyHintStep(settings, new CopyAlarm(log)),
+                        new ShellStep(settings),
+                        new ChangeStep()));
     }
 }

@@ -1,22 +1,22 @@
 package dev.bloomcrawl.job.engine;
 
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.system.MemoryPlan;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.crawldir.ErrorMessages;
-import dev.bloomcrawl.filter.BloomFilter;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.shard.FilterCheckpoints;
 import dev.bloomcrawl.core.shard.ShardAssignment;
-import dev.bloomcrawl.output.sink.Outputs;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.CrawlMetadata;
 import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.base.system.MemoryPlan;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.output.sink.Outputs;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

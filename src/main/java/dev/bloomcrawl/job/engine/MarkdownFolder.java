@@ -2,8 +2,8 @@ package dev.bloomcrawl.job.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.base.disk.Disk;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.site.CurrentSite;
 import java.io.IOException;
 import java.nio.file.Files;

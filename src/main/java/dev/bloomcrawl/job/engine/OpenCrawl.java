@@ -1,18 +1,17 @@
 package dev.bloomcrawl.job.engine;
 
-import dev.bloomcrawl.core.crawldir.ErrorMessages;
-import java.io.IOException;
-import dev.bloomcrawl.core.store.Store;
-import dev.bloomcrawl.core.store.StoreException;
-
 import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.base.config.Seeds;
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.core.crawldir.ErrorMessages;
 import dev.bloomcrawl.core.crawldir.WriterLock;
+import dev.bloomcrawl.core.store.Store;
+import dev.bloomcrawl.core.store.StoreException;
+import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.monitor.Monitor;
-import dev.bloomcrawl.core.store.Totals.Count;
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.Uncheck;
@@ -49,7 +48,10 @@ public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoC
             UnaryOperator<Configuration> given, IfExists ifExists, @Nullable InputStream seedList, Hooks hooks) {
         Configuration fresh = given.apply(new Configuration(System.getenv()));
         CrawlDirectory directory = new CrawlDirectory(fresh.directory());
-        if (ifExists != IfExists.REFUSE && directory.holdsCrawl()) { return ifExists == IfExists.RECRAWL && isPassOver(directory) ? recrawl(directory, given, RecrawlFilter.all(), hooks) : resume(directory, given, seedList, hooks);
+        if (ifExists != IfExists.REFUSE && directory.holdsCrawl()) {
+            return ifExists == IfExists.RECRAWL && isPassOver(directory)
+                    ? recrawl(directory, given, RecrawlFilter.all(), hooks)
+                    : resume(directory, given, seedList, hooks);
         }
         return open(fresh, seedList, hooks, (seeds, environment) -> Crawl.create(fresh, seeds, environment));
     }

@@ -1,11 +1,10 @@
 package dev.bloomcrawl.job.engine;
 
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.fetch.BodySpace;
 import dev.bloomcrawl.base.system.DescriptorPlan;
 import dev.bloomcrawl.base.system.MemoryPlan;
-import dev.bloomcrawl.job.engine.HelperPrograms;
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.fetch.BodySpace;
 
 /** The memory, file descriptors, scratch space and helper programs that all shards in this process share. */
 public record ProcessResources(

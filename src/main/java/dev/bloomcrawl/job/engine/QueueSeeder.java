@@ -1,13 +1,12 @@
 package dev.bloomcrawl.job.engine;
 
-import dev.bloomcrawl.pipeline.page.PageCodec.Detail;
-import dev.bloomcrawl.pipeline.page.PageCodec;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.pipeline.page.PageRecord;
 import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.shard.Committer;
 import dev.bloomcrawl.core.shard.LinkIntake;
@@ -22,9 +21,9 @@ import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.core.store.UnreadSitemap;
-import dev.bloomcrawl.base.url.Fingerprint;
-import dev.bloomcrawl.base.url.SkipReason;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.pipeline.page.PageCodec;
+import dev.bloomcrawl.pipeline.page.PageCodec.Detail;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -136,25 +135,30 @@ final class QueueSeeder {
 
     private void select(RecrawlFilter filter, Path pages, Runnable step) throws IOException {
         Totals leftOut = new Totals();
-        try (Stream<PageRecord> lines = PageCodec.read(pages, 0, shard.store.totals().get(Count.OUTPUT_LENGTH), Detail.WITHOUT_CONTENT)) { lines.forEach(line -> {
-            step.run();
-            WebUrl url = WebUrl.restore(line.url());
-            Fingerprint fingerprint = policy.fingerprint(url, Kind.PAGE);
-            FetchHistory last = shard.store.history(fingerprint);
-            if (last == null || last.line() != line.offset() || last.due()) {
-                return;
-            }
-            // A copy goes with its original, as it must give the content if the original has gone or changed.
-            if (filter.includes(line) || (line.duplicateOf() != null && isDue(line.duplicateOf()))) {
-                QueuedUrl entry = QueuedUrl.of(url, kindOf(url, last, line), line.depth(), line.referrer());
-                shard.log.append(commit -> commit.enqueueAgain(entry, shard.levelOf(entry), fingerprint, last));
-            } else {
-                leftOut.add(Count.EARLIER_FAILURES, line.isFailed() ? 1 : 0);
-                last.gaps().forEach(gap -> leftOut.add(gap.count, 1));
-                // A directory of format version 2 has this gap only in the line.
-                leftOut.add(Count.TRUNCATED, line.isTruncated() && !last.gaps().contains(Gap.TRUNCATED) ? 1 : 0);
-            }
-        }); } reconsiderHeld(true, step);
+        try (Stream<PageRecord> lines =
+                PageCodec.read(pages, 0, shard.store.totals().get(Count.OUTPUT_LENGTH), Detail.WITHOUT_CONTENT)) {
+            lines.forEach(line -> {
+                step.run();
+                WebUrl url = WebUrl.restore(line.url());
+                Fingerprint fingerprint = policy.fingerprint(url, Kind.PAGE);
+                FetchHistory last = shard.store.history(fingerprint);
+                if (last == null || last.line() != line.offset() || last.due()) {
+                    return;
+                }
+                // A copy goes with its original, as it must give the content if the original has gone or changed.
+                if (filter.includes(line) || (line.duplicateOf() != null && isDue(line.duplicateOf()))) {
+                    QueuedUrl entry = QueuedUrl.of(url, kindOf(url, last, line), line.depth(), line.referrer());
+                    shard.log.append(commit -> commit.enqueueAgain(entry, shard.levelOf(entry), fingerprint, last));
+                } else {
+                    leftOut.add(Count.EARLIER_FAILURES, line.isFailed() ? 1 : 0);
+                    last.gaps().forEach(gap -> leftOut.add(gap.count, 1));
+                    // A directory of format version 2 has this gap only in the line.
+                    leftOut.add(
+                            Count.TRUNCATED, line.isTruncated() && !last.gaps().contains(Gap.TRUNCATED) ? 1 : 0);
+                }
+            });
+        }
+        reconsiderHeld(true, step);
         queueSitemaps(step);
         shard.log.append(commit -> {
             Stream.of(Count.values()).forEach(count -> commit.totals().add(count, leftOut.get(count)));

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.job.engine;
 
-import dev.bloomcrawl.pipeline.page.PageRecord;
 import dev.bloomcrawl.base.url.BoundedRegex;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.time.Instant;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;

@@ -1,11 +1,11 @@
 package dev.bloomcrawl.job.engine;
 
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CrawlMetadata;
 import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.core.store.Store;
+import dev.bloomcrawl.model.ConfigException;
 import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Set;

@@ -1,10 +1,8 @@
 package dev.bloomcrawl.job.engine;
 
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.fetch.Cookies;
-import dev.bloomcrawl.fetch.Fetcher;
-import dev.bloomcrawl.fetch.OwnSites;
-import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.base.system.MemoryPlan;
+import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.core.frontier.Frontier;
 import dev.bloomcrawl.core.frontier.Lease;
 import dev.bloomcrawl.core.scope.UrlPolicy;
@@ -14,13 +12,15 @@ import dev.bloomcrawl.core.shard.FilterCheckpoints;
 import dev.bloomcrawl.core.shard.LinkIntake;
 import dev.bloomcrawl.core.shard.Shard;
 import dev.bloomcrawl.core.shard.ShardAssignment;
-import dev.bloomcrawl.output.sink.Callbacks;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.CrawlMetadata;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.Store;
-import dev.bloomcrawl.base.system.MemoryPlan;
-import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.fetch.Cookies;
+import dev.bloomcrawl.fetch.Fetcher;
+import dev.bloomcrawl.fetch.OwnSites;
+import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.output.sink.Callbacks;
 import dev.bloomcrawl.pipeline.PageOutput;
 import dev.bloomcrawl.pipeline.Pipeline;
 import dev.bloomcrawl.pipeline.WorkerContext;
@@ -94,16 +94,17 @@ public final class ShardEngine implements AutoCloseable {
                 environment.network(),
                 environment.hooks().folder(),
                 connections);
-        pipeline = Features.pipeline(new WorkerContext(
-                policy,
-                shard,
-                intake,
-                fetcher,
-                PageOutput.allOf(List.of(callbacks, output)),
-                
-                environment.clock(),
-                environment.firstRetryWait(),
-                environment.hooks().attempts()), resources.helpers());
+        pipeline = Features.pipeline(
+                new WorkerContext(
+                        policy,
+                        shard,
+                        intake,
+                        fetcher,
+                        PageOutput.allOf(List.of(callbacks, output)),
+                        environment.clock(),
+                        environment.firstRetryWait(),
+                        environment.hooks().attempts()),
+                resources.helpers());
     }
 
     /** Commits until the driver ends the run. Then it lets the requests in flight finish, and writes a last checkpoint. */

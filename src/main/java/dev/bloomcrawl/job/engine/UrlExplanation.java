@@ -1,15 +1,10 @@
 package dev.bloomcrawl.job.engine;
 
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-
-import dev.bloomcrawl.pipeline.page.Field;
-
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.config.Settings.DedupMode;
-import dev.bloomcrawl.feature.copies.Duplicates;
-import dev.bloomcrawl.fetch.RobotsRules;
-import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.pipeline.page.PageRecord;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.scope.SignedInScope;
 import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.store.CommitLog;
@@ -21,9 +16,12 @@ import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.core.store.UnreadSitemap;
-import dev.bloomcrawl.base.url.Fingerprint;
-import dev.bloomcrawl.base.url.SkipReason;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.feature.copies.Duplicates;
+import dev.bloomcrawl.fetch.RobotsRules;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,10 +2,10 @@ package dev.bloomcrawl.job.lists;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.filter.Filter;
-import dev.bloomcrawl.filter.KeyBatch;
 import dev.bloomcrawl.base.url.Canonicalizer;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.filter.Filter;
+import dev.bloomcrawl.filter.KeyBatch;
 import java.io.Flushable;
 import java.io.IOException;
 import java.util.ArrayList;

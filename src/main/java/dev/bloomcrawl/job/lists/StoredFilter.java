@@ -2,14 +2,14 @@ package dev.bloomcrawl.job.lists;
 
 import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.base.config.TextFiles;
+import dev.bloomcrawl.base.disk.Disk;
+import dev.bloomcrawl.base.url.Canonicalizer;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.filter.CountingBloomFilter;
 import dev.bloomcrawl.filter.Filter;
 import dev.bloomcrawl.filter.FilterFile;
 import dev.bloomcrawl.filter.KeyBatch;
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.base.disk.Disk;
-import dev.bloomcrawl.base.url.Canonicalizer;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.Channels;

@@ -1,11 +1,11 @@
 package dev.bloomcrawl.job.lists;
 
 import dev.bloomcrawl.base.config.Configuration;
-import dev.bloomcrawl.filter.BloomFilter;
-import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.base.url.Canonicalizer;
 import dev.bloomcrawl.core.store.RocksLibrary;
 import dev.bloomcrawl.core.store.ScratchTable;
-import dev.bloomcrawl.base.url.Canonicalizer;
+import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.model.ConfigException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

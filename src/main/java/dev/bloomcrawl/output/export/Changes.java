@@ -1,13 +1,12 @@
 package dev.bloomcrawl.output.export;
 
-import dev.bloomcrawl.pipeline.page.Field;
-import dev.bloomcrawl.output.site.CurrentSite.Revision;
-
-import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.base.text.Json;
-import dev.bloomcrawl.pipeline.page.PageRecord;
 import dev.bloomcrawl.base.text.PlainText;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.site.CurrentSite;
+import dev.bloomcrawl.output.site.CurrentSite.Revision;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -39,7 +38,8 @@ public record Changes(long pass, boolean withDiff, boolean asJson) {
 
     /** Returns what a pass found new, changed or gone. The caller closes the stream. */
     public static Stream<Revision> of(long pass, CrawlRecords records, Path scratch) throws IOException {
-        return CurrentSite.replay(records, scratch.resolve("changes")).filter(revision -> revision.line().isChangeOf(pass));
+        return CurrentSite.replay(records, scratch.resolve("changes"))
+                .filter(revision -> revision.line().isChangeOf(pass));
     }
 
     private String entry(PageRecord line, String diff) {
@@ -62,11 +62,17 @@ public record Changes(long pass, boolean withDiff, boolean asJson) {
     public static String diff(Revision change) {
         PageRecord before = change.before().get();
         PageRecord now = change.after().get();
-        Field content = Stream.of(before, now).allMatch(line -> line.has(Field.MARKDOWN) || !line.has(Field.TEXT)) ? Field.MARKDOWN : Field.TEXT;
+        Field content = Stream.of(before, now).allMatch(line -> line.has(Field.MARKDOWN) || !line.has(Field.TEXT))
+                ? Field.MARKDOWN
+                : Field.TEXT;
         return UnifiedDiff.of(change.line().url(), linesOf(before, content), linesOf(now, content));
     }
 
     private static List<String> linesOf(PageRecord line, Field content) {
-        return Stream.concat(line.text(content).lines(), line.fields().entrySet().stream().map(field -> field.getKey() + ": " + Json.text(field.getValue()))).toList();
+        return Stream.concat(
+                        line.text(content).lines(),
+                        line.fields().entrySet().stream()
+                                .map(field -> field.getKey() + ": " + Json.text(field.getValue())))
+                .toList();
     }
 }

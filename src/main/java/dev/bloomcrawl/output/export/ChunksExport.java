@@ -1,14 +1,13 @@
 package dev.bloomcrawl.output.export;
 
-import dev.bloomcrawl.pipeline.page.Field;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.base.text.Json;
-import dev.bloomcrawl.output.site.SiteEntry;
-import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.core.store.ScratchTable;
+import dev.bloomcrawl.output.site.SiteEntry;
+import dev.bloomcrawl.pipeline.page.Field;
 import java.io.IOException;
 import java.io.Writer;
 import java.net.URLEncoder;
@@ -55,7 +54,8 @@ public record ChunksExport(int size) implements TextExport {
 
     private int write(SiteEntry page, ScratchTable written, Writer out) throws IOException {
         int count = 0;
-        for (Chunker.Chunk chunk : Chunker.cut(page.record().markdown(), page.record().strings(Field.ANCHORS), size)) {
+        for (Chunker.Chunk chunk :
+                Chunker.cut(page.record().markdown(), page.record().strings(Field.ANCHORS), size)) {
             // A text that many pages share is given once.
             if (written.advance(Fingerprint.of(chunk.markdown()).hex().getBytes(UTF_8), 0)) {
                 Map<String, Object> line = new LinkedHashMap<>();

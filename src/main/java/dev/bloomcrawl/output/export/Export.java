@@ -1,12 +1,11 @@
 package dev.bloomcrawl.output.export;
 
-import dev.bloomcrawl.pipeline.page.Field;
-
-import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.output.site.SiteEntry;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.site.CurrentSite;
 import dev.bloomcrawl.output.site.Omission;
+import dev.bloomcrawl.output.site.SiteEntry;
+import dev.bloomcrawl.pipeline.page.Field;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

@@ -1,10 +1,9 @@
 package dev.bloomcrawl.output.export;
 
-import dev.bloomcrawl.pipeline.page.PageCodec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.base.text.Figures;
-import dev.bloomcrawl.base.text.Json;
+import dev.bloomcrawl.pipeline.page.PageCodec;
 import java.io.IOException;
 import java.io.Writer;
 

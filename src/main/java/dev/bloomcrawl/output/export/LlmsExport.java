@@ -1,7 +1,7 @@
 package dev.bloomcrawl.output.export;
 
-import dev.bloomcrawl.base.text.MarkdownText;
 import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.base.text.MarkdownText;
 import dev.bloomcrawl.base.text.PlainText;
 import dev.bloomcrawl.output.site.SiteEntry;
 import java.io.IOException;
@@ -55,7 +55,8 @@ public record LlmsExport(boolean full) implements TextExport {
 
     /** Parsers of the format end a title at its first closing bracket, escaped or not. */
     private static String link(SiteEntry page) {
-        String title = page.record().title().isEmpty() ? page.address() : page.record().title();
+        String title =
+                page.record().title().isEmpty() ? page.address() : page.record().title();
         return "[" + line(title.replace('[', '(').replace(']', ')')) + "]("
                 + page.address().replace("(", "%28").replace(")", "%29").replace("\\", "%5C") + ")";
     }

@@ -2,19 +2,19 @@ package dev.bloomcrawl.output.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.output.export.SavedBodies.Saved;
-import dev.bloomcrawl.fetch.LruCache;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.base.system.PageMemory;
 import dev.bloomcrawl.base.text.Figures;
-import dev.bloomcrawl.output.files.FileNames;
-import dev.bloomcrawl.pipeline.parse.ContentKind;
-import dev.bloomcrawl.pipeline.parse.Relinker;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.core.store.TextTable;
-import dev.bloomcrawl.base.system.PageMemory;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.fetch.LruCache;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.export.SavedBodies.Saved;
+import dev.bloomcrawl.output.files.FileNames;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.pipeline.parse.ContentKind;
+import dev.bloomcrawl.pipeline.parse.Relinker;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -2,10 +2,10 @@ package dev.bloomcrawl.output.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.base.disk.Disk;
 import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.core.store.TextTable;
+import dev.bloomcrawl.model.ConfigException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;

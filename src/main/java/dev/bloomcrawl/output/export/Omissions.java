@@ -1,8 +1,8 @@
 package dev.bloomcrawl.output.export;
 
 import dev.bloomcrawl.base.text.Figures;
-import dev.bloomcrawl.output.site.SiteEntry;
 import dev.bloomcrawl.output.site.Omission;
+import dev.bloomcrawl.output.site.SiteEntry;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

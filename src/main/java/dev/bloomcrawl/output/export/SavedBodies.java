@@ -1,24 +1,21 @@
 package dev.bloomcrawl.output.export;
 
-import dev.bloomcrawl.pipeline.page.Field;
-import dev.bloomcrawl.pipeline.page.PageRecord;
-
-import dev.bloomcrawl.fetch.ContentDecoder;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.output.files.WarcScanner;
-import dev.bloomcrawl.output.site.SiteEntry;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.core.store.TextTable;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.fetch.ContentDecoder;
+import dev.bloomcrawl.output.files.WarcScanner;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.output.site.SiteEntry;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -158,8 +155,8 @@ final class SavedBodies {
             return new Saved(url, "text/html; charset=utf-8", true, line.text(Field.RENDERED_FILE), 0, 0, "");
         }
         // A later response in the WARC may be a bot check's page, or cut short.
-        List<String> row = captures.get(captureKey(
-                WebUrl.restore(line.text(Field.URL)).withoutRoute(), line.fetchedAt()));
+        List<String> row =
+                captures.get(captureKey(WebUrl.restore(line.text(Field.URL)).withoutRoute(), line.fetchedAt()));
         Saved archived = row == null ? null : Saved.fromRow(row);
         // The line knows best whether it is a page, as the crawl may have told that from its bytes. Only the WARC has
         // a style sheet's charset.

@@ -2,13 +2,13 @@ package dev.bloomcrawl.output.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.base.text.Figures;
-import dev.bloomcrawl.output.site.SiteEntry;
-import dev.bloomcrawl.output.site.Omission;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.core.store.TextTable;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.site.Omission;
+import dev.bloomcrawl.output.site.SiteEntry;
 import java.io.IOException;
 import java.io.Writer;
 import java.net.URLEncoder;

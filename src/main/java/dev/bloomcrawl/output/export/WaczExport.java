@@ -1,19 +1,18 @@
 package dev.bloomcrawl.output.export;
 
-import dev.bloomcrawl.pipeline.page.Field;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.base.config.Version;
-import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.base.text.Json;
-import dev.bloomcrawl.output.files.WarcFiles;
-import dev.bloomcrawl.output.files.WarcScanner;
-import dev.bloomcrawl.pipeline.parse.ContentKind;
+import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.core.store.TextTable;
-import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.files.WarcFiles;
+import dev.bloomcrawl.output.files.WarcScanner;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.parse.ContentKind;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -128,7 +127,9 @@ public final class WaczExport implements Export {
             fields.put("url", page.url());
             // A replay shows the capture that is nearest to this time, which must be the good one.
             fields.put("ts", page.saved().get(0).text(Field.FETCHED_AT));
-            fields.put("title", page.record().title().isEmpty() ? page.url() : page.record().title());
+            fields.put(
+                    "title",
+                    page.record().title().isEmpty() ? page.url() : page.record().title());
             out.write(Json.text(fields) + "\n");
             return 1;
         });

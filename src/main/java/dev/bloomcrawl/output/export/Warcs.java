@@ -1,9 +1,9 @@
 package dev.bloomcrawl.output.export;
 
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.output.files.WarcFiles;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.output.files.WarcFiles;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;

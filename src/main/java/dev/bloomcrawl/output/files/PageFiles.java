@@ -1,7 +1,6 @@
 package dev.bloomcrawl.output.files;
 
 import dev.bloomcrawl.base.disk.Disk;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -1,11 +1,10 @@
 package dev.bloomcrawl.output.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.bloomcrawl.base.disk.Disk;
 import dev.bloomcrawl.base.disk.DurableFile;
 import dev.bloomcrawl.base.disk.FileAlteredException;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;

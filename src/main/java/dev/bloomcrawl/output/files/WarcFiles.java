@@ -4,7 +4,6 @@ import dev.bloomcrawl.base.disk.Disk;
 import dev.bloomcrawl.base.disk.DurableFile;
 import dev.bloomcrawl.base.disk.FileAlteredException;
 import dev.bloomcrawl.base.disk.StaleStateException;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -1,28 +1,24 @@
 package dev.bloomcrawl.output.inspect;
 
-import dev.bloomcrawl.pipeline.page.PageCodec;
-import dev.bloomcrawl.pipeline.page.PageCodec.Detail;
-
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.crawldir.WriterLock;
-import dev.bloomcrawl.pipeline.page.PageRecord;
 import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.store.FetchHistory;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.base.url.Fingerprint;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.pipeline.page.PageCodec;
+import dev.bloomcrawl.pipeline.page.PageCodec.Detail;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +78,9 @@ public final class CrawlRecords implements AutoCloseable {
         return PageCodec.read(directory.pages(), 0, status.totals().get(Count.OUTPUT_LENGTH), detail);
     }
 
-    public PageRecord wholeLineAt(long offset) { return PageCodec.at(directory.pages(), offset, Detail.WHOLE); }
+    public PageRecord wholeLineAt(long offset) {
+        return PageCodec.at(directory.pages(), offset, Detail.WHOLE);
+    }
 
     /** Visits every committed line, without its content. */
     public void forEachLine(Consumer<PageRecord> visitor) {
@@ -120,9 +118,9 @@ public final class CrawlRecords implements AutoCloseable {
         return listing(page.url()) != null ? page.referrer() : also;
     }
 
-
-
-    public PageRecord lineAt(long offset) { return PageCodec.at(directory.pages(), offset, Detail.WITHOUT_CONTENT); }
+    public PageRecord lineAt(long offset) {
+        return PageCodec.at(directory.pages(), offset, Detail.WITHOUT_CONTENT);
+    }
 
     private @Nullable String listing(String url) {
         return status.totals().get(Count.LISTED) == 0

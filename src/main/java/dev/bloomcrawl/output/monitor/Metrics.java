@@ -1,9 +1,9 @@
 package dev.bloomcrawl.output.monitor;
 
-import dev.bloomcrawl.output.inspect.CrawlStatus;
+import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;

@@ -3,9 +3,9 @@ package dev.bloomcrawl.output.monitor;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.bloomcrawl.fetch.Attempt;
 import dev.bloomcrawl.base.text.PlainText;
 import dev.bloomcrawl.base.url.ReadableUrls;
+import dev.bloomcrawl.fetch.Attempt;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,16 +1,15 @@
 package dev.bloomcrawl.output.monitor;
 
-import dev.bloomcrawl.base.system.OptionalLibrary;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.bloomcrawl.output.inspect.CrawlStatus;
-import dev.bloomcrawl.output.inspect.LiveCrawl;
+import dev.bloomcrawl.base.system.OptionalLibrary;
 import dev.bloomcrawl.base.text.Json;
 import dev.bloomcrawl.base.text.PlainText;
 import dev.bloomcrawl.base.url.ReadableUrls;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
+import dev.bloomcrawl.output.inspect.LiveCrawl;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -86,7 +85,8 @@ final class Routes {
 
     /** Micrometer takes a while to load, so it waits for the first scrape. */
     private synchronized String scrape() {
-        if (metrics == null) { OptionalLibrary.MICROMETER.requireFor("/metrics");
+        if (metrics == null) {
+            OptionalLibrary.MICROMETER.requireFor("/metrics");
             metrics = new Metrics(activity);
         }
         return metrics.scrape(crawl.status());

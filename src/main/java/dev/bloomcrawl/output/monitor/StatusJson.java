@@ -1,13 +1,13 @@
 package dev.bloomcrawl.output.monitor;
 
-import dev.bloomcrawl.output.inspect.CrawlStatus;
 import dev.bloomcrawl.base.text.Json;
-import dev.bloomcrawl.model.Change;
+import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.core.store.Totals.Gauge;
-import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.model.Change;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
 import java.time.Instant;
 import java.util.Locale;
 import tools.jackson.core.JsonGenerator;

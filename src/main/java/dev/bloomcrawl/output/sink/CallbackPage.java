@@ -1,22 +1,22 @@
 package dev.bloomcrawl.output.sink;
 
-import java.nio.ByteBuffer;
-import java.util.concurrent.CancellationException;
-import org.jsoup.nodes.Document;
-import dev.bloomcrawl.pipeline.page.Field;
-import okhttp3.Headers;
-import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.shard.LinkIntake;
+import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.model.Page;
 import dev.bloomcrawl.pipeline.LinkListStep;
+import dev.bloomcrawl.pipeline.Visit;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageRecord;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
+import okhttp3.Headers;
+import org.jsoup.nodes.Document;
 import org.jspecify.annotations.Nullable;
-import dev.bloomcrawl.model.Page;
-import dev.bloomcrawl.pipeline.page.PageRecord;
-import dev.bloomcrawl.core.store.QueuedUrl;
-import dev.bloomcrawl.core.scope.UrlPolicy;
-import dev.bloomcrawl.pipeline.Visit;
-import dev.bloomcrawl.base.url.WebUrl;
 
 /** A page together with its response, for a program's callback. It stays valid after the response has been closed. */
 final class CallbackPage extends PageRecord implements Page, AutoCloseable {
@@ -46,7 +46,9 @@ final class CallbackPage extends PageRecord implements Page, AutoCloseable {
         if (page.status() == 304 && visit.before != null) {
             return visit.earlierPage().taking(field -> field.kind == Field.Kind.REQUEST, page);
         }
-        return page.has(Field.LINKS) || !visit.isReadable() ? page : page.with(Field.LINKS, LinkListStep.linksOf(visit, () -> {}));
+        return page.has(Field.LINKS) || !visit.isReadable()
+                ? page
+                : page.with(Field.LINKS, LinkListStep.linksOf(visit, () -> {}));
     }
 
     @Override
@@ -82,12 +84,14 @@ final class CallbackPage extends PageRecord implements Page, AutoCloseable {
     @Override
     public synchronized void follow(String link) {
         if (intake == null) {
-            throw new IllegalStateException("follow works only until the callback returns; after that, use Crawler.add");
+            throw new IllegalStateException(
+                    "follow works only until the callback returns; after that, use Crawler.add");
         }
         WebUrl url = entry.url().resolve(link);
         try {
             if (url != null) {
-                intake.offer(QueuedUrl.of(policy.withRoute(url, link, id -> false), QueuedUrl.Kind.PAGE, depth() + 1, url()));
+                intake.offer(QueuedUrl.of(
+                        policy.withRoute(url, link, id -> false), QueuedUrl.Kind.PAGE, depth() + 1, url()));
             }
         } catch (CancellationException crawlHasEnded) {
             // Then this page will not be committed either.

@@ -1,10 +1,10 @@
 package dev.bloomcrawl.output.sink;
 
+import dev.bloomcrawl.core.shard.LinkFilter;
+import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.model.Link;
 import dev.bloomcrawl.model.PageHandler;
-import dev.bloomcrawl.core.shard.LinkFilter;
-import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.pipeline.PageOutput;
 import dev.bloomcrawl.pipeline.Visit;
 import java.util.concurrent.Callable;

@@ -1,10 +1,5 @@
 package dev.bloomcrawl.output.sink;
 
-import dev.bloomcrawl.pipeline.page.PageCodec.Detail;
-import dev.bloomcrawl.pipeline.page.PageCodec;
-
-import dev.bloomcrawl.pipeline.page.PageRecord;
-import dev.bloomcrawl.output.files.PagesFile;
 import dev.bloomcrawl.base.disk.StaleStateException;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CommitLog;
@@ -13,10 +8,13 @@ import dev.bloomcrawl.core.store.OutputLine;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.output.files.PagesFile;
+import dev.bloomcrawl.pipeline.page.PageCodec;
+import dev.bloomcrawl.pipeline.page.PageCodec.Detail;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +48,9 @@ final class JsonLinesSink implements Sink {
     }
 
     @Override
-    public PageRecord lineAt(long offset) { return PageCodec.at(context.directory().pages(), offset, Detail.WHOLE); }
+    public PageRecord lineAt(long offset) {
+        return PageCodec.at(context.directory().pages(), offset, Detail.WHOLE);
+    }
 
     @Override
     public void plan(Commit commit) {

@@ -1,30 +1,31 @@
 package dev.bloomcrawl.output.sink;
 
-import dev.bloomcrawl.pipeline.page.Field;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.output.files.FileNames;
 import dev.bloomcrawl.base.text.Json;
 import dev.bloomcrawl.base.text.PlainText;
+import dev.bloomcrawl.output.files.FileNames;
 import dev.bloomcrawl.pipeline.Visit;
+import dev.bloomcrawl.pipeline.page.Field;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** Saves each page's Markdown under {@code markdown/}, for {@code output.markdown}. */
 record MarkdownFileSink(StagedFiles files) implements Sink {
     @Override
     public void stage(Visit visit) throws IOException {
-        String markdown = visit.page().markdown(); if (visit.page().has(Field.MARKDOWN) && visit.hasBodyToKeep()) {
-            visit.set(Field.MARKDOWN_FILE, files.add(
-                    visit,
-                    FileNames.Kind.MARKDOWN,
-                    new ByteArrayInputStream(PlainText.wellFormed(frontMatterOf(visit) + markdown)
-                            .getBytes(UTF_8))));
+        String markdown = visit.page().markdown();
+        if (visit.page().has(Field.MARKDOWN) && visit.hasBodyToKeep()) {
+            visit.set(
+                    Field.MARKDOWN_FILE,
+                    files.add(
+                            visit,
+                            FileNames.Kind.MARKDOWN,
+                            new ByteArrayInputStream(PlainText.wellFormed(frontMatterOf(visit) + markdown)
+                                    .getBytes(UTF_8))));
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.bloomcrawl.output.sink;
 
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.base.disk.Disk;
 import dev.bloomcrawl.base.disk.StaleStateException;
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.shard.CommitTarget;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CommitLog;

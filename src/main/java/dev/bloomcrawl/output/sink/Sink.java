@@ -1,8 +1,8 @@
 package dev.bloomcrawl.output.sink;
 
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.base.disk.Disk;
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.Store;

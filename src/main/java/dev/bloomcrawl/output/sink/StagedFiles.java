@@ -1,14 +1,14 @@
 package dev.bloomcrawl.output.sink;
 
-import dev.bloomcrawl.output.files.FileNames;
-import dev.bloomcrawl.output.files.PageFiles;
-import dev.bloomcrawl.output.files.PageFiles.Move;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.CrawlMetadata;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.output.files.FileNames;
+import dev.bloomcrawl.output.files.PageFiles;
+import dev.bloomcrawl.output.files.PageFiles.Move;
 import dev.bloomcrawl.pipeline.Visit;
 import java.io.IOException;
 import java.io.InputStream;
@@ -54,7 +54,8 @@ final class StagedFiles implements Sink {
             return null;
         }
         files.stage(move, content);
-        Commit.Attachment attachment = new Staged(move); visit.onCommit(commit -> commit.attach(attachment));
+        Commit.Attachment attachment = new Staged(move);
+        visit.onCommit(commit -> commit.attach(attachment));
         return move.target();
     }
 

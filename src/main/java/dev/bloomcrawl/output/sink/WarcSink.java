@@ -1,9 +1,12 @@
 package dev.bloomcrawl.output.sink;
 
-import dev.bloomcrawl.pipeline.page.PageCodec.Detail;
-import dev.bloomcrawl.pipeline.page.PageCodec;
-
 import dev.bloomcrawl.base.config.Version;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.Commit;
+import dev.bloomcrawl.core.store.CommitLog;
+import dev.bloomcrawl.core.store.Store;
+import dev.bloomcrawl.core.store.Totals;
+import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.Exchange;
 import dev.bloomcrawl.fetch.Failure;
@@ -11,16 +14,12 @@ import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.fetch.SecretMask;
 import dev.bloomcrawl.model.FetchError;
 import dev.bloomcrawl.output.files.Capture;
-import dev.bloomcrawl.pipeline.page.PageRecord;
 import dev.bloomcrawl.output.files.WarcFiles;
 import dev.bloomcrawl.output.files.WarcRecords;
-import dev.bloomcrawl.core.store.Commit;
-import dev.bloomcrawl.core.store.CommitLog;
-import dev.bloomcrawl.core.store.Store;
-import dev.bloomcrawl.core.store.Totals;
-import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.pipeline.Visit;
+import dev.bloomcrawl.pipeline.page.PageCodec;
+import dev.bloomcrawl.pipeline.page.PageCodec.Detail;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -87,7 +86,8 @@ final class WarcSink implements Sink {
     @Override
     public void stage(Visit visit) throws IOException {
         if (wantsBodies() && visit.hasBodyToKeep()) {
-            Commit.Attachment attachment = archive(visit.entry.url(), visit.response, originalOf(visit)); visit.onCommit(commit -> commit.attach(attachment));
+            Commit.Attachment attachment = archive(visit.entry.url(), visit.response, originalOf(visit));
+            visit.onCommit(commit -> commit.attach(attachment));
         }
     }
 

@@ -2,9 +2,9 @@ package dev.bloomcrawl.output.site;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.core.store.TextTable;
-import dev.bloomcrawl.base.url.WebUrl;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +38,7 @@ final class Canonicals {
             return page.key();
         }
         boolean isAlias = !named.hasOriginOf(own) && !isLive(canonical) && standsFor(own, named);
-        return states.keyOf(
-                states.follow(isAlias ? own.origin() + canonical.substring(named.pathStart()) : canonical));
+        return states.keyOf(states.follow(isAlias ? own.origin() + canonical.substring(named.pathStart()) : canonical));
     }
 
     /** Returns whether a live page says that it is a copy of a page on another site, which the crawl lacks. */

@@ -1,27 +1,23 @@
 package dev.bloomcrawl.output.site;
 
-import dev.bloomcrawl.pipeline.page.PageCodec.Detail;
-import dev.bloomcrawl.pipeline.page.Field;
-import java.util.stream.Stream;
 import static dev.bloomcrawl.output.site.SiteEntry.Omissions.everywhere;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.pipeline.page.PageRecord;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.core.store.TextTable;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageCodec.Detail;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 public final class CurrentSite implements AutoCloseable {
     /** A line, with the lines that held its URL's words before and after it. Those are read when asked for. */
     public record Revision(PageRecord line, Supplier<PageRecord> before, Supplier<PageRecord> after) {}
-
-
 
     public final CrawlRecords records;
     private final ScratchTable table;
@@ -66,7 +60,10 @@ public final class CurrentSite implements AutoCloseable {
         return records.lines(Detail.WITHOUT_CONTENT).onClose(table::close).map(line -> {
             UrlState before = states.of(line.url());
             UrlState after = states.add(line);
-            return new Revision(line, () -> states.wordsAt(wordsOf(before)).line(), () -> states.wordsAt(wordsOf(after)).line());
+            return new Revision(
+                    line,
+                    () -> states.wordsAt(wordsOf(before)).line(),
+                    () -> states.wordsAt(wordsOf(after)).line());
         });
     }
 
@@ -100,11 +97,13 @@ public final class CurrentSite implements AutoCloseable {
             PageRecord line = words == UrlState.NONE ? null : records.lineAt(words);
             if (line != null) {
                 // A page that is now fetched without Markdown keeps whatever file it has.
-                inUse.put(line.has(Field.MARKDOWN_FILE) ? line.text(Field.MARKDOWN_FILE) : states.keyOf(line.url()), "");
+                inUse.put(
+                        line.has(Field.MARKDOWN_FILE) ? line.text(Field.MARKDOWN_FILE) : states.keyOf(line.url()), "");
             }
         });
         records.forEachLine(line -> {
-            String file = line.text(Field.MARKDOWN_FILE); if (!file.isEmpty() && inUse.get(file) == null && inUse.get(states.keyOf(line.url())) == null) {
+            String file = line.text(Field.MARKDOWN_FILE);
+            if (!file.isEmpty() && inUse.get(file) == null && inUse.get(states.keyOf(line.url())) == null) {
                 visitor.accept(file);
             }
         });
@@ -131,7 +130,13 @@ public final class CurrentSite implements AutoCloseable {
         String address = plain == null ? state.url() : plain.toString();
         UrlState.Content content = state.content();
         if (content == null) {
-            return new SiteEntry(latest.with(Field.AUDIT, null), address, state.own(), state.location(), List.of(), everywhere(reasonForAbsence(state)));
+            return new SiteEntry(
+                    latest.with(Field.AUDIT, null),
+                    address,
+                    state.own(),
+                    state.location(),
+                    List.of(),
+                    everywhere(reasonForAbsence(state)));
         }
         PageRecord good = content.line() == state.latest() ? latest : records.wholeLineAt(content.line());
         PageRecord page = good.taking(field -> field.kind == Field.Kind.REQUEST, latest)
@@ -139,7 +144,13 @@ public final class CurrentSite implements AutoCloseable {
                 .with(Field.STALE, state.isStale())
                 .with(Field.CONTENT_PASS, state.isStale() ? content.pass() : null);
         if (!state.isLive()) {
-            return new SiteEntry(page, address, state.own(), "", List.of(good), everywhere(state.own() ? Omission.NOT_A_PAGE : Omission.NOT_OWN));
+            return new SiteEntry(
+                    page,
+                    address,
+                    state.own(),
+                    "",
+                    List.of(good),
+                    everywhere(state.own() ? Omission.NOT_A_PAGE : Omission.NOT_OWN));
         }
         UrlState original = groups.originalOf(state);
         UrlState chosen = groups.chosenCopy(state);
@@ -148,7 +159,13 @@ public final class CurrentSite implements AutoCloseable {
         List<PageRecord> saved = borrowed != null && original.equals(state) ? List.of(good, borrowed) : List.of(good);
         String forward = original.equals(state) ? "" : original.url();
         if (!chosen.equals(state)) {
-            return new SiteEntry(page.with(Field.DUPLICATE_OF, chosen.url()), address, true, forward, saved, everywhere(Omission.COPY));
+            return new SiteEntry(
+                    page.with(Field.DUPLICATE_OF, chosen.url()),
+                    address,
+                    true,
+                    forward,
+                    saved,
+                    everywhere(Omission.COPY));
         }
         if (words == UrlState.NONE) {
             return new SiteEntry(page, address, true, forward, saved, everywhere(Omission.ORIGINAL_LOST));
@@ -161,7 +178,9 @@ public final class CurrentSite implements AutoCloseable {
     /** Returns another URL's line, without the names of its files if a later line of that URL has replaced them. */
     private PageRecord savedLineAt(long offset) {
         PageRecord line = records.wholeLineAt(offset);
-        return requireNonNull(states.of(line.url())).lastWords() == offset ? line : line.without(Set.of(Field.FILE, Field.RENDERED_FILE, Field.MARKDOWN_FILE)::contains);
+        return requireNonNull(states.of(line.url())).lastWords() == offset
+                ? line
+                : line.without(Set.of(Field.FILE, Field.RENDERED_FILE, Field.MARKDOWN_FILE)::contains);
     }
 
     /** Canonical URLs are often careless, so a page that has words of its own keeps them in the exports of content. */

@@ -1,8 +1,8 @@
 package dev.bloomcrawl.output.site;
 
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.bloomcrawl.pipeline.page.PageRecord;
 
 /**
  * A URL's place in the site as it stands.
@@ -13,9 +13,13 @@ import dev.bloomcrawl.pipeline.page.PageRecord;
  * @param forward the URL that it redirects to or repeats, or the empty string
  * @param saved the lines that can give its body, the best first
  */
-public record SiteEntry(PageRecord record, String address, boolean own, String forward, List<PageRecord> saved, Omissions omissions) {
+public record SiteEntry(
+        PageRecord record, String address, boolean own, String forward, List<PageRecord> saved, Omissions omissions) {
     /** Why it is left out of each kind of export. A null means that it is in. */
-    public record Omissions(@Nullable Omission fromArchives, @Nullable Omission fromContent, @Nullable Omission fromLists) {
+    public record Omissions(
+            @Nullable Omission fromArchives,
+            @Nullable Omission fromContent,
+            @Nullable Omission fromLists) {
         static Omissions everywhere(Omission reason) {
             return new Omissions(reason, reason, reason);
         }

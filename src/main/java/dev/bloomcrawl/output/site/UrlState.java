@@ -1,10 +1,8 @@
 package dev.bloomcrawl.output.site;
 
-import dev.bloomcrawl.pipeline.page.Field;
-
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -157,7 +155,8 @@ record UrlState(
                 line.pass(),
                 line.hasText() ? line.offset() : source,
                 source,
-                line.text(Field.DUPLICATE_OF), line.text(Field.CANONICAL),
+                line.text(Field.DUPLICATE_OF),
+                line.text(Field.CANONICAL),
                 line.noindex(),
                 line.isHtml() || line.hasText() || isCopy,
                 line.renderError() != null);

@@ -3,14 +3,13 @@ package dev.bloomcrawl.output.site;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.pipeline.page.PageRecord;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.core.store.TextTable;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,9 @@
 package dev.bloomcrawl.output.site;
 
+import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.page.PageRecord;
-
-import dev.bloomcrawl.base.url.Fingerprint;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -14,7 +12,6 @@ import java.util.stream.Stream;
 
 /** What a line of {@code pages.jsonl} has kept of a page's content. */
 record Words(PageRecord line) {
-
 
     private static final Pattern LINK_TARGET = Pattern.compile("(?<!!\\[)]\\([^)\\s]*+\\)");
     private static final Pattern DIGIT = Pattern.compile("\\p{Nd}");
@@ -25,7 +22,9 @@ record Words(PageRecord line) {
 
     /** Where a crawl keeps no text, the title and the body's length stand in for it. */
     boolean isSameAs(Words other) {
-        Stream<Field> compared = text().isEmpty() ? Stream.of(Field.TITLE, Field.LENGTH) : Stream.of(Field.TEXT, Field.MARKDOWN, Field.FIELDS);
+        Stream<Field> compared = text().isEmpty()
+                ? Stream.of(Field.TITLE, Field.LENGTH)
+                : Stream.of(Field.TEXT, Field.MARKDOWN, Field.FIELDS);
         return compared.allMatch(name -> Objects.equals(line.get(name), other.line.get(name)));
     }
 
@@ -33,8 +32,7 @@ record Words(PageRecord line) {
     String digest() {
         return text().isEmpty()
                 ? ""
-                : Fingerprint.of(title() + "\n" + line.fields() + "\n" + text())
-                        .hex();
+                : Fingerprint.of(title() + "\n" + line.fields() + "\n" + text()).hex();
     }
 
     /** Returns whether another page lacks a line of this one that has a figure, or over a tenth of its text. */

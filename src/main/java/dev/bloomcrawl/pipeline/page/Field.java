@@ -1,11 +1,10 @@
 package dev.bloomcrawl.pipeline.page;
 
-import java.util.stream.Collectors;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.net.URL;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of a line of {@code pages.jsonl}, in the order in which they are written. The manual describes each. */
 public enum Field {
@@ -57,7 +56,8 @@ public enum Field {
         EXPORT
     }
 
-    private static final Map<String, Field> BY_LABEL = Stream.of(values()).collect(Collectors.toMap(field -> field.label, field -> field));
+    private static final Map<String, Field> BY_LABEL =
+            Stream.of(values()).collect(Collectors.toMap(field -> field.label, field -> field));
 
     public final String label = name().toLowerCase(Locale.ROOT);
     public final Kind kind;

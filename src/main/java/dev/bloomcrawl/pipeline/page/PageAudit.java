@@ -2,7 +2,6 @@ package dev.bloomcrawl.pipeline.page;
 
 import dev.bloomcrawl.base.text.Json;
 import dev.bloomcrawl.base.text.PlainText;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -30,7 +29,8 @@ public record PageAudit(
         boolean shell,
         Collection<String> ids,
         Collection<Link> links,
-        boolean cut) implements Json.Writable {
+        boolean cut)
+        implements Json.Writable {
 
     /** What a reference is for. Lines keep these by ordinal. */
     public enum Use {
@@ -63,7 +63,8 @@ public record PageAudit(
     }
 
     @SuppressWarnings("EnumOrdinal") // It is the stored form.
-    @Override public void writeTo(JsonGenerator json) {
+    @Override
+    public void writeTo(JsonGenerator json) {
         json.writeStartArray();
         json.writeString(PlainText.forJson(description));
         json.writeString(heading == null ? null : PlainText.forJson(heading));

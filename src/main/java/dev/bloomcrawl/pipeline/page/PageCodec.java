@@ -2,27 +2,24 @@ package dev.bloomcrawl.pipeline.page;
 
 import dev.bloomcrawl.base.disk.FileAlteredException;
 import dev.bloomcrawl.base.text.Json;
-
-import java.util.function.Consumer;
-import java.util.stream.StreamSupport;
-
-import java.util.Spliterator;
-import java.util.Spliterators;
 import java.io.ByteArrayOutputStream;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.ObjectWriteContext;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.apache.commons.io.function.Uncheck;
-import java.io.UncheckedIOException;
+import tools.jackson.core.json.JsonFactory;
 
 /** Writes a page as a line of {@code pages.jsonl}, and reads such lines back. */
 public final class PageCodec {
@@ -67,7 +64,9 @@ public final class PageCodec {
             return Stream.empty();
         }
         Uncheck.run(() -> FileAlteredException.requireLength(file, to));
-        JsonParser json = JSON.createParser(ObjectReadContext.empty(), Uncheck.get(() -> Channels.newInputStream(FileChannel.open(file).position(from))));
+        JsonParser json = JSON.createParser(
+                ObjectReadContext.empty(),
+                Uncheck.get(() -> Channels.newInputStream(FileChannel.open(file).position(from))));
         Spliterator<PageRecord> lines = new Spliterators.AbstractSpliterator<>(Long.MAX_VALUE, Spliterator.ORDERED) {
             @Override
             public boolean tryAdvance(Consumer<? super PageRecord> action) {
@@ -95,7 +94,9 @@ public final class PageCodec {
                 Field field = Field.named(name);
                 json.nextToken();
                 if (field != null) {
-                    values[field.ordinal()] = field == Field.AUDIT ? PageAudit.read(json) : field.isContent() && detail != Detail.WHOLE ? "" : Json.read(json);
+                    values[field.ordinal()] = field == Field.AUDIT
+                            ? PageAudit.read(json)
+                            : field.isContent() && detail != Detail.WHOLE ? "" : Json.read(json);
                 }
             }
             PageRecord page = new PageRecord(values, offset);
@@ -105,6 +106,7 @@ public final class PageCodec {
         } catch (JacksonException | NumberFormatException malformed) {
             // The message below says all that a user can act on.
         }
-        throw new UncheckedIOException(new FileAlteredException(file, "was edited: a line is not as the crawl wrote it"));
+        throw new UncheckedIOException(
+                new FileAlteredException(file, "was edited: a line is not as the crawl wrote it"));
     }
 }

@@ -1,18 +1,18 @@
 package dev.bloomcrawl.pipeline.page;
 
+import dev.bloomcrawl.base.url.HttpStatus;
 import dev.bloomcrawl.model.Change;
+import dev.bloomcrawl.model.FetchError;
+import dev.bloomcrawl.model.StoredPage;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
-import dev.bloomcrawl.model.FetchError;
-import dev.bloomcrawl.base.url.HttpStatus;
-import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.function.Predicate;
-import dev.bloomcrawl.model.StoredPage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A page, as one line of {@code pages.jsonl} describes it. It never changes. The steps build it, the outputs and callbacks
@@ -75,84 +75,141 @@ public class PageRecord implements StoredPage {
     }
 
     public List<String> strings(Field field) {
-        return get(field) instanceof Collection<?> items ? items.stream().map(String::valueOf).toList() : List.of();
+        return get(field) instanceof Collection<?> items
+                ? items.stream().map(String::valueOf).toList()
+                : List.of();
     }
 
     /** Returns where its line starts in the file, or -1 if it was not read from there. */
-public long offset() { return offset; }
+    public long offset() {
+        return offset;
+    }
 
-@Override
-public String url() { return text(Field.URL); }
+    @Override
+    public String url() {
+        return text(Field.URL);
+    }
 
-@Override
-public int depth() { return (int) number(Field.DEPTH, 0); }
+    @Override
+    public int depth() {
+        return (int) number(Field.DEPTH, 0);
+    }
 
-@Override
-public @Nullable String referrer() { return optional(Field.REFERRER); }
+    @Override
+    public @Nullable String referrer() {
+        return optional(Field.REFERRER);
+    }
 
-@Override
-public int status() { return (int) number(Field.STATUS, 0); }
+    @Override
+    public int status() {
+        return (int) number(Field.STATUS, 0);
+    }
 
-@Override
-public @Nullable FetchError error() { return has(Field.ERROR) ? FetchError.valueOf(text(Field.ERROR).toUpperCase(Locale.ROOT)) : null; }
+    @Override
+    public @Nullable FetchError error() {
+        return has(Field.ERROR) ? FetchError.valueOf(text(Field.ERROR).toUpperCase(Locale.ROOT)) : null;
+    }
 
-@Override
-public boolean isTruncated() { return has(Field.TRUNCATED); }
+    @Override
+    public boolean isTruncated() {
+        return has(Field.TRUNCATED);
+    }
 
-@Override
-public @Nullable String location() { return optional(Field.LOCATION); }
+    @Override
+    public @Nullable String location() {
+        return optional(Field.LOCATION);
+    }
 
-@Override
-public String title() { return text(Field.TITLE); }
+    @Override
+    public String title() {
+        return text(Field.TITLE);
+    }
 
-@Override
-public String text() { return text(Field.TEXT); }
+    @Override
+    public String text() {
+        return text(Field.TEXT);
+    }
 
-@Override
-public String markdown() { return text(Field.MARKDOWN); }
+    @Override
+    public String markdown() {
+        return text(Field.MARKDOWN);
+    }
 
-@Override
-public Map<String, Object> metadata() { return members(Field.METADATA); }
+    @Override
+    public Map<String, Object> metadata() {
+        return members(Field.METADATA);
+    }
 
-@Override
-public Map<String, Object> fields() { return members(Field.FIELDS); }
+    @Override
+    public Map<String, Object> fields() {
+        return members(Field.FIELDS);
+    }
 
-@Override
-public List<String> links() { return strings(Field.LINKS); }
+    @Override
+    public List<String> links() {
+        return strings(Field.LINKS);
+    }
 
-@Override
-public Change change() { return has(Field.CHANGE) ? Change.valueOf(text(Field.CHANGE).toUpperCase(Locale.ROOT)) : Change.NEW; }
+    @Override
+    public Change change() {
+        return has(Field.CHANGE) ? Change.valueOf(text(Field.CHANGE).toUpperCase(Locale.ROOT)) : Change.NEW;
+    }
 
-@Override
-public @Nullable String duplicateOf() { return optional(Field.DUPLICATE_OF); }
+    @Override
+    public @Nullable String duplicateOf() {
+        return optional(Field.DUPLICATE_OF);
+    }
 
-@Override
-public boolean isRendered() { return has(Field.RENDERED); }
+    @Override
+    public boolean isRendered() {
+        return has(Field.RENDERED);
+    }
 
-@Override
-public boolean isStale() { return has(Field.STALE); }
+    @Override
+    public boolean isStale() {
+        return has(Field.STALE);
+    }
 
-/** Returns -1 if it is unknown. */
-public long length() { return number(Field.LENGTH, -1); }
+    /** Returns -1 if it is unknown. */
+    public long length() {
+        return number(Field.LENGTH, -1);
+    }
 
-public Instant fetchedAt() { return Instant.parse(text(Field.FETCHED_AT)); }
+    public Instant fetchedAt() {
+        return Instant.parse(text(Field.FETCHED_AT));
+    }
 
-public long elapsedMillis() { return number(Field.ELAPSED_MS, 0); }
+    public long elapsedMillis() {
+        return number(Field.ELAPSED_MS, 0);
+    }
 
-public long pass() { return number(Field.PASS, 1); }
+    public long pass() {
+        return number(Field.PASS, 1);
+    }
 
-public boolean isHtml() { return has(Field.CHARSET); }
+    public boolean isHtml() {
+        return has(Field.CHARSET);
+    }
 
-public boolean challenge() { return has(Field.CHALLENGE); }
+    public boolean challenge() {
+        return has(Field.CHALLENGE);
+    }
 
-public boolean noindex() { return has(Field.NOINDEX); }
+    public boolean noindex() {
+        return has(Field.NOINDEX);
+    }
 
-public boolean hasText() { return has(Field.TEXT) || has(Field.MARKDOWN); }
+    public boolean hasText() {
+        return has(Field.TEXT) || has(Field.MARKDOWN);
+    }
 
-public @Nullable String renderError() { return optional(Field.RENDER_ERROR); }
+    public @Nullable String renderError() {
+        return optional(Field.RENDER_ERROR);
+    }
 
-public @Nullable PageAudit audit() { return (PageAudit) get(Field.AUDIT); }
-
+    public @Nullable PageAudit audit() {
+        return (PageAudit) get(Field.AUDIT);
+    }
 
     /** Returns whether a pass found it new, changed or gone. */
     public boolean isChangeOf(long inPass) {
@@ -185,7 +242,9 @@ public @Nullable PageAudit audit() { return (PageAudit) get(Field.AUDIT); }
 
     /** Returns its status or error, in a few words. */
     public String outcome() {
-        return has(Field.ERROR) ? text(Field.ERROR) + ": " + text(Field.ERROR_DETAIL) : "HTTP " + status() + (challenge() ? ", a bot check's challenge" : "");
+        return has(Field.ERROR)
+                ? text(Field.ERROR) + ": " + text(Field.ERROR_DETAIL)
+                : "HTTP " + status() + (challenge() ? ", a bot check's challenge" : "");
     }
 
     @Override
@@ -203,6 +262,8 @@ public @Nullable PageAudit audit() { return (PageAudit) get(Field.AUDIT); }
 
     @SuppressWarnings("unchecked") // The names in a JSON object are strings.
     private Map<String, Object> members(Field field) {
-        return get(field) instanceof Map<?, ?> members ? Collections.unmodifiableMap((Map<String, Object>) members) : Map.of();
+        return get(field) instanceof Map<?, ?> members
+                ? Collections.unmodifiableMap((Map<String, Object>) members)
+                : Map.of();
     }
 }

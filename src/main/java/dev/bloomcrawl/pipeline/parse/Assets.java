@@ -3,7 +3,6 @@ package dev.bloomcrawl.pipeline.parse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.base.system.PageMemory;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,8 +50,6 @@ public final class Assets {
     public static boolean namesAFile(String reference) {
         return !reference.isBlank() && !reference.startsWith("#") && !reference.startsWith("data:");
     }
-
-
 
     /** Passes on the references to what one element embeds, frames aside. */
     public static void collect(Element element, Consumer<String> sink) {

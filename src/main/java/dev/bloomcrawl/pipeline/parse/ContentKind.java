@@ -86,6 +86,9 @@ public enum ContentKind {
     /** Returns whether a body is a PDF, plain text or Markdown, by its type and its first bytes. */
     public static boolean isDocument(@Nullable String contentType, byte[] start) {
         String type = String.valueOf(essence(contentType));
-        return isPdf(start) || type.equals("text/plain") || isMarkdown(type) || (type.equals("application/pdf") && start.length > 0);
+        return isPdf(start)
+                || type.equals("text/plain")
+                || isMarkdown(type)
+                || (type.equals("application/pdf") && start.length > 0);
     }
 }

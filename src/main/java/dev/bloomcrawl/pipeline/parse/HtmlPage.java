@@ -6,11 +6,9 @@ import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
@@ -50,7 +48,14 @@ public final class HtmlPage {
     private final SharedTree tree;
 
     /** Takes the markup if it is known already, from another encoding in which it reads the same. */
-private HtmlPage(ByteBuffer text, Encoding encoding, boolean xml, WebUrl url, Options options, PageMemory.Claim memory, @Nullable PageMarkup known) {
+    private HtmlPage(
+            ByteBuffer text,
+            Encoding encoding,
+            boolean xml,
+            WebUrl url,
+            Options options,
+            PageMemory.Claim memory,
+            @Nullable PageMarkup known) {
         this.memory = memory;
         this.url = url;
         this.text = text;
@@ -62,8 +67,6 @@ private HtmlPage(ByteBuffer text, Encoding encoding, boolean xml, WebUrl url, Op
         this.base = declared == null ? url.withoutRoute() : declared;
     }
 
-
-
     /**
      * Reads a body. Its encoding is taken from the first of these that gives one: a byte order mark, the Content-Type
      * header, a meta element, an XML declaration, the bytes themselves.
@@ -74,7 +77,10 @@ private HtmlPage(ByteBuffer text, Encoding encoding, boolean xml, WebUrl url, Op
             ByteBuffer body,
             ContentKind kind,
             @Nullable String contentType,
-            WebUrl url, Options options, PageMemory.Claim memory) { memory.takeUpTo(PageMarkup.memoryFor(body.remaining()));
+            WebUrl url,
+            Options options,
+            PageMemory.Claim memory) {
+        memory.takeUpTo(PageMarkup.memoryFor(body.remaining()));
         boolean xml = kind == ContentKind.XHTML;
         Encoding marked = Charsets.fromBom(body);
         Encoding certain = marked != null ? marked : Charsets.fromContentType(contentType);
@@ -89,7 +95,8 @@ private HtmlPage(ByteBuffer text, Encoding encoding, boolean xml, WebUrl url, Op
         }
         // As a browser does: start in a likely encoding, and start over if the page names another.
         Encoding tentative = Objects.requireNonNullElse(prolog, Encoding.UTF_8);
-        HtmlPage first = new HtmlPage(body, tentative, xml, url, options, memory, null); PageMarkup markup = first.markup;
+        HtmlPage first = new HtmlPage(body, tentative, xml, url, options, memory, null);
+        PageMarkup markup = first.markup;
         Encoding actual = markup.declaredEncoding;
         if (actual == null) {
             actual = prolog != null || xml ? tentative : Charsets.guess(body);
@@ -165,8 +172,6 @@ private HtmlPage(ByteBuffer text, Encoding encoding, boolean xml, WebUrl url, Op
     public boolean has(BoundedSelector selector) {
         return withTree(tree -> !selector.select(tree.document()).isEmpty());
     }
-
-
 
     /** Returns the charset in which a form is sent: the first known one of its {@code accept-charset}, or the page's. */
     public Charset formCharset(String accepted) {

@@ -81,7 +81,13 @@ public final class Relinker {
             PageMemory.Claim memory,
             BiFunction<WebUrl, String, String> relocate) {
         ContentKind kind = ContentKind.of(contentType);
-        HtmlPage page = HtmlPage.read(ByteBuffer.wrap(body), kind, contentType, url, new HtmlPage.Options("", false, TreeNeed.WITH_POSITIONS), memory);
+        HtmlPage page = HtmlPage.read(
+                ByteBuffer.wrap(body),
+                kind,
+                contentType,
+                url,
+                new HtmlPage.Options("", false, TreeNeed.WITH_POSITIONS),
+                memory);
         Relinker relinker = new Relinker(page, rendered, relocate);
         // No header names the charset of a file, so the page must.
         boolean marked = Charsets.fromBom(ByteBuffer.wrap(body)) != null

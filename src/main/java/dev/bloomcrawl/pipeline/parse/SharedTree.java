@@ -1,10 +1,10 @@
 package dev.bloomcrawl.pipeline.parse;
 
+import dev.bloomcrawl.base.system.PageMemory;
+import dev.bloomcrawl.base.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import dev.bloomcrawl.base.system.PageMemory;
-import dev.bloomcrawl.base.url.WebUrl;
 
 /** Builds a page's tree on first use, and keeps it for the next reader if one is expected. For one thread. */
 final class SharedTree {
@@ -27,7 +27,14 @@ final class SharedTree {
 
     /** Works on the tree, which must be left as it is unless {@code isLast} is set. */
     <T> T use(boolean isLast, Function<PageTree, T> work) {
-        PageTree tree = kept != null ? kept : PageTree.build(text, encoding, PageTree.parser(xml).setTrackPosition(need == TreeNeed.WITH_POSITIONS), url, memory);
+        PageTree tree = kept != null
+                ? kept
+                : PageTree.build(
+                        text,
+                        encoding,
+                        PageTree.parser(xml).setTrackPosition(need == TreeNeed.WITH_POSITIONS),
+                        url,
+                        memory);
         kept = tree;
         try {
             return work.apply(tree);

@@ -21,15 +21,19 @@ final class TreeReader {
             ByteBuffer body,
             Encoding encoding,
             boolean xml,
-            HtmlPage.Options options, SharedTree shared, PageMemory.Claim memory) { PageMarkup markup = new PageMarkup(options.agent());
+            HtmlPage.Options options,
+            SharedTree shared,
+            PageMemory.Claim memory) {
+        PageMarkup markup = new PageMarkup(options.agent());
         Consumer<Element> visitor = element -> {
             visit(element, markup);
             if (options.withAssets()) {
                 Assets.collect(element, markup::asset);
             }
         };
-        boolean small = body.remaining() <= LARGEST_WHOLE_TREE || (options.tree() != TreeNeed.NONE && PageTree.memoryFor(body) < memory.limit() / 3);
- if (!small || !shared.use(false, tree -> readWhole(tree, visitor))) {
+        boolean small = body.remaining() <= LARGEST_WHOLE_TREE
+                || (options.tree() != TreeNeed.NONE && PageTree.memoryFor(body) < memory.limit() / 3);
+        if (!small || !shared.use(false, tree -> readWhole(tree, visitor))) {
             long taken = memory.takeUpTo((long) BYTES_PER_PRUNED_BYTE * body.remaining());
             long source = taken / BYTES_PER_PRUNED_BYTE;
             readPruning(PageTree.parserOf(body, encoding, PageTree.parser(xml), "", source), visitor);

@@ -1,12 +1,11 @@
 package dev.bloomcrawl.core.frontier;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;

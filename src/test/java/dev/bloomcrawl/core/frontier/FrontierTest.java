@@ -74,7 +74,9 @@ class FrontierTest extends FrontierTestBase {
         commit();
         Lease first = frontier.poll();
         assertThat(frontier.enterServer(first, "203.0.113.7")).isTrue();
-        Lease second = frontier.poll(); assertThat(frontier.enterServer(second, "203.0.113.7")).isFalse(); frontier.giveBack(second, false);
+        Lease second = frontier.poll();
+        assertThat(frontier.enterServer(second, "203.0.113.7")).isFalse();
+        frontier.giveBack(second, false);
         assertThat(frontier.poll()).isNull();
         finish(first);
         assertThat(frontier.poll().url().host()).isEqualTo("b");

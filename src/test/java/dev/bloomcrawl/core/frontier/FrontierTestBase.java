@@ -1,12 +1,12 @@
 package dev.bloomcrawl.core.frontier;
 
 import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.RocksLibrary;
 import dev.bloomcrawl.core.store.RocksStore;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

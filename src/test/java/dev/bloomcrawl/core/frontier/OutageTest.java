@@ -1,14 +1,13 @@
 package dev.bloomcrawl.core.frontier;
 
-import dev.bloomcrawl.job.engine.Crawl;
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import dev.bloomcrawl.job.engine.RecrawlFilter;
-import dev.bloomcrawl.job.engine.Stepper;
-
 import static dev.bloomcrawl.testing.Reply.links;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.fetch.Network.Dialer;
+import dev.bloomcrawl.job.engine.Crawl;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.RecrawlFilter;
+import dev.bloomcrawl.job.engine.Stepper;
 import dev.bloomcrawl.testing.FakeNetwork;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;

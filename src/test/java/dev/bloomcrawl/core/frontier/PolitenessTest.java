@@ -1,20 +1,19 @@
 package dev.bloomcrawl.core.frontier;
 
-import dev.bloomcrawl.job.engine.Crawl;
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import dev.bloomcrawl.job.engine.Stepper;
-
 import static dev.bloomcrawl.testing.Reply.links;
 import static dev.bloomcrawl.testing.Reply.redirect;
 import static dev.bloomcrawl.testing.Reply.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomcrawl.fetch.RobotsRules;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.StopReason;
+import dev.bloomcrawl.fetch.RobotsRules;
+import dev.bloomcrawl.job.engine.Crawl;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.Stepper;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
 import dev.bloomcrawl.testing.Site;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,15 +1,14 @@
 package dev.bloomcrawl.core.scope;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.feature.audit.Audit;
 import dev.bloomcrawl.feature.audit.Finding;
 import dev.bloomcrawl.feature.audit.Rule;
-import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;
 import java.io.IOException;

@@ -2,11 +2,11 @@ package dev.bloomcrawl.core.shard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.RocksLibrary;
 import dev.bloomcrawl.core.store.RocksStore;
-import dev.bloomcrawl.base.url.Fingerprint;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.IntStream;

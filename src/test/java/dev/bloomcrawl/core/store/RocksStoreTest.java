@@ -3,9 +3,9 @@ package dev.bloomcrawl.core.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

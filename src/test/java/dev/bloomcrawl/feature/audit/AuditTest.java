@@ -1,18 +1,17 @@
 package dev.bloomcrawl.feature.audit;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import dev.bloomcrawl.job.engine.RecrawlFilter;
-
 import static dev.bloomcrawl.testing.Reply.links;
 import static dev.bloomcrawl.testing.Reply.redirect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.feature.render.Viewer;
 import dev.bloomcrawl.feature.report.Report;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.RecrawlFilter;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Child;
 import dev.bloomcrawl.testing.Reply;

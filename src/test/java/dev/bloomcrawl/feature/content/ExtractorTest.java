@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.bloomcrawl.base.config.Configuration;
-import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.base.system.PageMemory;
 import dev.bloomcrawl.base.text.Json;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.pipeline.parse.ContentKind;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.base.system.PageMemory;
 import dev.bloomcrawl.testing.Prose;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -263,6 +263,7 @@ class ExtractorTest {
                         ContentKind.HTML,
                         "text/html; charset=utf-8",
                         WebUrl.parse("http://a.test:81/d/p"),
-                        HtmlPage.Options.of("bot"), PageMemory.apart(1 << 27)));
+                        HtmlPage.Options.of("bot"),
+                        PageMemory.apart(1 << 27)));
     }
 }

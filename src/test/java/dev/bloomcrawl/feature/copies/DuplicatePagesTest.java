@@ -1,27 +1,20 @@
 package dev.bloomcrawl.feature.copies;
 
-import dev.bloomcrawl.job.engine.Engines;
-
-import dev.bloomcrawl.job.engine.Crawl;
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-
-import dev.bloomcrawl.feature.copies.Indexing;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.feature.copies.Duplicates;
-import dev.bloomcrawl.feature.copies.LinkDigest;
-import dev.bloomcrawl.feature.copies.PagePrint;
-import dev.bloomcrawl.feature.content.MainText;
-import dev.bloomcrawl.output.monitor.StatusJson;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.feature.content.MainText;
+import dev.bloomcrawl.job.engine.Crawl;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.Engines;
+import dev.bloomcrawl.output.monitor.StatusJson;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -154,7 +147,8 @@ class DuplicatePagesTest extends CrawlTestBase {
                     duplicates.add(
                             QueuedUrl.of(url, QueuedUrl.Kind.PAGE, 1, null),
                             PagePrint.of(url, null, text),
-                            new Indexing("", "", false), new LinkDigest(url));
+                            new Indexing("", "", false),
+                            new LinkDigest(url));
                 }
                 assertThat(log.metadata(Topic.LEARNED.of("http://a.test/p?print=1")) != null)
                         .as("learned from %d pairs", pair)

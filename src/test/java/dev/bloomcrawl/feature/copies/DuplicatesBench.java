@@ -1,23 +1,18 @@
 package dev.bloomcrawl.feature.copies;
 
-import dev.bloomcrawl.job.engine.Engines;
-
-import dev.bloomcrawl.job.engine.Crawl;
-import dev.bloomcrawl.job.engine.Environment;
-import dev.bloomcrawl.job.engine.Hooks;
-import dev.bloomcrawl.job.engine.ShardEngine;
-
 import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.base.config.Seeds;
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.feature.copies.Duplicates;
-import dev.bloomcrawl.feature.copies.Indexing;
-import dev.bloomcrawl.feature.copies.PagePrint;
-import dev.bloomcrawl.feature.content.MainText;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
+import dev.bloomcrawl.feature.content.MainText;
+import dev.bloomcrawl.job.engine.Crawl;
+import dev.bloomcrawl.job.engine.Engines;
+import dev.bloomcrawl.job.engine.Environment;
+import dev.bloomcrawl.job.engine.Hooks;
+import dev.bloomcrawl.job.engine.ShardEngine;
 import dev.bloomcrawl.testing.Prose;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

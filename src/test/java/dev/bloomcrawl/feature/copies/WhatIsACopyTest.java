@@ -1,9 +1,8 @@
 package dev.bloomcrawl.feature.copies;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;

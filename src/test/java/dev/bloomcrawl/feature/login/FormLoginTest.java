@@ -1,19 +1,18 @@
 package dev.bloomcrawl.feature.login;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import dev.bloomcrawl.job.engine.RecrawlFilter;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.RecrawlFilter;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;
 import dev.bloomcrawl.testing.Site;
-import dev.bloomcrawl.base.url.SkipReason;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,11 +1,10 @@
 package dev.bloomcrawl.feature.login;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.testing.Browsers;

@@ -1,16 +1,15 @@
 package dev.bloomcrawl.feature.login;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import dev.bloomcrawl.job.engine.UrlExplanation;
-
 import static dev.bloomcrawl.testing.Reply.links;
 import static dev.bloomcrawl.testing.Reply.redirect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.UrlExplanation;
 import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.testing.Archive;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;

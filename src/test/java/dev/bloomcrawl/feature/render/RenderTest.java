@@ -1,18 +1,17 @@
 package dev.bloomcrawl.feature.render;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import dev.bloomcrawl.job.engine.Hooks;
-import dev.bloomcrawl.job.engine.RecrawlFilter;
-import dev.bloomcrawl.job.engine.UrlExplanation;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.core.store.Totals;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.Hooks;
+import dev.bloomcrawl.job.engine.RecrawlFilter;
+import dev.bloomcrawl.job.engine.UrlExplanation;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.testing.Archive;
 import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Pages;

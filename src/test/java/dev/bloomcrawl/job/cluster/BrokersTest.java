@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.job.engine.Environment;
 import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
-import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.testing.Broker;
 import dev.bloomcrawl.testing.Site;
 import java.io.IOException;

@@ -3,11 +3,11 @@ package dev.bloomcrawl.job.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.base.disk.Disk;
+import dev.bloomcrawl.core.frontier.Clock;
 import dev.bloomcrawl.job.engine.Environment;
 import dev.bloomcrawl.job.engine.Hooks;
-import dev.bloomcrawl.core.frontier.Clock;
 import dev.bloomcrawl.output.inspect.CrawlStatus;
-import dev.bloomcrawl.base.disk.Disk;
 import dev.bloomcrawl.testing.Broker;
 import dev.bloomcrawl.testing.FakeNetwork;
 import dev.bloomcrawl.testing.Pages;

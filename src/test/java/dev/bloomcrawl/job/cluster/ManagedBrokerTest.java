@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.job.engine.Environment;
 import dev.bloomcrawl.job.engine.Hooks;
-import dev.bloomcrawl.output.inspect.CrawlStatus;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
-import dev.bloomcrawl.core.store.StopReason;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.Broker;
 import dev.bloomcrawl.testing.Site;

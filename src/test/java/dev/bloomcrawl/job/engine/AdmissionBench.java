@@ -1,18 +1,12 @@
 package dev.bloomcrawl.job.engine;
 
-import dev.bloomcrawl.job.engine.Crawl;
-import dev.bloomcrawl.job.engine.Environment;
-import dev.bloomcrawl.job.engine.Hooks;
-import dev.bloomcrawl.job.engine.LocalRun;
-import dev.bloomcrawl.job.engine.ThreadDriver;
-
-import dev.bloomcrawl.bench.UrlKeys;
 import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.base.config.Seeds;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.bench.UrlKeys;
 import dev.bloomcrawl.core.shard.LinkIntake;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.base.url.WebUrl;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

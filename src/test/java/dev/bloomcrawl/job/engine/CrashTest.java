@@ -5,10 +5,10 @@ import static dev.bloomcrawl.testing.Reply.redirect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.job.engine.CrashRecorder.Wreck;
-import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.job.engine.CrashRecorder.Wreck;
 import dev.bloomcrawl.testing.Archive;
 import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Pages;
@@ -34,11 +34,15 @@ class CrashTest extends CrawlTestBase {
     @ParameterizedTest
     @Tag("slow")
     @CsvSource({"exact, 1", "bloom, 2"})
-    void noCrashLosesAPageOrDoublesALine(String mode, long seed) throws IOException { crashTheAwkwardSite(mode, seed, true); }
+    void noCrashLosesAPageOrDoublesALine(String mode, long seed) throws IOException {
+        crashTheAwkwardSite(mode, seed, true);
+    }
 
     /** The quick form: every point of the first run, and none of the recoveries. */
     @Test
-    void noSingleCrashLosesAPageOrDoublesALine() throws IOException { crashTheAwkwardSite("exact", 1, false); }
+    void noSingleCrashLosesAPageOrDoublesALine() throws IOException {
+        crashTheAwkwardSite("exact", 1, false);
+    }
 
     private void crashTheAwkwardSite(String mode, long seed, boolean crashAgain) throws IOException {
         AwkwardSite.serve(site);

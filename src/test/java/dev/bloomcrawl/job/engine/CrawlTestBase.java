@@ -2,13 +2,13 @@ package dev.bloomcrawl.job.engine;
 
 import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.base.config.Seeds;
+import dev.bloomcrawl.base.disk.Disk;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.fetch.Network;
 import dev.bloomcrawl.core.frontier.Clock;
+import dev.bloomcrawl.core.store.Store;
+import dev.bloomcrawl.fetch.Network;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.inspect.CrawlStatus;
-import dev.bloomcrawl.base.disk.Disk;
-import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.testing.FakeNetwork;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Site;

@@ -3,12 +3,12 @@ package dev.bloomcrawl.job.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bloomcrawl.fetch.Network.Dialer;
-import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.base.disk.Disk;
 import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.core.store.StoreException;
+import dev.bloomcrawl.fetch.Network.Dialer;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.testing.FakeNetwork;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;

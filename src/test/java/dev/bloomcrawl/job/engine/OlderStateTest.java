@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
-import dev.bloomcrawl.core.store.StopReason;
-import dev.bloomcrawl.base.url.Fingerprint;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

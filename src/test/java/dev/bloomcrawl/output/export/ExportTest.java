@@ -8,8 +8,8 @@ import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.job.engine.OpenCrawl;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.site.CurrentSite;
 import dev.bloomcrawl.testing.Child;
 import dev.bloomcrawl.testing.Pages;
@@ -49,11 +49,12 @@ class ExportTest {
                 .set("politeness.delay=0s")
                 .set("output.markdown=true")
                 .set("output.extract.title=h1");
-        try (OpenCrawl first = OpenCrawl.start(defaults -> configuration, OpenCrawl.IfExists.REFUSE, null, Hooks.NONE)) {
+        try (OpenCrawl first =
+                OpenCrawl.start(defaults -> configuration, OpenCrawl.IfExists.REFUSE, null, Hooks.NONE)) {
             first.crawl().run();
         }
-        try (OpenCrawl second =
-                OpenCrawl.recrawl(new CrawlDirectory(temp.resolve("crawl")), saved -> saved, RecrawlFilter.all(), Hooks.NONE)) {
+        try (OpenCrawl second = OpenCrawl.recrawl(
+                new CrawlDirectory(temp.resolve("crawl")), saved -> saved, RecrawlFilter.all(), Hooks.NONE)) {
             second.crawl().run();
         }
     }

@@ -1,26 +1,23 @@
 package dev.bloomcrawl.output.export;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import dev.bloomcrawl.job.engine.RecrawlFilter;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomcrawl.base.url.Escapes;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.output.export.Export;
-import dev.bloomcrawl.output.export.MirrorExport;
-import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.feature.render.Viewer;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.RecrawlFilter;
+import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.site.CurrentSite;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Child;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
-import dev.bloomcrawl.base.url.Escapes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

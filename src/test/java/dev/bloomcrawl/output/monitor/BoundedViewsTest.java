@@ -2,9 +2,9 @@ package dev.bloomcrawl.output.monitor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomcrawl.fetch.Attempt;
 import dev.bloomcrawl.base.text.Json;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.fetch.Attempt;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.feature.render.Viewer;
 import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.job.engine.OpenCrawl;
-import dev.bloomcrawl.output.inspect.CrawlStatus;
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.feature.render.Viewer;
-import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.Reply;
 import dev.bloomcrawl.testing.Site;

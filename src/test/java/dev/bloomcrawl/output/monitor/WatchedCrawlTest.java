@@ -1,13 +1,11 @@
 package dev.bloomcrawl.output.monitor;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bloomcrawl.feature.render.Viewer;
 import dev.bloomcrawl.job.engine.Crawl;
 import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.job.engine.Hooks;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.bloomcrawl.output.monitor.Monitor;
-import dev.bloomcrawl.feature.render.Viewer;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.Broker;
 import dev.bloomcrawl.testing.FakeNetwork;

@@ -1,7 +1,5 @@
 package dev.bloomcrawl.output.sink;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-
 import static dev.bloomcrawl.testing.Reply.links;
 import static dev.bloomcrawl.testing.Reply.redirect;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -9,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.testing.Archive;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;

@@ -1,12 +1,13 @@
 package dev.bloomcrawl.output.site;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import dev.bloomcrawl.job.engine.RecrawlFilter;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.RecrawlFilter;
 import dev.bloomcrawl.output.export.ChunksExport;
 import dev.bloomcrawl.output.export.Export;
 import dev.bloomcrawl.output.export.JsonLinesExport;
@@ -15,12 +16,9 @@ import dev.bloomcrawl.output.export.Omissions;
 import dev.bloomcrawl.output.export.SitemapExport;
 import dev.bloomcrawl.output.export.TextExport;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.output.site.CurrentSite;
-import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;
-import dev.bloomcrawl.base.url.SkipReason;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;

@@ -1,12 +1,11 @@
 package dev.bloomcrawl.output.site;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import dev.bloomcrawl.job.engine.RecrawlFilter;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.RecrawlFilter;
 import dev.bloomcrawl.output.export.ChunksExport;
 import dev.bloomcrawl.output.export.CsvExport;
 import dev.bloomcrawl.output.export.Export;
@@ -16,7 +15,6 @@ import dev.bloomcrawl.output.export.MirrorExport;
 import dev.bloomcrawl.output.export.SitemapExport;
 import dev.bloomcrawl.output.export.TextExport;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
-import dev.bloomcrawl.output.site.CurrentSite;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;

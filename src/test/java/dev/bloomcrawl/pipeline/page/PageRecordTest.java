@@ -1,10 +1,9 @@
 package dev.bloomcrawl.pipeline.page;
 
-import dev.bloomcrawl.base.text.Timestamps;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.base.text.Timestamps;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -1,10 +1,9 @@
 package dev.bloomcrawl.pipeline.parse;
 
-import dev.bloomcrawl.base.url.WebUrl;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.base.system.PageMemory;
+import dev.bloomcrawl.base.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -133,9 +132,11 @@ class ScannerTest {
     }
 
     private static List<Object> parse(String page, Encoding encoding) {
-        ByteBuffer body = ByteBuffer.wrap(page.getBytes(encoding.charset())); PageMemory.Claim memory = PageMemory.apart(1 << 30);
-SharedTree tree = new SharedTree(body, encoding, false, WebUrl.restore("http://a.test/"), memory, TreeNeed.NONE);
-return answerOf(TreeReader.read(body, encoding, false, HtmlPage.Options.of("bot"), tree, memory));
+        ByteBuffer body = ByteBuffer.wrap(page.getBytes(encoding.charset()));
+        PageMemory.Claim memory = PageMemory.apart(1 << 30);
+        SharedTree tree =
+                new SharedTree(body, encoding, false, WebUrl.restore("http://a.test/"), memory, TreeNeed.NONE);
+        return answerOf(TreeReader.read(body, encoding, false, HtmlPage.Options.of("bot"), tree, memory));
     }
 
     /** The tree builder copies links that were left open, so repeats do not count. */
