@@ -46,6 +46,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Visit implements AutoCloseable {
     /** Names a value that one stage leaves for a later one. */
+    @SuppressWarnings("UnusedTypeParameter") // It is the type of the value.
     public record Key<T>(String name) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(Visit.class);
