@@ -31,7 +31,7 @@ import org.apache.commons.io.IOUtils;
 
 /** Lays an audit out as one page that needs nothing else. Its only script searches the list of pages. */
 final class ReportPage {
-    private static final String RESOURCES = "/dev/bloomcrawl/report/";
+    private static final String RESOURCES = "/dev/bloomcrawl/feature/report/";
 
     private static final int UNFOLDED = 3;
 

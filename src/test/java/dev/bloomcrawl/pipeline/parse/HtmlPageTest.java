@@ -97,7 +97,7 @@ class HtmlPageTest {
     @Test
     void everyLabelLeadsToAWorkingCharset() throws IOException {
         List<String> labels =
-                Files.readAllLines(Path.of("src/main/resources/dev/bloomcrawl/parse/encodings.txt")).stream()
+                Files.readAllLines(Path.of("src/main/resources/dev/bloomcrawl/pipeline/parse/encodings.txt")).stream()
                         .skip(1)
                         .flatMap(line -> List.of(line.split(" ", -1)).stream().skip(2))
                         .toList();
