@@ -12,14 +12,14 @@ import java.util.List;
 
 /** The rows of a summary that name what a crawl lacks, each with the way to get it. */
 final class Gaps {
-    /** What the user must do to ask for the failed URLs again, and to have all pages rendered. */
-    record Remedies(String retry, String render) {
+    /** What the user must do to ask for the failed URLs again, to have all pages rendered, and to go on with other settings. */
+ record Remedies(String retry, String render, String resume) {
         static final Remedies IN_A_CLUSTER =
-                new Remedies("crawl them anew, with their URLs as seeds", "start a new crawl with --render");
+                new Remedies("crawl them anew, with their URLs as seeds", "start a new crawl with --render", "start a new crawl with");
 
         static Remedies in(Path directory) {
             String recrawl = Shell.command("recrawl", directory);
-            return new Remedies(recrawl + " --failed", recrawl + " --render");
+            return new Remedies(recrawl + " --failed", recrawl + " --render", Shell.command("resume", directory));
         }
     }
 
@@ -105,6 +105,12 @@ final class Gaps {
                     Summary.row(
                             "copies",
                             "most pages of a sample had the same text as an earlier one; --skip-duplicates would leave them out"));
+        }
+        add("nofollow", totals.skipped(SkipReason.NOFOLLOW), "URL", "had links only on pages that say nofollow; to follow them: " + remedies.resume() + " --set politeness.nofollow=false");
+        add("held back", totals.skipped(SkipReason.UNPRODUCTIVE), "URL", "like others that brought no new page; to fetch them: " + remedies.resume() + " --set scope.learn=false");
+        status.heldFamilies().causes().entrySet().stream().limit(SHOWN).forEach(each -> rows.add(Summary.row("", each.getKey() + ": " + each.getValue())));
+        if (status.heldFamilies().count() > SHOWN) {
+            rows.add(Summary.row("", "and " + Figures.count(status.heldFamilies().count() - SHOWN) + " smaller families; why explains any one URL"));
         }
         if (totals.skipped(SkipReason.DUPLICATE) > 0) {
             list("learned", status.learned());

@@ -172,7 +172,7 @@ final class Summary {
     private String skipped() {
         StringJoiner parts = new StringJoiner(", ");
         Arrays.stream(SkipReason.values())
-                .filter(reason -> totals.skipped(reason) > 0)
+                .filter(reason -> totals.skipped(reason) > 0 && !reason.countsHeldUrls())
                 .forEach(reason -> parts.add(count(totals.skipped(reason), "link") + " " + reason.description()));
         return parts.toString();
     }

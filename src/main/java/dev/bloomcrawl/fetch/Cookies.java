@@ -105,13 +105,13 @@ public final class Cookies {
                 .filter(cookie -> cookie.expiresAt() > now);
     }
 
-    void remember(String domain, HttpUrl url, Headers response) {
+    void remember(String domain, HttpUrl url, Headers response, Predicate<Cookie> wanted) {
         if (response.get("Set-Cookie") != null) {
             update(
                     domain,
                     response.values("Set-Cookie").stream()
                             .map(header -> parseHeader(url, header))
-                            .filter(Objects::nonNull)
+                            .filter(Objects::nonNull).filter(wanted)
                             .toList());
         }
     }

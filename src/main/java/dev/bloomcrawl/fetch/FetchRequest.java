@@ -21,7 +21,7 @@ public record FetchRequest(
         Map<String, String> headers,
         byte @Nullable [] body,
         boolean anonymous,
-        List<WebUrl> askers) {
+        List<WebUrl> askers, CookieRule cookies) {
     /** Hears how a request proceeds. */
     public interface Listener {
         /** The request is going out on the wire. */
@@ -34,25 +34,29 @@ public record FetchRequest(
     /** A request of the crawler's own. */
     public FetchRequest(
             String method, WebUrl url, Map<String, String> headers, byte @Nullable [] body, boolean anonymous) {
-        this(method, url, headers, body, anonymous, List.of());
+        this(method, url, headers, body, anonymous, List.of(), CookieRule.AS_A_BROWSER);
     }
 
     public static FetchRequest get(WebUrl url, Map<String, String> headers) {
         return new FetchRequest("GET", url, headers, null, false);
     }
 
+    public FetchRequest with(CookieRule rule) {
+        return new FetchRequest(method, url, headers, body, anonymous, askers, rule);
+    }
+
     /** Returns the same with more headers. */
     public FetchRequest with(Map<String, String> more) {
         Map<String, String> all = new LinkedHashMap<>(headers);
         all.putAll(more);
-        return new FetchRequest(method, url, all, body, anonymous, askers);
+        return new FetchRequest(method, url, all, body, anonymous, askers, cookies);
     }
 
     /** Returns the same as an anonymous request. The browser's cookies go too, as they may be copies of the crawl's. */
     public FetchRequest anonymously() {
         Map<String, String> rest = new LinkedHashMap<>(headers);
         rest.keySet().removeIf("Cookie"::equalsIgnoreCase);
-        return new FetchRequest(method, url, rest, body, true, askers);
+        return new FetchRequest(method, url, rest, body, true, askers, cookies);
     }
 
     /** Leaves out the headers and the body, which may hold secrets. */

@@ -123,7 +123,7 @@ public final class Fetcher implements AutoCloseable {
         result.stopClock();
         try {
             if (!request.anonymous()) {
-                cookies.remember(client.cookieDomain, target, result.allHeaders());
+                cookies.remember(client.cookieDomain, target, result.allHeaders(), request.cookies().keeps());
             }
         } catch (RuntimeException storeIsGone) {
             result.close();
@@ -193,7 +193,7 @@ public final class Fetcher implements AutoCloseable {
         cookies.remember(
                 Hosts.registrableDomain(url.host()),
                 HttpUrl.get(url.origin()),
-                new Headers.Builder().addUnsafeNonAscii("Set-Cookie", setCookie).build());
+                new Headers.Builder().addUnsafeNonAscii("Set-Cookie", setCookie).build(), cookie -> true);
     }
 
     /** Returns for how long a failed look-up is repeated without asking the resolver again. */
@@ -337,7 +337,7 @@ public final class Fetcher implements AutoCloseable {
     /** The crawl's own identity and credentials win over a script's headers of the same name. */
     private Headers headersOf(FetchRequest request, Client client, HttpUrl target) {
         Headers own = request.anonymous() ? client.anonymousHeaders : client.headers;
-        String jar = request.anonymous() ? null : cookies.header(client.cookieDomain, target, client.isLocalhost);
+        String jar = request.anonymous() || !request.cookies().sends() ? null : cookies.header(client.cookieDomain, target, client.isLocalhost);
         if (jar == null && request.headers().isEmpty()) {
             return own;
         }

@@ -41,6 +41,12 @@ public final class LruCache<V> {
         return dropped;
     }
 
+    public synchronized void putIfAbsent(String key, V value, long valueWeight) {
+        if (!entries.containsKey(key)) {
+            put(key, value, valueWeight);
+        }
+    }
+
     synchronized List<V> values() {
         return entries.values().stream().map(Weighed::value).toList();
     }

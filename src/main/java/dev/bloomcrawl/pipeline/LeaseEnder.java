@@ -27,6 +27,10 @@ record LeaseEnder(WorkerContext context) {
             finish(lease, done);
         } else if (outcome instanceof Outcome.Hold hold) {
             hold(lease, hold);
+        } else if (outcome instanceof Outcome.Postpone) {
+            int rank = context.shard().rankOf(lease.entry());
+            log.appendAndAwaitRoom(commit -> commit.move(lease.entry(), rank));
+            frontier.done(lease, 0);
         } else if (outcome instanceof Outcome.Retry retry) {
             retry(lease, retry);
         } else if (outcome instanceof Outcome.Redirect redirect) {
@@ -63,7 +67,7 @@ record LeaseEnder(WorkerContext context) {
 
     private void hold(Lease lease, Outcome.Hold hold) {
         QueuedUrl entry = lease.entry();
-        QueuedUrl bare = QueuedUrl.of(entry.url(), entry.kind(), entry.depth(), entry.referrer());
+        QueuedUrl bare = QueuedUrl.of(entry.url(), entry.kind(), entry.depth(), entry.referrer()).withHint(entry.hint());
         HeldUrl held = new HeldUrl(hold.reason(), context.policy().fingerprint(entry.url(), entry.kind()), true, bare);
         finish(lease, new Outcome.Done(entry.chain(), null, hold.changes().andThen(commit -> {
             commit.hold(held);

@@ -1,6 +1,10 @@
 package dev.bloomcrawl.pipeline;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
+
+import java.util.Map;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.url.SkipReason;
@@ -19,6 +23,9 @@ public record LinkStep(Settings settings) implements Step {
     /** The links that an earlier step has found to be actions. They are held back. */
     public static final Visit.Key<Set<WebUrl>> UNSAFE_LINKS = new Visit.Key<>("unsafe links");
 
+    /** Set if the page links to a URL of its own origin that has a query. */
+    public static final Visit.Key<Boolean> LINKS_TO_QUERIES = new Visit.Key<>("links to queries");
+
     @Override
     public Next<Visit> apply(Visit visit) {
         // An error page is not the resource, and its relative links lead to more errors without end.
@@ -28,7 +35,7 @@ public record LinkStep(Settings settings) implements Step {
             boolean embeds = settings.scope().assets()
                     && (visit.html() == null || ownsLinks || visit.entry.kind().isFrame());
             boolean whole = !embeds || offerEmbedded(visit);
-            whole &= !ownsLinks || forbidsFollowing(visit) || offerLinks(visit);
+            whole &= !ownsLinks || offerLinks(visit);
             if (!whole) {
                 visit.markTooLarge();
             }
@@ -47,24 +54,30 @@ public record LinkStep(Settings settings) implements Step {
 
     private boolean forbidsFollowing(Visit visit) {
         return requireNonNull(visit.get(HeadStep.ROBOTS_TAGS)).nofollow()
-                && settings.politeness().robots()
+                && settings.politeness().obeysNofollow()
                 && !visit.response.isLocal();
     }
 
     /** Returns false if a limit left some out. */
-    private static boolean offerLinks(Visit visit) {
+    private boolean offerLinks(Visit visit) {
         LinkIntake.Links links = start(visit, Kind.PAGE);
-        Set<WebUrl> unsafe = visit.get(UNSAFE_LINKS);
-        boolean whole = visit.forEachLink(
-                unsafe == null
-                        ? links
-                        : link -> {
-                            if (unsafe.contains(link.withoutRoute())) {
-                                links.holdAsUnsafe(link);
-                            } else {
-                                links.accept(link);
-                            }
-                        });
+        Set<WebUrl> unsafe = requireNonNullElse(visit.get(UNSAFE_LINKS), Set.of());
+        HtmlPage html = visit.html();
+        Map<String, Hint> hints = html == null ? Map.of() : html.hints();
+        boolean nofollow = forbidsFollowing(visit);
+        boolean whole = visit.forEachLinkAsWritten((link, reference) -> {
+            Hint hint = hints.isEmpty() ? Hint.NONE : hints.getOrDefault(reference, Hint.NONE);
+            if (link.hasQuery() && link.hasOriginOf(visit.entry.url())) {
+                visit.put(LINKS_TO_QUERIES, true);
+            }
+            if (!unsafe.isEmpty() && unsafe.contains(link.withoutRoute())) {
+                links.holdAsUnsafe(link);
+            } else if (nofollow) {
+                links.holdAsNofollow(link, hint);
+            } else {
+                links.accept(link, hint);
+            }
+        });
         links.flush();
         return whole;
     }

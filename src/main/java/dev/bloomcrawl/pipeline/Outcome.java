@@ -52,6 +52,9 @@ public sealed interface Outcome {
     /** A rule holds the URL back. It is stored with the reason, until the rule is lifted. */
     record Hold(SkipReason reason, Consumer<Commit> changes) implements Outcome {}
 
+    /** The URL's priority has fallen since it was queued, so it is queued anew. */
+    record Postpone() implements Outcome {}
+
     /** The origin gets no more requests in this run. Its URLs stay queued. */
     record Park(String cause, Consumer<Commit> changes) implements Outcome {}
 

@@ -75,6 +75,9 @@ public final class Pipeline {
         if (lease.linesGranted() < entry.linesOwed()) {
             return Next.end(redirects.cutShort(lease));
         }
+        if (context.shard().promotions.isSuperseded(entry, policy)) {
+            return Next.end(new Outcome.Done(List.of(), null, Outcome.NO_CHANGES));
+        }
         boolean needsRequest = lease.confirmedFailure() == null;
         SkipReason refusal = needsRequest ? robots.refusal(lease, entry) : null;
         if (refusal != null) {
@@ -84,10 +87,7 @@ public final class Pipeline {
                 ? context.shard().store.history(policy.fingerprint(entry.url(), entry.kind()))
                 : null;
         for (Step step : before == null && needsRequest ? steps : List.<Step>of()) {
-            SkipReason rule = step.refusal(entry);
-            if (rule != null) {
-                return Next.end(new Outcome.Hold(rule, Outcome.NO_CHANGES));
-            }
+            Outcome early = step.beforeRequest(entry); if (early != null) { return Next.end(early); }
         }
         boolean own = entry.kind() != Kind.SITEMAP && policy.isOwn(entry);
         BodyRule bodies = entry.kind() == Kind.SITEMAP

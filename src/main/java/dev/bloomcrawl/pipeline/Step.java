@@ -20,8 +20,8 @@ public interface Step {
         return TreeNeed.NONE;
     }
 
-    /** Returns the rule that keeps a URL from being asked for, or null. One that an earlier pass fetched always is. */
-    default @Nullable SkipReason refusal(QueuedUrl entry) {
+    /** Returns what ends a lease before its request, or null. A URL that an earlier pass fetched is always asked for. */
+    default @Nullable Outcome beforeRequest(QueuedUrl entry) {
         return null;
     }
 

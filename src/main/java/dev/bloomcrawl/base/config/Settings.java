@@ -79,7 +79,12 @@ public record Settings(
             boolean allowPrivate,
             List<String> ignoreParams,
             boolean traps,
-            boolean unsafeLinks) {}
+            boolean unsafeLinks,
+            boolean learn,
+            List<Pattern> first) {
+        /** Each pattern of {@code first} has a priority of its own. */
+        public static final int MOST_FIRST = 32;
+    }
 
     /** Where the crawl stops. A count that is not limited has its type's largest value. */
     public record Limits(
@@ -90,7 +95,11 @@ public record Settings(
             int maxBody) {}
 
     /** How each host is treated. */
-    public record Politeness(Duration delay, int perHost, int perAddress, boolean robots, boolean sitemaps) {}
+    public record Politeness(Duration delay, int perHost, int perAddress, boolean robots, boolean nofollow, boolean sitemaps) {
+        public boolean obeysNofollow() {
+            return robots && nofollow;
+        }
+    }
 
     /** How requests are made. */
     public record Fetch(

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.base.config;
 
+import java.util.regex.Pattern;
+
 import dev.bloomcrawl.base.config.Settings.DedupMode;
 import dev.bloomcrawl.base.config.Settings.ScopeMode;
 import java.io.IOException;
@@ -53,7 +55,9 @@ final class SettingsReader {
                         flag(SettingKey.ALLOW_PRIVATE),
                         ignoredParameters(),
                         flag(SettingKey.TRAPS),
-                        flag(SettingKey.UNSAFE_LINKS)),
+                        flag(SettingKey.UNSAFE_LINKS),
+ flag(SettingKey.LEARN),
+ firstPatterns()),
                 new Settings.Limits(
                         count(SettingKey.MAX_PAGES, 1, Long.MAX_VALUE),
                         (int) count(SettingKey.MAX_DEPTH, 0, Integer.MAX_VALUE),
@@ -65,6 +69,7 @@ final class SettingsReader {
                         (int) perHost,
                         (int) Math.max(perHost, count(SettingKey.PER_ADDRESS, 1, 10_000)),
                         flag(SettingKey.ROBOTS),
+ flag(SettingKey.NOFOLLOW),
                         flag(SettingKey.SITEMAPS)),
                 new Settings.Fetch(
                         required(SettingKey.TIMEOUT, SettingsReader::timeout),
@@ -139,6 +144,16 @@ final class SettingsReader {
                     .error("scope.ignore_params: over 60,000 characters; use * to shorten the list");
         }
         return names;
+    }
+
+    private List<Pattern> firstPatterns() {
+        List<Pattern> patterns = list(SettingKey.FIRST, Quantities::pattern);
+        if (patterns.size() > Settings.Scope.MOST_FIRST) {
+            throw valueOf(SettingKey.FIRST)
+                    .place()
+                    .error("scope.first: over " + Settings.Scope.MOST_FIRST + " patterns; join those of equal rank with |");
+        }
+        return patterns;
     }
 
     private boolean flag(SettingKey key) {

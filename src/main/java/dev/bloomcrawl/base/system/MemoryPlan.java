@@ -50,6 +50,11 @@ public record MemoryPlan(long free, int shards) {
         return Math.min(4 * MB, percent(1) / shards);
     }
 
+    /** Returns the size of each of the two things that the learner keeps in memory. */
+    public long learnerCache() {
+        return Math.min(4 * MB, percent(1) / shards);
+    }
+
     private long percent(int share) {
         return free / 100 * share;
     }

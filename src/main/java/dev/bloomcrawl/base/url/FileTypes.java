@@ -1,5 +1,7 @@
 package dev.bloomcrawl.base.url;
 
+import java.util.Set;
+
 import java.util.regex.Pattern;
 
 /** What a URL's last letters say of its file. */
@@ -7,7 +9,16 @@ public final class FileTypes {
     private static final Pattern EMBEDDED = Pattern.compile(
             "(?i)\\.(?:css|m?js|json|png|jpe?g|gif|webp|avif|svg|ico|bmp|woff2?|[ot]tf|eot|mp[34]|webm|ogg|vtt|webmanifest)$");
 
+    private static final Set<String> DOWNLOADS = Set.of("zip", "gz", "tgz", "bz2", "xz", "zst", "7z", "rar", "tar", "iso", "dmg", "exe", "msi", "deb", "rpm", "apk", "rss", "atom");
+
     private FileTypes() {}
+
+    /** Returns whether a URL ends as that of an archive, an installer or a feed does. */
+    public static boolean isDownload(WebUrl url) {
+        String text = url.toString();
+        int dot = text.lastIndexOf('.');
+        return dot > url.pathStart() && text.length() - dot <= 5 && DOWNLOADS.contains(text.substring(dot + 1));
+    }
 
     /** Returns whether a URL ends as that of an image, script, style sheet, font or media file does. */
     public static boolean isEmbedded(WebUrl url) {

@@ -93,6 +93,10 @@ public final class WebUrl {
         return text.substring(pathStart, pathEnd());
     }
 
+    public boolean hasQuery() {
+        return pathEnd() < routeStart;
+    }
+
     int hostStart() {
         return isHttps() ? "https://".length() : "http://".length();
     }

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.core.frontier;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import dev.bloomcrawl.core.store.QueuedUrl;
 import java.util.Comparator;
 import java.util.List;
@@ -25,6 +28,9 @@ final class QueueBuffer {
             new TreeSet<>(Comparator.<UrlTask>comparingLong(job -> job.entry.notBefore())
                     .thenComparingLong(job -> job.entry.position()));
 
+    /** The seeds that are in flight, or whose links are not committed yet. */
+    private final Set<Long> openSeeds = new HashSet<>();
+
     private long unreadFrom;
     private long weight;
 
@@ -40,8 +46,11 @@ final class QueueBuffer {
         }
     }
 
+    /** An entry that was moved may not have been taken. */
     void dequeued(QueuedUrl entry) {
-        taken.remove(entry.position());
+        openSeeds.remove(entry.position());
+        UrlTask job = taken.remove(entry.position()) ? null : waiting.remove(entry.position());
+        weight -= job == null ? 0 : job.entry.weight();
     }
 
     long unreadFrom() {
@@ -77,7 +86,9 @@ final class QueueBuffer {
             return retry;
         }
         boolean levelIsOpen = taken.isEmpty() || QueuedUrl.levelOf(first.getKey()) <= QueuedUrl.levelOf(taken.first());
-        return levelIsOpen && allowed.test(first.getValue()) ? first.getValue() : retry;
+        // What the seeds link to must be queued before the many pages of a sitemap.
+        boolean waitsForSeeds = first.getValue().entry.kind() == QueuedUrl.Kind.SITEMAP && !openSeeds.isEmpty();
+        return levelIsOpen && !waitsForSeeds && allowed.test(first.getValue()) ? first.getValue() : retry;
     }
 
     /** Returns a level below which this queue has nothing left to do. */
@@ -91,6 +102,9 @@ final class QueueBuffer {
             waiting.remove(job.entry.position());
             taken.add(job.entry.position());
         }
+        if (job.entry.depth() == 0 && job.entry.kind() == QueuedUrl.Kind.PAGE && job.entry.attempts() == 0) {
+            openSeeds.add(job.entry.position());
+        }
         weight -= job.entry.weight();
     }
 
@@ -101,6 +115,9 @@ final class QueueBuffer {
 
     /** Takes back a job that needs another request. */
     void putBack(UrlTask job) {
+        if (job.entry.notBefore() > 0) {
+            openSeeds.remove(job.entry.position());
+        }
         again.add(job);
         weight += job.entry.weight();
     }
@@ -109,6 +126,7 @@ final class QueueBuffer {
     List<UrlTask> clear() {
         List<UrlTask> started = started();
         again.clear();
+ openSeeds.clear();
         waiting.clear();
         weight = 0;
         return started;

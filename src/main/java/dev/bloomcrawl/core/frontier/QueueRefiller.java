@@ -58,9 +58,9 @@ final class QueueRefiller {
 
     private void apply(Commit commit, long now) {
         for (QueuedUrl entry : commit.dequeued()) {
-            OriginQueue queue = Objects.requireNonNull(origins.find(entry.url().origin()));
-            queue.buffer.dequeued(entry);
-            changedQueues.add(queue);
+            OriginQueue queue = origins.find(entry.url().origin());
+            // An entry that was only moved may be of an origin that is not in memory.
+            if (queue != null) { queue.buffer.dequeued(entry); changedQueues.add(queue); }
         }
         for (QueuedUrl entry : commit.enqueued()) {
             OriginQueue queue = origins.findOrLoad(entry.url().origin(), now);

@@ -100,6 +100,16 @@ public final class Scope {
         return judge(settings.exclude(), url, SkipReason.EXCLUDED, null) != null;
     }
 
+    /** Returns the number of the first pattern in {@code scope.first} that matches a URL, or -1. */
+    public int firstMatch(WebUrl url) {
+        for (int i = 0; i < settings.first().size(); i++) {
+            if (judge(settings.first().subList(i, i + 1), url, null, SkipReason.NOT_INCLUDED) == null) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
     /** Says which patterns gave a URL {@link SkipReason#EXCLUDED} or {@link SkipReason#COSTLY_PATTERN}. */
     public String patternsBehind(SkipReason reason, WebUrl url) {
         StringJoiner found = new StringJoiner(" and ");

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.core.scope;
 
+import dev.bloomcrawl.core.store.QueuedUrl;
+
 import dev.bloomcrawl.base.config.Secrets;
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.url.Hosts;
@@ -74,6 +76,11 @@ public final class SignedInScope {
     /** Returns whether a URL must not be asked for, as it gets credentials and names an action. */
     public boolean forbids(WebUrl url) {
         return onlyReads(url) && actionIn(url) != null;
+    }
+
+    /** The same for a link, which may also be a switch whose choice the server would save. */
+    boolean forbids(QueuedUrl link) {
+        return onlyReads(link.url()) && (actionIn(link.url()) != null || (link.chain().isEmpty() && Switches.isSwitch(link)));
     }
 
     /** Returns the part of a URL that names an action, or null if none does. */

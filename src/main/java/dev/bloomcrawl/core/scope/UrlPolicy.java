@@ -106,7 +106,7 @@ public final class UrlPolicy {
 
     /** Returns the rule that keeps an entry out, robots.txt aside, or null if none does. */
     public @Nullable SkipReason refusal(QueuedUrl entry) {
-        if (entry.depth() > 0 && signedIn.forbids(entry.url())) {
+        if (entry.depth() > 0 && signedIn.forbids(entry)) {
             return SkipReason.UNSAFE;
         }
         if (entry.kind() == QueuedUrl.Kind.SITEMAP) {
@@ -141,6 +141,7 @@ public final class UrlPolicy {
                         rules.checkExternal(),
                         settings.limits().maxDepth(),
                         settings.politeness().robots())
-                + (rules.unsafeLinks() ? " unsafe" : "");
+                + (rules.unsafeLinks() ? " unsafe" : "")
+ + (settings.politeness().nofollow() ? "" : " follows");
     }
 }

@@ -1,4 +1,7 @@
 package dev.bloomcrawl.core.shard;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
+
+import dev.bloomcrawl.core.frontier.NofollowHolds;
 
 import dev.bloomcrawl.base.url.FileTypes;
 import dev.bloomcrawl.base.url.Fingerprint;
@@ -123,6 +126,7 @@ public final class LinkIntake {
         private final KeyBatch keys = new KeyBatch(BATCH);
         private final WebUrl[] urls = new WebUrl[BATCH];
         private final Fingerprint[] fingerprints = new Fingerprint[BATCH];
+ private final Hint[] hints = new Hint[BATCH];
         private final Map<SkipReason, Integer> skipped = new EnumMap<>(SkipReason.class);
         private int duplicates;
         private int size;
@@ -136,10 +140,15 @@ public final class LinkIntake {
 
         @Override
         public void accept(WebUrl url) {
+            accept(url, inSitemap ? Hint.WANTED : Hint.NONE);
+        }
+
+        public void accept(WebUrl url, Hint hint) {
             // Links in a row often differ only in their fragments.
             fingerprints[size] =
                     size > 0 && url.equals(urls[size - 1]) ? fingerprints[size - 1] : policy.fingerprint(url, kind);
             urls[size] = url;
+ hints[size] = hint;
             if (++size == BATCH) {
                 flush();
                 shard.log.awaitRoom();
@@ -158,13 +167,28 @@ public final class LinkIntake {
             }
         }
 
+        /** Holds back a link of a page that says nofollow, unless another rule keeps it out or it is known. */
+        public void holdAsNofollow(WebUrl url, Hint hint) {
+            Fingerprint fingerprint = policy.fingerprint(url, kind);
+            QueuedUrl entry = QueuedUrl.of(url, kind, depth, referrer.toString()).withHint(hint);
+            if (shard.seen.contains(fingerprint)) {
+                return;
+            }
+            SkipReason refusal = refusal(entry);
+            if (refusal == null || refusal.holdsEveryUrl()) {
+                NofollowHolds.hold(shard.log, fingerprint, entry);
+                shard.log.awaitRoom();
+            }
+        }
+
         public void flush() {
             shard.seen.prefetch(fingerprints, size);
             for (int i = 0; i < size; i++) {
                 if (shard.seen.isRecent(fingerprints[i])) {
-                    duplicate(fingerprints[i], urls[i]);
+                    duplicate(fingerprints[i], urls[i], hints[i]);
                 } else {
                     urls[keys.size()] = urls[i];
+ hints[keys.size()] = hints[i];
                     fingerprints[keys.size()] = fingerprints[i];
                     keys.addHash(fingerprints[i].high(), fingerprints[i].low());
                 }
@@ -173,16 +197,16 @@ public final class LinkIntake {
             shard.seen.screen(keys);
             for (int i = 0; i < keys.size(); i++) {
                 if (keys.answer(i) && shard.owns(urls[i]) && shard.seen.confirm(fingerprints[i])) {
-                    duplicate(fingerprints[i], urls[i]);
+                    duplicate(fingerprints[i], urls[i], hints[i]);
                     continue;
                 }
-                QueuedUrl entry = QueuedUrl.of(urls[i], kind, depth, referrer.toString());
+                QueuedUrl entry = QueuedUrl.of(urls[i], kind, depth, referrer.toString()).withHint(hints[i]);
                 SkipReason refusal = inSitemap ? orPredicate(policy.refusalAsPage(entry), entry) : refusal(entry);
                 if (refusal != null) {
                     hold(fingerprints[i], entry, refusal);
                     skipped.merge(refusal, 1, Integer::sum);
                 } else if (!admit(fingerprints[i], entry)) {
-                    duplicate(fingerprints[i], urls[i]);
+                    duplicate(fingerprints[i], urls[i], hints[i]);
                 }
             }
             keys.clear();
@@ -204,8 +228,15 @@ public final class LinkIntake {
             });
         }
 
-        private void duplicate(Fingerprint fingerprint, WebUrl url) {
+        private void duplicate(Fingerprint fingerprint, WebUrl url, Hint hint) {
             duplicates++;
+            if (kind == Kind.PAGE && shard.promotions.isBetter(fingerprint, hint)) {
+                QueuedUrl better = QueuedUrl.of(url, kind, depth, referrer.toString()).withHint(hint);
+                // Under a depth limit, the first link's depth must stand.
+                if (!shard.levelByLevel && refusal(better) == null) {
+                    shard.promotions.promote(fingerprint, better);
+                }
+            }
             if (kind == Kind.PAGE && embedded.mayCare(fingerprint)) {
                 embedded.linked(fingerprint, QueuedUrl.of(url, kind, depth, referrer.toString()));
             }

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.core.shard;
 
+import dev.bloomcrawl.core.store.Priority;
+import java.util.function.ToIntFunction;
+
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.system.MemoryPlan;
 import dev.bloomcrawl.base.url.Fingerprint;
@@ -25,9 +28,11 @@ public final class Shard {
     public final CommitLog log;
     public final SeenSet seen;
     public final Frontier frontier;
-    final ShardAssignment assignment;
+    public final Promotions promotions = new Promotions(this);
+ final ShardAssignment assignment;
     public final MemoryPlan memory;
-    private final boolean levelByLevel;
+    final boolean levelByLevel;
+ private final ToIntFunction<QueuedUrl> priorities;
 
     /** The URLs that went to other shards lately. */
     private final RecentFingerprints forwarded;
@@ -39,7 +44,8 @@ public final class Shard {
             BloomFilter filter,
             ShardAssignment assignment,
             MemoryPlan memory,
-            Frontier frontier) {
+            Frontier frontier, ToIntFunction<QueuedUrl> priorities) {
+ this.priorities = priorities;
         this.memory = memory;
         this.assignment = assignment;
         this.forwarded = new RecentFingerprints(assignment.shards() == 1 ? 0 : 1 << 16);
@@ -57,7 +63,8 @@ public final class Shard {
     /** Queues a URL, here or with its owner, unless it was seen, and returns whether it did. Doing it twice changes nothing. */
     public boolean admit(Fingerprint fingerprint, QueuedUrl entry) {
         if (owns(entry.url())) {
-            return seen.admit(fingerprint, commit -> commit.enqueue(entry, levelOf(entry)));
+            int rank = rankOf(entry);
+ return seen.admit(fingerprint, commit -> { commit.enqueue(entry, rank); promotions.admitted(fingerprint, entry); });
         }
         if (forwarded.contains(fingerprint)) {
             return false;
@@ -80,22 +87,26 @@ public final class Shard {
                 enqueue(commit, entry);
             }
             // It is judged again when its turn comes, and counted again if it is still held.
-            if (held.reason() == SkipReason.DUPLICATE && commit.totals().skipped(SkipReason.DUPLICATE) > 0) {
-                commit.totals().skip(SkipReason.DUPLICATE, -1);
-            }
+            if (held.reason().isLearned() && commit.totals().skipped(held.reason()) > 0) { commit.totals().skip(held.reason(), -1); }
         });
     }
 
     /** Queues a URL, seen or not. */
     public void enqueue(Commit commit, QueuedUrl entry) {
         if (owns(entry.url())) {
-            commit.enqueue(entry, levelOf(entry));
+            commit.enqueue(entry, rankOf(entry));
         } else {
             commit.forward(new ForwardedLink(entry, true));
         }
     }
 
-    public int levelOf(QueuedUrl entry) {
-        return levelByLevel && entry.kind() != QueuedUrl.Kind.SITEMAP ? entry.depth() : 0;
+    /** Returns the priority that an entry would get now. */
+    public int priorityOf(QueuedUrl entry) {
+        return priorities.applyAsInt(entry);
+    }
+
+    /** Under a depth limit a URL must be found by its shortest way first, so its depth counts before its priority. */
+    public int rankOf(QueuedUrl entry) {
+        return Priority.rank(levelByLevel && entry.kind() != QueuedUrl.Kind.SITEMAP ? entry.depth() : 0, priorityOf(entry));
     }
 }

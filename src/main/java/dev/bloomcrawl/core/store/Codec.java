@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Encodes the store's keys and values, in format version 3. Earlier versions lack only some counters, flags and metadata topics.
+ * Encodes the store's keys and values, in format version 3. Earlier versions lack only some counters, flags, hints, priorities and metadata topics.
  * Fixed numbers are big-endian; {@code v} is an unsigned LEB128 number; {@code bytes} is {@code v} of its length plus
  * one (zero for none) and then its content.
  *
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  *             'p' host                          -> pages:8, little-endian
  *             'h' depth:4 fingerprint:16        -> reason:bytes admitted:1 entry
  *
- * entry = url:bytes kind:1 depth:v referrer:bytes attempts:v notBefore:v hops:v hop...
+ * entry = url:bytes 16*hint+kind:1 depth:v referrer:bytes attempts:v notBefore:v hops:v hop...
  * hop   = url:bytes referrer:bytes line:bytes [status:v failed:1 change:bytes fingerprint:16 visit]
  * visit = line:v content+1:v status:v flags:v due:1 reading:v digest:8 length+1:v etag:bytes modified:bytes
  * flags = the lowest bit for an asset, and then one for each {@link Gap}
@@ -47,6 +47,7 @@ final class Codec {
 
     private static final List<QueuedUrl.Kind> KINDS = List.of(QueuedUrl.Kind.values());
 
+    private static final List<QueuedUrl.Hint> HINTS = List.of(QueuedUrl.Hint.values());
     private static final List<Totals.Count> COUNTS = List.of(Totals.Count.values());
 
     private static final List<MetadataKey.Topic> TOPICS = List.of(MetadataKey.Topic.values());
@@ -211,7 +212,7 @@ final class Codec {
 
     static Packer writeEntry(Packer out, String origin, QueuedUrl entry) {
         out.text(entry.url().toString().substring(origin.length()))
-                .octet(KINDS.indexOf(entry.kind()))
+                .octet(KINDS.indexOf(entry.kind()) | HINTS.indexOf(entry.hint()) << 4)
                 .number(entry.depth())
                 .text(entry.referrer())
                 .number(entry.attempts())
@@ -235,7 +236,7 @@ final class Codec {
 
     static QueuedUrl readEntry(Unpacker in, String origin, long position) {
         WebUrl url = WebUrl.restore(origin.concat(in.text()));
-        QueuedUrl.Kind kind = KINDS.get((int) in.number());
+        int kindAndHint = (int) in.number();
         int depth = (int) in.number();
         String referrer = in.optionalText();
         int attempts = (int) in.number();
@@ -248,7 +249,7 @@ final class Codec {
             OutputLine line = bytes == null ? null : readLine(bytes, in);
             chain.add(new Hop(hopUrl, hopReferrer, line));
         }
-        return new QueuedUrl(position, url, kind, depth, referrer, attempts, notBefore, List.copyOf(chain));
+        return new QueuedUrl(position, url, KINDS.get(kindAndHint & 15), HINTS.get(kindAndHint >> 4), depth, referrer, attempts, notBefore, List.copyOf(chain));
     }
 
     private static Packer writeHistory(Packer out, FetchHistory history) {

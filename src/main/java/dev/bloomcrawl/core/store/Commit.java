@@ -48,15 +48,14 @@ public final class Commit {
         weight += 80;
     }
 
-    /** Puts an entry at the end of a level of its origin's queue. */
-    public void enqueue(QueuedUrl entry, int level) {
-        enqueue(entry, level, false);
+    /** Puts an entry behind those of its origin that have the same {@linkplain Priority#rank rank}. */
+ public void enqueue(QueuedUrl entry, int rank) { enqueue(entry, rank, false);
     }
 
-    /** Queues a URL of an earlier pass, ahead of those on its level that were never fetched. */
-    public void enqueueAgain(QueuedUrl entry, int level, Fingerprint fingerprint, FetchHistory last) {
+    /** Queues a URL of an earlier pass, ahead of those of its rank that were never fetched. */
+    public void enqueueAgain(QueuedUrl entry, int rank, Fingerprint fingerprint, FetchHistory last) {
         histories.put(fingerprint, last.queuedAgain());
-        enqueue(entry, level, true);
+        enqueue(entry, rank, true);
     }
 
     /** Starts the counts of pages anew. Only in a commit that has no lines. */
@@ -97,10 +96,15 @@ public final class Commit {
         }
     }
 
+    /** Gives a queued entry another rank. */
+    public void move(QueuedUrl entry, int rank) {
+        finish(entry, List.of());
+        enqueue(entry, rank);
+    }
+
     /** Puts an entry behind all others of its queue. */
     public void moveToEnd(QueuedUrl entry) {
-        finish(entry, List.of());
-        enqueue(entry, Integer.MAX_VALUE);
+        move(entry, Priority.rank(Integer.MAX_VALUE, Priority.LAST));
     }
 
     public void hold(HeldUrl url) {
@@ -168,8 +172,7 @@ public final class Commit {
         return weight;
     }
 
-    private void enqueue(QueuedUrl entry, int level, boolean ahead) {
-        enqueued.add(entry.placed(level, ahead, totals.add(Count.ENQUEUED, 1)));
+    private void enqueue(QueuedUrl entry, int rank, boolean ahead) { enqueued.add(entry.placed(rank, ahead, totals.add(Count.ENQUEUED, 1)));
         weight += entry.weight();
     }
 

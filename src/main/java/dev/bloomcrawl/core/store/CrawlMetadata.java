@@ -20,6 +20,9 @@ public final class CrawlMetadata {
     /** The rules by which the held URLs were last judged. */
     public static final MetadataKey JUDGED = Topic.CRAWL.of("judged");
 
+    /** The patterns of {@code scope.first} by which the queues are ordered. */
+    public static final MetadataKey ORDERED = Topic.CRAWL.of("ordered");
+
     /** How the latest run ended; empty while it runs, and so after a crash. */
     public static final MetadataKey ENDING = Topic.CRAWL.of("ending");
 

@@ -38,7 +38,7 @@ public record MetadataKey(Topic topic, String name) {
         UNREAD_SITEMAP,
         /** By a rendered page's fingerprint: the first few of its requests that were refused or failed, one a line. */
         FAILED_REQUESTS,
-        /** What the {@code duplicates} package knows of pages and parameters. Its classes describe the names and values. */
+        /** What {@code copies} and {@code learn} know of pages and parameters. Their classes describe the names and values. */
         DUPLICATES,
         /** By what it is about: a rule that was learned from copies, in words for the user, or nothing once it is dropped. */
         LEARNED,
@@ -49,7 +49,15 @@ public record MetadataKey(Topic topic, String name) {
         /** By fingerprint, with {@code output.audit}: a sitemap that lists a URL which was known before. */
         ALSO_LISTED,
         /** By origin: it is parked because no server answered for its robots.txt. Kept for one run. */
-        SILENT;
+        SILENT,
+        /** By fingerprint: not empty while a URL is held because only nofollow pages link to it. */
+        NOFOLLOW,
+        /** By family of URLs: a {@link HeldFamily}. */
+        HELD_FAMILY,
+        /** By a slot's number: the hashes that one page added to the text that the crawl has seen. */
+        SEEN_TEXT,
+ /** By fingerprint: the hint of the entry that supersedes the URL's first. */
+ PROMOTED;
 
         /** What each run finds out anew. */
         public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY, SILENT);

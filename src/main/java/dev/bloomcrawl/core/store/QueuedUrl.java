@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A URL that is still to be done. Its origin and position are its key in the store.
- *
- * @param position its place in its origin's queue: a level in the high bits, a bit that is clear if a later pass queued it again, then the order of arrival
+ * @param position its place in its origin's queue. From the highest bits down: a level, a {@link Priority}, a bit that is clear
+ *     if a later pass queued it again, and the order of arrival
  * @param depth links from a seed; for a sitemap, indexes above it
  * @param attempts requests that were made for it and failed
  * @param notBefore nanoseconds since 1970
@@ -16,15 +16,29 @@ import org.jspecify.annotations.Nullable;
 public record QueuedUrl(
         long position,
         WebUrl url,
-        Kind kind,
-        int depth,
-        @Nullable String referrer,
-        int attempts,
+        Kind kind, Hint hint, int depth, @Nullable String referrer, int attempts,
         long notBefore,
         List<Hop> chain) {
 
-    private static final int ARRIVAL_BITS = 44;
-    private static final int MAX_LEVEL = (1 << (Long.SIZE - 2 - ARRIVAL_BITS)) - 1;
+    private static final int RANK_SHIFT = 38;
+    private static final int LEVEL_SHIFT = RANK_SHIFT + Priority.BITS;
+    static final int MAX_LEVEL = (1 << (Long.SIZE - 2 - LEVEL_SHIFT)) - 1;
+
+    /** What was said of a URL where it was found. The store keeps these by ordinal. */
+    public enum Hint {
+        NONE,
+        /** A sitemap lists it, or the user had it released. No guess holds it back. */
+        WANTED,
+        /** Its link has {@code rel=nofollow}. */
+        NOFOLLOW,
+        /** Its page names it as another form of itself for programs, such as a feed. */
+        ALTERNATE,
+ /** An earlier pass fetched it. */
+ AGAIN;
+
+ /** Returns whether the URL is asked for, whatever its family has shown. */
+ public boolean isBeyondGuesses() { return this == WANTED || this == AGAIN; }
+ }
 
     /** What the answer is for. The store keeps these by ordinal. */
     public enum Kind {
@@ -66,34 +80,42 @@ public record QueuedUrl(
 
     /** Returns an entry that has no place yet. */
     public static QueuedUrl of(WebUrl url, Kind kind, int depth, @Nullable String referrer) {
-        return new QueuedUrl(0, url, kind, depth, referrer, 0, 0, List.of());
+        return new QueuedUrl(0, url, kind, Hint.NONE, depth, referrer, 0, 0, List.of());
     }
 
     public static int levelOf(long position) {
-        return (int) (position >>> ARRIVAL_BITS);
+        return (int) (position >>> LEVEL_SHIFT);
     }
 
-    QueuedUrl placed(int level, boolean ahead, long arrival) {
-        long place =
-                ((long) Math.min(level, MAX_LEVEL) << ARRIVAL_BITS) | (ahead ? 0 : 1L << (ARRIVAL_BITS - 1)) | arrival;
-        return new QueuedUrl(place, url, kind, depth, referrer, attempts, notBefore, chain);
+    /** Returns the priority with which it was queued. */
+    public int priority() {
+        return (int) (position >>> RANK_SHIFT) & ((1 << Priority.BITS) - 1);
+    }
+
+    QueuedUrl placed(int rank, boolean ahead, long arrival) {
+        long place = (long) rank << RANK_SHIFT | (ahead ? 0 : 1L << (RANK_SHIFT - 1)) | arrival;
+        return new QueuedUrl(place, url, kind, hint, depth, referrer, attempts, notBefore, chain);
+    }
+
+    public QueuedUrl withHint(Hint given) {
+        return given == hint ? this : new QueuedUrl(position, url, kind, given, depth, referrer, attempts, notBefore, chain);
     }
 
     public QueuedUrl afterFailure(long nextTry) {
-        return new QueuedUrl(position, url, kind, depth, referrer, attempts + 1, nextTry, chain);
+        return new QueuedUrl(position, url, kind, hint, depth, referrer, attempts + 1, nextTry, chain);
     }
 
     /** Returns the same entry with a later turn, and no attempt counted. */
     public QueuedUrl deferredTo(long nextTry) {
-        return new QueuedUrl(position, url, kind, depth, referrer, attempts, nextTry, chain);
+        return new QueuedUrl(position, url, kind, hint, depth, referrer, attempts, nextTry, chain);
     }
 
     public QueuedUrl withoutAttempts() {
-        return new QueuedUrl(position, url, kind, depth, referrer, 0, notBefore, chain);
+        return new QueuedUrl(position, url, kind, hint, depth, referrer, 0, notBefore, chain);
     }
 
     public QueuedUrl redirectedTo(WebUrl target, Kind targetKind, @Nullable String from, List<Hop> longerChain) {
-        return new QueuedUrl(position, target, targetKind, depth, from, 0, 0, List.copyOf(longerChain));
+        return new QueuedUrl(position, target, targetKind, hint, depth, from, 0, 0, List.copyOf(longerChain));
     }
 
     /** Returns how many lines will be written when it is done. */

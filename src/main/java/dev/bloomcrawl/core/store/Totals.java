@@ -116,7 +116,7 @@ public final class Totals {
         return gauges.getOrDefault(gauge, 0.0);
     }
 
-    /** Returns how many links a rule kept out. A URL counts once for each page that links to it. */
+    /** Returns how many links a rule kept out. For most rules, a URL counts once for each page that links to it. */
     public long skipped(SkipReason reason) {
         return skipped.getOrDefault(reason, 0L);
     }
@@ -153,7 +153,7 @@ public final class Totals {
         OF_ONE_PASS.forEach(count -> set(count, 0));
         Stream.of(Change.values()).forEach(change -> set(Count.of(change), 0));
         Stream.of(Count.CRAWL_MILLIS, Count.RUN_MILLIS, Count.PAGES_BEFORE_RUN).forEach(count -> set(count, 0));
-        skipped.clear();
+        skipped.keySet().removeIf(reason -> !reason.countsHeldUrls());
         add(Count.RECRAWLS, 1);
     }
 

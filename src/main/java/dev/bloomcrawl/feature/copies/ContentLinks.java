@@ -1,5 +1,8 @@
 package dev.bloomcrawl.feature.copies;
 
+import dev.bloomcrawl.base.url.Address;
+import dev.bloomcrawl.base.text.Hashes;
+
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.feature.content.MainText;
 import dev.bloomcrawl.feature.content.Media;
@@ -28,7 +31,7 @@ final class ContentLinks {
 
     /** Returns a hash of the links as they are. */
     long literal() {
-        return PagePrint.hashOfSet(
+        return Hashes.ofSet(
                 links.stream().map(link -> link.name() + link.target().parameters()));
     }
 
@@ -37,7 +40,7 @@ final class ContentLinks {
      * #passedOn passes on}, its address as the place to return to, and the links to other views of itself.
      */
     long relative() {
-        return PagePrint.hashOfSet(links.stream()
+        return Hashes.ofSet(links.stream()
                 .filter(link -> !isViewOfPage(link.target()))
                 .map(link ->
                         link.name() + link.target().without(page::isEchoedBy).parameters()));
@@ -59,7 +62,7 @@ final class ContentLinks {
      * the site's pages, which show for themselves whether they are new.
      */
     long withoutNumbers() {
-        return PagePrint.hashOfSet(links.stream()
+        return Hashes.ofSet(links.stream()
                 .map(link -> link.isOwnPage()
                         ? DIGITS.matcher(link.target().path()).replaceAll("")
                         : link.target().path()));

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.feature.copies;
 
+import dev.bloomcrawl.base.url.Address;
+import dev.bloomcrawl.base.text.Hashes;
+
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.util.Arrays;
 import java.util.List;
@@ -29,7 +32,7 @@ record ContentPrint(long identity, long literalLinks, long relativeLinks, Sketch
         Sketch phrases = Sketch.of(phrasesOf(paragraphs));
         boolean isLong = phrases.size() >= PHRASES_OF_A_LONG_PAGE;
         return new ContentPrint(
-                isLong ? particulars : particulars ^ PagePrint.hash(paragraphs),
+                isLong ? particulars : particulars ^ Hashes.of(paragraphs),
                 links.literal(),
                 links.relative(),
                 isLong ? phrases : Sketch.of(IntStream.empty()),

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.feature.copies;
 
+import dev.bloomcrawl.feature.learn.Gist;
+
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.SkipReason;
@@ -31,7 +33,7 @@ public final class CopyStep implements Step {
         this.policy = policy;
         this.log = log;
         mode = policy.settings.dedup().pages();
-        duplicates = new Duplicates(mode, log, policy.pass);
+        duplicates = new Duplicates(log, policy.pass);
     }
 
     @Override
@@ -39,12 +41,7 @@ public final class CopyStep implements Step {
         return mode != Settings.PageDedup.OFF;
     }
 
-    @Override
-    public @Nullable SkipReason refusal(QueuedUrl entry) {
-        return duplicates.ruleAgainst(entry, policy.fingerprint(entry.url(), entry.kind())) == null
-                ? null
-                : SkipReason.DUPLICATE;
-    }
+
 
     @Override
     public Next<Visit> apply(Visit visit) {
@@ -78,17 +75,11 @@ public final class CopyStep implements Step {
 
     private @Nullable String originalOf(Visit visit, MainText text) {
         PageRecord page = visit.page();
-        LinkDigest links = mode == Settings.PageDedup.SKIP ? new LinkDigest(visit.entry.url()) : null;
-        if (links != null) {
-            visit.forEachLink(links);
-        }
+        PagePrint print = PagePrint.of(visit.entry.url(), (String) page.get(Field.TITLE), text);
+        visit.put(Gist.OF_MAIN_CONTENT, print.gist());
         Fingerprint canonical =
                 page.has(Field.CANONICAL) ? fingerprintOf(page.text(Field.CANONICAL)) : visit.fingerprint;
-        return duplicates.add(
-                visit.entry,
-                PagePrint.of(visit.entry.url(), (String) page.get(Field.TITLE), text),
-                new Indexing(visit.fingerprint.hex(), canonical.hex(), page.noindex()),
-                links);
+        return duplicates.add(visit.entry.url(), print, new Indexing(visit.fingerprint.hex(), canonical.hex(), page.noindex()));
     }
 
     private boolean isDue(String url) {

@@ -1,4 +1,5 @@
 package dev.bloomcrawl.feature.copies;
+import dev.bloomcrawl.feature.learn.Entries;
 
 import dev.bloomcrawl.core.store.CommitLog;
 import java.util.ArrayList;

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.feature.copies;
 
+import dev.bloomcrawl.feature.learn.Gist;
+import dev.bloomcrawl.base.text.Hashes;
+
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.bloomcrawl.base.url.WebUrl;
@@ -11,13 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The hashes of one page's main content.
- *
- * @param isEmpty it says too little to be a copy
- * @param exact of all of it but its links, with the title
  * @param content what decides whether another page is a copy of it
- * @param aspects of its prose, labels, media and links. The empty months of a calendar repeat each of them
+ * @param gist what the learner compares
  */
-public record PagePrint(boolean isEmpty, long exact, ContentPrint content, List<Long> aspects) {
+public record PagePrint(ContentPrint content, Gist gist) {
     private static final Hasher64 HASH = Hashing.xxh3_64();
 
     public static PagePrint of(WebUrl url, @Nullable String givenTitle, MainText text) {
@@ -25,19 +25,13 @@ public record PagePrint(boolean isEmpty, long exact, ContentPrint content, List<
         ContentLinks links = new ContentLinks(url, text.links());
         // A print view often has another title. So where there are headings, only the title's figures count.
         long particulars = HASH.hashLongLongLongToLong(
-                text.particulars(), text.media(), hash(text.hasHeadings() ? title.replaceAll("\\D", "") : title));
-        return new PagePrint(
-                text.isBlank(),
-                HASH.hashLongLongLongToLong(particulars, hash(title), hash(text.paragraphs())),
-                ContentPrint.of(particulars, text.paragraphs(), links),
-                List.of(text.prose(), text.labels(), text.media(), links.withoutNumbers()));
+                text.particulars(), text.media(), Hashes.of(text.hasHeadings() ? title.replaceAll("\\D", "") : title));
+        return new PagePrint(ContentPrint.of(particulars, text.paragraphs(), links), new Gist(true, text.isBlank(),
+   HASH.hashLongLongLongToLong(particulars, Hashes.of(title), Hashes.of(text.paragraphs())),
+   List.of(text.prose(), text.labels(), text.media(), links.withoutNumbers())));
     }
 
-    static long hashOfSet(Stream<String> texts) {
-        return texts.mapToLong(PagePrint::hash).distinct().sum();
-    }
 
-    static long hash(String text) {
-        return HASH.hashCharsToLong(text);
-    }
+
+
 }

@@ -1,4 +1,4 @@
-/** Tells pages that are copies of earlier ones, and learns which URLs would only give more. All it knows is in the store. Not API. */
+/** Tells pages that are copies of earlier ones. All it knows is in the store. Not API. */
 @NullMarked
 package dev.bloomcrawl.feature.copies;
 

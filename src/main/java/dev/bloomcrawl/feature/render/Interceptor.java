@@ -1,5 +1,8 @@
 package dev.bloomcrawl.feature.render;
 
+import dev.bloomcrawl.fetch.CookieRule;
+import dev.bloomcrawl.core.frontier.Lease.Purpose;
+
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.fetch.FetchResult;
@@ -187,7 +190,7 @@ final class Interceptor {
                         ? "navigate"
                         : purpose == PageNetwork.Purpose.DATA || headers.containsKey("Origin") ? "cors" : "no-cors");
         headers.put("Sec-Fetch-Dest", purpose == PageNetwork.Purpose.FRAME ? "iframe" : destination);
-        return new FetchRequest(method, url, headers, method.equals("POST") ? body.toByteArray() : null, false, askers);
+        return new FetchRequest(method, url, headers, method.equals("POST") ? body.toByteArray() : null, false, askers, CookieRule.AS_A_BROWSER);
     }
 
     private interface Answer {

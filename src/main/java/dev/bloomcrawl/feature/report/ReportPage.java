@@ -63,7 +63,7 @@ final class ReportPage {
                         audit.index.size(),
                         chart(figures.statuses, true),
                         chart(figures.depths(), false),
-                        Html.join(Stream.of(changes(), learned(), parked(), slowest(), largest(), skipped())),
+                        Html.join(Stream.of(changes(), heldFamilies(), learned(), parked(), slowest(), largest(), skipped())),
                         count(audit.index.size()))
                 .markup());
         out.write("<script type=\"application/json\" id=\"data\">");
@@ -166,11 +166,20 @@ final class ReportPage {
                         .toList());
     }
 
+    private Html heldFamilies() {
+        return sample(
+                "held",
+                "Held back",
+                "These families of URLs brought no new page. To fetch them all the same, resume with --set scope.learn=false.",
+                List.of("Family", "Held"),
+                audit.records.status().heldFamilies());
+    }
+
     private Html learned() {
         return sample(
                 "learned",
                 "Learned from copies",
-                "These rules hold URLs back. To fetch those too, resume with --set dedup.pages=off.",
+                "These rules hold URLs back. To fetch those too, resume with --set scope.learn=false.",
                 List.of("URLs", "Rule"),
                 audit.records.status().learned());
     }

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.job.engine;
 
+import dev.bloomcrawl.feature.learn.LearnStep;
+import dev.bloomcrawl.feature.learn.Learner;
+
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.feature.audit.AuditStep;
@@ -30,7 +33,7 @@ import java.util.List;
 final class Features {
     private Features() {}
 
-    static Pipeline pipeline(WorkerContext context, HelperPrograms helpers) {
+    static Pipeline pipeline(WorkerContext context, HelperPrograms helpers, Learner learner) {
         Settings settings = context.settings();
         CommitLog log = context.shard().log;
         RetryingFetcher requests = new RetryingFetcher(context);
@@ -60,7 +63,8 @@ final class Features {
                         new ContentStep(settings),
                         new DocumentStep(settings, helpers.pdfs()),
                         new CopyStep(context.policy(), log),
-                        new CopyHintStep(settings, new CopyAlarm(log)),
+                        new LearnStep(settings, learner, context.shard()),
+ new CopyHintStep(settings, new CopyAlarm(log)),
                         new ShellStep(settings),
                         new ChangeStep()));
     }

@@ -1,5 +1,9 @@
 package dev.bloomcrawl.job.engine;
 
+import dev.bloomcrawl.core.store.HeldFamily;
+import java.util.Objects;
+import dev.bloomcrawl.core.store.Priority;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.bloomcrawl.base.config.Settings;
@@ -80,12 +84,14 @@ final class QueueSeeder {
                 admitAll(directory.seeds(), step);
                 shard.log.put(CrawlMetadata.SEEDED, seeded);
             }
+            reorder(step);
             String filter = shard.log.metadata(CrawlMetadata.SELECTION);
             if (filter != null && !filter.isEmpty()) {
                 select(RecrawlFilter.parse(filter), directory.pages(), step);
             }
             String judged = seeded + " " + policy.signature()
-                    + (policy.settings.dedup().pages() == Settings.PageDedup.SKIP ? " skip" : "");
+                    + (policy.settings.dedup().pages() == Settings.PageDedup.SKIP ? " skip" : "")
+ + (policy.settings.scope().learn() ? "" : " all");
             if (intake.hasPredicate() || !judged.equals(shard.log.metadata(CrawlMetadata.JUDGED))) {
                 reconsiderHeld(false, step);
                 shard.log.put(CrawlMetadata.JUDGED, judged);
@@ -133,6 +139,29 @@ final class QueueSeeder {
         }
     }
 
+    /** Gives the queued URLs their priorities anew, if {@code scope.first} has changed. */
+    private void reorder(Runnable step) {
+        String patterns = policy.settings.scope().first().toString();
+        if (patterns.equals(Objects.requireNonNullElse(shard.log.metadata(CrawlMetadata.ORDERED), "[]"))) {
+            return;
+        }
+        // A stop in the midst leaves them in neither order.
+        shard.log.put(CrawlMetadata.ORDERED, "");
+        committer.commit();
+        for (List<String> origins = shard.store.queuedOriginsAfter("", 1000); !origins.isEmpty();
+                origins = shard.store.queuedOriginsAfter(origins.get(origins.size() - 1), 1000)) {
+            origins.forEach(origin -> shard.store.readQueue(origin, 0, entry -> {
+                step.run();
+                // One that waits for another try keeps its turn.
+                if (entry.notBefore() == 0 && Math.min(entry.priority(), Priority.USUAL) != Math.min(shard.priorityOf(entry), Priority.USUAL)) {
+                    shard.log.append(commit -> commit.move(entry, shard.rankOf(entry)));
+                }
+                return true;
+            }));
+        }
+        shard.log.put(CrawlMetadata.ORDERED, patterns);
+    }
+
     private void select(RecrawlFilter filter, Path pages, Runnable step) throws IOException {
         Totals leftOut = new Totals();
         try (Stream<PageRecord> lines =
@@ -148,7 +177,8 @@ final class QueueSeeder {
                 // A copy goes with its original, as it must give the content if the original has gone or changed.
                 if (filter.includes(line) || (line.duplicateOf() != null && isDue(line.duplicateOf()))) {
                     QueuedUrl entry = QueuedUrl.of(url, kindOf(url, last, line), line.depth(), line.referrer());
-                    shard.log.append(commit -> commit.enqueueAgain(entry, shard.levelOf(entry), fingerprint, last));
+                    int rank = shard.rankOf(entry);
+                    shard.log.append(commit -> commit.enqueueAgain(entry.withHint(QueuedUrl.Hint.AGAIN), rank, fingerprint, last));
                 } else {
                     leftOut.add(Count.EARLIER_FAILURES, line.isFailed() ? 1 : 0);
                     last.gaps().forEach(gap -> leftOut.add(gap.count, 1));
@@ -191,6 +221,9 @@ final class QueueSeeder {
     private void reconsiderHeld(boolean robotsMayHaveChanged, Runnable step) {
         Set<SkipReason> loosened = EnumSet.noneOf(SkipReason.class);
         Map<SkipReason, Long> stillHeld = new EnumMap<>(SkipReason.class);
+        if (!policy.settings.scope().learn()) {
+            HeldFamily.forgetAll(shard.store, shard.log);
+        }
         shard.store.forEachHeld(held -> {
             step.run();
             boolean mayBeFree = robotsMayHaveChanged
@@ -223,13 +256,22 @@ final class QueueSeeder {
         SkipReason refusal = wasOnlyChecked
                 ? policy.refusalAsPage(entry)
                 : held.admitted() ? policy.refusal(entry) : intake.refusal(entry);
-        if (refusal == null
-                && (held.reason() != SkipReason.UNSAFE
-                        || policy.settings.scope().unsafeLinks())) {
-            shard.release(held, entry);
-            return true;
+        if (refusal != null || isInForce(held.reason())) {
+            return false;
         }
-        return false;
+        boolean wantsCopies = held.reason() == SkipReason.DUPLICATE && policy.settings.dedup().pages() != Settings.PageDedup.SKIP;
+        shard.release(held, wantsCopies ? entry.withHint(QueuedUrl.Hint.WANTED) : entry);
+        return true;
+    }
+
+    /** For the rules that the URL alone does not show. */
+    private boolean isInForce(SkipReason reason) {
+        return switch (reason) {
+            case UNSAFE -> !policy.settings.scope().unsafeLinks();
+            case NOFOLLOW -> policy.settings.politeness().obeysNofollow();
+            case UNPRODUCTIVE -> policy.settings.scope().learn();
+            default -> false;
+        };
     }
 
     private void commitIfDue() {

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.job.engine;
 
+import dev.bloomcrawl.core.store.HeldFamily;
+import dev.bloomcrawl.feature.learn.Learner;
+
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.system.MemoryPlan;
 import dev.bloomcrawl.base.url.SkipReason;
@@ -75,7 +78,8 @@ public final class ShardEngine implements AutoCloseable {
                 environment.firstRetryWait(),
                 environment.hooks()::isLocal);
         Frontier frontier = new Frontier(settings, tuning, state.store(), log, environment.clock());
-        shard = new Shard(settings, state.store(), log, state.filter(), state.assignment(), memory, frontier);
+        Learner learner = new Learner(policy, log, state.store(), memory.learnerCache());
+ shard = new Shard(settings, state.store(), log, state.filter(), state.assignment(), memory, frontier, learner::priorityOf);
         committer = new Committer(shard, target, settings.dedup().mode(), environment.clock());
         callbacks =
                 new Callbacks(environment.hooks().pages(), environment.hooks().links());
@@ -104,13 +108,13 @@ public final class ShardEngine implements AutoCloseable {
                         environment.clock(),
                         environment.firstRetryWait(),
                         environment.hooks().attempts()),
-                resources.helpers());
+                resources.helpers(), learner);
     }
 
     /** Commits until the driver ends the run. Then it lets the requests in flight finish, and writes a last checkpoint. */
     public void run(ShardDriver driver) throws IOException, InterruptedException {
         for (boolean goOn = true; goOn; ) {
-            goOn = driver.betweenCommits(committer.commitAndCheckFinished() && !releaseCopies());
+            goOn = driver.betweenCommits(committer.commitAndCheckFinished() && !releaseLearned());
         }
         shard.frontier.close();
         // A request that takes longer stays queued.
@@ -123,23 +127,29 @@ public final class ShardEngine implements AutoCloseable {
     }
 
     /**
-     * Once a learned rule has been dropped, queues the likely copies to be judged again, and returns whether it did. This
+     * Once a learned rule has been dropped, queues what the learned rules hold to be judged again, and returns whether it did. This
      * waits until the shard is idle, as only then are all of them in the store.
      */
-    private boolean releaseCopies() {
+    private boolean releaseLearned() {
         if (Objects.requireNonNullElse(shard.log.metadata(CrawlMetadata.RELEASE_DUE), "")
                 .isEmpty()) {
             return false;
         }
-        shard.store.forEachHeld(held -> {
-            if (held.reason() == SkipReason.DUPLICATE) {
+        // The workers go on meanwhile, and may drop another rule.
+        String due = shard.log.metadata(CrawlMetadata.RELEASE_DUE);
+        HeldFamily.forgetAll(shard.store, shard.log);
+        shard.store.forEachHeld(held -> { if (held.reason().isLearned()) {
                 shard.release(held, held.entry());
             }
             if (shard.log.isWorthCommitting()) {
                 committer.commit();
             }
         });
-        shard.log.put(CrawlMetadata.RELEASE_DUE, "");
+        shard.log.append(commit -> {
+            if (Objects.equals(due, shard.log.metadata(CrawlMetadata.RELEASE_DUE))) {
+                commit.put(CrawlMetadata.RELEASE_DUE, "");
+            }
+        });
         return true;
     }
 

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.job.engine;
 
+import dev.bloomcrawl.feature.learn.Learner;
+import dev.bloomcrawl.base.system.MemoryPlan;
+
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.config.Settings.DedupMode;
 import dev.bloomcrawl.base.url.Fingerprint;
@@ -182,16 +185,10 @@ public final class UrlExplanation {
         found.removeIf(held -> !held.admitted() && records.store.isAdmitted(fingerprint));
         if (!found.isEmpty()) {
             keptOut(found.get(0).reason());
-            if (found.get(0).reason() == SkipReason.DUPLICATE) {
+            if (found.get(0).reason().isLearned()) {
                 // The log is never committed, so asking changes nothing.
-                String rule = new Duplicates(
-                                Settings.PageDedup.SKIP, new CommitLog(records.store, Long.MAX_VALUE), policy.pass)
-                        .ruleAgainst(found.get(0).entry(), fingerprint);
-                lines.add(
-                        "  "
-                                + Objects.requireNonNullElse(
-                                        rule,
-                                        "the crawl will fetch it when all else is done, as its rule was dropped or its original comes first"));
+                Learner learner = new Learner(policy, new CommitLog(records.store, Long.MAX_VALUE), records.store, MemoryPlan.ofThisHeap(0, 1).learnerCache());
+                lines.add("  " + learner.explain(found.get(0).entry()));
             }
             addChain(url.toString(), found.get(0).entry().referrer());
         }
@@ -209,7 +206,7 @@ public final class UrlExplanation {
             lines.add("not seen: no link that was followed leads to " + url
                     + (records.status().totals().queued() > 0 ? " so far" : ""));
             lines.add(
-                    "  links are not followed from nofollow pages, error pages or, without --render, scripts; http and https, and www, make different URLs");
+                    "  links are not followed from error pages or, without --render, scripts; http and https, and www, make different URLs");
             if (!policy.settings.scope().assets()) {
                 lines.add("  images, scripts and style sheets are fetched only with scope.assets");
             }
@@ -236,9 +233,9 @@ public final class UrlExplanation {
                 String action = SignedInScope.actionIn(url);
                 yield action != null
                         ? "its URL names the action \"" + action + "\""
-                        : "its link has rel=nofollow, data-method, a confirmation, or a label such as \"Delete\"";
+                        : "its link is a switch whose choice the account might keep, or has rel=nofollow, data-method, a confirmation, or a label such as \"Delete\"";
             }
-            case TRAP, TOO_LONG, PREDICATE, DUPLICATE -> "";
+            case TRAP, TOO_LONG, PREDICATE, DUPLICATE, NOFOLLOW, UNPRODUCTIVE -> "";
         };
         lines.add("kept out: " + reason.description() + (detail.isEmpty() ? "" : ": " + detail));
     }

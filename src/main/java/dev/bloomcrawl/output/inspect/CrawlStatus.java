@@ -1,5 +1,11 @@
 package dev.bloomcrawl.output.inspect;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.core.store.HeldFamily;
+import java.util.List;
+
 import dev.bloomcrawl.base.config.Settings.DedupMode;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.crawldir.ErrorMessages;
@@ -27,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param down the origins that are being waited for
  * @param slowed the origins with a long Crawl-delay
  * @param learned the rules that copies have taught, by what each is about
+ * @param heldFamilies the families of URLs that bring no new page, the largest first
  */
 public record CrawlStatus(
         boolean running,
@@ -37,8 +44,7 @@ public record CrawlStatus(
         Sample down,
         Sample slowed,
         Sample unreadSitemaps,
-        Sample learned,
-        @Nullable String lastProblem) {
+        Sample learned, Sample heldFamilies, @Nullable String lastProblem) {
     /**
      * The origins or URLs that have one kind of trouble.
      *
@@ -54,6 +60,22 @@ public record CrawlStatus(
                     .limit(SHOWN - causes.size())
                     .forEach(each -> both.put(each.getKey(), each.getValue()));
             return new Sample(count + other.count, both);
+        }
+
+        private static Sample ofHeldFamilies(Store store) {
+            long[] count = new long[1];
+            List<Map.Entry<String, HeldFamily>> largest = new ArrayList<>();
+            store.forEachMetadata(Topic.HELD_FAMILY, (name, note) -> {
+                if (!note.isEmpty()) {
+                    count[0]++;
+                    largest.add(Map.entry(name, HeldFamily.parse(note)));
+                    largest.sort(Comparator.comparingLong(each -> -each.getValue().urls()));
+                    largest.subList(Math.min(SHOWN, largest.size()), largest.size()).clear();
+                }
+            });
+            Map<String, String> causes = new LinkedHashMap<>();
+            largest.forEach(each -> causes.put(each.getKey(), Figures.count(each.getValue().urls(), "URL") + "; " + each.getValue().words()));
+            return new Sample(count[0], causes);
         }
 
         private static Sample of(Store store, Topic topic, UnaryOperator<String> causeOf) {
@@ -99,7 +121,7 @@ public record CrawlStatus(
                         Topic.UNREAD_SITEMAP,
                         note -> Objects.requireNonNull(UnreadSitemap.parse(note))
                                 .cause()),
-                Sample.of(store, Topic.LEARNED, words -> words),
+                Sample.of(store, Topic.LEARNED, words -> words), Sample.ofHeldFamilies(store),
                 store.metadata(CrawlMetadata.LAST_PROBLEM));
     }
 }

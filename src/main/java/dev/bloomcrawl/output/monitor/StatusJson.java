@@ -50,6 +50,9 @@ public final class StatusJson {
         json.writeObjectPropertyStart("learned");
         status.learned().causes().forEach(json::writeStringProperty);
         json.writeEndObject();
+        json.writeObjectPropertyStart("held_families");
+        status.heldFamilies().causes().forEach(json::writeStringProperty);
+        json.writeEndObject();
         json.writeNumberProperty("down_hosts", status.down().count());
         writeFilter(json, status);
         long checkpoint = totals.get(Count.CHECKPOINT_EPOCH_MILLIS);

@@ -1,4 +1,7 @@
 package dev.bloomcrawl.pipeline.parse;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
+
+import java.util.Map;
 
 import dev.bloomcrawl.base.system.PageMemory;
 import dev.bloomcrawl.base.url.WebUrl;
@@ -144,6 +147,16 @@ public final class HtmlPage {
     /** The same, with each link's reference as the page wrote it. */
     public boolean forEachLinkAsWritten(BiConsumer<WebUrl, String> sink) {
         return resolveAll(markup.references, base, encoding, sink) && !markup.incomplete;
+    }
+
+    /** Returns what its links say of their targets, by reference as written. Most links say nothing. */
+    public Map<String, Hint> hints() {
+        return markup.hintsByReference();
+    }
+
+    /** Returns the hashes of its text, or null if it cannot be scanned. */
+    public @Nullable TextPrint textPrint() {
+        return encoding.writesMarkupAsAscii() ? TextScanner.read(new Tokenizer(text, encoding.charset())) : null;
     }
 
     /** Returns a quick hash of its text, or zero if it has next to none or cannot be scanned. */

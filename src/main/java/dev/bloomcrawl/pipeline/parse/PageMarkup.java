@@ -1,4 +1,9 @@
 package dev.bloomcrawl.pipeline.parse;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class PageMarkup {
     static final int MAX_LINKS = 250_000;
     private static final int MAX_TITLE = 2048;
+ private static final Pattern DATA_TYPE = Pattern.compile("(?i)json|(?<!xhtml\\+)xml");
 
     /** An element's attributes, with character references decoded. */
     interface Attributes {
@@ -24,6 +30,10 @@ final class PageMarkup {
     final List<String> references = new ArrayList<>();
     final List<String> assets = new ArrayList<>();
     final List<String> frames = new ArrayList<>(0);
+    
+    /** The places in {@link #references} of the links that have a hint. */
+    final Map<Integer, Hint> hints = new HashMap<>();
+
     final RobotsTags robots;
 
     /** A limit was reached before the end of the page. */
@@ -63,7 +73,7 @@ final class PageMarkup {
      */
     void element(String name, Attributes attributes, boolean inTemplate, boolean inNoscript) {
         switch (name) {
-            case "a", "area" -> reference(attributes.get("href"));
+            case "a", "area" -> anchor(attributes);
             case "frame", "iframe" -> frame(attributes.get("src"));
             case "script" -> hasScript = true;
             case "link" -> link(attributes, inTemplate);
@@ -117,6 +127,30 @@ final class PageMarkup {
         }
     }
 
+    private void anchor(Attributes attributes) {
+        String rel = attributes.get("rel");
+        reference(attributes.get("href"), rel != null && rel.toLowerCase(Locale.ROOT).contains("nofollow") ? Hint.NOFOLLOW : Hint.NONE);
+    }
+
+    private void reference(@Nullable String reference, Hint hint) {
+        if (hint != Hint.NONE && reference != null && references.size() < MAX_LINKS) {
+            hints.put(references.size(), hint);
+        }
+        reference(reference);
+    }
+
+    /** Returns the hints by reference. A reference that also stands in a plain link has none. */
+    Map<String, Hint> hintsByReference() {
+        Map<String, Hint> found = new HashMap<>();
+        hints.forEach((place, hint) -> found.merge(references.get(place), hint, (one, other) -> one == other ? one : Hint.NOFOLLOW));
+        for (int i = 0; i < references.size() && !found.isEmpty(); i++) {
+            if (!hints.containsKey(i)) {
+                found.remove(references.get(i));
+            }
+        }
+        return found;
+    }
+
     private void frame(@Nullable String reference) {
         reference(reference);
         if (reference != null && !incomplete && Assets.namesAFile(reference)) {
@@ -151,7 +185,9 @@ final class PageMarkup {
                 || kinds.contains("previous")
                 || (kinds.contains("alternate") && !kinds.contains("stylesheet") && !kinds.contains("icon"))) {
             String href = attributes.get("href");
-            reference(href);
+            String type = attributes.get("type");
+            boolean isForPrograms = kinds.contains("alternate") && type != null && DATA_TYPE.matcher(type).find();
+            reference(href, isForPrograms ? Hint.ALTERNATE : Hint.NONE);
             canonical = canonical == null && isCanonical && !inTemplate ? href : canonical;
         }
     }

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.pipeline.parse;
 
+import com.dynatrace.hash4j.hashing.Hashing;
+
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -100,6 +102,16 @@ final class Tokenizer implements PageMarkup.Attributes {
             sum = is(i, BLANK) ? sum : sum * 1_000_003 + bytes[i];
         }
         return sum;
+    }
+
+    /** Passes on the text that {@link #textBytesBefore} counts, with its blanks. */
+    void readTextBefore(TextScanner reader) {
+        reader.text(bytes, textStart, textEnd);
+    }
+
+    /** Returns a hash of the bytes from a place up to the present one. */
+    long hashSince(int start) {
+        return Hashing.xxh3_64().hashBytesToLong(bytes, start, at - start);
     }
 
     /** Counts the bytes that are not blank between the last tag or comment and the current tag, or the end. */

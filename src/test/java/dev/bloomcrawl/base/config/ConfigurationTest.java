@@ -49,7 +49,7 @@ class ConfigurationTest {
                 .settings();
         assertThat(read(yaml).settings()).isEqualTo(expected);
         assertThat(expected.politeness())
-                .isEqualTo(new Settings.Politeness(Duration.ofMillis(1500), 2, 8, false, true));
+                .isEqualTo(new Settings.Politeness(Duration.ofMillis(1500), 2, 8, false, true, true));
     }
 
     @Test

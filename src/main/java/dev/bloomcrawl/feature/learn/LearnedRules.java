@@ -1,4 +1,4 @@
-package dev.bloomcrawl.feature.copies;
+package dev.bloomcrawl.feature.learn;
 
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.CrawlMetadata;
@@ -26,6 +26,12 @@ record LearnedRules(CommitLog log) {
                 commit.put(CrawlMetadata.RELEASE_DUE, about);
             });
         }
+    }
+
+    /** Has the held URLs judged again, once the crawl is idle. */
+    void release(String family) {
+        LOG.info("{} gave a page after all, so what was held of it is released", family);
+        log.put(CrawlMetadata.RELEASE_DUE, family);
     }
 
     /** Returns a regular expression that matches exactly a text, in the form that people write. */

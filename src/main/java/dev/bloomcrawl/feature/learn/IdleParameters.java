@@ -1,4 +1,7 @@
-package dev.bloomcrawl.feature.copies;
+package dev.bloomcrawl.feature.learn;
+
+import dev.bloomcrawl.base.url.Address;
+import dev.bloomcrawl.base.text.Hashes;
 
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.CommitLog;
@@ -30,17 +33,16 @@ final class IdleParameters {
     /** By address: the digest and the address of the first page that stood for it in this pass. */
     private final Entries pages;
 
-    IdleParameters(CommitLog log, LearnedRules learned, long pass) {
+    IdleParameters(CommitLog log, LearnedRules learned, long pass, boolean byMainContent) {
         this.learned = learned;
         this.pass = pass;
-        evidence = new Entries(log, "e");
+        evidence = new Entries(log, byMainContent ? "e" : "E");
         // Digests under "a" were taken by other rules, and would refute what is true.
-        pages = new Entries(log, "b");
+        pages = new Entries(log, byMainContent ? "b" : "c");
     }
 
-    /** Returns the rule by which a URL would only give a page that was fetched already, in words, or null. */
-    @Nullable
-    String ruleAgainst(Address url) {
+    /** Returns the rule by which a URL would only give a page that was fetched already, or null. */
+ @Nullable Finding ruleAgainst(Address url) {
         List<Rule> rules = url.parameters().stream()
                 .limit(MOST_PARAMETERS)
                 .flatMap(parameter -> inForce(url, parameter))
@@ -48,7 +50,7 @@ final class IdleParameters {
         List<String> first = rules.isEmpty() ? List.of() : pages.get(pass + " " + essenceOf(url), 2);
         return first.isEmpty() || first.get(1).equals(url.toString())
                 ? null
-                : rules.get(0).words().get();
+                : new Finding(rules.get(0).key(), rules.get(0).words().get());
     }
 
     /**
@@ -96,7 +98,7 @@ final class IdleParameters {
 
     /** Returns a name for a URL and the page of an entry, which is the same whichever came first. */
     private static String pairOf(Address url, List<String> other) {
-        return Integer.toUnsignedString((int) (PagePrint.hash(url.toString()) + PagePrint.hash(other.get(1))), 36);
+        return Integer.toUnsignedString((int) (Hashes.of(url.toString()) + Hashes.of(other.get(1))), 36);
     }
 
     /** Returns the entry of another URL under a key. If there is none yet, this URL becomes it. */

@@ -1,4 +1,8 @@
-package dev.bloomcrawl.feature.copies;
+package dev.bloomcrawl.feature.learn;
+
+import dev.bloomcrawl.base.url.Address;
+import dev.bloomcrawl.base.text.Hashes;
+import dev.bloomcrawl.feature.content.Media;
 
 import dev.bloomcrawl.base.url.WebUrl;
 import java.util.HashSet;
@@ -14,7 +18,7 @@ import java.util.stream.Stream;
  * Hashes where all of a page's links lead, menus included, without what its own URL puts into them. A parameter is idle
  * only if pages with and without it lead to the same pages.
  */
-public final class LinkDigest implements Consumer<WebUrl> {
+final class LinkDigest implements Consumer<WebUrl> {
     private static final Pattern PAGE_NUMBER = Pattern.compile(".*=(?:[2-9]|\\d\\d+)");
 
     /** The id of a video or a file is in a link or two, and that of a visitor in most. */
@@ -23,7 +27,7 @@ public final class LinkDigest implements Consumer<WebUrl> {
     private final Address page;
     private final Set<Address> links = new HashSet<>();
 
-    public LinkDigest(WebUrl url) {
+    LinkDigest(WebUrl url) {
         page = Address.of(url);
     }
 
@@ -35,7 +39,7 @@ public final class LinkDigest implements Consumer<WebUrl> {
     /** Of the links to the page's own path, which sort or filter it, only those to its further pages count. */
     long value() {
         Set<String> ids = visitorIds();
-        return PagePrint.hashOfSet(links.stream().flatMap(link -> {
+        return Hashes.ofSet(links.stream().flatMap(link -> {
             Address rest = link.without(parameter -> ids.contains(parameter) || page.isEchoedBy(parameter));
             return link.path().equals(page.path())
                     ? rest.parameters().stream().filter(this::turnsThePage)
@@ -51,6 +55,13 @@ public final class LinkDigest implements Consumer<WebUrl> {
                 .flatMap(link -> link.parameters().stream())
                 .filter(parameter -> page.parameters().contains(parameter) && !ids.contains(parameter))
                 .collect(Collectors.toSet());
+    }
+
+    /** Returns a hash that the empty months of a calendar share. It leaves out all queries, and the numbers in links to the site's pages. */
+    long withoutNumbers() {
+        return Hashes.ofSet(links.stream().map(link -> link.origin().equals(page.origin()) && !Media.isFile(WebUrl.restore(link.path()))
+                ? link.without(parameter -> true).shape()
+                : link.path()));
     }
 
     private Set<String> visitorIds() {

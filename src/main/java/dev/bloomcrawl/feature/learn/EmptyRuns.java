@@ -1,4 +1,7 @@
-package dev.bloomcrawl.feature.copies;
+package dev.bloomcrawl.feature.learn;
+
+import dev.bloomcrawl.base.url.Address;
+import dev.bloomcrawl.base.text.Hashes;
 
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.CommitLog;
@@ -7,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Ends runs of pages that say nothing new, as the empty months of a calendar do. A page is <em>empty</em> if each of its
- * {@linkplain PagePrint#aspects aspects} was seen on an earlier page. A run is a chain of empty pages, each linked from
+ * {@linkplain Gist#aspects aspects} was seen on an earlier page. A run is a chain of empty pages, each linked from
  * the one before. Its length counts from the last of them that led to a page with something new, as a list's pages do.
  */
 final class EmptyRuns {
@@ -50,11 +53,13 @@ final class EmptyRuns {
         streaks = new Entries(log, "s");
     }
 
-    void learn(WebUrl url, @Nullable String referrer, PagePrint page) {
+    /** Takes no gist for a page that is sure to be new. Returns whether it is new. */
+ boolean learn(WebUrl url, @Nullable String referrer, @Nullable Gist page) {
         String shape = Address.of(url).shape();
         Place own = placeOf(url.toString());
         Place before = placeOf(referrer);
-        if (saysSomethingNew(url, page)) {
+        boolean isNew = page == null || saysSomethingNew(url, page);
+ if (isNew) {
             if (own != null) {
                 places.put(url.toString());
             }
@@ -65,14 +70,14 @@ final class EmptyRuns {
             }
         } else if (own == null || own.pass() != pass) {
             // A page that is fetched again after a crash is not counted again.
-            String run = before == null ? Long.toUnsignedString(PagePrint.hash(url.toString()), 36) : before.run();
+            String run = before == null ? Long.toUnsignedString(Hashes.of(url.toString()), 36) : before.run();
             places.put(url.toString(), before == null ? 1 : before.position() + 1, run, pass);
-            streaks.put(shape, streaks.number(shape) + 1);
-        }
+            streaks.put(shape, streaks.number(shape) + 1); }
+ return isNew;
     }
 
     /** Notes the page's aspects. Most pages have new prose, and then the others are not looked at. */
-    private boolean saysSomethingNew(WebUrl url, PagePrint page) {
+    private boolean saysSomethingNew(WebUrl url, Gist page) {
         boolean isNew = false;
         for (int i = 0; i < page.aspects().size() && !(isNew && i == 1); i++) {
             String key = url.origin() + " " + i + " " + page.aspects().get(i);
@@ -92,9 +97,8 @@ final class EmptyRuns {
         learned.drop(shape);
     }
 
-    /** Returns the rule that ends the run before a URL, in words, or null. A sample may go on for as long again. */
-    @Nullable
-    String ruleAgainst(Address url, @Nullable String referrer, boolean isSample) {
+    /** Returns the rule that ends the run before a URL, or null. A sample may go on for as long again. */
+    @Nullable Finding ruleAgainst(Address url, @Nullable String referrer, boolean isSample) {
         Place before = placeOf(referrer);
         long run = before == null ? 0 : before.position() - lastUseful.number(before.run());
         long streak = before == null || before.position() < 2 ? 0 : streaks.number(url.shape());
@@ -107,7 +111,7 @@ final class EmptyRuns {
                         .replaceAll("\\d+", "\\\\d+");
         String words = "these pages go on without end, and say nothing new; in scope.exclude that is " + pattern + "$";
         learned.add(url.shape(), words);
-        return words;
+        return new Finding(url.shape(), words);
     }
 
     /** An entry that is only a number was made by rules that took lists and galleries for empty, so it does not count. */

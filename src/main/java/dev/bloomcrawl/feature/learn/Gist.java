@@ -1,0 +1,22 @@
+package dev.bloomcrawl.feature.learn;
+
+import java.util.List;
+import dev.bloomcrawl.pipeline.parse.TextPrint;
+import dev.bloomcrawl.pipeline.Visit;
+
+/**
+ * What a page says, in the hashes by which idle parameters and endless runs are learned.
+ *
+ * @param isOfMainContent it was taken from the main content, and not from all the text. The two kinds do not compare
+ * @param isEmpty it says too little to be a copy
+ * @param exact of all of it but its links, with the title
+ * @param aspects of its prose, labels, media and links. The empty months of a calendar repeat each of them
+ */
+public record Gist(boolean isOfMainContent, boolean isEmpty, long exact, List<Long> aspects) {
+    /** Set by a step that has chosen the main content, and so can leave out clocks and banners. */
+    public static final Visit.Key<Gist> OF_MAIN_CONTENT = new Visit.Key<>("gist");
+
+    static Gist of(TextPrint text, LinkDigest links) {
+        return new Gist(false, text.isEmpty(), text.exact(), List.of(text.prose(), text.labels(), text.media(), links.withoutNumbers()));
+    }
+}

@@ -1,0 +1,241 @@
+package dev.bloomcrawl.feature.learn;
+
+import dev.bloomcrawl.core.scope.SignedInScope;
+import dev.bloomcrawl.core.scope.Switches;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
+
+import dev.bloomcrawl.base.url.Address;
+import java.util.Collection;
+import dev.bloomcrawl.core.store.CommitLog;
+import dev.bloomcrawl.base.url.FileTypes;
+import dev.bloomcrawl.base.text.Hashes;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.bloomcrawl.core.store.Priority;
+import dev.bloomcrawl.core.store.QueuedUrl;
+import java.util.concurrent.locks.ReentrantLock;
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.core.store.Store;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.bloomcrawl.pipeline.parse.TextPrint;
+import dev.bloomcrawl.core.scope.UrlPolicy;
+
+/**
+ * Learns from one shard's pages which URLs are worth asking for. It gives each URL its priority, and holds back those that would
+ * bring no new page. Three kinds of evidence count: {@link BarrenFamilies}, {@link IdleParameters} and {@link EmptyRuns}. All that it
+ * knows is in the store. Thread-safe.
+ */
+public final class Learner {
+    /** Of the URLs that an idle parameter or an empty run would hold back, one in so many is fetched, to test the rule. */
+    private static final int SAMPLE = 20;
+
+    /**
+     * What is to become of a URL.
+     *
+     * @param finding the rule that holds it
+     */
+    record Hold(SkipReason reason, Finding finding) {}
+
+    /**
+     * A fetched page, as far as it was read for the learner. A page that gives no cause for doubt is not read.
+     *
+     * @param links there if the gist is
+     */
+    record Reading(@Nullable TextPrint text, @Nullable Gist gist, @Nullable LinkDigest links) {
+        static final Reading NONE = new Reading(null, null, null);
+    }
+
+    final Folders folders;
+    private final UrlPolicy policy;
+    private final BarrenFamilies families;
+    private final IdleParameters parameters;
+    private final EmptyRuns runs;
+    private final boolean comparesMainContent;
+    /** The origins that have given something other than new pages. The plain URLs of the others cost no look-up. */
+    private final Marks doubted;
+
+    private final Supplier<SeenText> loadSeenText;
+    private @Nullable SeenText seenText;
+    /** Each look-up is followed by a write that depends on it. */
+    private final ReentrantLock lock = new ReentrantLock();
+
+    public Learner(UrlPolicy policy, CommitLog log, Store store, long cacheBytes) {
+        LearnedRules learned = new LearnedRules(log);
+        this.policy = policy;
+        comparesMainContent = policy.settings.dedup().pages() != Settings.PageDedup.OFF;
+        folders = new Folders(log, cacheBytes / 2);
+        doubted = new Marks(new Entries(log, "doubted "), cacheBytes / 2);
+        families = new BarrenFamilies(log, learned, folders);
+        parameters = new IdleParameters(log, learned, policy.pass, comparesMainContent);
+        runs = new EmptyRuns(log, learned, policy.pass);
+        loadSeenText = () -> new SeenText(log, store, cacheBytes);
+    }
+
+    /** Returns a URL's {@link Priority}, by what is known now. */
+    public int priorityOf(QueuedUrl entry) {
+        int first = policy.scope.firstMatch(entry.url());
+        if (first >= 0 || !isJudged(entry)) {
+            return first >= 0 ? first : Priority.USUAL;
+        }
+        int plain = FileTypes.isDownload(entry.url()) ? Priority.UNTRIED : Priority.USUAL;
+        if (isBeyondDoubt(entry)) {
+            return plain;
+        }
+        Link link = Link.of(entry);
+        Collection<Score> scores = families.scoresOf(families.of(link)).values();
+        if (scores.stream().anyMatch(Score::isDull)) {
+            return Priority.LAST;
+        }
+        boolean isProven = entry.url().hasQuery() && scores.stream().anyMatch(Score::isProven);
+        if (entry.hint() != Hint.NONE || (link.isVariant() && !isProven)) {
+            return Priority.DOUBTFUL;
+        }
+        return entry.url().hasQuery() && !isProven ? Priority.UNTRIED : plain;
+    }
+
+    /** Says by what rule a held URL is held, in words. */
+    public String explain(QueuedUrl entry) {
+        Hold hold = holdOf(entry, false);
+        return hold == null
+                ? "the crawl will fetch it when all else is done, as its rule was dropped or its original comes first"
+                : hold.finding().family() + ": " + hold.finding().words();
+    }
+
+    /**
+     * Returns what holds a URL back, or null.
+     *
+     * @param isItsTurn it may then be taken as a sample
+     */
+    @Nullable
+    Hold holdOf(QueuedUrl entry, boolean isItsTurn) {
+        if (!isJudged(entry) || isBeyondDoubt(entry) || policy.scope.firstMatch(entry.url()) >= 0) {
+            return null;
+        }
+        Link link = Link.of(entry);
+        boolean isSample = Math.floorMod(policy.fingerprint(entry.url(), entry.kind()).low(), SAMPLE) == 0;
+        lock.lock();
+        try {
+            Finding copies = isSample ? null : parameters.ruleAgainst(link.to());
+            copies = copies != null ? copies : runs.ruleAgainst(link.to(), entry.referrer(), isSample);
+            if (copies != null) {
+                return new Hold(policy.settings.dedup().pages() == Settings.PageDedup.SKIP ? SkipReason.DUPLICATE : SkipReason.UNPRODUCTIVE, copies);
+            }
+            Finding barren = barrenFamilyOf(link, isItsTurn);
+            return barren == null ? null : new Hold(SkipReason.UNPRODUCTIVE, barren);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private @Nullable Finding barrenFamilyOf(Link link, boolean isItsTurn) {
+        Map<Family, Score> deciding = families.scoresOf(families.of(link));
+        Map.Entry<Family, Score> widest = null;
+        for (Map.Entry<Family, Score> each : deciding.entrySet()) {
+            Score score = each.getValue();
+            // A value that no fetched URL had may be the name of a page.
+            boolean needsKnownValues = score.verdict() == Verdict.NOTHING_NEW || each.getKey().isMixed()
+                    || (link.hasFormOfReferrer() && link.hint() != Hint.ALTERNATE);
+            if (score.isHeld(each.getKey()) && (!needsKnownValues || seenText().containsAll(valuesOf(link.to())))) {
+                widest = each;
+            }
+        }
+        return widest == null || (isItsTurn && families.takesAsSample(deciding, widest.getKey()))
+                ? null
+                : new Finding(widest.getKey().name(), "its samples " + widest.getValue().verdict().words);
+    }
+
+    /** Takes note of a page that gives no cause for doubt. */
+    void addPlainPage(QueuedUrl entry) {
+        if (doubted.has(entry.url().origin())) {
+            add(entry, Verdict.NEW_PAGE, Reading.NONE);
+        }
+    }
+
+    /**
+     * Takes note of an answer, and returns what it shows.
+     *
+     * @param known the verdict, unless that depends on whether its text is new
+     */
+    Verdict add(QueuedUrl entry, Verdict known, Reading page) {
+        Link link = Link.of(entry);
+        lock.lock();
+        try {
+            Verdict verdict = page.text() == null ? known : verdictOn(link, known == Verdict.NOINDEX, page.text());
+            boolean isNewInRun = known == Verdict.LOGIN || known == Verdict.DATA || known == Verdict.NOTHING_NEW || compare(entry, page);
+            if (verdict != Verdict.NEW_PAGE || !isNewInRun) {
+                doubted.add(entry.url().origin());
+            }
+            families.add(link, verdict);
+
+            if (verdict == Verdict.NEW_PAGE && entry.hint() != Hint.AGAIN) { families.credit(link.referrer());
+            }
+            // Last, or a page that a crash has fetched again would be judged by its own text.
+            if (page.text() != null) {
+                seenText().addAll(valuesOf(link.to()), page.text().passages(), page.text().phrases());
+            } else if (link.url().hasQuery()) {
+                seenText().addAll(valuesOf(link.to()));
+            }
+            return verdict;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns whether the page says something new, in the sense of {@link EmptyRuns}. */
+    private boolean compare(QueuedUrl entry, Reading page) {
+        Gist gist = page.gist();
+        LinkDigest links = page.links();
+        if (gist != null && links != null && !gist.isEmpty() && gist.isOfMainContent() == comparesMainContent) {
+            parameters.learn(Address.of(entry.url()), gist.exact() ^ links.value(), links.passedOn());
+        }
+        return runs.learn(entry.url(), entry.referrer(), gist);
+    }
+
+    private Verdict verdictOn(Link link, boolean isNoindex, TextPrint text) {
+        boolean hasNewPassage = text.isCut() || !seenText().containsAll(text.passages());
+        if (isNoindex) {
+            return hasNewPassage ? Verdict.NEW_PAGE : Verdict.NOINDEX;
+        }
+        if (hasNewPassage || !seenText().containsAll(text.phrases())) { return Verdict.NEW_PAGE; }
+        if (!link.url().hasQuery()) {
+            // A page of links alone repeats nothing.
+            return text.phrases().length + text.passages().length == 0 ? Verdict.NEW_PAGE : Verdict.NOTHING_NEW;
+        }
+        if (SignedInScope.namesLogin(WebUrl.restore(link.to().path()))) {
+            return Verdict.LOGIN;
+        }
+        return link.isVariant() ? Verdict.NOTHING_NEW : Verdict.PLAIN;
+    }
+
+    /** A seed, a URL in a redirect, and what a page embeds are never put off or held. */
+    private static boolean isJudged(QueuedUrl entry) {
+        return entry.kind() == QueuedUrl.Kind.PAGE && entry.depth() > 0 && entry.chain().isEmpty() && !entry.hint().isBeyondGuesses();
+    }
+
+    private boolean isBeyondDoubt(QueuedUrl entry) {
+        return entry.hint() == Hint.NONE && !entry.url().hasQuery() && !doubted.has(entry.url().origin());
+    }
+
+    /**
+     * Returns a hash for each word of a URL's path, each value that it chooses, and each part of a list of values. A preference
+     * means the same on any path.
+     */
+    private static long[] valuesOf(Address url) {
+        String path = Family.pathShape(url);
+        Stream<String> words = Stream.of(url.path().substring(url.origin().length()).split("/")).map(word -> url.origin() + "/" + word);
+        Stream<String> values = url.choices().stream()
+                .flatMap(each -> Stream.of(Address.valueOf(each).split("[,|]"))
+                        .map(value -> (Switches.isChoice(each) ? url.origin() : path) + "?" + Address.nameOf(each) + "=" + value));
+        return Stream.concat(words, values).mapToLong(Hashes::of).toArray();
+    }
+
+    private SeenText seenText() {
+        if (seenText == null) {
+            seenText = loadSeenText.get();
+        }
+        return seenText;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.bloomcrawl.feature.learn;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
+
+import dev.bloomcrawl.base.url.Address;
+import java.util.stream.Collectors;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import dev.bloomcrawl.core.store.QueuedUrl;
+import java.util.Set;
+import java.util.TreeSet;
+import dev.bloomcrawl.base.url.WebUrl;
+
+/**
+ * A URL beside the page that linked to it. What a link changes in its page's own URL says what it is for: {@code colour} is a
+ * filter and {@code page} turns the page, whatever other parameters they carry along.
+ *
+ * @param from null for a seed
+ */
+record Link(WebUrl url, Address to, @Nullable Address from, @Nullable String referrer, Hint hint) {
+    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]+");
+
+    /** Returns the link that started an entry, which may have been redirected since. */
+    static Link of(QueuedUrl entry) {
+        WebUrl url = entry.chain().isEmpty() ? entry.url() : entry.chain().get(0).url();
+        String referrer = entry.chain().isEmpty() ? entry.referrer() : entry.chain().get(0).referrer();
+        return new Link(url, Address.of(url), referrer == null ? null : Address.of(WebUrl.restore(referrer)), referrer, entry.hint());
+    }
+
+    boolean staysOnPath() {
+        return from != null && from.path().equals(to.path());
+    }
+
+    /** Returns the parameters that it sets, or sets anew. Page numbers are not among them. */
+    List<String> changes() {
+        return from != null && staysOnPath() ? to.without(from.parameters()::contains).choices() : to.choices();
+    }
+
+    Set<String> changedNames() {
+        return changes().stream().map(Address::nameOf).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Returns whether it leads to another page of the same list. */
+    boolean turnsPage() {
+        return from != null && staysOnPath() && to.choices().equals(from.choices()) && !pageNumbersOf(to).equals(pageNumbersOf(from));
+    }
+
+    /** Returns whether it leads to its own page with other choices. */
+    boolean isVariant() {
+        return staysOnPath() && !turnsPage();
+    }
+
+    /** Returns whether it is a variant that makes several choices at once. Those multiply. */
+    boolean isCombination() {
+        return isVariant() && to.choices().size() > 1;
+    }
+
+    /** Returns whether it differs from its page's URL only in the words and numbers of its values, as the next month does. */
+    boolean hasFormOfReferrer() {
+        return from != null && staysOnPath() && formOf(to).equals(formOf(from));
+    }
+
+    private static List<String> pageNumbersOf(Address address) {
+        return address.parameters().stream().filter(Address::isPageNumber).toList();
+    }
+
+    private static List<String> formOf(Address address) {
+        return address.choices().stream()
+                .map(each -> Address.nameOf(each) + WORD.matcher(Address.valueOf(each)).replaceAll("w"))
+                .toList();
+    }
+}
