@@ -162,8 +162,10 @@ final class CheckCommand extends Subcommand {
     private void print(Audit audit, FindingsFormat chosen, Predicate<Rule> fails) throws IOException {
         Findings findings = audit.findings;
         Incomplete.Coverage coverage = audit.coverage();
-        StandardOutput out = new StandardOutput();
-        chosen.write(findings, fails, line -> Uncheck.accept(out::print, line.getBytes(UTF_8)));
+        CrawlStatus status = audit.records.status();
+        long held = status.totals().skipped(SkipReason.UNPRODUCTIVE);
+        Gaps.heldFamilies(status).forEach(row -> terminal.line("held back: " + row));
+        StandardOutput out = new StandardOutput(); chosen.write(findings, fails, line -> Uncheck.accept(out::print, line.getBytes(UTF_8)));
         String last = (findings.count(fails) > 0 ? "Failed: " : "Passed: ")
                 + count(findings.count(Rule::isError), "error") + " and "
                 + count(findings.count(rule -> !rule.isError()), "warning")
@@ -172,6 +174,7 @@ final class CheckCommand extends Subcommand {
                 + (coverage.leftOut() == 0
                         ? ""
                         : "; " + count(coverage.leftOut(), "link") + " left out by the settings")
+                + (held == 0 ? "" : "; " + count(held, "URL") + " held back, which --set scope.learn=false checks too")
                 + (coverage.outward() == 0
                         ? ""
                         : "; " + count(coverage.outward(), "outward link") + " not checked"

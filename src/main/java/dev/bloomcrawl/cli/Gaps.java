@@ -53,6 +53,17 @@ final class Gaps {
                 > 0;
     }
 
+    /** Names the largest families of URLs that are held back. */
+    static List<String> heldFamilies(CrawlStatus status) {
+        Sample families = status.heldFamilies();
+        List<String> lines = new ArrayList<>();
+        families.causes().entrySet().stream().limit(SHOWN).forEach(each -> lines.add(each.getKey() + ": " + each.getValue()));
+        if (families.count() > SHOWN) {
+            lines.add("and " + Figures.count(families.count() - SHOWN) + " more; why explains any one URL");
+        }
+        return lines;
+    }
+
     private List<String> all() {
         String retry = remedies.retry();
         add("failed", totals.failed(), "page", "did not come, after all retries; to try again: " + retry);
@@ -108,11 +119,8 @@ final class Gaps {
         }
         add("nofollow", totals.skipped(SkipReason.NOFOLLOW), "URL", "had links only on pages that say nofollow; to follow them: " + remedies.resume() + " --set politeness.nofollow=false");
         add("held back", totals.skipped(SkipReason.UNPRODUCTIVE), "URL", "like others that brought no new page; to fetch them: " + remedies.resume() + " --set scope.learn=false");
-        status.heldFamilies().causes().entrySet().stream().limit(SHOWN).forEach(each -> rows.add(Summary.row("", each.getKey() + ": " + each.getValue())));
-        if (status.heldFamilies().count() > SHOWN) {
-            rows.add(Summary.row("", "and " + Figures.count(status.heldFamilies().count() - SHOWN) + " smaller families; why explains any one URL"));
-        }
-        if (totals.skipped(SkipReason.DUPLICATE) > 0) {
+        heldFamilies(status).forEach(family -> rows.add(Summary.row("", family)));
+if (totals.skipped(SkipReason.DUPLICATE) > 0) {
             list("learned", status.learned());
         }
         list("parked", status.parked());

@@ -11,7 +11,15 @@ public final class FileTypes {
 
     private static final Set<String> DOWNLOADS = Set.of("zip", "gz", "tgz", "bz2", "xz", "zst", "7z", "rar", "tar", "iso", "dmg", "exe", "msi", "deb", "rpm", "apk", "rss", "atom");
 
-    private FileTypes() {}
+    private static final Pattern FILE = Pattern.compile(
+            "(?i)\\.(?!(?:[sx]?html?|php\\d?|aspx?|jsp|cfm|cgi|do|action|md|ics|vcs|rss|atom|xml)$)(?:[a-z][a-z0-9]{1,4}|7z)$");
+
+ private FileTypes() {}
+
+/** Returns whether a URL ends as a picture's or a download's does, and not as a page's. */
+    public static boolean isFile(WebUrl url) {
+        return FILE.matcher(url.path()).find();
+    }
 
     /** Returns whether a URL ends as that of an archive, an installer or a feed does. */
     public static boolean isDownload(WebUrl url) {

@@ -104,7 +104,7 @@ final class Details implements NodeFilter {
 
     private boolean leadsToFile(String reference) {
         WebUrl target = Assets.namesAFile(reference) ? page.resolve(reference) : null;
-        return target != null && Media.isFile(target);
+        return target != null && FileTypes.isFile(target);
     }
 
     /** An article's own header, footer and sidebar belong to it. */

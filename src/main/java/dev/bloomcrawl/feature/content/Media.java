@@ -12,8 +12,7 @@ public final class Media {
     private static final Pattern SCHEME_AND_WWW = Pattern.compile("^https?://(?:www\\.)?");
 
     /** An empty month of a calendar has its feed and its export too, so those count as pages. */
-    private static final Pattern FILE = Pattern.compile(
-            "(?i)\\.(?!(?:[sx]?html?|php\\d?|aspx?|jsp|cfm|cgi|do|action|md|ics|vcs|rss|atom|xml)$)(?:[a-z][a-z0-9]{1,4}|7z)$");
+    
 
     private Media() {}
 
@@ -22,10 +21,7 @@ public final class Media {
         return SCHEME_AND_WWW.matcher(file.toString()).replaceFirst("");
     }
 
-    /** Returns whether a URL ends as a picture's or a download's does, and not as a page's. */
-    public static boolean isFile(WebUrl url) {
-        return FILE.matcher(url.path()).find();
-    }
+    
 
     /** Adds what one element shows, and returns whether that covers its children. */
     static boolean add(HtmlPage page, Element element, HashStream64 hash) {

@@ -75,7 +75,7 @@ final class ContentLinks {
     private Link linkOf(MainText.Link link) {
         Address target = Address.of(link.target()).without(Address::isNamedAsVisitorId);
         String reference = link.reference();
-        boolean isOwnPage = target.origin().equals(page.origin()) && !Media.isFile(link.target());
+        boolean isOwnPage = target.origin().equals(page.origin()) && !FileTypes.isFile(link.target());
         String name;
         if (!isOwnPage) {
             name = Media.nameOf(link.target());

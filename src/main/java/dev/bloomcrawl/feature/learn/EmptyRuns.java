@@ -111,7 +111,7 @@ final class EmptyRuns {
                         .replaceAll("\\d+", "\\\\d+");
         String words = "these pages go on without end, and say nothing new; in scope.exclude that is " + pattern + "$";
         learned.add(url.shape(), words);
-        return new Finding(url.shape(), words);
+        return new Finding(url.shape(), words, false);
     }
 
     /** An entry that is only a number was made by rules that took lists and galleries for empty, so it does not count. */

@@ -5,5 +5,6 @@ package dev.bloomcrawl.feature.learn;
  *
  * @param family the URLs that it is about, as a pattern that people can read
  * @param words what their samples showed
+ * @param isOfCopies they were copies of other pages
  */
-record Finding(String family, String words) {}
+record Finding(String family, String words, boolean isOfCopies) {}

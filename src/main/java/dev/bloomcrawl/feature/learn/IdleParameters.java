@@ -50,7 +50,7 @@ final class IdleParameters {
         List<String> first = rules.isEmpty() ? List.of() : pages.get(pass + " " + essenceOf(url), 2);
         return first.isEmpty() || first.get(1).equals(url.toString())
                 ? null
-                : new Finding(rules.get(0).key(), rules.get(0).words().get());
+                : new Finding(rules.get(0).key(), rules.get(0).words().get(), true);
     }
 
     /**

@@ -1,4 +1,5 @@
 package dev.bloomcrawl.feature.learn;
+import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.feature.learn.Learner.Reading;
 import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 
@@ -68,6 +69,7 @@ public final class LearnStep implements Step {
         return new Outcome.Hold(hold.reason(), commit -> {
             if (hold.reason() == SkipReason.UNPRODUCTIVE) {
                 commit.put(key, new HeldFamily(HeldFamily.parse(shard.log.metadata(key)).urls() + 1, hold.finding().words()).toString());
+                commit.totals().add(Count.SAMPLES_OF_COPIES, hold.finding().isOfCopies() ? 1 : 0);
             }
         });
     }

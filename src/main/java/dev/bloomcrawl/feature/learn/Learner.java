@@ -144,7 +144,7 @@ public final class Learner {
         }
         return widest == null || (isItsTurn && families.takesAsSample(deciding, widest.getKey()))
                 ? null
-                : new Finding(widest.getKey().name(), "its samples " + widest.getValue().verdict().words);
+                : new Finding(widest.getKey().name(), "its samples " + widest.getValue().verdict().words, false);
     }
 
     /** Takes note of a page that gives no cause for doubt. */

@@ -2,7 +2,6 @@ package dev.bloomcrawl.feature.learn;
 
 import dev.bloomcrawl.base.url.Address;
 import dev.bloomcrawl.base.text.Hashes;
-import dev.bloomcrawl.feature.content.Media;
 
 import dev.bloomcrawl.base.url.WebUrl;
 import java.util.HashSet;
@@ -59,7 +58,7 @@ final class LinkDigest implements Consumer<WebUrl> {
 
     /** Returns a hash that the empty months of a calendar share. It leaves out all queries, and the numbers in links to the site's pages. */
     long withoutNumbers() {
-        return Hashes.ofSet(links.stream().map(link -> link.origin().equals(page.origin()) && !Media.isFile(WebUrl.restore(link.path()))
+        return Hashes.ofSet(links.stream().map(link -> link.origin().equals(page.origin()) && !FileTypes.isFile(WebUrl.restore(link.path()))
                 ? link.without(parameter -> true).shape()
                 : link.path()));
     }

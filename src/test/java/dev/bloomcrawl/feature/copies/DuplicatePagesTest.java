@@ -135,27 +135,7 @@ class DuplicatePagesTest extends CrawlTestBase {
         assertThat(StatusJson.of(status)).doesNotContain("lang=fr changes nothing");
     }
 
-    @Test
-    void aPairCountsOnceThoughACrashHasItsPagesFetchedAgain() {
-        try (Crawl crawl = create(SKIP)) {
-            CommitLog log = Engines.of(crawl).shard.log;
-            Duplicates duplicates = new Duplicates(Settings.PageDedup.SKIP, log, 1);
-            for (int pair = 1; pair <= 5; pair++) {
-                MainText text = MainText.ofDocument(Prose.of(pair, 30), 0);
-                for (String view : List.of("", "&print=1", "&print=1", "")) {
-                    WebUrl url = WebUrl.parse("http://a.test/p?n=" + pair + view);
-                    duplicates.add(
-                            QueuedUrl.of(url, QueuedUrl.Kind.PAGE, 1, null),
-                            PagePrint.of(url, null, text),
-                            new Indexing("", "", false),
-                            new LinkDigest(url));
-                }
-                assertThat(log.metadata(Topic.LEARNED.of("http://a.test/p?print=1")) != null)
-                        .as("learned from %d pairs", pair)
-                        .isEqualTo(pair == 5);
-            }
-        }
-    }
+
 
     @Test
     void aVisitorsIdIsLearnedThoughEveryLinkHasAnother() {

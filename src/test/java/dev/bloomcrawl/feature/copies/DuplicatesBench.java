@@ -51,7 +51,7 @@ public final class DuplicatesBench {
         try (Seeds seeds = Seeds.open(configuration.settings(), null);
                 Crawl crawl = Crawl.create(configuration, seeds, Environment.real(Hooks.NONE))) {
             ShardEngine engine = Engines.of(crawl);
-            Duplicates duplicates = new Duplicates(Settings.PageDedup.MARK, engine.shard.log, 1);
+            Duplicates duplicates = new Duplicates(engine.shard.log, 1);
             SplittableRandom random = new SplittableRandom(1);
             long nanos = 0;
             int copies = 0;
