@@ -128,7 +128,7 @@ public final class Crawler implements AutoCloseable {
 
         private Builder() {}
 
-        /** Adds URLs to start from. A bare host name means https. They replace the seeds that a YAML file names. */
+        /** Adds URLs to start from. A bare host name means https, or http on loopback. They replace the seeds that a YAML file names. */
         public Builder seeds(String... urls) {
             seeds.addAll(List.of(urls));
             return this;

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.base.config.Globs;
+
 import static dev.bloomcrawl.base.text.Figures.count;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -114,8 +116,7 @@ final class CheckCommand extends Subcommand {
             names = {"-o", "--output"},
             paramLabel = "DIR",
             description = "Keep the crawl there, with report.html. It replaces an earlier check's.")
-    @Nullable
-    Path output;
+    @Nullable String output;
 
     @Mixin
     CrawlFlags flags = new CrawlFlags();
@@ -135,9 +136,11 @@ final class CheckCommand extends Subcommand {
         List<Pattern> patterns = ignored.stream()
                 .map(regex -> parse("--ignore", regex, Pattern::compile))
                 .toList();
+        ignored.forEach(regex -> Globs.warnOf("--ignore", regex));
+        Path kept = output == null ? null : FileArguments.directory(output, List.of(target), "the findings go to standard output, as --format says");
         try (ScratchFolder scratch = Signals.scratchFolder()) {
             CheckJob job = new CheckJob(
-                    new CheckTarget(target, baseUrl, cleanUrls), rulesOff, patterns, output, scratch.folder);
+                    new CheckTarget(target, baseUrl, cleanUrls), rulesOff, patterns, kept, scratch.folder);
             int signalled = ForegroundRun.runQuietly(
                     () -> Uncheck.get(() -> job.open(this::configure, flags.seedStream())), terminal);
             return signalled != 0

@@ -89,7 +89,7 @@ final class ClusterCommand {
 
     @Command(name = "start", description = "Put a crawl's seeds and settings in Kafka, and return.")
     static final class Start extends OnCluster {
-        @Parameters(index = "1..*", paramLabel = "URL", description = "Seeds. A bare host name means https.")
+        @Parameters(index = "1..*", paramLabel = "URL", description = "Seeds. A bare host name means https, or http on loopback.")
         List<String> urls = new ArrayList<>();
 
         @Option(
@@ -164,7 +164,7 @@ final class ClusterCommand {
             if (status.stopReason() == StopReason.STOPPED || status.stopReason() == StopReason.MAX_TIME) {
                 terminal.line("This node has left; any others take over its shards.");
             }
-            return ForegroundRun.conclude(status, summary(status), signals, terminal);
+            return ForegroundRun.conclude(status, summary(status), null, signals, terminal);
         }
     }
 
@@ -191,8 +191,7 @@ final class ClusterCommand {
                 Summary summary = summary(status.crawl());
                 lines.addAll(
                         status.crawl().stopReason() == StopReason.STOPPED
-                                ? summary.lines("Waiting for a node")
-                                : summary.lines());
+                                ? summary.details("Waiting for a node") : summary.details());
                 lines.add(
                         1,
                         Summary.row(

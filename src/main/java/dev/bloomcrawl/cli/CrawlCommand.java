@@ -3,7 +3,7 @@ package dev.bloomcrawl.cli;
 import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.job.engine.OpenCrawl;
-import java.nio.file.Path;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,19 +18,19 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {
             "  bloomcrawl crawl example.org --max-pages 500",
+            "  bloomcrawl crawl example.org --markdown --max-time 10m -H 'Accept-Language: en'",
             "  bloomcrawl crawl -c crawler.yml -s seeds.txt -o audit",
             "  bloomcrawl crawl https://example.org/docs/ --set scope.mode=prefix"
         })
 final class CrawlCommand extends Subcommand {
-    @Parameters(paramLabel = "URL", description = "Seeds. A bare host name means https.")
+    @Parameters(paramLabel = "URL", description = "Seeds. A bare host name means https, or http on loopback.")
     List<String> urls = new ArrayList<>();
 
     @Option(
             names = {"-o", "--output"},
             paramLabel = "DIR",
             description = "Where the crawl goes (default: crawl).")
-    @Nullable
-    Path output;
+    @Nullable String output;
 
     @Option(names = "--resume", description = "Continue if DIR holds a crawl, and start one if not.")
     boolean resume;
@@ -47,7 +47,7 @@ final class CrawlCommand extends Subcommand {
         return ForegroundRun.run(
                 () -> OpenCrawl.start(
                         this::applyTo,
-                        resume ? OpenCrawl.IfExists.RESUME : OpenCrawl.IfExists.REFUSE,
+                        resume ? OpenCrawl.IfExists.RESUME : OpenCrawl.IfExists.REPLACE_IF_EMPTY,
                         flags.seedStream(),
                         Hooks.NONE),
                 "Stopped while reading the seeds. A list is kept only when it has been read to its end, and any earlier crawl is as it was."
@@ -57,6 +57,6 @@ final class CrawlCommand extends Subcommand {
 
     private Configuration applyTo(Configuration configuration) {
         flags.applyTo(configuration, urls);
-        return output == null ? configuration : configuration.outputDir(output);
+        return output == null ? configuration : configuration.outputDir(FileArguments.crawlDirectory(output, urls));
     }
 }

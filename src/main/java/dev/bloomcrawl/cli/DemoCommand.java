@@ -27,7 +27,7 @@ final class DemoCommand extends Subcommand {
             names = {"-o", "--output"},
             paramLabel = "DIR",
             description = "Where the crawl goes (default: crawl-demo).")
-    Path output = Path.of("crawl-demo");
+    String folder = "crawl-demo";
 
     @Mixin
     SettingFlags flags = new SettingFlags();
@@ -38,6 +38,7 @@ final class DemoCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException {
+        Path output = FileArguments.crawlDirectory(folder, List.of());
         Path shipped = Path.of(System.getProperty("bloomcrawl.home", ""), "config", "crawler.yml");
         Configuration configuration =
                 flags.applyTo(new Configuration(System.getenv()).read(shipped)).outputDir(output);

@@ -1,8 +1,11 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import org.jspecify.annotations.Nullable;
+
 import dev.bloomcrawl.core.store.StopReason;
-import dev.bloomcrawl.core.store.Totals;
-import dev.bloomcrawl.core.store.Totals.Count;
+
+
 import dev.bloomcrawl.job.engine.Crawl;
 import dev.bloomcrawl.job.engine.OpenCrawl;
 import dev.bloomcrawl.output.inspect.CrawlStatus;
@@ -23,7 +26,8 @@ final class ForegroundRun {
         Signals signals = Signals.handle(terminal, ifStoppedEarly);
         OpenCrawl open = opener.get();
         CrawlStatus status = runAndClose(open, signals, terminal);
-        return conclude(status, new Summary(status, open.crawl().directory()), signals, terminal);
+        CrawlDirectory directory = open.crawl().directory();
+        return conclude(status, new Summary(status, directory), directory, signals, terminal);
     }
 
     /** Runs a crawl that is only a step of a command, so it has no summary. Returns zero unless a signal stopped it. */
@@ -48,15 +52,16 @@ final class ForegroundRun {
     }
 
     /** Prints the summary, and returns the exit status. */
-    static int conclude(CrawlStatus status, Summary summary, Signals signals, Terminal terminal) {
+    static int conclude(CrawlStatus status, Summary summary, @Nullable CrawlDirectory directory, Signals signals, Terminal terminal) {
         summary.lines().forEach(terminal::line);
         if (status.stopReason() == StopReason.STOPPED) {
             return signals.exitStatus();
         }
-        Totals totals = status.totals();
-        boolean nothingWasDue = totals.get(Count.RECRAWLS) > 0 && totals.get(Count.PAGES) == 0 && totals.queued() == 0;
-        if (totals.get(Count.RESPONSES) == 0 && !nothingWasDue) {
-            terminal.line("bloomcrawl: no page was fetched: " + summary.whyNothing());
+        if (NoPage.isFailure(status)) {
+            terminal.line("bloomcrawl: no page was fetched: " + NoPage.cause(status, directory));
+            if (directory != null && status.endedWithoutAPage()) {
+                terminal.line("If the command was wrong, correct it and run it again; it can use the same directory.");
+            }
             return Main.FAILED;
         }
         return 0;

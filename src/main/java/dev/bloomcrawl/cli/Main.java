@@ -33,7 +33,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:finished, or reached a limit",
-            "1:failed: no page got a response, the disk is full, a login failed, or check, --fail-on-broken or --fail-on-change found something",
+            "1:failed: no seed gave a page, the disk is full, a login failed, or check, --fail-on-broken or --fail-on-change found something",
             "2:bad usage or configuration, or a directory that is taken or in use",
             "130, 143:stopped by Ctrl-C or SIGTERM; resume carries a crawl on",
             "141:standard output was a pipe whose reader left"
@@ -115,17 +115,7 @@ public final class Main {
     }
 
     private static int badUsage(Terminal terminal, ParameterException error) {
-        String hint = "";
-        if (error instanceof CommandLine.UnmatchedArgumentException unmatched) {
-            boolean isUrl = unmatched.getUnmatched().get(0).contains("://");
-            hint = isUrl
-                    ? "; to crawl a URL, use: bloomcrawl crawl URL"
-                    : unmatched.getSuggestions().stream()
-                            .findFirst()
-                            .map(word -> "; did you mean " + word + "?")
-                            .orElse("");
-        }
-        terminal.line("bloomcrawl: " + error.getMessage() + hint);
+        terminal.line("bloomcrawl: " + (error instanceof CommandLine.UnmatchedArgumentException unmatched ? UsageAdvice.of(unmatched) : error.getMessage()));
         terminal.line("See " + error.getCommandLine().getCommandSpec().qualifiedName() + " --help");
         return BAD_USAGE;
     }

@@ -32,14 +32,13 @@ final class Progress {
         Sample now = new Sample(System.nanoTime(), totals.get(Count.PAGES));
         Sample then = samples.size() > samplesKept ? samples.remove() : samples.element();
         samples.add(now);
-        return String.format(
-                Locale.ROOT,
-                "%,d done  %,d queued  %s pages/s  %,d errors  %,d known links  filter %s",
-                now.pages(),
-                totals.queued(),
-                Figures.rate((now.pages() - then.pages()) * 1e9 / (now.nanos() - then.nanos())),
-                totals.get(Count.ERRORS) + totals.get(Count.STATUS_4XX) + totals.get(Count.STATUS_5XX),
-                totals.get(Count.DUPLICATES),
-                Figures.percent(totals.get(Gauge.FILTER_FILL)));
+        return describe(totals, (now.pages() - then.pages()) * 1e9 / (now.nanos() - then.nanos()));
+    }
+
+    /** Its words and counts are the summary's. */
+    static String describe(Totals totals, double rate) {
+        return String.format(Locale.ROOT, "%,d done  %,d queued  %s pages/s  %,d failed  %,d with 4xx  %,d known links%s",
+                totals.get(Count.PAGES), totals.queued(), Figures.rate(rate), totals.failed(), totals.get(Count.STATUS_4XX), totals.get(Count.DUPLICATES),
+                totals.get(Gauge.EXPECTED_LOST) > 0 ? "  filter " + Figures.percent(totals.get(Gauge.FILTER_FILL)) : "");
     }
 }

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.base.config.Globs;
+
 import dev.bloomcrawl.base.config.Quantities;
 import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.job.engine.OpenCrawl;
@@ -33,6 +35,9 @@ final class RecrawlCommand extends OnCrawl {
     boolean failed;
 
     @Mixin
+    ConfigFlag file = new ConfigFlag();
+
+    @Mixin
     SettingFlags flags = new SettingFlags();
 
     RecrawlCommand(Terminal terminal) {
@@ -41,12 +46,13 @@ final class RecrawlCommand extends OnCrawl {
 
     @Override
     public Integer call() {
+        Globs.warnOf("--match", match);
         RecrawlFilter filter = new RecrawlFilter(
                 parse("--match", match, Quantities::pattern),
                 olderThan == null
                         ? Instant.MAX
                         : Instant.now().minus(parse("--older-than", olderThan, Quantities::duration)),
                 failed);
-        return ForegroundRun.run(() -> OpenCrawl.recrawl(directory(), flags::applyTo, filter, Hooks.NONE), terminal);
+        return ForegroundRun.run(() -> OpenCrawl.recrawl(directory(), saved -> flags.applyTo(file.applyTo(saved)), filter, Hooks.NONE), terminal);
     }
 }

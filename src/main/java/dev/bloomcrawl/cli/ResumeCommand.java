@@ -1,5 +1,7 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.base.config.Configuration;
+
 import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.job.engine.OpenCrawl;
 import java.util.ArrayList;
@@ -13,7 +15,7 @@ import picocli.CommandLine.Parameters;
         name = "resume",
         description = {
             "Carry on with a crawl, however it stopped.",
-            "It uses the saved settings; flags change them from now on. A raised limit continues a crawl, and parked"
+            "It uses the saved settings; a file and flags change them from now on. A raised limit continues a crawl, and parked"
                     + " hosts get another try."
         })
 final class ResumeCommand extends OnCrawl {
@@ -27,6 +29,9 @@ final class ResumeCommand extends OnCrawl {
     boolean withoutCallbacks;
 
     @Mixin
+    ConfigFlag file = new ConfigFlag();
+
+    @Mixin
     SettingFlags flags = new SettingFlags();
 
     ResumeCommand(Terminal terminal) {
@@ -38,8 +43,14 @@ final class ResumeCommand extends OnCrawl {
         return ForegroundRun.run(
                 () -> OpenCrawl.resume(
                         directory(),
-                        saved -> flags.applyTo(urls.isEmpty() ? saved : saved.seeds(urls, null)),
+                        this::applyTo,
                         withoutCallbacks ? Hooks.WITHOUT_CALLBACKS : Hooks.NONE),
                 terminal);
+    }
+
+    private Configuration applyTo(Configuration saved) {
+        FileArguments.refuseAsSeeds(urls);
+        file.applyTo(saved);
+        return flags.applyTo(urls.isEmpty() ? saved : saved.seeds(urls, null));
     }
 }

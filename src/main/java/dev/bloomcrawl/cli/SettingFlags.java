@@ -16,6 +16,9 @@ final class SettingFlags {
     @Nullable
     String maxDepth;
 
+    @Option(names = "--max-time", paramLabel = "TIME", description = "Stop this run after so long, such as 10m.")
+    @Nullable String maxTime;
+
     @Option(names = "--delay", paramLabel = "TIME", description = "Time between requests to one host (default: 200ms).")
     @Nullable
     String delay;
@@ -27,6 +30,18 @@ final class SettingFlags {
     @Option(names = "--per-host", paramLabel = "N", description = "Requests at once to one host (default: 2).")
     @Nullable
     String perHost;
+
+    @Option(names = "--user-agent", paramLabel = "NAME", description = "Who is crawling. Its first word is the name for robots.txt.")
+    @Nullable String userAgent;
+
+    @Option(names = {"-H", "--header"}, paramLabel = "HEADER", description = "Send 'Name: value' to the seeds' hosts. Can be repeated. Write a secret as $${NAME}.")
+    List<String> headers = new ArrayList<>();
+
+    @Option(names = "--markdown", description = "Keep each page's main content as Markdown.")
+    boolean markdown;
+
+    @Option(names = "--warc", description = "Keep each response in WARC files.")
+    boolean warc;
 
     @Option(
             names = "--render",
@@ -61,11 +76,16 @@ final class SettingFlags {
         // First, so that --set render.mode=always is not undone by it.
         apply(configuration, "--render", "render.mode", render ? "auto" : null);
         apply(configuration, "--skip-duplicates", "dedup.pages", skipDuplicates ? "skip" : null);
+        apply(configuration, "--markdown", "output.markdown", markdown ? "true" : null);
+        apply(configuration, "--warc", "output.warc", warc ? "true" : null);
         assignments.forEach(configuration::set);
+        configuration.headers(headers, "-H");
+        apply(configuration, "--user-agent", "user_agent", userAgent);
         included.forEach(pattern -> configuration.add("scope.include", pattern, "--include"));
         excluded.forEach(pattern -> configuration.add("scope.exclude", pattern, "--exclude"));
         apply(configuration, "--max-pages", "limits.max_pages", maxPages);
         apply(configuration, "--max-depth", "limits.max_depth", maxDepth);
+        apply(configuration, "--max-time", "limits.max_time", maxTime);
         apply(configuration, "--delay", "politeness.delay", delay);
         apply(configuration, "--threads", "threads", threads);
         apply(configuration, "--per-host", "politeness.per_host", perHost);

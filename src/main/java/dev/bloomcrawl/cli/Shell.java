@@ -18,6 +18,6 @@ final class Shell {
     }
 
     static String quoted(String word) {
-        return word.matches("[\\w./:@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+        return word.matches("[\\w./:@+-][\\w./:@+=-]*") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

@@ -22,7 +22,7 @@ final class StatusCommand extends OnCrawl {
     public Integer call() throws IOException {
         CrawlDirectory directory = directory();
         CrawlStatus status = CrawlStatus.read(directory);
-        StandardOutput.printAll(json ? List.of(StatusJson.of(status)) : new Summary(status, directory).lines());
+        StandardOutput.printAll(json ? List.of(StatusJson.of(status)) : new Summary(status, directory).details());
         return 0;
     }
 }

@@ -52,14 +52,24 @@ final class Summary {
         this.carryOn = carryOn;
     }
 
+    /** Returns what the end of a run shows. It names the filter only if that can lose URLs. */
     List<String> lines() {
-        return lines(headline());
+        return lines(headline(), false);
     }
 
-    List<String> lines(String headline) {
+    /** Returns what {@code status} shows: the filter and its checkpoint too. */
+    List<String> details() {
+        return details(headline());
+    }
+
+    List<String> details(String headline) {
+        return lines(headline, true);
+    }
+
+    private List<String> lines(String headline, boolean detailed) {
         List<String> lines = new ArrayList<>();
         double rate = status.rate();
-        lines.add(headline + ": " + count(totals.get(Count.PAGES), "page") + " in "
+        lines.add(headline + ": " + count(totals.get(Count.PAGES), status.endedWithoutAPage() ? "URL" : "page") + " in "
                 + Figures.time(totals.get(Count.CRAWL_MILLIS))
                 + (rate > 0 ? " (" + Figures.rate(rate) + " pages/s in the latest run)" : "") + ", "
                 + count(totals.queued())
@@ -74,19 +84,13 @@ final class Summary {
                             .collect(joining(", ")));
         }
         row(lines, "known", count(totals.get(Count.DUPLICATES), "link") + " led to a URL that was seen before");
-        row(lines, "skipped", skipped());
+        row(lines, "skipped", skipped(totals));
         row(lines, "sitemaps", listed(List.of(Count.SITEMAPS, Count.SITEMAPS_REFUSED), "read", "not read in full"));
         lines.addAll(Gaps.rows(status, remedies));
-        row(lines, "filter", filter());
-        long checkpoint = totals.get(Count.CHECKPOINT_EPOCH_MILLIS);
-        row(
-                lines,
-                "checkpoint",
-                checkpoint == 0
-                        ? "none yet"
-                        : Instant.ofEpochMilli(checkpoint)
-                                .truncatedTo(ChronoUnit.SECONDS)
-                                .toString());
+        if (detailed || status.mode() != DedupMode.EXACT || totals.get(Gauge.EXPECTED_LOST) > 0) {
+            row(lines, "filter", filter());
+        }
+        row(lines, "checkpoint", detailed ? checkpoint() : "");
         row(lines, "output", output);
         if (!status.running() && status.stopReason() != StopReason.FINISHED && !carryOn.isEmpty()) {
             lines.add("To carry on: " + carryOn);
@@ -94,24 +98,7 @@ final class Summary {
         return lines;
     }
 
-    /** Says why no page got a response. */
-    String whyNothing() {
-        if (status.parked().count() > 0) {
-            return status.parked().causes().entrySet().stream()
-                    .map(origin -> origin.getKey() + ": " + origin.getValue())
-                    .findFirst()
-                    .orElseThrow();
-        }
-        if (status.lastProblem() != null) {
-            return status.lastProblem();
-        }
-        if (!skipped().isEmpty()) {
-            return "every URL was kept out: " + skipped();
-        }
-        return status.stopReason() == StopReason.MAX_TIME
-                ? "limits.max_time ran out first"
-                : "the sitemaps list no page";
-    }
+
 
     private String headline() {
         StopReason stopReason = status.stopReason();
@@ -119,7 +106,7 @@ final class Summary {
             return status.running() ? "Running" : "Interrupted";
         }
         return switch (stopReason) {
-            case FINISHED -> Gaps.any(status) ? "Finished, with gaps" : "Finished";
+            case FINISHED -> status.endedWithoutAPage() ? "Ended without a page" : Gaps.any(status) ? "Finished, with gaps" : "Finished";
             case MAX_PAGES -> "Reached limits.max_pages";
             case MAX_TIME -> "Reached limits.max_time";
             case HOSTS_BLOCKED ->
@@ -154,8 +141,7 @@ final class Summary {
                 totals.get(Count.RECRAWLS) > 0 ? "not modified or redirected" : "redirected",
                 "with 4xx",
                 "with 5xx",
-                "failed",
-                "cut short",
+                "with an error", "cut short",
                 "rendered");
     }
 
@@ -169,12 +155,17 @@ final class Summary {
         return parts.toString();
     }
 
-    private String skipped() {
+    static String skipped(Totals totals) {
         StringJoiner parts = new StringJoiner(", ");
         Arrays.stream(SkipReason.values())
                 .filter(reason -> totals.skipped(reason) > 0)
                 .forEach(reason -> parts.add(count(totals.skipped(reason), "link") + " " + reason.description()));
         return parts.toString();
+    }
+
+    private String checkpoint() {
+        long millis = totals.get(Count.CHECKPOINT_EPOCH_MILLIS);
+        return millis == 0 ? "none yet" : Instant.ofEpochMilli(millis).truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
     private String filter() {

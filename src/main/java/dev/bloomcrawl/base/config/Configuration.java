@@ -1,5 +1,7 @@
 package dev.bloomcrawl.base.config;
 
+import java.util.TreeMap;
+
 import dev.bloomcrawl.base.config.Value.Field;
 import dev.bloomcrawl.base.config.Value.Place;
 import dev.bloomcrawl.base.url.Canonicalizer;
@@ -44,7 +46,7 @@ public final class Configuration {
         Value document = Yaml.read(file);
         if (document instanceof Value.Fields top) {
             Set<SettingKey> given = EnumSet.noneOf(SettingKey.class);
-            top.fields().forEach((name, field) -> assign(name, field, given));
+            warnOfDroppedPatterns(file.toString(), () -> top.fields().forEach((name, field) -> assign(name, field, given)));
         } else if (!(document instanceof Value.Empty)) {
             throw document.place().error("expected settings such as \"threads: 8\"; a list of seeds goes with -s");
         }
@@ -72,19 +74,33 @@ public final class Configuration {
         boolean literal =
                 structured ? !yaml.matches("(?s)\\s*([\\[{\"'].*|null|~)?") : !yaml.matches("([\"']).*\\1|null|~|");
         Value value = literal ? new Value.Text(yaml, place) : Yaml.parse(yaml, mark -> place);
-        List<String> before = patternsOf(key);
-        assign(path, new Field(value, place), EnumSet.noneOf(SettingKey.class));
-        List<String> dropped = before.stream()
-                .filter(pattern -> !patternsOf(key).contains(pattern))
-                .toList();
-        if (!dropped.isEmpty()) {
-            LOG.warn(
-                    "{} replaces the whole list, so {} no longer has {}; --{} adds to it instead",
-                    source,
-                    path,
-                    String.join(" or ", dropped),
-                    path.substring(path.indexOf('.') + 1));
+        warnOfDroppedPatterns(source, () -> assign(path, new Field(value, place), EnumSet.noneOf(SettingKey.class)));
+        return this;
+    }
+
+    /** Sets entries of {@code fetch.headers}, each written {@code Name: value}. No error quotes one, as it may be a secret. */
+    public Configuration headers(List<String> lines, String source) {
+        Place place = new Place(source, Path.of(""));
+        Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (String line : lines) {
+            String[] parts = line.split(":", 2);
+            // Without quotes, the shell leaves only the name here, and the value would be taken for a seed.
+            if (parts.length < 2 || parts[1].isBlank() || parts[1].startsWith("//")) {
+                throw place.error("expected a name and a value in quotes, as in 'Accept-Language: en'");
+            }
+            String name = parts[0].strip();
+            String separator = name.equalsIgnoreCase("Cookie") ? "; " : ", ";
+            headers.merge(name, parts[1].strip(), (earlier, later) -> earlier + separator + later);
         }
+        headers.forEach((name, text) -> {
+            Value value = new Value.Text(text, place);
+            if (name.equalsIgnoreCase("User-Agent")) {
+                // So that robots.txt is read for the name that the site sees.
+                values.put(SettingKey.USER_AGENT, value);
+            } else {
+                setEntry(SettingKey.HEADERS, name, new Field(value, place));
+            }
+        });
         return this;
     }
 
@@ -101,12 +117,20 @@ public final class Configuration {
         return this;
     }
 
-    private List<String> patternsOf(@Nullable SettingKey key) {
-        return key == SettingKey.INCLUDE || key == SettingKey.EXCLUDE
-                ? Converter.itemsOf(Objects.requireNonNull(values.get(key))).stream()
-                        .map(Yaml::write)
-                        .toList()
-                : List.of();
+    private void warnOfDroppedPatterns(String source, Runnable change) {
+        Map<SettingKey, Value> before = new EnumMap<>(values);
+        change.run();
+        for (SettingKey key : List.of(SettingKey.INCLUDE, SettingKey.EXCLUDE)) {
+            List<String> dropped = new ArrayList<>(patternsOf(before, key));
+            dropped.removeAll(patternsOf(values, key));
+            if (!dropped.isEmpty()) {
+                LOG.warn("{} replaces the whole list, so {} no longer has {}; --{} adds to it instead", source, key.path, String.join(" or ", dropped), key.leaf());
+            }
+        }
+    }
+
+    private static List<String> patternsOf(Map<SettingKey, Value> values, SettingKey key) {
+        return Converter.itemsOf(Objects.requireNonNull(values.get(key))).stream().map(Yaml::write).toList();
     }
 
     public Configuration outputDir(Path directory) {
@@ -242,7 +266,7 @@ public final class Configuration {
             return "this line has a no-break space, as text copied from a web page does; type plain spaces";
         }
         String shown = path.length() > 60 ? path.substring(0, 60) + "..." : path;
-        return "unknown key " + shown + "; did you mean " + SettingKey.nearest(path) + "?";
+        return "unknown key " + shown + SettingNames.keyFor(path).map(key -> "; did you mean " + key + "?").orElse("; config/crawler.yml lists the keys");
     }
 
     private void setEntry(SettingKey mapping, String name, Field field) {

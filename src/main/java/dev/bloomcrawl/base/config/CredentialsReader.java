@@ -157,7 +157,7 @@ record CredentialsReader(Converter converter) {
     }
 
     private static String origin(String text) {
-        WebUrl url = WebUrl.parse(text.contains("://") ? text : "https://" + text);
+        WebUrl url = text.contains("://") ? WebUrl.parse(text) : SeedLines.withScheme(text);
         if (url == null || text.contains("@") || !url.toString().equals(url.origin() + "/")) {
             throw new IllegalArgumentException(
                     "expected a scheme and host without a path, such as https://example.org");

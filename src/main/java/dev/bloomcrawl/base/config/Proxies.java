@@ -25,7 +25,7 @@ public record Proxies(
         @Nullable Choice forHttp,
         @Nullable Choice forHttps,
         List<String> exempt) {
-    private static final Pattern LOOPBACK = Pattern.compile("(.+\\.)?localhost\\.?|127(\\.\\d+){3}|\\[::1]");
+    static final Pattern LOOPBACK = Pattern.compile("(.+\\.)?localhost\\.?|127(\\.\\d+){3}|\\[::1]");
     private static final Pattern RANGE = Pattern.compile("([\\d.]+|[\\da-f.]*:[\\da-f:.]*)(?:/(\\d{1,3}))?");
 
     /**

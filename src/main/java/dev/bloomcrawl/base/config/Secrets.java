@@ -34,8 +34,7 @@ public final class Secrets {
                 eachField(
                         value,
                         (name, header) -> header instanceof Value.Text text
-                                        && (isSecretName(name)
-                                                || SCHEME.matcher(text.text()).lookingAt())
+                                        && isSecretHeader(name, text.text().replaceAll(VARIABLES, ""))
                                 ? unless(IN_HEADER, header)
                                 : header);
             case LOGIN -> eachField(value, (name, part) -> name.equals("fields") ? withheldFromForm(part) : part);

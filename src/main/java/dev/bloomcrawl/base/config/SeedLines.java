@@ -114,12 +114,19 @@ final class SeedLines {
         }
         WebUrl url = SCHEME.matcher(text).matches()
                 ? WebUrl.parse(text)
-                : isBareHost(text) ? WebUrl.parse("https://" + text) : null;
+                : isBareHost(text) ? withScheme(text) : null;
         if (url == null) {
             String shown = text.length() > 80 || text.contains("@") ? "this" : "\"" + text + "\"";
             throw new IllegalArgumentException(shown + " is not an http(s) URL or a host name");
         }
         return url.withRoute(text, id -> false);
+    }
+
+    /** Reads a URL that was typed without its scheme. A server on this machine seldom has a certificate. */
+    static @Nullable WebUrl withScheme(String text) {
+        WebUrl secure = WebUrl.parse("https://" + text);
+        WebUrl plain = WebUrl.parse("http://" + text);
+        return secure != null && plain != null && (secure.origin().endsWith(":80") || (Proxies.LOOPBACK.matcher(plain.host()).matches() && !plain.origin().endsWith(":443"))) ? plain : secure;
     }
 
     /** A browser takes 1.5 for the address 1.0.0.5; in a list it is a number. */

@@ -1,11 +1,11 @@
 package dev.bloomcrawl.base.config;
 
 import java.util.Arrays;
-import java.util.Comparator;
+
 import java.util.List;
-import java.util.Locale;
+
 import java.util.Map;
-import java.util.stream.Stream;
+
 import org.jspecify.annotations.Nullable;
 
 /** Every setting, with its default. */
@@ -126,37 +126,7 @@ enum SettingKey {
                 .toList();
     }
 
-    /** Returns the valid key or section that was most likely meant, even if it was put in the wrong section. */
-    static String nearest(String typed) {
-        String path = typed.toLowerCase(Locale.ROOT).substring(0, Math.min(typed.length(), 100));
-        String leaf = path.substring(path.lastIndexOf('.') + 1);
-        return Arrays.stream(values())
-                .flatMap(key -> Stream.of(key.path, key.section()))
-                .filter(candidate -> !candidate.isEmpty())
-                .min(Comparator.<String>comparingDouble(candidate -> {
-                            String candidateLeaf = candidate.substring(candidate.indexOf('.') + 1);
-                            double leaves = difference(leaf, candidateLeaf);
-                            return leaf.length() > 3 && (candidateLeaf.contains(leaf) || leaf.contains(candidateLeaf))
-                                    ? leaves / 2
-                                    : leaves;
-                        })
-                        .thenComparingDouble(candidate -> difference(path, candidate)))
-                .orElseThrow();
-    }
 
-    /** Returns the edit distance as a share of the longer text. */
-    private static double difference(String one, String other) {
-        int[] row = new int[other.length() + 1];
-        Arrays.setAll(row, j -> j);
-        for (int i = 1; i <= one.length(); i++) {
-            int diagonal = row[0];
-            row[0] = i;
-            for (int j = 1; j <= other.length(); j++) {
-                int replace = diagonal + (one.charAt(i - 1) == other.charAt(j - 1) ? 0 : 1);
-                diagonal = row[j];
-                row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
-            }
-        }
-        return row[other.length()] / (double) Math.max(one.length(), other.length());
-    }
+
+
 }

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.core.crawldir;
 
+import java.util.ArrayList;
+import java.nio.file.LinkOption;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -28,6 +31,7 @@ import org.apache.commons.io.file.PathUtils;
 public record CrawlDirectory(Path root) {
     private static final String FORMAT = "bloomcrawl state ";
     private static final int VERSION = 3;
+    private static final String EARLIER = "earlier-crawl-";
 
     public Path settings() {
         return root.resolve("crawl.yml");
@@ -165,7 +169,7 @@ public record CrawlDirectory(Path root) {
                         outputFolders().stream())
                 .toList()) {
             if (Files.exists(file) && !(stateIsOurs && file.startsWith(state()))) {
-                throw new ConfigException(file + " would be overwritten; move it, or choose another directory with -o");
+                throw inTheWay(file);
             }
         }
     }
@@ -210,6 +214,46 @@ public record CrawlDirectory(Path root) {
             }
         }
         PathUtils.deleteDirectory(state());
+    }
+
+    /**
+     * Moves a crawl that has no page into a new folder of this directory, and returns that. The caller holds the lock.
+     * Such a crawl saves nothing but WARC files, so any other file among the outputs is the user's, and stops the move.
+     */
+    public Path moveAside() throws IOException {
+        for (Path folder : outputFolders()) {
+            try (Stream<Path> files = Files.exists(folder) ? Files.walk(folder) : Stream.empty()) {
+                Path foreign = files.filter(file -> !Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS))
+                        .filter(file -> !warc().relativize(file).toString().matches("crawl-\\d+\\.warc\\.gz"))
+                        .findAny()
+                        .orElse(null);
+                if (foreign != null) {
+                    throw inTheWay(foreign);
+                }
+            }
+        }
+        int number = 1;
+        while (Files.exists(root.resolve(EARLIER + number), LinkOption.NOFOLLOW_LINKS)) {
+            number++;
+        }
+        CrawlDirectory aside = new CrawlDirectory(root.resolve(EARLIER + number));
+        aside.createFolders();
+        // The settings go before the state, so that a crash leaves a directory which the same command can take.
+        List<Path> parts = new ArrayList<>(outputFolders());
+        parts.addAll(List.of(pages(), checkpoint(), log(), settings()));
+        try (Stream<Path> files = Files.list(state())) {
+            files.filter(file -> !file.equals(lock())).forEach(parts::add);
+        }
+        for (Path part : parts) {
+            if (Files.exists(part)) {
+                Files.move(part, aside.root.resolve(root.relativize(part)));
+            }
+        }
+        return aside.root;
+    }
+
+    private static ConfigException inTheWay(Path file) {
+        return new ConfigException(file + " would be overwritten; move it, or choose another directory with -o");
     }
 
     /** Opens the store as of its latest commit, even while another process writes it. */

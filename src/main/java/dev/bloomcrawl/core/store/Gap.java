@@ -11,7 +11,8 @@ public enum Gap {
     SHELL(Count.SHELLS, "scripts build its content, and the crawl does not render"),
     FAILED_REQUESTS(Count.PAGES_WITH_MISSES, "some requests of its scripts were refused or failed"),
     NO_TEXT(Count.WITHOUT_TEXT, "it is a PDF without text, such as a scan"),
-    STALE(Count.STALE, "that answer is no proof that it is gone, so the exports keep its content from an earlier pass");
+    STALE(Count.STALE, "that answer is no proof that it is gone, so the exports keep its content from an earlier pass"),
+    LOGIN(Count.LOGINS, "it asks for a login, so what is behind that was not read");
 
     public final Count count;
 

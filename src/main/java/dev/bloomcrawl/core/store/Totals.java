@@ -41,6 +41,8 @@ public final class Totals {
         RENDER_ERRORS,
         /** Rendered pages with a request that was refused or failed. */
         PAGES_WITH_MISSES,
+        /** Seeds that gave a login in place of their content. */
+        LOGINS,
         /** PDFs without text. */
         WITHOUT_TEXT,
         /** URLs whose content is from an earlier pass, as their latest answer was an error or a refusal. */

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.job.engine;
 
+import dev.bloomcrawl.feature.login.LoginHintStep;
+
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.feature.audit.AuditStep;
@@ -54,6 +56,7 @@ final class Features {
                 List.of(
                         new HeadStep(),
                         new ActionLinkStep(context.policy().signedIn),
+                        new LoginHintStep(settings),
                         new LinkStep(settings),
                         new LinkListStep(settings),
                         new AuditStep(settings),

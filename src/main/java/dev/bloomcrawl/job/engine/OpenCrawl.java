@@ -1,5 +1,7 @@
 package dev.bloomcrawl.job.engine;
 
+import dev.bloomcrawl.base.config.Globs;
+
 import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.base.config.Seeds;
 import dev.bloomcrawl.base.config.Settings;
@@ -29,6 +31,8 @@ public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoC
     /** What to do with a directory that holds a crawl already. */
     public enum IfExists {
         REFUSE,
+        /** Refuse it too, unless that crawl ended without a page. */
+        REPLACE_IF_EMPTY,
         RESUME,
         /** Resume its pass if that was stopped, and else begin a new one. */
         RECRAWL
@@ -48,12 +52,17 @@ public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoC
             UnaryOperator<Configuration> given, IfExists ifExists, @Nullable InputStream seedList, Hooks hooks) {
         Configuration fresh = given.apply(new Configuration(System.getenv()));
         CrawlDirectory directory = new CrawlDirectory(fresh.directory());
-        if (ifExists != IfExists.REFUSE && directory.holdsCrawl()) {
+        if ((ifExists == IfExists.RESUME || ifExists == IfExists.RECRAWL) && directory.holdsCrawl()) {
             return ifExists == IfExists.RECRAWL && isPassOver(directory)
                     ? recrawl(directory, given, RecrawlFilter.all(), hooks)
                     : resume(directory, given, seedList, hooks);
         }
-        return open(fresh, seedList, hooks, (seeds, environment) -> Crawl.create(fresh, seeds, environment));
+        return open(fresh, seedList, hooks, (seeds, environment) -> {
+            if (ifExists == IfExists.REPLACE_IF_EMPTY && directory.holdsCrawl()) {
+                EmptyCrawls.makeRoom(directory, seeds);
+            }
+            return Crawl.create(fresh, seeds, environment);
+        });
     }
 
     public static OpenCrawl resume(CrawlDirectory directory, UnaryOperator<Configuration> given) {
@@ -121,6 +130,7 @@ public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoC
     private static OpenCrawl open(
             Configuration configuration, @Nullable InputStream seedList, Hooks hooks, Opener opener) {
         Settings settings = configuration.settings();
+        Globs.warnOf(settings.scope());
         Integer port = settings.monitorPort();
         // First, so that a port that is taken leaves the directory as it was.
         Monitor monitor = port == null ? null : listen(port, new CrawlDirectory(configuration.directory()));

@@ -77,6 +77,15 @@ public record CrawlStatus(
         }
     }
 
+    /** Returns whether its first pass has nothing left that it can ask for, and got only errors, redirects and refusals. */
+    public boolean endedWithoutAPage() {
+        long answers = totals.get(Count.PAGES) - totals.get(Count.STATUS_3XX) - totals.get(Count.ERRORS);
+        return (stopReason == StopReason.FINISHED || (stopReason == StopReason.HOSTS_BLOCKED && parked.count() > 0))
+                && totals.get(Count.RECRAWLS) == 0
+                // A bot check's page may come with any status.
+                && (totals.get(Count.STATUS_2XX) == 0 || totals.get(Count.CHALLENGES) >= answers);
+    }
+
     /** Returns the pages a second of the latest run. */
     public double rate() {
         long pages = totals.get(Count.PAGES) - totals.get(Count.PAGES_BEFORE_RUN);

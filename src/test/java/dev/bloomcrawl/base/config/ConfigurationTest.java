@@ -1,5 +1,7 @@
 package dev.bloomcrawl.base.config;
 
+import dev.bloomcrawl.testing.Warnings;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -68,6 +70,12 @@ class ConfigurationTest {
             limits:\\n  max_page: 5                  | 2 | did you mean limits.max_pages?
             threads: 1\\npolitness:\\n  delay: 1s    | 2 | did you mean politeness?
             delay: 1s                                | 1 | did you mean politeness.delay?
+            url: a.test                              | 1 | did you mean seeds?
+            start_urls: [a.test]                     | 1 | did you mean seeds?
+            DOWNLOAD_DELAY: 2                        | 1 | did you mean politeness.delay?
+            maxPages: 2                              | 1 | did you mean limits.max_pages?
+            colour: red                              | 1 | config/crawler.yml lists the keys
+            scope:\\n  exclude: '*.pdf'               | 2 | looks like a glob
             User-Agent: x                            | 1 | did you mean user_agent?
             limits:\\n  depth: 2                     | 2 | did you mean limits.max_depth?
             threads: 1\\nthreads: 2                  | 2 | given twice
@@ -183,6 +191,41 @@ class ConfigurationTest {
         assertThatThrownBy(() -> fresh().set(assignment).settings())
                 .isInstanceOf(ConfigException.class)
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void headersAreTakenAsTypedAndTheirSecretsAreNotSaved() {
+        Configuration given = fresh().headers(
+                List.of("If-Match: \"a: #1\"", "Cookie: a=1", "cookie:b=2", "X-Team: a1b2c3d4e5f6g7", "X-Key: ${TOKEN}", "user-agent: bot/1"), "-H");
+        assertThat(given.settings().fetch().headers())
+                .isEqualTo(Map.of("If-Match", "\"a: #1\"", "Cookie", "a=1; b=2", "X-Team", "a1b2c3d4e5f6g7", "X-Key", "hunter2"));
+        assertThat(given.settings().userAgent()).isEqualTo("bot/1");
+        assertThat(given.toYaml()).contains("${TOKEN}", "#1").doesNotContain("a=1", "a1b2c3", "hunter2");
+    }
+
+    @Test
+    void aFileThatDropsAPatternSaysSo() throws IOException {
+        try (Warnings warnings = new Warnings()) {
+            fresh().set("scope.exclude=[/tag/, /admin/]").read(Files.writeString(folder.resolve("c.yml"), "scope: {exclude: [/tag/]}"));
+            assertThat(warnings.text()).contains("scope.exclude no longer has /admin/;");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+            /docs/*.html          ; '/docs/.*\\.html'
+            /blog/*               ; '/blog/'
+            https://*.a.test/     ; 'https://.*\\.a\\.test/'
+            /docs/.*html          ;
+            /page/\\d*$           ;
+            /docs/                ;
+            """)
+    void aGlobGetsARemarkWithItsRegularExpression(String pattern, String regex) {
+        try (Warnings warnings = new Warnings()) {
+            Globs.warnOf(fresh().add("scope.include", pattern, "--include").settings().scope());
+            assertThat(warnings.text()).endsWith(regex == null ? "" : "looks like a glob; write " + regex);
+            assertThat(warnings.all()).hasSize(regex == null ? 0 : 1);
+        }
     }
 
     private static Configuration fresh() {

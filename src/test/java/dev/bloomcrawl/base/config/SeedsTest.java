@@ -65,8 +65,13 @@ class SeedsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             Bücher.test/Straße                     | https://xn--bcher-kva.test/Stra%C3%9Fe
-            localhost:8080                         | https://localhost:8080/
-            127.0.0.1:8000/a                       | https://127.0.0.1:8000/a
+            localhost:8080                         | http://localhost:8080/
+            app.localhost                          | http://app.localhost/
+            [::1]:3000                             | http://[::1]:3000/
+            localhost:443                          | https://localhost/
+            a.test:80                              | http://a.test/
+            localhost.a.test:8080                  | https://localhost.a.test:8080/
+            127.0.0.1:8000/a                       | http://127.0.0.1:8000/a
             http://a.test/map/1,2;x?ids=3,4        | http://a.test/map/1,2;x?ids=3,4
             http://a.test/go?to=http://b.test/     | http://a.test/go?to=http://b.test/
             http://a.test/2020/http://b.test/      | http://a.test/2020/http://b.test/
