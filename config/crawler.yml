@@ -2,7 +2,7 @@
 #   bloomcrawl crawl -c FILE
 # Paths are relative to this file. ${NAME} takes a value from the environment.
 
-seeds: []                    # URLs; a bare host name means https
+seeds: []                    # URLs; a bare host name means https, or http on loopback
 seeds_file: ../seeds.txt     # one URL a line; this one is the demo's, so change or delete it in a copy
 # user_agent: mybot/1.0 (+https://example.org/bot)   # its first word is the name matched in robots.txt
 threads: 64                  # requests at once, over all hosts

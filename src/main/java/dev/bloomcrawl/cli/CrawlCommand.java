@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {
             "  bloomcrawl crawl example.org --max-pages 500",
-            "  bloomcrawl crawl example.org --markdown --max-time 10m -H 'Accept-Language: en'",
+            "  bloomcrawl crawl example.org --markdown  -H 'Accept-Language: en'",
             "  bloomcrawl crawl -c crawler.yml -s seeds.txt -o audit",
             "  bloomcrawl crawl https://example.org/docs/ --set scope.mode=prefix"
         })

@@ -83,7 +83,8 @@ final class Summary {
                             .map(change -> count(totals.get(Count.of(change))) + " " + change.label())
                             .collect(joining(", ")));
         }
-        row(lines, "known", count(totals.get(Count.DUPLICATES), "link") + " led to a URL that was seen before");
+        long known = totals.get(Count.DUPLICATES);
+        row(lines, "known", known == 0 ? "" : count(known, "link") + " led to a URL that was seen before");
         row(lines, "skipped", skipped(totals));
         row(lines, "sitemaps", listed(List.of(Count.SITEMAPS, Count.SITEMAPS_REFUSED), "read", "not read in full"));
         lines.addAll(Gaps.rows(status, remedies));

@@ -42,7 +42,8 @@ class WordsTest extends CrawlTestBase {
             crawl -uann:hunter2            | fetch.auth
             crawl --password=hunter2       | fetch.auth
             crawl -H X-Key: hunter2        | in quotes
-            crawl -H hunter2               | in quotes
+            crawl --delay --header=hunter2 | --delay
+            crawl -H hunter2                | in quotes
             check a.test -H X-Key: hunter2 | in quotes
             crawl -s DEPTH_LIMIT=2         | --set KEY=VALUE
             crawl --set DEPTH_LIMIT=2      | did you mean limits.max_depth?

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.base.config;
 
+import java.util.stream.Stream;
+
 import dev.bloomcrawl.base.url.Hosts;
 import dev.bloomcrawl.base.url.WebUrl;
 import java.util.ArrayList;
@@ -16,7 +18,8 @@ final class SeedLines {
     private static final String BLANK = "[\\h\\v\\u200b\\u2060\\ufeff\\x1a]";
     private static final Pattern PLAIN = Pattern.compile("https?://[\\w.:-]++[\\w./:?=&%~+-]*+");
     private static final Pattern EDGES = Pattern.compile("^" + BLANK + "++|(?<!" + BLANK + ")" + BLANK + "++$");
-    private static final Pattern COMMENT = Pattern.compile("(?:^[\"']?|\\h)#.*");
+    private static final Pattern HASH = Pattern.compile("(?:^[\"']?|\\h)#");
+    private static final int MOST_HASHES = 10;
     private static final Pattern BULLET = Pattern.compile("^(?:[-*\\u2022]|\\d+[.)])\\h+");
     private static final Pattern QUOTED = Pattern.compile("[\"'<\\u201c\\u2018](.*)[\"'>\\u201d\\u2019]");
     private static final Pattern EXCEL_SEPARATOR = Pattern.compile("\"?sep=(.)\"?");
@@ -43,8 +46,7 @@ final class SeedLines {
             pastHeading = true;
             return seed(raw);
         }
-        String line = BULLET.matcher(trimmed(COMMENT.matcher(trimmed(raw)).replaceFirst("")))
-                .replaceFirst("");
+        String line = BULLET.matcher(withoutRemark(trimmed(raw))).replaceFirst("");
         Matcher declared = EXCEL_SEPARATOR.matcher(line);
         if (declared.matches()) {
             separator = declared.group(1).charAt(0);
@@ -55,14 +57,10 @@ final class SeedLines {
         if (cells.isEmpty()) {
             return null;
         }
-        String cell = cells.stream()
-                .filter(each -> SCHEME.matcher(each).matches())
-                .findFirst()
-                .or(() -> cells.stream().filter(SeedLines::isBareHost).findFirst())
-                .orElse(null);
+        String cell = seedCell(cells);
         if (cell == null && !pastHeading && !line.contains("/") && !line.contains("@") && !line.contains("\ufffd")) {
             separator = line.chars()
-                    .filter(c -> c == ',' || c == ';' || c == '|')
+                    .filter(c -> c == ',' || c == ';' || c == '|' || c == '\t')
                     .mapToObj(c -> (char) c)
                     .findFirst()
                     .orElse(separator);
@@ -79,12 +77,58 @@ final class SeedLines {
         return seed(cell == null ? cells.get(0) : cell);
     }
 
+    /** Returns whether a table's row goes on in the next line, because a cell holds a line break. */
+    boolean endsInsideCell(String row) {
+        if (separator == null || row.indexOf('"') < 0 || row.stripLeading().startsWith("#")) {
+            return false;
+        }
+        int open = -1;
+        for (int i = 0; i < row.length(); i++) {
+            if (row.charAt(i) != '"') {
+                continue;
+            }
+            if (open < 0) {
+                open = i == 0 || row.charAt(i - 1) == separator ? i : -1;
+            } else if (row.startsWith("\"\"", i)) {
+                i++;
+            } else {
+                open = -1;
+            }
+        }
+        // Before a URL it is a stray quote.
+        return open >= 0 && !row.startsWith("http", open + 1);
+    }
+
+    /** A remark starts at the first # after the seed. An earlier one is another cell's, as in {@code Shop #2,example.org}. */
+    private String withoutRemark(String line) {
+        List<String> cuts = HASH.matcher(line).results().limit(MOST_HASHES).map(hash -> trimmed(line.substring(0, hash.start()))).toList();
+        return cuts.isEmpty() ? line : Stream.concat(cuts.stream(), Stream.of(line))
+                .filter(start -> start.isEmpty() || seedCell(cells(start)) != null)
+                .findFirst()
+                .orElse(cuts.get(0));
+    }
+
+    private static @Nullable String seedCell(List<String> cells) {
+        return cells.stream()
+                .filter(each -> SCHEME.matcher(each).matches())
+                .findFirst()
+                .or(() -> cells.stream().filter(SeedLines::isBareHost).findFirst())
+                .orElse(null);
+    }
+
     /** Commas and semicolons can be part of a URL, so they split a line only where something shows it to be a row. */
     private List<String> cells(String line) {
+        if (line.contains("\t")) {
+            List<String> tabbed = split(line, "\t");
+            if (seedCell(tabbed) != null) {
+                return tabbed;
+            }
+        }
         boolean hostThenComma = line.matches("(?i)(?:https?://)?+[^/?]*[,;].*");
-        String separators = line.contains("\t")
-                ? "\t"
-                : separator != null ? separator.toString() : line.contains("\"") || hostThenComma ? ",;" : "";
+        return split(line, separator != null && separator != '\t' ? separator.toString() : line.contains("\"") || hostThenComma ? ",;" : "");
+    }
+
+    private static List<String> split(String line, String separators) {
         List<String> cells = new ArrayList<>();
         boolean quoted = false;
         int start = 0;
@@ -94,7 +138,8 @@ final class SeedLines {
                 cells.add(unquoted(line.substring(start, i).replaceFirst("(?<![,;])[,;]++$", "")));
                 start = i + 1;
             } else if (line.charAt(i) == '"') {
-                quoted = !quoted;
+                // A quote inside a plain cell, as in 5" nails, opens nothing.
+                quoted = !quoted && (i == start || "\" ,;".indexOf(line.charAt(i - 1)) >= 0);
             }
         }
         return cells;

@@ -80,12 +80,25 @@ public final class Seeds implements AutoCloseable {
                 if (line.length() > MAX_LINE) {
                     throw new IllegalArgumentException("it is over " + MAX_LINE + " characters long");
                 }
-                seed = lines.read(line.toString());
+                seed = lines.read(wholeRow());
             } catch (IllegalArgumentException e) {
                 LOG.warn("{}:{}: line skipped: {}", name, lineNumber, e.getMessage());
             }
         }
         return seed == null || keepsRoutes ? seed : seed.withoutRoute();
+    }
+
+    /** Returns the line that was read, with those that a quoted cell in it runs on to. */
+    private String wholeRow() {
+        long first = lineNumber;
+        String row = line.toString();
+        while (lines.endsInsideCell(row)) {
+            if (row.length() > MAX_LINE || !readLine()) {
+                throw new ConfigException(name + ":" + first + ": a cell's quote is never closed");
+            }
+            row = row + " " + line;
+        }
+        return row;
     }
 
     /** Unlike BufferedReader, this holds no more than the limit of a line without end. */

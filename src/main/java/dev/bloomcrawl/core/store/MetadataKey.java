@@ -38,7 +38,7 @@ public record MetadataKey(Topic topic, String name) {
         UNREAD_SITEMAP,
         /** By a rendered page's fingerprint: the first few of its requests that were refused or failed, one a line. */
         FAILED_REQUESTS,
-        /** What the {@code duplicates} package knows of pages and parameters. Its classes describe the names and values. */
+        /** What the {@code copies} package knows of pages and parameters. Its classes describe the names and values. */
         DUPLICATES,
         /** By what it is about: a rule that was learned from copies, in words for the user, or nothing once it is dropped. */
         LEARNED,

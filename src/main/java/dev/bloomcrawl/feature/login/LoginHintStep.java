@@ -17,7 +17,7 @@ public record LoginHintStep(Settings settings) implements Step {
     private static final int MOST_TEXT = 1000;
 
     private static final int MOST_BYTES = 256 << 10;
-    private static final String LOG_IN = "(log|sign)[ _-]?(in|on)";
+    private static final String LOG_IN = "((log|sign)[ _-]?(in|on)|anmelden|connexion|inloggen|aanmelden|accedi|entrar)";
     private static final Pattern TITLE = Pattern.compile("(?i)(^|[|:\\u00b7\\u2013\\u2014-] )(please )?" + LOG_IN + "( required| to .+)?( ?[|:\\u00b7\\u2013\\u2014\\u2039-] |$)");
     private static final Pattern PASSWORD = Pattern.compile("(?i)type\\s*=\\s*[\"']?password");
 

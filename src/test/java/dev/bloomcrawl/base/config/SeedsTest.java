@@ -48,6 +48,9 @@ class SeedsTest {
                 "Shop\thttps://a.test/x\t1.5\nBlog\thttps://b.test/\t\n",
                 "https://a.test/x,,\nhttps://b.test/;\n",
                 "\"https://a.test/x\",\"Shop\"\nb.test,Blog\n",
+                "name,url\n\"Shop\nsee \"\"c.test\"\"\nd.test\n\",https://a.test/x\n5\" nails,b.test\n",
+                "url\tnote\nhttps://a.test/x\t\"one\r\ntwo\"\nb.test\t\n",
+                "name,url\nShop\tmain,https://a.test/x\nBlog #2,b.test # old\n",
                 "1,https://a.test/x\n2,https://b.test/\n"
             })
     void everyWayOfSavingAListGivesTheSameSeeds(String list) throws IOException {
@@ -116,6 +119,11 @@ class SeedsTest {
     void aListWithoutASeedAndAFileThatIsNoTextAreErrors() {
         assertThatThrownBy(() -> read("URL\n# none\n".getBytes(UTF_8))).hasMessageContaining("no valid seed");
         assertThatThrownBy(() -> read(new byte[] {'P', 'K', 3, 4, 0, 0})).hasMessageContaining("not plain text");
+    }
+
+    @Test
+    void aQuoteThatIsNeverClosedSwallowsNoRowUnsaid() {
+        assertThatThrownBy(() -> read("name,url\n\"Shop,a.test\nBlog,b.test\n".getBytes(UTF_8))).hasMessageContaining(":2: a cell's quote");
     }
 
     private static List<String> read(byte[] list) throws IOException {

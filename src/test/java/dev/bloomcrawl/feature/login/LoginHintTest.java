@@ -19,7 +19,8 @@ class LoginHintTest extends CrawlTestBase {
             1 | 403 | <title>Permission denied</title>FORM
             1 | 401 | Unauthorized
             1 | 200 | <title>Sign in - Tools</title><a href=/go>Go on</a>
-            1 | 200 | <meta name=robots content=noindex><p>Bitte <a href=/w?title=Anmelden&returnto=Start>anmelden</a>, um Seiten zu lesen.
+            1 | 200 | <meta name=robots content=noindex><p>Musisz <a href=/w?title=Zaloguj&returnto=Start>zalogowac</a>, aby czytac strony.
+            1 | 200 | <meta name=robots content=noindex><p>Du musst dich <a href=/Spezial:Anmelden>anmelden</a>.
             0 | 200 | <meta name=robots content=noindex><p>A draft.<ul><li><a href=/login>Log in</a></ul>
             0 | 200 | <title>Forum</title>FORM<p>PROSE
             0 | 200 | <title>Login security, explained</title><p>Soon.
@@ -33,7 +34,7 @@ class LoginHintTest extends CrawlTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"/login?next=/", "/anmelden", "http://id.test/oauth2/authorize"})
+    @CsvSource({"/login?next=/", "/gate", "http://id.test/oauth2/authorize"})
     void aRedirectToALoginCountsOnce(String location) {
         site.on("/", Reply.redirect(location)).on("*", Reply.html(FORM));
         crawl();
