@@ -1,11 +1,10 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.base.config.Globs;
-
 import static dev.bloomcrawl.base.text.Figures.count;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.base.config.Globs;
 import dev.bloomcrawl.base.system.ScratchFolder;
 import dev.bloomcrawl.base.url.BoundedRegex;
 import dev.bloomcrawl.feature.audit.Audit;
@@ -116,7 +115,8 @@ final class CheckCommand extends Subcommand {
             names = {"-o", "--output"},
             paramLabel = "DIR",
             description = "Keep the crawl there, with report.html. It replaces an earlier check's.")
-    @Nullable String output;
+    @Nullable
+    String output;
 
     @Mixin
     CrawlFlags flags = new CrawlFlags();
@@ -137,10 +137,13 @@ final class CheckCommand extends Subcommand {
                 .map(regex -> parse("--ignore", regex, Pattern::compile))
                 .toList();
         ignored.forEach(regex -> Globs.warnOf("--ignore", regex));
-        Path kept = output == null ? null : FileArguments.directory(output, List.of(target), "the findings go to standard output, as --format says");
+        Path kept = output == null
+                ? null
+                : FileArguments.directory(
+                        output, List.of(target), "the findings go to standard output, as --format says");
         try (ScratchFolder scratch = Signals.scratchFolder()) {
-            CheckJob job = new CheckJob(
-                    new CheckTarget(target, baseUrl, cleanUrls), rulesOff, patterns, kept, scratch.folder);
+            CheckJob job =
+                    new CheckJob(new CheckTarget(target, baseUrl, cleanUrls), rulesOff, patterns, kept, scratch.folder);
             int signalled = ForegroundRun.runQuietly(
                     () -> Uncheck.get(() -> job.open(this::configure, flags.seedStream())), terminal);
             return signalled != 0

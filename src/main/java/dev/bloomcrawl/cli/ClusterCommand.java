@@ -89,7 +89,10 @@ final class ClusterCommand {
 
     @Command(name = "start", description = "Put a crawl's seeds and settings in Kafka, and return.")
     static final class Start extends OnCluster {
-        @Parameters(index = "1..*", paramLabel = "URL", description = "Seeds. A bare host name means https, or http on loopback.")
+        @Parameters(
+                index = "1..*",
+                paramLabel = "URL",
+                description = "Seeds. A bare host name means https, or http on loopback.")
         List<String> urls = new ArrayList<>();
 
         @Option(
@@ -191,7 +194,8 @@ final class ClusterCommand {
                 Summary summary = summary(status.crawl());
                 lines.addAll(
                         status.crawl().stopReason() == StopReason.STOPPED
-                                ? summary.details("Waiting for a node") : summary.details());
+                                ? summary.details("Waiting for a node")
+                                : summary.details());
                 lines.add(
                         1,
                         Summary.row(

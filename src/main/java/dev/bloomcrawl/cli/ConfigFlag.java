@@ -8,8 +8,12 @@ import picocli.CommandLine.Option;
 
 /** The flag that names a file of settings. */
 final class ConfigFlag {
-    @Option(names = {"-c", "--config"}, paramLabel = "FILE", description = "Settings in YAML. Flags beat the file.")
-    @Nullable Path file;
+    @Option(
+            names = {"-c", "--config"},
+            paramLabel = "FILE",
+            description = "Settings in YAML. Flags beat the file.")
+    @Nullable
+    Path file;
 
     Configuration applyTo(Configuration configuration) {
         return file == null ? configuration : configuration.read(orShipped(file));

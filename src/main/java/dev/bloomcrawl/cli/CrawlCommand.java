@@ -3,7 +3,6 @@ package dev.bloomcrawl.cli;
 import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.job.engine.OpenCrawl;
-
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,8 @@ final class CrawlCommand extends Subcommand {
             names = {"-o", "--output"},
             paramLabel = "DIR",
             description = "Where the crawl goes (default: crawl).")
-    @Nullable String output;
+    @Nullable
+    String output;
 
     @Option(names = "--resume", description = "Continue if DIR holds a crawl, and start one if not.")
     boolean resume;

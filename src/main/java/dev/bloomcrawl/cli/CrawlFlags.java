@@ -2,7 +2,6 @@ package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.model.ConfigException;
-
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,8 +37,6 @@ final class CrawlFlags {
         }
         return flags.applyTo(configuration);
     }
-
-
 
     /** Returns standard input, if the seeds come from there. */
     @Nullable

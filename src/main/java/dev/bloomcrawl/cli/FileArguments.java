@@ -18,8 +18,11 @@ final class FileArguments {
 
     static void refuseAsSeeds(List<String> urls) {
         for (String url : urls) {
-            if (NO_HOST.matcher(url).matches() || (url.matches("(?i)[^:]*\\.(txt|csv|tsv|ya?ml)") && new File(url).isFile())) {
-                throw new ConfigException(url + " is a file's name; give a list of seeds with -s, settings with -c, and the crawl's directory with -o");
+            if (NO_HOST.matcher(url).matches()
+                    || (url.matches("(?i)[^:]*\\.(txt|csv|tsv|ya?ml)") && new File(url).isFile())) {
+                throw new ConfigException(
+                        url
+                                + " is a file's name; give a list of seeds with -s, settings with -c, and the crawl's directory with -o");
             }
         }
     }
@@ -32,17 +35,28 @@ final class FileArguments {
     static Path directory(String output, List<String> seeds, String toGetAFile) {
         boolean isStream = output.equals("-") || output.equals("/dev/stdout");
         File file = new File(output);
-        Pattern ofThatHost = Pattern.compile("(?i)(https?://)?([\\w.-]+\\.)?" + Pattern.quote(file.getName()) + "([:/].*)?");
-        if ((isStream || NO_DIRECTORY.matcher(output).matches()) && !file.isDirectory() && seeds.stream().noneMatch(ofThatHost.asMatchPredicate())) {
-            throw new ConfigException("-o takes a directory, and " + (isStream ? "not standard output" : output + " looks like a file (write " + output + "/ if it is none)") + "; " + toGetAFile);
+        Pattern ofThatHost =
+                Pattern.compile("(?i)(https?://)?([\\w.-]+\\.)?" + Pattern.quote(file.getName()) + "([:/].*)?");
+        if ((isStream || NO_DIRECTORY.matcher(output).matches())
+                && !file.isDirectory()
+                && seeds.stream().noneMatch(ofThatHost.asMatchPredicate())) {
+            throw new ConfigException("-o takes a directory, and "
+                    + (isStream
+                            ? "not standard output"
+                            : output + " looks like a file (write " + output + "/ if it is none)")
+                    + "; " + toGetAFile);
         }
         return file.toPath();
     }
 
     /** The same for a command whose results {@code export} can write. */
     static Path crawlDirectory(String output, List<String> seeds) {
-        String format = output.matches("(?i).*\\.(csv|tsv|xlsx?)") ? "csv" : output.matches("(?i).*\\.wacz") ? "wacz" : "jsonl";
-        return directory(output, seeds, "crawl into one, and then run: " + Shell.program() + " export DIR " + format
-                + (output.endsWith("." + format) ? " -o " + Shell.quoted(output) : ""));
+        String format =
+                output.matches("(?i).*\\.(csv|tsv|xlsx?)") ? "csv" : output.matches("(?i).*\\.wacz") ? "wacz" : "jsonl";
+        return directory(
+                output,
+                seeds,
+                "crawl into one, and then run: " + Shell.program() + " export DIR " + format
+                        + (output.endsWith("." + format) ? " -o " + Shell.quoted(output) : ""));
     }
 }

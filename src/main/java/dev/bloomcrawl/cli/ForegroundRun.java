@@ -1,16 +1,13 @@
 package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomcrawl.core.store.StopReason;
-
-
 import dev.bloomcrawl.job.engine.Crawl;
 import dev.bloomcrawl.job.engine.OpenCrawl;
 import dev.bloomcrawl.output.inspect.CrawlStatus;
 import dev.bloomcrawl.output.monitor.Monitor;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a crawl for a user at a terminal: the log, progress, signals, the summary and the exit status. */
 final class ForegroundRun {
@@ -52,7 +49,12 @@ final class ForegroundRun {
     }
 
     /** Prints the summary, and returns the exit status. */
-    static int conclude(CrawlStatus status, Summary summary, @Nullable CrawlDirectory directory, Signals signals, Terminal terminal) {
+    static int conclude(
+            CrawlStatus status,
+            Summary summary,
+            @Nullable CrawlDirectory directory,
+            Signals signals,
+            Terminal terminal) {
         summary.lines().forEach(terminal::line);
         if (status.stopReason() == StopReason.STOPPED) {
             return signals.exitStatus();

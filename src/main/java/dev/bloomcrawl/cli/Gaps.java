@@ -45,8 +45,8 @@ final class Gaps {
         Totals totals = status.totals();
         return totals.failed()
                         + totals.get(Count.CHALLENGES)
- + totals.get(Count.LOGINS)
- + totals.get(Count.SITEMAPS_REFUSED)
+                        + totals.get(Count.LOGINS)
+                        + totals.get(Count.SITEMAPS_REFUSED)
                         + totals.get(Count.TRUNCATED)
                         + totals.get(Count.RENDER_ERRORS)
                         + totals.get(Count.WITHOUT_TEXT)
@@ -63,7 +63,11 @@ final class Gaps {
                 "page",
                 "came as a challenge, which bloomcrawl never evades; have the site's owner allow its user agent, then: "
                         + retry);
-        add("login", totals.get(Count.LOGINS), "seed", "asked for a login; give it fetch.login, fetch.auth or fetch.cookies_file in a file of settings, then recrawl with -c FILE");
+        add(
+                "login",
+                totals.get(Count.LOGINS),
+                "seed",
+                "asked for a login; give it fetch.login, fetch.auth or fetch.cookies_file in a file of settings, then recrawl with -c FILE");
         add(
                 "stale",
                 totals.get(Count.STALE),

@@ -115,8 +115,11 @@ public final class Main {
     }
 
     private static int badUsage(Terminal terminal, ParameterException error) {
-        terminal.line("bloomcrawl: " + (error instanceof CommandLine.UnmatchedArgumentException unmatched ? UsageAdvice.of(unmatched) : // The next flag may have a secret joined to it.
- String.valueOf(error.getMessage()).replaceFirst("(?s) but found '.*", "")));
+        terminal.line("bloomcrawl: "
+                + (error instanceof CommandLine.UnmatchedArgumentException unmatched
+                        ? UsageAdvice.of(unmatched)
+                        : // The next flag may have a secret joined to it.
+                        String.valueOf(error.getMessage()).replaceFirst("(?s) but found '.*", "")));
         terminal.line("See " + error.getCommandLine().getCommandSpec().qualifiedName() + " --help");
         return BAD_USAGE;
     }

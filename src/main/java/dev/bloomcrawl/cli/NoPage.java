@@ -25,7 +25,8 @@ final class NoPage {
     static String cause(CrawlStatus status, @Nullable CrawlDirectory directory) {
         Totals totals = status.totals();
         if (status.parked().count() > 0) {
-            Map.Entry<String, String> first = status.parked().causes().entrySet().iterator().next();
+            Map.Entry<String, String> first =
+                    status.parked().causes().entrySet().iterator().next();
             return first.getKey() + ": " + first.getValue();
         }
         String skipped = Summary.skipped(totals);
@@ -33,7 +34,8 @@ final class NoPage {
             long lastLine = totals.get(Count.OUTPUT_LENGTH) - totals.get(Count.LAST_LINE_LENGTH);
             PageRecord page = PageCodec.at(directory.pages(), lastLine, PageCodec.Detail.WITHOUT_CONTENT);
             return page.location() != null && page.error() == null
-                    ? page.url() + " redirects to " + page.location() + (skipped.isEmpty() ? "" : "; kept out: " + skipped)
+                    ? page.url() + " redirects to " + page.location()
+                            + (skipped.isEmpty() ? "" : "; kept out: " + skipped)
                     : page.url() + ": " + page.outcome();
         }
         if (status.lastProblem() != null) {
@@ -45,6 +47,8 @@ final class NoPage {
         if (!skipped.isEmpty()) {
             return "every URL was kept out: " + skipped;
         }
-        return status.stopReason() == StopReason.MAX_TIME ? "limits.max_time ran out first" : "the sitemaps list no page";
+        return status.stopReason() == StopReason.MAX_TIME
+                ? "limits.max_time ran out first"
+                : "the sitemaps list no page";
     }
 }

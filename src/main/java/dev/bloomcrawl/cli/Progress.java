@@ -37,8 +37,17 @@ final class Progress {
 
     /** Its words and counts are the summary's. */
     static String describe(Totals totals, double rate) {
-        return String.format(Locale.ROOT, "%,d done  %,d queued  %s pages/s  %,d failed  %,d with 4xx  %,d known links%s",
-                totals.get(Count.PAGES), totals.queued(), Figures.rate(rate), totals.failed(), totals.get(Count.STATUS_4XX), totals.get(Count.DUPLICATES),
-                totals.get(Gauge.EXPECTED_LOST) > 0 ? "  filter " + Figures.percent(totals.get(Gauge.FILTER_FILL)) : "");
+        return String.format(
+                Locale.ROOT,
+                "%,d done  %,d queued  %s pages/s  %,d failed  %,d with 4xx  %,d known links%s",
+                totals.get(Count.PAGES),
+                totals.queued(),
+                Figures.rate(rate),
+                totals.failed(),
+                totals.get(Count.STATUS_4XX),
+                totals.get(Count.DUPLICATES),
+                totals.get(Gauge.EXPECTED_LOST) > 0
+                        ? "  filter " + Figures.percent(totals.get(Gauge.FILTER_FILL))
+                        : "");
     }
 }

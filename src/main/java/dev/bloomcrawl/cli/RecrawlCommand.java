@@ -1,7 +1,6 @@
 package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.base.config.Globs;
-
 import dev.bloomcrawl.base.config.Quantities;
 import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.job.engine.OpenCrawl;
@@ -53,6 +52,8 @@ final class RecrawlCommand extends OnCrawl {
                         ? Instant.MAX
                         : Instant.now().minus(parse("--older-than", olderThan, Quantities::duration)),
                 failed);
-        return ForegroundRun.run(() -> OpenCrawl.recrawl(directory(), saved -> flags.applyTo(file.applyTo(saved)), filter, Hooks.NONE), terminal);
+        return ForegroundRun.run(
+                () -> OpenCrawl.recrawl(directory(), saved -> flags.applyTo(file.applyTo(saved)), filter, Hooks.NONE),
+                terminal);
     }
 }

@@ -1,7 +1,6 @@
 package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.base.config.Configuration;
-
 import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.job.engine.OpenCrawl;
 import java.util.ArrayList;
@@ -42,9 +41,7 @@ final class ResumeCommand extends OnCrawl {
     public Integer call() {
         return ForegroundRun.run(
                 () -> OpenCrawl.resume(
-                        directory(),
-                        this::applyTo,
-                        withoutCallbacks ? Hooks.WITHOUT_CALLBACKS : Hooks.NONE),
+                        directory(), this::applyTo, withoutCallbacks ? Hooks.WITHOUT_CALLBACKS : Hooks.NONE),
                 terminal);
     }
 

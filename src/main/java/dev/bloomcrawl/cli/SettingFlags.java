@@ -17,7 +17,8 @@ final class SettingFlags {
     String maxDepth;
 
     @Option(names = "--max-time", paramLabel = "TIME", description = "Stop this run after so long, such as 10m.")
-    @Nullable String maxTime;
+    @Nullable
+    String maxTime;
 
     @Option(names = "--delay", paramLabel = "TIME", description = "Time between requests to one host (default: 200ms).")
     @Nullable
@@ -31,10 +32,17 @@ final class SettingFlags {
     @Nullable
     String perHost;
 
-    @Option(names = "--user-agent", paramLabel = "NAME", description = "Who is crawling. Its first word is the name for robots.txt.")
-    @Nullable String userAgent;
+    @Option(
+            names = "--user-agent",
+            paramLabel = "NAME",
+            description = "Who is crawling. Its first word is the name for robots.txt.")
+    @Nullable
+    String userAgent;
 
-    @Option(names = {"-H", "--header"}, paramLabel = "HEADER", description = "Send 'Name: value' to the seeds' hosts. Can be repeated. Write a secret as $${NAME}.")
+    @Option(
+            names = {"-H", "--header"},
+            paramLabel = "HEADER",
+            description = "Send 'Name: value' to the seeds' hosts. Can be repeated. Write a secret as $${NAME}.")
     List<String> headers = new ArrayList<>();
 
     @Option(names = "--markdown", description = "Keep each page's main content as Markdown.")

@@ -99,15 +99,16 @@ final class Summary {
         return lines;
     }
 
-
-
     private String headline() {
         StopReason stopReason = status.stopReason();
         if (status.running() || stopReason == null) {
             return status.running() ? "Running" : "Interrupted";
         }
         return switch (stopReason) {
-            case FINISHED -> status.endedWithoutAPage() ? "Ended without a page" : Gaps.any(status) ? "Finished, with gaps" : "Finished";
+            case FINISHED ->
+                status.endedWithoutAPage()
+                        ? "Ended without a page"
+                        : Gaps.any(status) ? "Finished, with gaps" : "Finished";
             case MAX_PAGES -> "Reached limits.max_pages";
             case MAX_TIME -> "Reached limits.max_time";
             case HOSTS_BLOCKED ->
@@ -142,7 +143,8 @@ final class Summary {
                 totals.get(Count.RECRAWLS) > 0 ? "not modified or redirected" : "redirected",
                 "with 4xx",
                 "with 5xx",
-                "with an error", "cut short",
+                "with an error",
+                "cut short",
                 "rendered");
     }
 
@@ -166,7 +168,9 @@ final class Summary {
 
     private String checkpoint() {
         long millis = totals.get(Count.CHECKPOINT_EPOCH_MILLIS);
-        return millis == 0 ? "none yet" : Instant.ofEpochMilli(millis).truncatedTo(ChronoUnit.SECONDS).toString();
+        return millis == 0
+                ? "none yet"
+                : Instant.ofEpochMilli(millis).truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
     private String filter() {

@@ -179,25 +179,48 @@ class CommandLineTest {
     @Test
     void theUsualFlagsWorkAndATypoCostsNoDirectory() throws Exception {
         site.on("/typo", Reply.status(404)).on("/", Reply.html("<p>The tide turns at noon."));
-        assertThat(run(home, 1, "crawl", site.url("/typo")).err()).contains("no page was fetched: " + site.url("/typo") + ": HTTP 404");
-        Child crawl = run(home, 0, "crawl", site.url("/").substring("http://".length()), "--markdown", "--warc", "--user-agent", "tidebot/1",
-                "-H", "X-Team: docs", "-H", "Authorization: Bearer hunter2hunter2", "--max-time", "1m", "--include", "/docs/*.html");
+        assertThat(run(home, 1, "crawl", site.url("/typo")).err())
+                .contains("no page was fetched: " + site.url("/typo") + ": HTTP 404");
+        Child crawl = run(
+                home,
+                0,
+                "crawl",
+                site.url("/").substring("http://".length()),
+                "--markdown",
+                "--warc",
+                "--user-agent",
+                "tidebot/1",
+                "-H",
+                "X-Team: docs",
+                "-H",
+                "Authorization: Bearer hunter2hunter2",
+                "--max-time",
+                "1m",
+                "--include",
+                "/docs/*.html");
         assertThat(crawl.err()).contains("looks like a glob").doesNotContain("hunter2");
         assertThat(site.requests("/").get(0).headers())
-                .containsEntry("User-Agent", "tidebot/1").containsEntry("X-Team", "docs").containsEntry("Authorization", "Bearer hunter2hunter2");
+                .containsEntry("User-Agent", "tidebot/1")
+                .containsEntry("X-Team", "docs")
+                .containsEntry("Authorization", "Bearer hunter2hunter2");
         assertThat(Pages.in(home.resolve("crawl")).fields("/", "markdown")).contains("The tide turns");
         assertThat(home.resolve("crawl/warc")).isNotEmptyDirectory();
-        assertThat(home.resolve("crawl/crawl.yml")).content().contains("max_time: 1m").doesNotContain("hunter2");
+        assertThat(home.resolve("crawl/crawl.yml"))
+                .content()
+                .contains("max_time: 1m")
+                .doesNotContain("hunter2");
     }
 
     @Test
     void resumeAndRecrawlPutAFileBetweenTheSavedSettingsAndTheFlags() throws Exception {
         site.on("/", Reply.links("/a"));
         run(home, 0, "crawl", site.url("/"), "--max-pages=1", "--delay=0", "-H", "X-Team: docs");
-        Files.writeString(home.resolve("more.yml"), "user_agent: filebot\nlimits: {max_pages: 5}\noutput: {dir: elsewhere}");
+        Files.writeString(
+                home.resolve("more.yml"), "user_agent: filebot\nlimits: {max_pages: 5}\noutput: {dir: elsewhere}");
         run(home, 0, "resume", "crawl", "-c", "more.yml");
         run(home, 0, "recrawl", "crawl", "-c", "more.yml", "--user-agent", "flagbot");
-        assertThat(site.requests("/a")).extracting(request -> request.header("User-Agent") + " " + request.header("X-Team"))
+        assertThat(site.requests("/a"))
+                .extracting(request -> request.header("User-Agent") + " " + request.header("X-Team"))
                 .containsExactly("filebot docs", "flagbot docs");
         assertThat(home.resolve("elsewhere")).doesNotExist();
     }

@@ -62,20 +62,25 @@ class WordsTest extends CrawlTestBase {
 
     @Test
     void aFlagThatIsLikeNoOtherGetsNoGuess() {
-        assertThat(refusal("crawl --frobnicate")).contains("--frobnicate", "crawl --help").doesNotContain("did you mean");
+        assertThat(refusal("crawl --frobnicate"))
+                .contains("--frobnicate", "crawl --help")
+                .doesNotContain("did you mean");
     }
 
     @ParameterizedTest
     @CsvSource({"out.csv/", "notes.md", "example.org", "v1.2"})
     void aDirectoryMayHaveADotInItsName(String name) {
-        assertThat(FileArguments.crawlDirectory(name, List.of("https://www.notes.md/help"))).isEqualTo(Path.of(name));
+        assertThat(FileArguments.crawlDirectory(name, List.of("https://www.notes.md/help")))
+                .isEqualTo(Path.of(name));
     }
 
     @Test
     void theSummaryNamesTheFilterOnlyIfItCanLoseUrls() {
         site.on("/", Reply.links("/"));
         crawl();
-        assertThat(String.join("\n", summary().lines())).doesNotContain("filter", "checkpoint").doesNotContainIgnoringCase("duplicate");
+        assertThat(String.join("\n", summary().lines()))
+                .doesNotContain("filter", "checkpoint")
+                .doesNotContainIgnoringCase("duplicate");
         assertThat(String.join("\n", summary().details())).contains("filter", "checkpoint");
         assertThat(Progress.describe(status.totals(), 1)).doesNotContain("filter");
         dir = temp.resolve("bloom");
@@ -87,7 +92,9 @@ class WordsTest extends CrawlTestBase {
     void theProgressLineCountsAsTheSummaryDoes() {
         site.on("/", Reply.links("/a", "/b", "/c")).on("*", Reply.status(404)).on("/c", Reply.status(500));
         crawl("fetch.retries=0");
-        assertThat(Progress.describe(status.totals(), 1)).contains(" 1 failed", " 2 with 4xx").doesNotContain("error");
+        assertThat(Progress.describe(status.totals(), 1))
+                .contains(" 1 failed", " 2 with 4xx")
+                .doesNotContain("error");
         assertThat(String.join("\n", summary().lines())).contains("failed      1 page", " 2 with 4xx");
     }
 
@@ -95,7 +102,8 @@ class WordsTest extends CrawlTestBase {
     void theSummaryOfAPrivateSiteSaysSo() {
         site.on("/", Reply.html("<title>Login required - Wiki</title>"));
         crawl();
-        assertThat(String.join("\n", summary().lines())).contains("Finished, with gaps", "1 seed asked for a login", "fetch.login");
+        assertThat(String.join("\n", summary().lines()))
+                .contains("Finished, with gaps", "1 seed asked for a login", "fetch.login");
     }
 
     @ParameterizedTest
@@ -135,7 +143,8 @@ class WordsTest extends CrawlTestBase {
 
     private static String refusal(String words) {
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        assertThat(Main.run(new Terminal(new PrintStream(err, true, UTF_8), false), words.split(" ", -1))).isEqualTo(Main.BAD_USAGE);
+        assertThat(Main.run(new Terminal(new PrintStream(err, true, UTF_8), false), words.split(" ", -1)))
+                .isEqualTo(Main.BAD_USAGE);
         return err.toString(UTF_8);
     }
 }

@@ -1,7 +1,5 @@
 package dev.bloomcrawl.base.config;
 
-import java.util.TreeMap;
-
 import dev.bloomcrawl.base.config.Value.Field;
 import dev.bloomcrawl.base.config.Value.Place;
 import dev.bloomcrawl.base.url.Canonicalizer;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,7 +45,8 @@ public final class Configuration {
         Value document = Yaml.read(file);
         if (document instanceof Value.Fields top) {
             Set<SettingKey> given = EnumSet.noneOf(SettingKey.class);
-            warnOfDroppedPatterns(file.toString(), () -> top.fields().forEach((name, field) -> assign(name, field, given)));
+            warnOfDroppedPatterns(
+                    file.toString(), () -> top.fields().forEach((name, field) -> assign(name, field, given)));
         } else if (!(document instanceof Value.Empty)) {
             throw document.place().error("expected settings such as \"threads: 8\"; a list of seeds goes with -s");
         }
@@ -124,13 +124,20 @@ public final class Configuration {
             List<String> dropped = new ArrayList<>(patternsOf(before, key));
             dropped.removeAll(patternsOf(values, key));
             if (!dropped.isEmpty()) {
-                LOG.warn("{} replaces the whole list, so {} no longer has {}; --{} adds to it instead", source, key.path, String.join(" or ", dropped), key.leaf());
+                LOG.warn(
+                        "{} replaces the whole list, so {} no longer has {}; --{} adds to it instead",
+                        source,
+                        key.path,
+                        String.join(" or ", dropped),
+                        key.leaf());
             }
         }
     }
 
     private static List<String> patternsOf(Map<SettingKey, Value> values, SettingKey key) {
-        return Converter.itemsOf(Objects.requireNonNull(values.get(key))).stream().map(Yaml::write).toList();
+        return Converter.itemsOf(Objects.requireNonNull(values.get(key))).stream()
+                .map(Yaml::write)
+                .toList();
     }
 
     public Configuration outputDir(Path directory) {
@@ -266,7 +273,10 @@ public final class Configuration {
             return "this line has a no-break space, as text copied from a web page does; type plain spaces";
         }
         String shown = path.length() > 60 ? path.substring(0, 60) + "..." : path;
-        return "unknown key " + shown + SettingNames.keyFor(path).map(key -> "; did you mean " + key + "?").orElse("; config/crawler.yml lists the keys");
+        return "unknown key " + shown
+                + SettingNames.keyFor(path)
+                        .map(key -> "; did you mean " + key + "?")
+                        .orElse("; config/crawler.yml lists the keys");
     }
 
     private void setEntry(SettingKey mapping, String name, Field field) {

@@ -33,6 +33,7 @@ public final class Globs {
                 .replace("**/", "*")
                 .replaceAll("\\*+", ".*")
                 .replaceAll("\\{([^{}]*)}", "($1)");
-        return "'" + glob + "' looks like a glob; write '" + (glob.contains("{") ? regex.replace(',', '|') : regex.isEmpty() ? ".*" : regex) + "'";
+        return "'" + glob + "' looks like a glob; write '"
+                + (glob.contains("{") ? regex.replace(',', '|') : regex.isEmpty() ? ".*" : regex) + "'";
     }
 }

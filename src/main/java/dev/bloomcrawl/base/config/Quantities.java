@@ -70,7 +70,12 @@ public final class Quantities {
         try {
             return Pattern.compile(text);
         } catch (PatternSyntaxException e) {
-            throw new IllegalArgumentException("not a regular expression" + (Globs.isGlob(text) ? ": " + Globs.remark(text) : ", such as \\.pdf$: " + e.getDescription()), e);
+            throw new IllegalArgumentException(
+                    "not a regular expression"
+                            + (Globs.isGlob(text)
+                                    ? ": " + Globs.remark(text)
+                                    : ", such as \\.pdf$: " + e.getDescription()),
+                    e);
         }
     }
 

@@ -1,13 +1,12 @@
 package dev.bloomcrawl.base.config;
 
-import java.util.stream.Stream;
-
 import dev.bloomcrawl.base.url.Hosts;
 import dev.bloomcrawl.base.url.WebUrl;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,11 +100,17 @@ final class SeedLines {
 
     /** A remark starts at the first # after the seed. An earlier one is another cell's, as in {@code Shop #2,example.org}. */
     private String withoutRemark(String line) {
-        List<String> cuts = HASH.matcher(line).results().limit(MOST_HASHES).map(hash -> trimmed(line.substring(0, hash.start()))).toList();
-        return cuts.isEmpty() ? line : Stream.concat(cuts.stream(), Stream.of(line))
-                .filter(start -> start.isEmpty() || seedCell(cells(start)) != null)
-                .findFirst()
-                .orElse(cuts.get(0));
+        List<String> cuts = HASH.matcher(line)
+                .results()
+                .limit(MOST_HASHES)
+                .map(hash -> trimmed(line.substring(0, hash.start())))
+                .toList();
+        return cuts.isEmpty()
+                ? line
+                : Stream.concat(cuts.stream(), Stream.of(line))
+                        .filter(start -> start.isEmpty() || seedCell(cells(start)) != null)
+                        .findFirst()
+                        .orElse(cuts.get(0));
     }
 
     private static @Nullable String seedCell(List<String> cells) {
@@ -125,7 +130,11 @@ final class SeedLines {
             }
         }
         boolean hostThenComma = line.matches("(?i)(?:https?://)?+[^/?]*[,;].*");
-        return split(line, separator != null && separator != '\t' ? separator.toString() : line.contains("\"") || hostThenComma ? ",;" : "");
+        return split(
+                line,
+                separator != null && separator != '\t'
+                        ? separator.toString()
+                        : line.contains("\"") || hostThenComma ? ",;" : "");
     }
 
     private static List<String> split(String line, String separators) {
@@ -157,9 +166,7 @@ final class SeedLines {
                 && SECOND_URL.matcher(text).matches()) {
             throw new IllegalArgumentException("it holds more than one URL; give each by itself");
         }
-        WebUrl url = SCHEME.matcher(text).matches()
-                ? WebUrl.parse(text)
-                : isBareHost(text) ? withScheme(text) : null;
+        WebUrl url = SCHEME.matcher(text).matches() ? WebUrl.parse(text) : isBareHost(text) ? withScheme(text) : null;
         if (url == null) {
             String shown = text.length() > 80 || text.contains("@") ? "this" : "\"" + text + "\"";
             throw new IllegalArgumentException(shown + " is not an http(s) URL or a host name");
@@ -171,7 +178,13 @@ final class SeedLines {
     static @Nullable WebUrl withScheme(String text) {
         WebUrl secure = WebUrl.parse("https://" + text);
         WebUrl plain = WebUrl.parse("http://" + text);
-        return secure != null && plain != null && (secure.origin().endsWith(":80") || (Proxies.LOOPBACK.matcher(plain.host()).matches() && !plain.origin().endsWith(":443"))) ? plain : secure;
+        return secure != null
+                        && plain != null
+                        && (secure.origin().endsWith(":80")
+                                || (Proxies.LOOPBACK.matcher(plain.host()).matches()
+                                        && !plain.origin().endsWith(":443")))
+                ? plain
+                : secure;
     }
 
     /** A browser takes 1.5 for the address 1.0.0.5; in a list it is a number. */

@@ -1,11 +1,8 @@
 package dev.bloomcrawl.base.config;
 
 import java.util.Arrays;
-
 import java.util.List;
-
 import java.util.Map;
-
 import org.jspecify.annotations.Nullable;
 
 /** Every setting, with its default. */
@@ -125,8 +122,4 @@ enum SettingKey {
                 .filter(key -> key.section().equals(section))
                 .toList();
     }
-
-
-
-
 }

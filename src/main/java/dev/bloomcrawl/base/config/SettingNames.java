@@ -1,13 +1,12 @@
 package dev.bloomcrawl.base.config;
 
-import java.util.Objects;
-
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -18,17 +17,27 @@ public final class SettingNames {
             Map.entry(SettingKey.SEEDS, "urls?|(start|seed|base|root)(urls?)?|sites?|targets?"),
             Map.entry(SettingKey.SEEDS_FILE, "input(file)?|(urls?|seeds?)(file|list)"),
             Map.entry(SettingKey.USER_AGENT, "agent|ua|botname"),
-            Map.entry(SettingKey.THREADS, "(max)?(concurrency|workers|threads)|concurrentrequests|parallel(ism|max)?|jobs"),
+            Map.entry(
+                    SettingKey.THREADS,
+                    "(max)?(concurrency|workers|threads)|concurrentrequests|parallel(ism|max)?|jobs"),
             Map.entry(SettingKey.SCOPE_MODE, "(allowed)?domains?|subdomains|spanhosts|scope(type)?"),
-            Map.entry(SettingKey.INCLUDE, "allow|accept(regex)?|match|only|include(s|directories|patterns?|paths?|urls?)"),
-            Map.entry(SettingKey.EXCLUDE, "deny|reject(regex)?|ignore|skip|exclude(s|directories|domains|patterns?|paths?|urls?)"),
+            Map.entry(
+                    SettingKey.INCLUDE,
+                    "allow|accept(regex)?|match|only|include(s|directories|patterns?|paths?|urls?)"),
+            Map.entry(
+                    SettingKey.EXCLUDE,
+                    "deny|reject(regex)?|ignore|skip|exclude(s|directories|domains|patterns?|paths?|urls?)"),
             Map.entry(SettingKey.ASSETS, "pagerequisites|images"),
             Map.entry(SettingKey.CHECK_EXTERNAL, "external"),
-            Map.entry(SettingKey.MAX_PAGES, "limit|pages|max|count|pagelimit|max(urls|requests)|closespider(page|item)count"),
+            Map.entry(
+                    SettingKey.MAX_PAGES,
+                    "limit|pages|max|count|pagelimit|max(urls|requests)|closespider(page|item)count"),
             Map.entry(SettingKey.MAX_DEPTH, "depth(limit)?|levels?|maxhops"),
             Map.entry(SettingKey.MAX_TIME, "timelimit|duration|closespidertimeout"),
             Map.entry(SettingKey.MAX_BODY, "max(file)?size|downloadmaxsize"),
-            Map.entry(SettingKey.DELAY, "(random)?wait|sleep|(download|crawl|request)delay|rate(limit)?|limitrate|throttle"),
+            Map.entry(
+                    SettingKey.DELAY,
+                    "(random)?wait|sleep|(download|crawl|request)delay|rate(limit)?|limitrate|throttle"),
             Map.entry(SettingKey.PER_HOST, "concurrentrequestsperdomain"),
             Map.entry(SettingKey.PER_ADDRESS, "concurrentrequestsperip"),
             Map.entry(SettingKey.ROBOTS, "(no|ignore|obey|respect)?robots(txt)?(obey)?"),
@@ -58,8 +67,10 @@ public final class SettingNames {
     public static Optional<String> meaning(String word) {
         String name = plain(word);
         return Stream.concat(
-                        Stream.of(SettingKey.values()).filter(key -> name.matches(OTHER_NAMES.getOrDefault(key, "(?!)"))),
-                        Stream.of(SettingKey.values()).filter(key -> name.equals(plain(key.leaf())) || name.equals(plain(key.path))))
+                        Stream.of(SettingKey.values())
+                                .filter(key -> name.matches(OTHER_NAMES.getOrDefault(key, "(?!)"))),
+                        Stream.of(SettingKey.values())
+                                .filter(key -> name.equals(plain(key.leaf())) || name.equals(plain(key.path))))
                 .map(key -> key.path)
                 .findFirst();
     }
@@ -68,12 +79,13 @@ public final class SettingNames {
     public static String example(String path) {
         SettingKey key = Objects.requireNonNull(SettingKey.find(path));
         String initial = key.initial instanceof String text ? text : key.isPath() ? "FILE" : "VALUE";
-        return path + "=" + switch (key) {
-            case AUTH -> "[{origin: URL, basic: \"USER:${PASSWORD}\"}]";
-            case PROXY -> "http://HOST:PORT";
-            case SCOPE_MODE -> "domain";
-            default -> initial.equals("true") ? "false" : initial.equals("false") ? "true" : initial;
-        };
+        return path + "="
+                + switch (key) {
+                    case AUTH -> "[{origin: URL, basic: \"USER:${PASSWORD}\"}]";
+                    case PROXY -> "http://HOST:PORT";
+                    case SCOPE_MODE -> "domain";
+                    default -> initial.equals("true") ? "false" : initial.equals("false") ? "true" : initial;
+                };
     }
 
     /** Returns the key or section that was most likely meant, even if it was put in the wrong section. */
@@ -101,7 +113,8 @@ public final class SettingNames {
         String one = plain(leafOf(word));
         String other = plain(leafOf(name));
         boolean isPart = Math.min(one.length(), other.length()) > 3 && (one.contains(other) || other.contains(one));
-        boolean isShuffled = Arrays.equals(one.chars().sorted().toArray(), other.chars().sorted().toArray());
+        boolean isShuffled = Arrays.equals(
+                one.chars().sorted().toArray(), other.chars().sorted().toArray());
         return difference(one, other) / (isPart || isShuffled ? 2 : 1);
     }
 
@@ -126,6 +139,8 @@ public final class SettingNames {
     }
 
     private static String plain(String name) {
-        return name.substring(0, Math.min(name.length(), 100)).toLowerCase(Locale.ROOT).replaceAll("[-_. ]", "");
+        return name.substring(0, Math.min(name.length(), 100))
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("[-_. ]", "");
     }
 }

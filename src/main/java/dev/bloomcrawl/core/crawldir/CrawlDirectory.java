@@ -1,8 +1,5 @@
 package dev.bloomcrawl.core.crawldir;
 
-import java.util.ArrayList;
-import java.nio.file.LinkOption;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,8 +13,10 @@ import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

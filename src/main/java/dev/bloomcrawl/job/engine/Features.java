@@ -1,7 +1,5 @@
 package dev.bloomcrawl.job.engine;
 
-import dev.bloomcrawl.feature.login.LoginHintStep;
-
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.feature.audit.AuditStep;
@@ -11,6 +9,7 @@ import dev.bloomcrawl.feature.copies.CopyAlarm;
 import dev.bloomcrawl.feature.copies.CopyHintStep;
 import dev.bloomcrawl.feature.copies.CopyStep;
 import dev.bloomcrawl.feature.login.ActionLinkStep;
+import dev.bloomcrawl.feature.login.LoginHintStep;
 import dev.bloomcrawl.feature.login.SignedInFetcher;
 import dev.bloomcrawl.feature.render.Rendering;
 import dev.bloomcrawl.feature.render.RenderingFetcher;

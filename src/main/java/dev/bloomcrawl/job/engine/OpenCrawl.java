@@ -1,8 +1,7 @@
 package dev.bloomcrawl.job.engine;
 
-import dev.bloomcrawl.base.config.Globs;
-
 import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.base.config.Globs;
 import dev.bloomcrawl.base.config.Seeds;
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;

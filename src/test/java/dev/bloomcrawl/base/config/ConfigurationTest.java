@@ -1,12 +1,11 @@
 package dev.bloomcrawl.base.config;
 
-import dev.bloomcrawl.testing.Warnings;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.testing.Warnings;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -196,9 +195,17 @@ class ConfigurationTest {
     @Test
     void headersAreTakenAsTypedAndTheirSecretsAreNotSaved() {
         Configuration given = fresh().headers(
-                List.of("If-Match: \"a: #1\"", "Cookie: a=1", "cookie:b=2", "X-Team: a1b2c3d4e5f6g7", "X-Key: ${TOKEN}", "user-agent: bot/1"), "-H");
+                        List.of(
+                                "If-Match: \"a: #1\"",
+                                "Cookie: a=1",
+                                "cookie:b=2",
+                                "X-Team: a1b2c3d4e5f6g7",
+                                "X-Key: ${TOKEN}",
+                                "user-agent: bot/1"),
+                        "-H");
         assertThat(given.settings().fetch().headers())
-                .isEqualTo(Map.of("If-Match", "\"a: #1\"", "Cookie", "a=1; b=2", "X-Team", "a1b2c3d4e5f6g7", "X-Key", "hunter2"));
+                .isEqualTo(Map.of(
+                        "If-Match", "\"a: #1\"", "Cookie", "a=1; b=2", "X-Team", "a1b2c3d4e5f6g7", "X-Key", "hunter2"));
         assertThat(given.settings().userAgent()).isEqualTo("bot/1");
         assertThat(given.toYaml()).contains("${TOKEN}", "#1").doesNotContain("a=1", "a1b2c3", "hunter2");
     }
@@ -206,7 +213,8 @@ class ConfigurationTest {
     @Test
     void aFileThatDropsAPatternSaysSo() throws IOException {
         try (Warnings warnings = new Warnings()) {
-            fresh().set("scope.exclude=[/tag/, /admin/]").read(Files.writeString(folder.resolve("c.yml"), "scope: {exclude: [/tag/]}"));
+            fresh().set("scope.exclude=[/tag/, /admin/]")
+                    .read(Files.writeString(folder.resolve("c.yml"), "scope: {exclude: [/tag/]}"));
             assertThat(warnings.text()).contains("scope.exclude no longer has /admin/;");
         }
     }
@@ -222,7 +230,9 @@ class ConfigurationTest {
             """)
     void aGlobGetsARemarkWithItsRegularExpression(String pattern, String regex) {
         try (Warnings warnings = new Warnings()) {
-            Globs.warnOf(fresh().add("scope.include", pattern, "--include").settings().scope());
+            Globs.warnOf(fresh().add("scope.include", pattern, "--include")
+                    .settings()
+                    .scope());
             assertThat(warnings.text()).endsWith(regex == null ? "" : "looks like a glob; write " + regex);
             assertThat(warnings.all()).hasSize(regex == null ? 0 : 1);
         }

@@ -123,7 +123,8 @@ class SeedsTest {
 
     @Test
     void aQuoteThatIsNeverClosedSwallowsNoRowUnsaid() {
-        assertThatThrownBy(() -> read("name,url\n\"Shop,a.test\nBlog,b.test\n".getBytes(UTF_8))).hasMessageContaining(":2: a cell's quote");
+        assertThatThrownBy(() -> read("name,url\n\"Shop,a.test\nBlog,b.test\n".getBytes(UTF_8)))
+                .hasMessageContaining(":2: a cell's quote");
     }
 
     private static List<String> read(byte[] list) throws IOException {

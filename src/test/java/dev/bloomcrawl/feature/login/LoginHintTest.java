@@ -50,12 +50,16 @@ class LoginHintTest extends CrawlTestBase {
 
     @Test
     void theGapLastsUntilAPassGetsIn() {
-        site.answer("/", request -> request.header("Cookie").isEmpty() ? Reply.redirect("/login") : Reply.links("/inside"))
+        site.answer(
+                        "/",
+                        request ->
+                                request.header("Cookie").isEmpty() ? Reply.redirect("/login") : Reply.links("/inside"))
                 .on("/login", Reply.html(FORM));
         crawl();
         recrawl(RecrawlFilter.all());
         assertThat(status.totals().get(Count.LOGINS)).isEqualTo(1);
-        assertThat(recrawl(RecrawlFilter.all(), "fetch.headers.Cookie=member=1").targets()).contains("/inside");
+        assertThat(recrawl(RecrawlFilter.all(), "fetch.headers.Cookie=member=1").targets())
+                .contains("/inside");
         assertThat(status.totals().get(Count.LOGINS)).isZero();
     }
 }

@@ -63,7 +63,8 @@ class EmptyCrawlsTest extends CrawlTestBase {
     void aUsersFileAmongTheOutputsStaysWhereItIs() throws IOException {
         site.on("/typo", Reply.status(404));
         start("/typo");
-        Path mine = Files.writeString(Files.createDirectories(dir.resolve("markdown")).resolve("mine.md"), "mine");
+        Path mine = Files.writeString(
+                Files.createDirectories(dir.resolve("markdown")).resolve("mine.md"), "mine");
         assertThatThrownBy(() -> start("/")).hasMessageContaining("mine.md");
         assertThat(mine).hasContent("mine");
         assertThat(Pages.in(dir).targets()).containsExactly("/typo");
@@ -71,8 +72,15 @@ class EmptyCrawlsTest extends CrawlTestBase {
 
     private void start(String target) {
         try (OpenCrawl open = OpenCrawl.start(
-                defaults -> defaults.seeds(List.of(site.url(target)), null).set("output.warc=true").set("fetch.retries=0").set("fetch.outage_wait=0").set("politeness.delay=0").outputDir(dir),
-                OpenCrawl.IfExists.REPLACE_IF_EMPTY, null, Hooks.NONE)) {
+                defaults -> defaults.seeds(List.of(site.url(target)), null)
+                        .set("output.warc=true")
+                        .set("fetch.retries=0")
+                        .set("fetch.outage_wait=0")
+                        .set("politeness.delay=0")
+                        .outputDir(dir),
+                OpenCrawl.IfExists.REPLACE_IF_EMPTY,
+                null,
+                Hooks.NONE)) {
             status = open.crawl().run();
         }
     }
