@@ -15,6 +15,7 @@ public final class Globs {
     public static void warnOf(Settings.Scope scope) {
         scope.include().forEach(regex -> warnOf(SettingKey.INCLUDE.path, regex.pattern()));
         scope.exclude().forEach(regex -> warnOf(SettingKey.EXCLUDE.path, regex.pattern()));
+        scope.first().forEach(regex -> warnOf(SettingKey.FIRST.path, regex.pattern()));
     }
 
     public static void warnOf(String setting, String regex) {
