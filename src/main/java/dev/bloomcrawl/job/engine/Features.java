@@ -12,6 +12,7 @@ import dev.bloomcrawl.feature.copies.CopyAlarm;
 import dev.bloomcrawl.feature.copies.CopyHintStep;
 import dev.bloomcrawl.feature.copies.CopyStep;
 import dev.bloomcrawl.feature.login.ActionLinkStep;
+import dev.bloomcrawl.feature.login.LoginHintStep;
 import dev.bloomcrawl.feature.login.SignedInFetcher;
 import dev.bloomcrawl.feature.render.Rendering;
 import dev.bloomcrawl.feature.render.RenderingFetcher;
@@ -57,6 +58,7 @@ final class Features {
                 List.of(
                         new HeadStep(),
                         new ActionLinkStep(context.policy().signedIn),
+                        new LoginHintStep(settings),
                         new LinkStep(settings),
                         new LinkListStep(settings),
                         new AuditStep(settings),

@@ -48,6 +48,9 @@ class SeedsTest {
                 "Shop\thttps://a.test/x\t1.5\nBlog\thttps://b.test/\t\n",
                 "https://a.test/x,,\nhttps://b.test/;\n",
                 "\"https://a.test/x\",\"Shop\"\nb.test,Blog\n",
+                "name,url\n\"Shop\nsee \"\"c.test\"\"\nd.test\n\",https://a.test/x\n5\" nails,b.test\n",
+                "url\tnote\nhttps://a.test/x\t\"one\r\ntwo\"\nb.test\t\n",
+                "name,url\nShop\tmain,https://a.test/x\nBlog #2,b.test # old\n",
                 "1,https://a.test/x\n2,https://b.test/\n"
             })
     void everyWayOfSavingAListGivesTheSameSeeds(String list) throws IOException {
@@ -65,8 +68,13 @@ class SeedsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             Bücher.test/Straße                     | https://xn--bcher-kva.test/Stra%C3%9Fe
-            localhost:8080                         | https://localhost:8080/
-            127.0.0.1:8000/a                       | https://127.0.0.1:8000/a
+            localhost:8080                         | http://localhost:8080/
+            app.localhost                          | http://app.localhost/
+            [::1]:3000                             | http://[::1]:3000/
+            localhost:443                          | https://localhost/
+            a.test:80                              | http://a.test/
+            localhost.a.test:8080                  | https://localhost.a.test:8080/
+            127.0.0.1:8000/a                       | http://127.0.0.1:8000/a
             http://a.test/map/1,2;x?ids=3,4        | http://a.test/map/1,2;x?ids=3,4
             http://a.test/go?to=http://b.test/     | http://a.test/go?to=http://b.test/
             http://a.test/2020/http://b.test/      | http://a.test/2020/http://b.test/
@@ -111,6 +119,12 @@ class SeedsTest {
     void aListWithoutASeedAndAFileThatIsNoTextAreErrors() {
         assertThatThrownBy(() -> read("URL\n# none\n".getBytes(UTF_8))).hasMessageContaining("no valid seed");
         assertThatThrownBy(() -> read(new byte[] {'P', 'K', 3, 4, 0, 0})).hasMessageContaining("not plain text");
+    }
+
+    @Test
+    void aQuoteThatIsNeverClosedSwallowsNoRowUnsaid() {
+        assertThatThrownBy(() -> read("name,url\n\"Shop,a.test\nBlog,b.test\n".getBytes(UTF_8)))
+                .hasMessageContaining(":2: a cell's quote");
     }
 
     private static List<String> read(byte[] list) throws IOException {
