@@ -1,5 +1,8 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.output.inspect.CrawlStatus;
+import dev.bloomcrawl.base.url.SkipReason;
+
 import static dev.bloomcrawl.base.text.Figures.count;
 import static java.nio.charset.StandardCharsets.UTF_8;
 

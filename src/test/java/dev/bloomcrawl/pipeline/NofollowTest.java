@@ -1,5 +1,12 @@
 package dev.bloomcrawl.pipeline;
 
+import org.junit.jupiter.api.BeforeEach;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.RecrawlFilter;
+import dev.bloomcrawl.testing.Reply;
+import dev.bloomcrawl.base.url.SkipReason;
+import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 class NofollowTest extends CrawlTestBase {

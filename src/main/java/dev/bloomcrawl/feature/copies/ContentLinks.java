@@ -1,5 +1,7 @@
 package dev.bloomcrawl.feature.copies;
 
+import dev.bloomcrawl.base.url.FileTypes;
+
 import dev.bloomcrawl.base.url.Address;
 import dev.bloomcrawl.base.text.Hashes;
 

@@ -1,5 +1,13 @@
 package dev.bloomcrawl.core.scope;
 
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.bloomcrawl.testing.Pages;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.bloomcrawl.testing.Reply;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 /** A link that chooses a language, a currency or a view changes no other page, and no account. */

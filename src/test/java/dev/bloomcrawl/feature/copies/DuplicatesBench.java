@@ -60,7 +60,7 @@ public final class DuplicatesBench {
                 QueuedUrl entry = QueuedUrl.of(WebUrl.parse("http://127.0.0.1/" + n), Kind.PAGE, 1, null);
                 PagePrint print = PagePrint.of(entry.url(), "Page", MainText.ofDocument(text, 0));
                 long start = System.nanoTime();
-                copies += duplicates.add(entry, print, new Indexing("", "", false), null) == null ? 0 : 1;
+                copies += duplicates.add(entry.url(), print, new Indexing("", "", false)) == null ? 0 : 1;
                 nanos += System.nanoTime() - start;
                 if (n % 1000 == 0) {
                     engine.committer.commit();

@@ -1,5 +1,16 @@
 package dev.bloomcrawl.feature.learn;
 
+import java.util.stream.Collectors;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import java.util.stream.IntStream;
+import dev.bloomcrawl.testing.Pages;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.bloomcrawl.testing.Prose;
+import dev.bloomcrawl.testing.Reply;
+import dev.bloomcrawl.base.url.SkipReason;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static dev.bloomcrawl.feature.learn.Sites.NOINDEX;
 import static dev.bloomcrawl.feature.learn.Sites.anchors;
 import static dev.bloomcrawl.feature.learn.Sites.anchorsTo;

@@ -1,5 +1,14 @@
 package dev.bloomcrawl.feature.learn;
 
+import java.util.stream.Collectors;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import java.util.concurrent.locks.LockSupport;
+import dev.bloomcrawl.job.engine.RecrawlFilter;
+import dev.bloomcrawl.testing.Reply;
+import org.junit.jupiter.api.Test;
+
 import static dev.bloomcrawl.feature.learn.Sites.NOINDEX;
 import static dev.bloomcrawl.feature.learn.Sites.anchors;
 import static dev.bloomcrawl.feature.learn.Sites.anchorsTo;

@@ -1,5 +1,19 @@
 package dev.bloomcrawl.feature.learn;
 
+import java.util.stream.Collectors;
+import java.util.function.Function;
+import okhttp3.HttpUrl;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import dev.bloomcrawl.testing.Pages;
+import dev.bloomcrawl.testing.Prose;
+import dev.bloomcrawl.testing.Reply;
+import dev.bloomcrawl.testing.Site;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+
 /** Small sites with the kinds of machinery that real software has. */
 final class Sites {
     static final String NOINDEX = "<meta name=robots content='noindex,follow'>";
