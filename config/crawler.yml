@@ -30,14 +30,14 @@ politeness:
   per_host: 2                # requests at once
   per_address: 8             # requests at once to one IP address, over all its names
   robots: true               # obey robots.txt, meta robots and X-Robots-Tag
-  sitemaps: true             # read the sitemaps that robots.txt names
+  sitemaps: true             # read the sitemaps that robots.txt names, or else /sitemap.xml
 
 fetch:
   timeout: 30s               # for the whole request
   retries: 3                 # after waits of 1s, 2s, 4s...
   outage_wait: 10m           # how long a host that has answered may stay down until it is parked
   headers: {}                # sent only to the seeds' hosts, as in {Authorization: "Bearer ${TOKEN}"}
-  proxy:                     # an HTTP proxy, as in http://HOST:3128; if empty, that of HTTPS_PROXY and the like
+  proxy:                     # as in http://HOST:3128, socks5://HOST or socks5h://HOST; if empty, that of HTTPS_PROXY and the like
   ca_file:                   # more trusted certificates, in PEM
   client_cert:               # for sites that ask for one: PEM, or PKCS #12
   client_key:                # its key in PEM, if that is in another file

@@ -24,10 +24,12 @@ final class CallProgress extends EventListener {
 
     private final FetchRequest.Listener listener;
     private final byte @Nullable [] body;
+    private final boolean isDirect;
     private @Nullable Request sent;
     private @Nullable InetAddress address;
 
-    CallProgress(FetchRequest.Listener listener, byte @Nullable [] body) {
+    CallProgress(FetchRequest.Listener listener, byte @Nullable [] body, boolean isDirect) {
+        this.isDirect = isDirect;
         this.listener = listener;
         this.body = body;
     }
@@ -43,9 +45,7 @@ final class CallProgress extends EventListener {
 
     @Override
     public void connectionAcquired(Call call, Connection connection) {
-        address = connection.route().proxy().type() == Proxy.Type.DIRECT
-                ? connection.route().socketAddress().getAddress()
-                : null;
+        address = isDirect ? connection.route().socketAddress().getAddress() : null;
     }
 
     @Override

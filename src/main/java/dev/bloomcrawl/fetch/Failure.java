@@ -53,6 +53,9 @@ public record Failure(FetchError error, String detail, Outlook outlook) {
         if (refusal.isPresent()) {
             return new Failure(FetchError.CONNECT, messageOf(refusal.get()), Outlook.FORBIDDEN);
         }
+        if (find(thrown, SocksTunnel.Refusal.class).orElse(null) instanceof SocksTunnel.Refusal socks) {
+            return new Failure(FetchError.CONNECT, messageOf(socks), socks.outlook);
+        }
         Optional<Throwable> unknown = find(thrown, UnknownHostException.class);
         if (unknown.isPresent()) {
             return passing(FetchError.DNS, "DNS look-up failed for " + messageOf(unknown.get()));

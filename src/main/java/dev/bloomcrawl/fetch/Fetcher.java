@@ -1,5 +1,6 @@
 package dev.bloomcrawl.fetch;
 
+import dev.bloomcrawl.base.config.Proxies;
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.url.Hosts;
 import dev.bloomcrawl.base.url.WebUrl;
@@ -104,7 +105,7 @@ public final class Fetcher implements AutoCloseable {
                         .method(request.method(), body == null ? null : RequestBody.create(body))
                         .headers(headersOf(request, client, target))
                         .build());
-        CallProgress progress = new CallProgress(listener, body);
+        CallProgress progress = new CallProgress(listener, body, client.proxy == null);
         call.addEventListener(progress);
         listener.cancellable(call::cancel);
         calls.add(call);
@@ -238,7 +239,9 @@ public final class Fetcher implements AutoCloseable {
         try (Response response = call.execute()) {
             progress.stage = Stage.READING_BODY;
             int status = OriginClients.statusOf(call, response);
-            Failure refusal = client.proxy != null && !call.request().isHttps()
+            Failure refusal = client.proxy != null
+                            && client.proxy.protocol() == Proxies.Protocol.HTTP
+                            && !call.request().isHttps()
                     ? ProxyRefusals.ofResponse(client.proxy.source(), status, response.headers())
                     : null;
             if (refusal != null) {

@@ -10,12 +10,22 @@ import javax.net.SocketFactory;
 
 /** Sockets that ask the guard as they connect. A check in the resolver would miss numeric hosts, which skip it. */
 final class GuardedSockets extends SocketFactory {
-    private final AddressGuard guard;
-    private final Network network;
+    /** Connects a socket by way of its dialer, once the guard allows it. */
+    interface Route {
+        void connect(Socket socket, InetSocketAddress target, Network.Dialer dialer) throws IOException;
+    }
+
+    private final Route route;
+
+    GuardedSockets(Route route) {
+        this.route = route;
+    }
 
     GuardedSockets(AddressGuard guard, Network network) {
-        this.guard = guard;
-        this.network = network;
+        this((socket, target, dialer) -> {
+            guard.check(target.getAddress());
+            network.connect(target, dialer);
+        });
     }
 
     @Override
@@ -23,9 +33,7 @@ final class GuardedSockets extends SocketFactory {
         return new Socket(Proxy.NO_PROXY) {
             @Override
             public void connect(SocketAddress endpoint, int timeout) throws IOException {
-                InetSocketAddress target = (InetSocketAddress) endpoint;
-                guard.check(target.getAddress());
-                network.connect(target, address -> super.connect(address, timeout));
+                route.connect(this, (InetSocketAddress) endpoint, address -> super.connect(address, timeout));
             }
         };
     }

@@ -211,7 +211,7 @@ final class OriginClients implements AutoCloseable {
         Settings.Credentials login = settings.fetch().credentials();
         Proxies.Choice proxy = settings.fetch().proxies().of(url);
         if (proxy != null && proxy.address() != null) {
-            new ProxyRoute(proxy, guard, dns).configure(http, network);
+            new ProxyRoute(proxy, guard, dns).configure(http, network, host);
         }
         Headers.Builder headers = new Headers.Builder()
                 .set("User-Agent", settings.userAgent())

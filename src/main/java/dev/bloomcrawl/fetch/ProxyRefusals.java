@@ -55,7 +55,7 @@ final class ProxyRefusals {
         return new Failure(
                 FetchError.CONNECT,
                 proxy
-                        + " is not an HTTP proxy, as in http://USER:PASSWORD@HOST:PORT; set fetch.proxy, or NO_PROXY=* to use none",
+                        + " is not an http, socks5 or socks5h proxy, as in http://USER:PASSWORD@HOST:PORT; set fetch.proxy, or NO_PROXY=* to use none",
                 Outlook.FORBIDDEN);
     }
 

@@ -32,10 +32,14 @@ final class ProxyRoute implements Interceptor {
         this.dns = dns;
     }
 
-    void configure(OkHttpClient.Builder client, Network network) {
+    void configure(OkHttpClient.Builder client, Network network, String host) {
+        client.addInterceptor(this);
+        if (proxy.protocol() != Proxies.Protocol.HTTP) {
+            new SocksTunnel(proxy, guard, dns, network, host).configure(client);
+            return;
+        }
         client.proxy(new Proxy(Proxy.Type.HTTP, proxy.address()))
                 .socketFactory(new GuardedSockets(AddressGuard.ANY, network))
-                .addInterceptor(this)
                 // OkHttp asks before it opens a tunnel, and again if that is refused.
                 .proxyAuthenticator((route, response) ->
                         response.request().header(AUTHORIZATION) == null ? authorized(response.request()) : null);
@@ -51,7 +55,8 @@ final class ProxyRoute implements Interceptor {
             judged = true;
         }
         // Inside a tunnel the header would reach the site.
-        return chain.proceed(request.isHttps() ? request : Objects.requireNonNullElse(authorized(request), request));
+        boolean tunnelled = request.isHttps() || proxy.protocol() != Proxies.Protocol.HTTP;
+        return chain.proceed(tunnelled ? request : Objects.requireNonNullElse(authorized(request), request));
     }
 
     private @Nullable Request authorized(Request request) {

@@ -25,8 +25,7 @@ record BodyDownloadPolicy(Settings settings, boolean seed, boolean wanted, boole
                 || (settings.scope().assets()
                         && (ContentKind.of(contentType) == ContentKind.MEDIA
                                 || ContentKind.isCss(contentType)
-                                || String.valueOf(ContentKind.essence(contentType))
-                                        .endsWith("javascript")));
+                                || ContentKind.isScript(contentType)));
     }
 
     @Override
@@ -41,7 +40,11 @@ record BodyDownloadPolicy(Settings settings, boolean seed, boolean wanted, boole
             return Need.NO;
         }
         ContentKind kind = ContentKind.of(contentType);
-        if (kind.isPage() || compared || (settings.scope().assets() && ContentKind.isCss(contentType))) {
+        if (kind.isPage()
+                || compared
+                || ContentKind.isSvg(contentType)
+                || (settings.scope().assets()
+                        && (ContentKind.isCss(contentType) || ContentKind.isScript(contentType)))) {
             return Need.YES;
         }
         return kind.isInDoubt()

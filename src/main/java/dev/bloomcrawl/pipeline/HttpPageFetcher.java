@@ -10,7 +10,13 @@ public record HttpPageFetcher(WorkerContext context, RetryingFetcher requests, R
         implements PageFetcher {
     @Override
     public Next<Visit> fetch(PageRequest request) {
-        return requests.ask(request.lease(), conditions(request), request.bodies(), request.own())
+        Map<String, String> headers = conditions(request);
+        String referer = new Referers(context).of(request.lease().entry());
+        if (referer != null) {
+            headers = new HashMap<>(headers);
+            headers.put("Referer", referer);
+        }
+        return requests.ask(request.lease(), headers, request.bodies(), request.own())
                 .then(response -> Next.proceed(new Visit(context, request, response)));
     }
 

@@ -43,6 +43,7 @@ public record LinkListStep(Settings settings) implements Step {
         HtmlPage html = visit.html();
         boolean whole = visit.forEachLink(collector);
         whole &= html == null || html.forEachAsset(collector);
+        whole &= !visit.policy.settings.scope().assets() || OtherLinks.forEachAsset(visit, collector);
         if (!whole || budget.isSpent()) {
             ifCut.run();
         }

@@ -90,6 +90,7 @@ public record LinkStep(Settings settings) implements Step {
         } else if (ContentKind.isCss(type)) {
             whole = CssLinks.read(visit.response.body().load(settings.limits().maxBody()), type, entry.url(), assets);
         }
+        whole &= OtherLinks.forEachAsset(visit, assets);
         assets.flush();
         return whole;
     }

@@ -42,7 +42,7 @@ public sealed interface Outcome {
         }
     }
 
-    /** The same queue entry goes on with another URL. The changes must rewrite it, unless that is in the log already. */
+    /** The same queue entry goes on with another URL, or later. The changes must rewrite it, unless that is in the log already. */
     record Redirect(QueuedUrl next, Consumer<Commit> changes) implements Outcome {
         static Redirect to(QueuedUrl next, Consumer<Commit> more) {
             return new Redirect(next, more.andThen(commit -> commit.rewrite(next)));

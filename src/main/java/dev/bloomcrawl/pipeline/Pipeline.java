@@ -78,7 +78,10 @@ public final class Pipeline {
         boolean needsRequest = lease.confirmedFailure() == null;
         SkipReason refusal = needsRequest ? robots.refusal(lease, entry) : null;
         if (refusal != null) {
-            return Next.end(refuse(lease, refusal));
+            return Next.end(
+                    GuessedSitemap.isAskedBy(lease)
+                            ? sitemaps.giveUp(lease, refusal.description())
+                            : refuse(lease, refusal));
         }
         FetchHistory before = policy.pass > 1 && entry.kind().hasLine()
                 ? context.shard().store.history(policy.fingerprint(entry.url(), entry.kind()))

@@ -79,6 +79,9 @@ final class RedirectHandler {
                     ? sitemaps.giveUp(lease, visit.page().text(Field.ERROR_DETAIL))
                     : new Outcome.Done(chain, null, visit::addTo);
         }
+        if (GuessedSitemap.isAskedBy(lease) && !GuessedSitemap.follows(target, policy)) {
+            return sitemaps.giveUp(lease, "it redirects to " + target);
+        }
         List<Integer> earlier = hopsTo(target, visit);
         return earlier.isEmpty()
                 ? goOn(lease, visit, chain, target)

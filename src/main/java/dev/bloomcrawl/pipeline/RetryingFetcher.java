@@ -122,10 +122,11 @@ public final class RetryingFetcher {
     private void report(Lease lease, WebUrl url, FetchResult response) {
         Consumer<Attempt> watcher = context.watcher();
         if (watcher != null && outlookOf(response) != Outlook.STALE_CONNECTION) {
-            // It is no fault to have no robots.txt.
-            boolean failed = response.failure() != null
-                    || response.isOverloaded()
-                    || response.status() >= (lease.purpose() == Purpose.QUEUED_URL ? 400 : 500);
+            // It is no fault to have no robots.txt, or no sitemap.
+            boolean failed = !GuessedSitemap.isAskedBy(lease)
+                    && (response.failure() != null
+                            || response.isOverloaded()
+                            || response.status() >= (lease.purpose() == Purpose.QUEUED_URL ? 400 : 500));
             watcher.accept(new Attempt(url, response.elapsedMillis(), failed ? response.outcome() : null));
         }
     }
@@ -138,6 +139,10 @@ public final class RetryingFetcher {
         }
         if (response.isOverloaded()) {
             Duration pause = response.retryAfter();
+            if (GuessedSitemap.isAskedBy(lease) && pause.compareTo(Frontier.LONGEST_WAIT) > 0) {
+                // If that holds for the whole origin, its next page will say so.
+                pause = Duration.ZERO;
+            }
             String cause = "HTTP " + response.status() + " with Retry-After of " + pause.toSeconds() + " s, over ";
             if (isOutward(lease) && pause.compareTo(context.settings().fetch().outageWait()) > 0) {
                 return Optional.of(new Outcome.Park(cause + "fetch.outage_wait", Outcome.NO_CHANGES));
@@ -169,7 +174,9 @@ public final class RetryingFetcher {
         if (outlookOf(response) == Outlook.NO_DESCRIPTORS) {
             return Evidence.OWN_FAILURE;
         }
-        if (lease.refreshesRobots() || outlookOf(response) == Outlook.STALE_CONNECTION) {
+        if (lease.refreshesRobots()
+                || GuessedSitemap.isAskedBy(lease)
+                || outlookOf(response) == Outlook.STALE_CONNECTION) {
             return Evidence.NONE;
         }
         if (failure != null && failure.error() == FetchError.TIMEOUT && status / 100 == 2) {
@@ -187,12 +194,13 @@ public final class RetryingFetcher {
                 : Evidence.UP;
     }
 
-    /** Returns whether a retry may succeed. A bot check and a refresh of robots.txt are never retried. */
+    /** Returns whether a retry may succeed. A bot check, a refresh of robots.txt and a guessed sitemap are never retried. */
     private static boolean isRetryable(Lease lease, FetchResult response) {
         int status = response.status();
         boolean unsupported = (status == 501 || status == 505) && lease.purpose() != Purpose.ROBOTS;
         return response.botCheck() == null
                 && !lease.refreshesRobots()
+                && !GuessedSitemap.isAskedBy(lease)
                 && (outlookOf(response) == Outlook.MAY_PASS || (HttpStatus.mayPass(status) && !unsupported));
     }
 

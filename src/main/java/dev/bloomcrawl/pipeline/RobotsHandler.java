@@ -84,7 +84,7 @@ public final class RobotsHandler {
     Outcome fetch(Lease lease) {
         String local = requests.fetcher.localRobotsTxt(lease.url().host());
         return local != null
-                ? learn(lease, local)
+                ? learn(lease, local, false)
                 : requests.ask(lease, Map.of(), RobotsAnswer.BODY, false).finish(response -> {
                     try (response) {
                         return use(lease, response);
@@ -95,7 +95,7 @@ public final class RobotsHandler {
     private Outcome use(Lease lease, FetchResult response) {
         RobotsAnswer answer = RobotsAnswer.of(lease.url(), lease.redirects(), response);
         if (answer instanceof RobotsAnswer.Rules rules) {
-            return learn(lease, rules.text());
+            return learn(lease, rules.text(), true);
         }
         if (answer instanceof RobotsAnswer.Moved moved) {
             return new Outcome.RobotsMoved(moved.target());
@@ -111,7 +111,8 @@ public final class RobotsHandler {
                         : commit -> commit.put(Topic.SILENT.of(lease.origin()), ""));
     }
 
-    private Outcome learn(Lease lease, String text) {
+    /** A folder is no server: its robots.txt names the sitemap if there is one to read. */
+    private Outcome learn(Lease lease, String text, boolean isServer) {
         RobotsRules learned = remember(lease.origin(), text);
         Duration delay = learned.crawlDelay();
         if (delay.compareTo(Frontier.LONGEST_WAIT) > 0) {
@@ -140,6 +141,11 @@ public final class RobotsHandler {
                     intake.offer(QueuedUrl.of(
                             url, QueuedUrl.Kind.SITEMAP, 0, lease.url().toString()));
                 }
+            }
+            QueuedUrl guess =
+                    isServer && learned.sitemaps().isEmpty() ? GuessedSitemap.of(lease.origin(), policy) : null;
+            if (guess != null && refusal(lease, guess) == null) {
+                intake.offer(guess);
             }
         }
         return new Outcome.RobotsKnown(delay);

@@ -15,6 +15,7 @@ import dev.bloomcrawl.pipeline.parse.SitemapReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -88,6 +89,10 @@ final class SitemapHandler {
 
     /** For a sitemap of which nothing was read. */
     Outcome giveUp(Lease lease, String cause) {
+        if (GuessedSitemap.isAskedBy(lease)) {
+            LOG.info("there is no sitemap at {}: {}", lease.entry().firstHop().url(), cause);
+            return new Outcome.Done(List.of(), null, Outcome.NO_CHANGES);
+        }
         return finish(lease, cause, Outcome.NO_CHANGES);
     }
 

@@ -24,7 +24,9 @@ import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.page.PageCodec;
 import dev.bloomcrawl.pipeline.page.PageRecord;
 import dev.bloomcrawl.pipeline.parse.ContentKind;
+import dev.bloomcrawl.pipeline.parse.DownloadName;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.pipeline.parse.LinkHeaders;
 import dev.bloomcrawl.pipeline.parse.Refresh;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -77,6 +79,7 @@ public final class Visit implements AutoCloseable {
     private PageRecord page;
     private @Nullable RenderedPage rendered;
     private @Nullable HtmlPage html;
+    private @Nullable LinkHeaders linkHeaders;
     private boolean parsed;
     private boolean isWrongPage;
     private boolean contentDropped;
@@ -243,6 +246,7 @@ public final class Visit implements AutoCloseable {
         HtmlPage markup = html();
         boolean whole = markup == null
                 || markup.forEachLinkAsWritten((link, reference) -> sink.accept(withRoute(link, reference)));
+        whole &= OtherLinks.forEachLink(this, sink);
         for (String reference : rendered == null ? List.<String>of() : rendered.navigations()) {
             WebUrl link = entry.url().resolve(reference);
             if (link != null) {
@@ -250,6 +254,14 @@ public final class Visit implements AutoCloseable {
             }
         }
         return whole;
+    }
+
+    /** Returns its Link headers, or null if it has none. */
+    public @Nullable LinkHeaders linkHeaders() {
+        if (linkHeaders == null && response.header("Link") != null) {
+            linkHeaders = new LinkHeaders(response.headers("Link"), entry.url());
+        }
+        return linkHeaders;
     }
 
     /** Runs a parser, and returns null if it fails. Parsing touches nothing shared, so one page's fault need not end the crawl. */
@@ -321,6 +333,7 @@ public final class Visit implements AutoCloseable {
         boolean isForAFile = entry.kind() == Kind.ASSET && (!own || FileTypes.isEmbedded(url));
         if (!kind.isPage()
                 || isForAFile
+                || (rendered == null && DownloadName.isOfAFile(response.header("Content-Disposition")))
                 || source.length() == 0
                 || (settings.output().documents() && ContentKind.isPdf(source.start()))) {
             return null;

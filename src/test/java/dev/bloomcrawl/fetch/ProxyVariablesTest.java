@@ -80,7 +80,7 @@ class ProxyVariablesTest extends CrawlTestBase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"socks5://ann:hunter2@proxy.test", "http://ann:1/hunter2@proxy.test"})
+    @ValueSource(strings = {"socks4://ann:hunter2@proxy.test", "http://ann:1/hunter2@proxy.test"})
     void aProxyThatCannotBeUsedIsNotGoneAround(String value) {
         variables.put("ALL_PROXY", value);
         crawl();

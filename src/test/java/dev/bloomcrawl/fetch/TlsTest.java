@@ -11,6 +11,8 @@ import com.github.tomakehurst.wiremock.WireMockServer;
 import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.FakeNetwork;
+import dev.bloomcrawl.testing.SocksProxy;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -70,8 +72,21 @@ class TlsTest extends CrawlTestBase {
     void httpsWithAPrivateAuthorityUsesHttp2() {
         assertThat(crawl("https://a.test/", trustIt).targets()).containsExactlyInAnyOrder("/", "/1", "/2", "/3");
         assertThat(server.getAllServeEvents())
-                .hasSize(5)
+                .hasSize(6)
                 .allMatch(event -> event.getRequest().getProtocol().equals("HTTP/2.0"));
+    }
+
+    @Test
+    void httpsGoesThroughASocksProxy() throws IOException {
+        try (SocksProxy proxy =
+                new SocksProxy(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.httpsPort()))) {
+            network = new FakeNetwork(proxy.address());
+
+            assertThat(crawl("https://a.test/", trustIt, "fetch.proxy=socks5h://proxy.test")
+                            .lines())
+                    .hasSize(4);
+            assertThat(proxy.asked).containsOnly("name a.test:443");
+        }
     }
 
     @Test

@@ -24,7 +24,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.apache.commons.io.IOUtils;
 
-/** A scripted site on a raw loopback socket, which logs what it is asked. Any other path is an empty page. */
+/** A scripted site on a raw loopback socket, which logs what it is asked. Any other path is an empty page.
+ * Every crawl tries {@code /sitemap.xml}: unless a test scripts it, that is a 404 and is not logged.
+ */
 public final class Site implements AutoCloseable {
     public record Request(String target, Map<String, String> headers, String body, long nanos) {
         public String host() {
@@ -164,6 +166,10 @@ public final class Site implements AutoCloseable {
                 char[] body = new char[Integer.parseInt(headers.getOrDefault("Content-Length", "0"))];
                 IOUtils.readFully(in, body);
                 Request request = new Request(line.split(" ", -1)[1], headers, new String(body), System.nanoTime());
+                if (request.target().endsWith("/sitemap.xml") && !routes.containsKey(request.target())) {
+                    Reply.status(404).handle(request, out);
+                    continue;
+                }
                 synchronized (log) {
                     log.add(request);
                 }

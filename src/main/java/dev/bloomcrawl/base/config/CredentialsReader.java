@@ -3,7 +3,6 @@ package dev.bloomcrawl.base.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.base.url.WebUrl;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.LinkedHashMap;
@@ -12,7 +11,6 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import okhttp3.Credentials;
-import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the settings that may hold secrets. No message quotes them. */
@@ -27,19 +25,13 @@ record CredentialsReader(Converter converter) {
             Value authValue,
             @Nullable Path cookiesFile,
             KeyStore.@Nullable PrivateKeyEntry clientCertificate) {
-        HttpUrl proxy = proxyValue instanceof Value.Empty
+        Proxies.Choice proxy = proxyValue instanceof Value.Empty
                 ? null
                 : converter.convert(SettingKey.PROXY.path, proxyValue, false, CredentialsReader::proxy);
         Map<String, Map<String, String>> auth = new LinkedHashMap<>();
         Converter.itemsOf(authValue).forEach(entry -> addAuth(entry, auth));
         return new Settings.Credentials(
-                proxy == null ? null : InetSocketAddress.createUnresolved(proxy.host(), proxy.port()),
-                proxy == null || proxy.username().isEmpty()
-                        ? null
-                        : Credentials.basic(proxy.username(), proxy.password(), UTF_8),
-                auth,
-                cookiesFile == null ? List.of() : CookieFile.read(cookiesFile),
-                clientCertificate);
+                proxy, auth, cookiesFile == null ? List.of() : CookieFile.read(cookiesFile), clientCertificate);
     }
 
     Map<String, String> headers(String path, Value value) {
@@ -165,18 +157,14 @@ record CredentialsReader(Converter converter) {
         return url.origin();
     }
 
-    private static HttpUrl proxy(String text) {
+    private static Proxies.Choice proxy(String text) {
         Secrets.required(text, "fetch.proxy=${VARIABLE}");
-        HttpUrl url = HttpUrl.parse(text.contains("://") ? text : "http://" + text);
-        if (url == null
-                || url.isHttps()
-                || !url.encodedPath().equals("/")
-                || url.query() != null
-                || url.fragment() != null) {
+        Proxies.Choice proxy = Proxies.Choice.parse(SettingKey.PROXY.path, text);
+        if (proxy.address() == null || !text.matches("(\\w+://)?[^/?#]+/?")) {
             throw new IllegalArgumentException(
-                    "expected an HTTP proxy, as in http://USER:PASSWORD@HOST:PORT, with any / ? # in the password percent-encoded");
+                    "expected an http, socks5 or socks5h proxy, as in http://USER:PASSWORD@HOST:PORT, with any / ? # in the password percent-encoded");
         }
-        return url;
+        return proxy;
     }
 
     private static String headerValue(String value) {

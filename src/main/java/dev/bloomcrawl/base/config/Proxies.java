@@ -7,6 +7,7 @@ import dev.bloomcrawl.base.url.WebUrl;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URL;
 import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Locale;
@@ -17,6 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
+import okio.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses each URL's proxy: {@code fetch.proxy} if that is set, and otherwise by the environment's variables, as curl does. */
@@ -28,17 +30,56 @@ public record Proxies(
     private static final Pattern LOOPBACK = Pattern.compile("(.+\\.)?localhost\\.?|127(\\.\\d+){3}|\\[::1]");
     private static final Pattern RANGE = Pattern.compile("([\\d.]+|[\\da-f.]*:[\\da-f:.]*)(?:/(\\d{1,3}))?");
 
+    /** What a proxy speaks, by the scheme of its URL. */
+    public enum Protocol {
+        HTTP,
+        /** This machine resolves names. */
+        SOCKS5,
+        /** The proxy resolves names. */
+        SOCKS5H
+    }
+
     /**
      * One proxy.
      *
      * @param source the setting or variable that names it, for messages
-     * @param address not resolved yet; null if the variable names something other than an HTTP proxy
-     * @param authorization the value of Proxy-Authorization
+     * @param address not resolved yet; null if the source names no proxy that can be used
+     * @param user empty if it wants none
      */
     public record Choice(
-            String source,
-            @Nullable InetSocketAddress address,
-            @Nullable String authorization) {
+            String source, Protocol protocol, @Nullable InetSocketAddress address, String user, String password) {
+        private static final Pattern URL = Pattern.compile("(?is)(?:(http|socks5h?)://)?+(?!.*://)(.*)");
+        private static final int SOCKS_PORT = 1080;
+        private static final int LONGEST_SOCKS_FIELD = 255;
+
+        static Choice parse(String source, String text) {
+            Matcher parts = URL.matcher(text);
+            HttpUrl url = parts.matches() ? HttpUrl.parse("http://" + parts.group(2)) : null;
+            Choice unusable = new Choice(source, Protocol.HTTP, null, "", "");
+            // A / ? or # in the password would make the user's name the host, and a part of the password the port.
+            if (url == null || parts.group(2).matches("(?s).*[/?#].*@.*")) {
+                return unusable;
+            }
+            Protocol protocol = Protocol.valueOf(
+                    Objects.requireNonNullElse(parts.group(1), "http").toUpperCase(Locale.ROOT));
+            boolean socks = protocol != Protocol.HTTP;
+            if (socks && Math.max(Utf8.size(url.username()), Utf8.size(url.password())) > LONGEST_SOCKS_FIELD) {
+                return unusable;
+            }
+            int port = socks && !parts.group(2).matches("[^/?#]*:\\d+([/?#].*)?") ? SOCKS_PORT : url.port();
+            return new Choice(
+                    source,
+                    protocol,
+                    InetSocketAddress.createUnresolved(url.host(), port),
+                    url.username(),
+                    url.password());
+        }
+
+        /** Returns the value of Proxy-Authorization, or null if it wants none. */
+        public @Nullable String authorization() {
+            return user.isEmpty() ? null : Credentials.basic(user, password, UTF_8);
+        }
+
         /** Leaves out the password. */
         @Override
         public String toString() {
@@ -49,9 +90,7 @@ public record Proxies(
     static Proxies read(Settings.Credentials login, Map<String, String> environment) {
         String exempt = environment.getOrDefault(firstSet(environment, "no_proxy", "NO_PROXY"), "");
         return new Proxies(
-                login.proxy() == null
-                        ? null
-                        : new Choice(SettingKey.PROXY.path, login.proxy(), login.proxyAuthorization()),
+                login.proxy(),
                 // HTTP_PROXY is not read, as a CGI server sets it from a request's Proxy header.
                 choice(environment, "http_proxy", "all_proxy", "ALL_PROXY"),
                 choice(environment, "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"),
@@ -83,19 +122,9 @@ public record Proxies(
 
     private static @Nullable Choice choice(Map<String, String> environment, String... names) {
         String name = firstSet(environment, names);
-        if (name.isEmpty()) {
-            return null;
-        }
-        String text = environment.getOrDefault(name, "").strip();
-        HttpUrl url = HttpUrl.parse(text.contains("://") ? text : "http://" + text);
-        // A / ? or # in the password would make the user's name the host, and a part of the password the port.
-        if (url == null || url.isHttps() || text.matches(".*[^:/][/?#].*@.*")) {
-            return new Choice(name, null, null);
-        }
-        return new Choice(
-                name,
-                InetSocketAddress.createUnresolved(url.host(), url.port()),
-                url.username().isEmpty() ? null : Credentials.basic(url.username(), url.password(), UTF_8));
+        return name.isEmpty()
+                ? null
+                : Choice.parse(name, environment.getOrDefault(name, "").strip());
     }
 
     /** Returns the first of some variables' names that has a value, or the empty string. */

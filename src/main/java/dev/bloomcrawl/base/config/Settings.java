@@ -1,7 +1,6 @@
 package dev.bloomcrawl.base.config;
 
 import dev.bloomcrawl.base.url.WebUrl;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.time.Duration;
@@ -113,14 +112,11 @@ public record Settings(
     /**
      * What lets the crawl in.
      *
-     * @param proxy not resolved yet
-     * @param proxyAuthorization the value of that header
      * @param auth by origin, the headers that only it is sent
      * @param clientCertificate shown to the seeds' hosts if they ask for one
      */
     public record Credentials(
-            @Nullable InetSocketAddress proxy,
-            @Nullable String proxyAuthorization,
+            Proxies.@Nullable Choice proxy,
             Map<String, Map<String, String>> auth,
             List<Cookie> cookies,
             KeyStore.@Nullable PrivateKeyEntry clientCertificate) {

@@ -1,6 +1,7 @@
 package dev.bloomcrawl.base.url;
 
 import java.io.ByteArrayOutputStream;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 
@@ -24,14 +25,18 @@ public final class Escapes {
     }
 
     public static String decode(String text) {
-        String octets = new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+        return decode(text, StandardCharsets.UTF_8);
+    }
+
+    public static String decode(String text, Charset charset) {
+        String octets = new String(text.getBytes(charset), StandardCharsets.ISO_8859_1);
         ByteArrayOutputStream decoded = new ByteArrayOutputStream();
         for (int i = 0; i < octets.length(); ) {
             int octet = octetAt(octets, i);
             decoded.write(octet < 0 ? octets.charAt(i) : octet);
             i += octet < 0 ? 1 : 3;
         }
-        return decoded.toString(StandardCharsets.UTF_8);
+        return decoded.toString(charset);
     }
 
     /** Returns a table of the ASCII letters and digits and the given characters. */

@@ -49,7 +49,9 @@ public record MetadataKey(Topic topic, String name) {
         /** By fingerprint, with {@code output.audit}: a sitemap that lists a URL which was known before. */
         ALSO_LISTED,
         /** By origin: it is parked because no server answered for its robots.txt. Kept for one run. */
-        SILENT;
+        SILENT,
+        /** By "from" and a page's fingerprint, or by "to" and an asset's: the name of its {@code ReferrerPolicy}. */
+        REFERRER_POLICY;
 
         /** What each run finds out anew. */
         public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY, SILENT);

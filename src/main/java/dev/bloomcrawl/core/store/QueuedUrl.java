@@ -96,6 +96,11 @@ public record QueuedUrl(
         return new QueuedUrl(position, target, targetKind, depth, from, 0, 0, List.copyOf(longerChain));
     }
 
+    /** Returns the URL that was linked to and its referrer, as they were before any redirect. */
+    public Hop firstHop() {
+        return chain.isEmpty() ? new Hop(url, referrer, null) : chain.get(0);
+    }
+
     /** Returns how many lines will be written when it is done. */
     public int linesOwed() {
         int lines = kind.hasLine() ? 1 : 0;

@@ -11,6 +11,7 @@ import dev.bloomcrawl.pipeline.parse.Assets;
 import dev.bloomcrawl.pipeline.parse.CssLinks;
 import dev.bloomcrawl.pipeline.parse.Encoding;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.pipeline.parse.LinkHeaders;
 import dev.bloomcrawl.pipeline.parse.PageTree;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
@@ -19,8 +20,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
@@ -55,8 +58,9 @@ public final class AuditReader {
      *
      * @param routed gives a link the route that its reference names, if routes are URLs in this crawl
      */
-    public static PageAudit read(HtmlPage page, WebUrl url, BiFunction<WebUrl, String, WebUrl> routed) {
-        return page.withTree(tree -> new AuditReader(page, routed).read(tree, url.toString()));
+    public static PageAudit read(
+            HtmlPage page, @Nullable LinkHeaders headers, WebUrl url, BiFunction<WebUrl, String, WebUrl> routed) {
+        return page.withTree(tree -> new AuditReader(page, routed).read(tree, headers, url.toString()));
     }
 
     /** Reads a style sheet. */
@@ -82,9 +86,12 @@ public final class AuditReader {
         return new PageAudit("", null, "", false, false, List.of(), links.values(), budget.isSpent());
     }
 
-    private PageAudit read(PageTree tree, String url) {
+    private PageAudit read(PageTree tree, @Nullable LinkHeaders headers, String url) {
         Document document = tree.document();
         document.forEach(this::visit);
+        if (headers != null) {
+            addHeaders(headers);
+        }
         links.values()
                 .removeIf(link -> link.use() == Use.LINK
                         && link.url().equals(url)
@@ -131,6 +138,23 @@ public final class AuditReader {
                 add(asset.equals(shown) ? Use.IMAGE_WITHOUT_ALT : Use.EMBEDDED, asset, element);
             }
         });
+    }
+
+    /** One that the page has too is not listed twice. */
+    private void addHeaders(LinkHeaders headers) {
+        Set<String> known = links.values().stream()
+                .map(link -> link.use() + " " + link.url())
+                .collect(Collectors.toSet());
+        BiConsumer<Use, WebUrl> add = (use, url) -> {
+            String key = use + " " + url;
+            if (!budget.isSpent() && !known.contains(key)) {
+                links.put(key, new Link(use, url.toString(), "", "", 0));
+                budget.spend(16L + key.length());
+            }
+        };
+        WebUrl canonical = headers.canonical();
+        headers.forEachLink(link -> add.accept(link.equals(canonical) ? Use.CANONICAL : Use.LINK, link));
+        headers.forEachAsset(asset -> add.accept(Use.EMBEDDED, asset));
     }
 
     private void addId(String id) {

@@ -56,7 +56,7 @@ public record AuditStep(Settings settings) implements Step {
                     : null;
         }
         PageAudit facts = visit.hasContent() && visit.ownsLinks()
-                ? visit.guarded(() -> AuditReader.read(html, url, visit::withRoute))
+                ? visit.guarded(() -> AuditReader.read(html, visit.linkHeaders(), url, visit::withRoute))
                 : null;
         if (facts != null && facts.cut()) {
             visit.markTooLarge();

@@ -11,6 +11,7 @@ import dev.bloomcrawl.feature.render.Rendering;
 import dev.bloomcrawl.feature.render.RenderingFetcher;
 import dev.bloomcrawl.fetch.LruCache;
 import dev.bloomcrawl.model.FetchError;
+import dev.bloomcrawl.pipeline.GuessedSitemap;
 import dev.bloomcrawl.pipeline.Next;
 import dev.bloomcrawl.pipeline.Outcome;
 import dev.bloomcrawl.pipeline.PageFetcher;
@@ -73,7 +74,8 @@ public final class SignedInFetcher implements PageFetcher {
         }
         long generation = session.generation();
         if (session.isBusy()) {
-            return Next.end(awaitSession(lease, lease.url()));
+            return Next.end(
+                    GuessedSitemap.isAskedBy(lease) ? awaitSessionForGuess(lease) : awaitSession(lease, lease.url()));
         }
         return inner.fetch(request)
                 .then(visit -> visit.closeUnless(() -> {
@@ -94,6 +96,14 @@ public final class SignedInFetcher implements PageFetcher {
     public Outcome probe(Lease lease) {
         WebUrl waiting = awaitingLogin.get(lease.origin());
         return waiting == null ? inner.probe(lease) : awaitSession(lease, waiting);
+    }
+
+    /** A sign-in may be confirmed on the URL that began it, and a guess may not exist. So it lets the pages go first, once. */
+    private Outcome awaitSessionForGuess(Lease lease) {
+        long later = context.clock().now() + context.firstRetryWait().toNanos();
+        return lease.entry().notBefore() == 0
+                ? new Outcome.Redirect(lease.entry().deferredTo(later), Outcome.NO_CHANGES)
+                : awaitSession(lease, WebUrl.restore(lease.origin() + "/"));
     }
 
     private Outcome awaitSession(Lease lease, WebUrl wanted) {
@@ -132,7 +142,11 @@ public final class SignedInFetcher implements PageFetcher {
             throws Visitor.Unavailable, InterruptedException {
         int status = visit.page().status();
         String location = visit.response.redirect();
-        if (visit.page().has(Field.ERROR) || !visit.isReadable() || status == 304 || HttpStatus.mayPass(status)) {
+        if (visit.page().has(Field.ERROR)
+                || !visit.isReadable()
+                || status == 304
+                || HttpStatus.mayPass(status)
+                || GuessedSitemap.isAskedBy(lease)) {
             return true;
         }
         HtmlPage html = location == null && status != 401 ? visit.html() : null;

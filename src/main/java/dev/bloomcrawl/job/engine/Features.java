@@ -20,6 +20,7 @@ import dev.bloomcrawl.pipeline.LinkListStep;
 import dev.bloomcrawl.pipeline.LinkStep;
 import dev.bloomcrawl.pipeline.PageFetcher;
 import dev.bloomcrawl.pipeline.Pipeline;
+import dev.bloomcrawl.pipeline.ReferrerPolicyStep;
 import dev.bloomcrawl.pipeline.RetryingFetcher;
 import dev.bloomcrawl.pipeline.RobotsHandler;
 import dev.bloomcrawl.pipeline.SideRequests;
@@ -53,6 +54,7 @@ final class Features {
                 fetcher,
                 List.of(
                         new HeadStep(),
+                        new ReferrerPolicyStep(context),
                         new ActionLinkStep(context.policy().signedIn),
                         new LinkStep(settings),
                         new LinkListStep(settings),

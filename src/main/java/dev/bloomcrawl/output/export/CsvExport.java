@@ -29,7 +29,8 @@ public final class CsvExport implements TextExport {
         Settings.Output settings = source.records().settings().output();
         Map<String, Function<PageRecord, @Nullable Object>> columns = new LinkedHashMap<>();
         Stream.of(Field.values())
-                .filter(field -> field.kind != Field.Kind.EXPORT && !NOT_PLAIN.contains(field))
+                .filter(field ->
+                        field.kind != Field.Kind.EXPORT && field != Field.FILENAME && !NOT_PLAIN.contains(field))
                 .forEach(field -> columns.put(field.label, page -> page.get(field)));
         List<String> extracted =
                 settings.extract().stream().map(Settings.Extract::name).toList();
@@ -43,7 +44,7 @@ public final class CsvExport implements TextExport {
                     page -> page.metadata().get(name)));
         }
         // These go last, so that no column before them depends on them for its place.
-        Stream.of(Field.STALE, Field.CONTENT_PASS)
+        Stream.of(Field.STALE, Field.CONTENT_PASS, Field.FILENAME)
                 .forEach(field -> columns.put(
                         extracted.contains(field.label) ? "page." + field.label : field.label,
                         page -> page.get(field)));

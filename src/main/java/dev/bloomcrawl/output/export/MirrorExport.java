@@ -111,7 +111,7 @@ public final class MirrorExport {
     }
 
     private String nameOf(Saved saved, FileNames names) {
-        String url = saved.url().replace("#", "%23");
+        String url = FileNames.withName(saved.url(), saved.name()).replace("#", "%23");
         List<String> fitting = EXTENSIONS.get(String.valueOf(ContentKind.essence(saved.type())));
         if (fitting == null) {
             // Nothing else may end as a page does, or a browser would run it.
@@ -135,14 +135,14 @@ public final class MirrorExport {
         String path =
                 Objects.requireNonNull(paths.get(bodies.keyOf(saved.url()))).get(0);
         WebUrl url = WebUrl.restore(saved.url());
-        ContentKind kind = ContentKind.of(saved.type());
+        boolean isMarkup = ContentKind.of(saved.type()).isPage() || ContentKind.isSvg(saved.type());
         boolean isCss = path.endsWith(".css");
         PageMemory.Claim memory = PageMemory.apart(Runtime.getRuntime().maxMemory() / 2);
         BiFunction<WebUrl, String, String> relocate = (target, reference) -> relocate(path, target, reference);
         try (OutputStream out = folder.create(path);
                 InputStream in = new UntilFault(saved)) {
             byte[] start =
-                    kind.isPage() || isCss ? in.readNBytes((int) Math.min(memory.limit() / 16, 1 << 30)) : new byte[0];
+                    isMarkup || isCss ? in.readNBytes((int) Math.min(memory.limit() / 16, 1 << 30)) : new byte[0];
             int next = in.read();
             if (next < 0 && start.length > 0) {
                 Relinker.Result result = isCss

@@ -9,6 +9,7 @@ import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.site.SiteEntry;
 import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.page.PageRecord;
+import dev.bloomcrawl.pipeline.parse.ContentKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -29,10 +30,19 @@ final class SavedBodies {
      * @param type its Content-Type, with its charset if that is known
      * @param file its path in the crawl's directory, or empty if it is in a WARC
      * @param warc that WARC's place in the list
+     * @param name a download's own, or empty
      */
-    record Saved(String url, String type, boolean rendered, String file, int warc, long offset, String encoding) {
+    record Saved(
+            String url,
+            String type,
+            boolean rendered,
+            String file,
+            int warc,
+            long offset,
+            String encoding,
+            String name) {
         Object[] toRow() {
-            return new Object[] {url, type, rendered, file, warc, offset, encoding};
+            return new Object[] {url, type, rendered, file, warc, offset, encoding, name};
         }
 
         static Saved fromRow(List<String> row) {
@@ -43,7 +53,8 @@ final class SavedBodies {
                     row.get(3),
                     Integer.parseInt(row.get(4)),
                     Long.parseLong(row.get(5)),
-                    row.get(6));
+                    row.get(6),
+                    row.get(7));
         }
     }
 
@@ -123,8 +134,9 @@ final class SavedBodies {
         }
         WebUrl target = entry.status() / 100 == 3 && !entry.location().isEmpty() ? url.resolve(entry.location()) : null;
         if (entry.status() / 100 == 2) {
-            Object[] row =
-                    new Saved(url.toString(), entry.type(), false, "", warc, entry.offset(), entry.encoding()).toRow();
+            Object[] row = new Saved(
+                            url.toString(), entry.type(), false, "", warc, entry.offset(), entry.encoding(), "")
+                    .toRow();
             bodies.put(keyOf(url.toString()), row);
             captures.put(captureKey(url, entry.date()), row);
         } else if (target != null) {
@@ -152,7 +164,7 @@ final class SavedBodies {
     /** Returns the body that a line describes, or null if it was not kept. */
     private @Nullable Saved savedFrom(String url, PageRecord line) {
         if (isThere(line.text(Field.RENDERED_FILE))) {
-            return new Saved(url, "text/html; charset=utf-8", true, line.text(Field.RENDERED_FILE), 0, 0, "");
+            return new Saved(url, "text/html; charset=utf-8", true, line.text(Field.RENDERED_FILE), 0, 0, "", "");
         }
         // A later response in the WARC may be a bot check's page, or cut short.
         List<String> row =
@@ -164,12 +176,16 @@ final class SavedBodies {
                 ? (line.text(Field.CONTENT_TYPE).contains("xml") ? "application/xhtml+xml" : "text/html") + "; charset="
                         + line.text(Field.CHARSET)
                 : archived != null ? archived.type() : line.text(Field.CONTENT_TYPE);
+        String name = line.text(Field.FILENAME);
+        if (!name.isEmpty() && !line.isHtml() && ContentKind.of(type).isPage()) {
+            type = "application/octet-stream";
+        }
         if (isThere(line.text(Field.FILE))) {
-            return new Saved(url, type, false, line.text(Field.FILE), 0, 0, "");
+            return new Saved(url, type, false, line.text(Field.FILE), 0, 0, "", name);
         }
         return archived == null
                 ? null
-                : new Saved(url, type, false, "", archived.warc(), archived.offset(), archived.encoding());
+                : new Saved(url, type, false, "", archived.warc(), archived.offset(), archived.encoding(), name);
     }
 
     private String captureKey(WebUrl url, Instant date) {

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.output.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
 import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -49,6 +52,19 @@ public final class FileNames {
     public FileNames(Function<String, @Nullable String> ownerOf, BiConsumer<String, String> claim) {
         this.ownerOf = ownerOf;
         this.claim = claim;
+    }
+
+    /**
+     * Returns what stands for a download's URL when its file is named: the URL's folder with the download's own name, if that is not
+     * empty. Letters outside ASCII are escaped, as they are in any URL.
+     */
+    public static String withName(String url, String name) {
+        if (name.isEmpty()) {
+            return url;
+        }
+        String path = url.split("[?#]", 2)[0];
+        return path.substring(0, path.lastIndexOf('/') + 1)
+                + URLEncoder.encode(name.replaceAll("[\\p{ASCII}&&[^\\w.-]]", "_"), UTF_8);
     }
 
     /** Returns the path of a URL, whose {@code owner} is a hash of it in hex. */

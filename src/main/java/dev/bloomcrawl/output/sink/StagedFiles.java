@@ -40,12 +40,17 @@ final class StagedFiles implements Sink {
     /** Writes a page's file to the staging folder, and returns the path that it will have in the crawl directory, or null if the page's earlier file stays. */
     @Nullable
     String add(Visit visit, FileNames.Kind kind, InputStream content) throws IOException {
+        return add(visit, visit.entry.url().toString(), kind, content);
+    }
+
+    /** The same for a file that is named after another URL than the page's. */
+    @Nullable
+    String add(Visit visit, String url, FileNames.Kind kind, InputStream content) throws IOException {
         prepare();
         String owner = visit.fingerprint.hex();
         // A URL is done once in a pass, so no earlier commit has used this staged name.
         Move move = new Move(
-                owner + "-" + pass + "-" + kind,
-                Objects.requireNonNull(names).of(visit.entry.url().toString(), owner, kind));
+                owner + "-" + pass + "-" + kind, Objects.requireNonNull(names).of(url, owner, kind));
         // What a failed rendering gives must not replace what a good one gave.
         if (visit.page().renderError() != null
                 && visit.before != null

@@ -6,6 +6,7 @@ import dev.bloomcrawl.base.system.PageMemory;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -14,6 +15,7 @@ import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
+import org.jsoup.parser.Parser;
 
 /** The one place that knows what elements embed. */
 public final class Assets {
@@ -65,6 +67,16 @@ public final class Assets {
         new Assets(element, change, afterwards).rewrite(0);
     }
 
+    /** The same for a link that is no element. */
+    static void collectFromLink(PageMarkup.Attributes link, Consumer<String> sink) {
+        if (EMBEDDING_REL
+                .matcher(Objects.requireNonNullElse(link.get("rel"), ""))
+                .find()) {
+            sink.accept(Objects.requireNonNullElse(link.get("href"), ""));
+            rewriteSourceSet(Objects.requireNonNullElse(link.get("imagesrcset"), ""), watching(sink));
+        }
+    }
+
     static boolean isEmbeddingLink(Element element) {
         return element.nameIs("link")
                 && EMBEDDING_REL.matcher(element.attr("rel")).find();
@@ -86,14 +98,15 @@ public final class Assets {
                         name -> edit(name, value -> value.matches("(?s)[^{]*[./].*") ? change.apply(value) : value));
                 SOURCE_SETS.forEach(name -> edit(name, value -> rewriteSourceSet(value, change)));
             }
-            case "script", "audio", "track", "embed" -> url("src");
+            case "audio", "track", "embed" -> url("src");
+            case "script" -> url(element.tag().namespace().equals(Parser.NamespaceSvg) ? svgReference() : "src");
             case "input" -> edit("src", element.attr("type").equalsIgnoreCase("image") ? change : value -> value);
             case "video" -> {
                 url("src");
                 url("poster");
             }
             case "object" -> url("data");
-            case "image", "use" -> url(element.hasAttr("href") ? "href" : "xlink:href");
+            case "image", "use", "feimage" -> url(svgReference());
             case "body", "table", "td", "th" -> url("background");
             case "link" -> {
                 if (isEmbeddingLink(element)) {
@@ -108,6 +121,10 @@ public final class Assets {
         }
         edit("style", css -> CssLinks.rewrite(css, change));
         afterwards.accept(element);
+    }
+
+    private String svgReference() {
+        return element.hasAttr("href") ? "href" : "xlink:href";
     }
 
     private void url(String attribute) {

@@ -74,6 +74,15 @@ public enum ContentKind {
         return "text/css".equals(essence(contentType));
     }
 
+    public static boolean isSvg(@Nullable String contentType) {
+        return "image/svg+xml".equals(essence(contentType));
+    }
+
+    public static boolean isScript(@Nullable String contentType) {
+        String type = String.valueOf(essence(contentType));
+        return type.endsWith("javascript") || type.endsWith("ecmascript");
+    }
+
     public static boolean isMarkdown(@Nullable String contentType) {
         return "text/markdown".equals(essence(contentType)) || "text/x-markdown".equals(essence(contentType));
     }

@@ -5,6 +5,7 @@ import dev.bloomcrawl.base.url.WebUrl;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -201,6 +202,21 @@ public final class HtmlPage {
     /** The same for what it embeds, if that was asked for. */
     public boolean forEachAsset(Consumer<WebUrl> sink) {
         return resolveAll(markup.assets, base, encoding, (link, reference) -> sink.accept(link));
+    }
+
+    /** Returns the policy that its meta elements set, if what it embeds was asked for. */
+    public @Nullable ReferrerPolicy referrerPolicy() {
+        return markup.referrerPolicies.ofPage;
+    }
+
+    /** Passes on what it embeds by an element with a policy of its own. */
+    public void forEachReferrerPolicy(BiConsumer<WebUrl, ReferrerPolicy> sink) {
+        Map<String, ReferrerPolicy> policies = markup.referrerPolicies.ofAssets;
+        resolveAll(
+                List.copyOf(policies.keySet()),
+                base,
+                encoding,
+                (link, reference) -> sink.accept(link, Objects.requireNonNull(policies.get(reference))));
     }
 
     /** Passes on the URLs of its frames. They are among its links too. */

@@ -24,6 +24,7 @@ final class PageMarkup {
     final List<String> references = new ArrayList<>();
     final List<String> assets = new ArrayList<>();
     final List<String> frames = new ArrayList<>(0);
+    final ReferrerPolicies referrerPolicies = new ReferrerPolicies();
     final RobotsTags robots;
 
     /** A limit was reached before the end of the page. */
@@ -63,7 +64,7 @@ final class PageMarkup {
      */
     void element(String name, Attributes attributes, boolean inTemplate, boolean inNoscript) {
         switch (name) {
-            case "a", "area" -> reference(attributes.get("href"));
+            case "a", "area" -> reference(hrefOf(attributes));
             case "frame", "iframe" -> frame(attributes.get("src"));
             case "script" -> hasScript = true;
             case "link" -> link(attributes, inTemplate);
@@ -115,6 +116,12 @@ final class PageMarkup {
         } else if (reference != null) {
             references.add(reference);
         }
+    }
+
+    /** A link in a drawing may have the older attribute. */
+    private static @Nullable String hrefOf(Attributes attributes) {
+        String href = attributes.get("href");
+        return href != null ? href : attributes.get("xlink:href");
     }
 
     private void frame(@Nullable String reference) {

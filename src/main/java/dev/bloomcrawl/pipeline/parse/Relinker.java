@@ -68,7 +68,7 @@ public final class Relinker {
     }
 
     /**
-     * Rewrites a page.
+     * Rewrites a page or an SVG file.
      *
      * @param rendered its scripts have done their work, and are dropped
      * @param relocate takes a resolved reference and its written form, and gives the new one
@@ -80,7 +80,7 @@ public final class Relinker {
             boolean rendered,
             PageMemory.Claim memory,
             BiFunction<WebUrl, String, String> relocate) {
-        ContentKind kind = ContentKind.of(contentType);
+        ContentKind kind = ContentKind.isSvg(contentType) ? ContentKind.XHTML : ContentKind.of(contentType);
         HtmlPage page = HtmlPage.read(
                 ByteBuffer.wrap(body),
                 kind,
@@ -193,9 +193,10 @@ public final class Relinker {
                     "content",
                     element.attr("content").replaceFirst("(?s)\\s*([\\d.]*).*", "$1") + "; url=" + relocateLink(link));
         } else if (link != null && !element.nameIs("link")) {
-            element.attr(
-                    element.hasAttr("href") && !element.normalName().endsWith("frame") ? "href" : "src",
-                    relocateLink(link));
+            String attribute = element.normalName().endsWith("frame") ? "src" : "href";
+            if (element.hasAttr(attribute)) {
+                element.attr(attribute, relocateLink(link));
+            }
         }
         String other = OTHER_REFERENCES.get(element.normalName());
         if (other != null && !element.attr(other).isEmpty() && !Assets.isEmbeddingLink(element)) {

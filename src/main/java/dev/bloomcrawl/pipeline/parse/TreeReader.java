@@ -25,10 +25,13 @@ final class TreeReader {
             SharedTree shared,
             PageMemory.Claim memory) {
         PageMarkup markup = new PageMarkup(options.agent());
+        InlineScripts scripts = new InlineScripts(markup::asset);
         Consumer<Element> visitor = element -> {
             visit(element, markup);
             if (options.withAssets()) {
                 Assets.collect(element, markup::asset);
+                scripts.visit(element);
+                markup.referrerPolicies.visit(element);
             }
         };
         boolean small = body.remaining() <= LARGEST_WHOLE_TREE

@@ -144,9 +144,10 @@ class LimitsTest extends CrawlTestBase {
         site.on("/robots.txt", Reply.text("User-agent: *\nCrawl-delay: 60")).on("/", links("/a"));
         Stepper stepper = new Stepper(1, clock.now());
         clock = stepper;
-        try (Crawl crawl = create(
-                Stream.concat(Stream.of("threads=1"), IntStream.range(0, 9).mapToObj(i -> "http://h" + i + ".test/"))
-                        .toArray(String[]::new))) {
+        try (Crawl crawl = create(Stream.concat(
+                        Stream.of("threads=1", "politeness.sitemaps=false"),
+                        IntStream.range(0, 9).mapToObj(i -> "http://h" + i + ".test/"))
+                .toArray(String[]::new))) {
             stepper.begin(crawl);
             for (int second = 0; second < 170; second++) {
                 stepper.settle();

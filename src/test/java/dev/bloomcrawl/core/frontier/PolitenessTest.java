@@ -38,9 +38,10 @@ class PolitenessTest extends CrawlTestBase {
     @Test
     void theDelayIsSharedByAHostsPortsAndNotSpentOnDisallowedUrls() throws IOException {
         site.on("/robots.txt", text("User-agent: *\nDisallow: /no"))
+                .on("/sitemap.xml", Reply.status(404))
                 .on("/", links("/no1", "/no2", "http://a.test:81/x"));
         assertThat(timeline("politeness.delay=1s"))
-                .containsExactly("0 /robots.txt", "1000 /", "2000 /robots.txt", "3000 /x");
+                .containsExactly("0 /robots.txt", "1000 /", "2000 /sitemap.xml", "3000 /robots.txt", "4000 /x");
     }
 
     @Test
@@ -155,7 +156,7 @@ class PolitenessTest extends CrawlTestBase {
         site.on("/robots.txt", text(""), text("User-agent: *\nDisallow: /2")).on("/", links("/1", "/2"));
         Stepper stepper = new Stepper(1, clock.now());
         clock = stepper;
-        try (Crawl crawl = create("politeness.delay=10h")) {
+        try (Crawl crawl = create("politeness.delay=10h", "politeness.sitemaps=false")) {
             stepper.begin(crawl);
             while (!stepper.settle()) {
                 stepper.pass(Duration.ofHours(10));

@@ -99,7 +99,7 @@ class LoginTest extends CrawlTestBase {
                 "fetch.auth=[{origin: a.test, basic: hunter2}]",
                 "fetch.auth=[{origin: a.test, bearer:hunter2}]",
                 "fetch.auth=[{origin: a.test, bearer: \"hunter2}]",
-                "fetch.proxy=socks5://ann:hunter2@p.test"
+                "fetch.proxy=socks4://ann:hunter2@p.test"
             })
     void aMistakeIsRefusedWithoutQuotingTheSecret(String setting) {
         assertThatThrownBy(() -> crawl(setting))

@@ -61,6 +61,22 @@ class ClusterTest extends ClusterTestBase {
     }
 
     @Test
+    void aGuessedSitemapMayRedirectToAnotherShard() throws IOException {
+        site.answer(
+                        "/sitemap.xml",
+                        request -> Reply.redirect(
+                                request.host().equals("a.test") ? "http://b.test/map.xml" : "http://d.test/none.xml"))
+                .on("/map.xml", Reply.text("http://a.test/listed"))
+                .on("/none.xml", Reply.status(500));
+        start(3, "http://a.test/", "http://c.test/");
+
+        assertThat(run(node("a")).totals().get(Count.SITEMAPS_REFUSED)).isZero();
+        assertThat(export().targets()).containsExactly("/", "/", "/listed");
+        assertThat(site.requests("/sitemap.xml")).hasSize(2);
+        assertThat(site.requests("/none.xml")).hasSize(1);
+    }
+
+    @Test
     void aRedirectLeadsBackAcrossShards() throws IOException {
         site.answer(
                         "/",

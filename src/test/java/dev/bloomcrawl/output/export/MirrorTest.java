@@ -135,6 +135,57 @@ class MirrorTest extends CrawlTestBase {
         assertThatThrownBy(this::mirror).isInstanceOf(ConfigException.class).hasMessageContaining("neither empty nor");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"output.warc=true", "output.files=true"})
+    void aDownloadHasItsOwnNameWhereThatIsSafe(String output) throws IOException {
+        site.on("/", Reply.links("/d/get?1", "/d/get?2", "/d/get?3", "/d/get?4"))
+                .on("/d/get?1", download("application/octet-stream", "../../Geb%C3%BChr 1.xlsx"))
+                .on("/d/get?2", download("text/html", "sheet.xls"))
+                .on("/d/get?3", download("application/octet-stream", "run.html"))
+                .on("/d/get?4", download("application/octet-stream", ".profile"));
+
+        assertThat(crawl(output).fields("/d/get?1", "filename")).isEqualTo("Gebühr 1.xlsx");
+
+        Path folder = mirror().resolve("a.test/d");
+        assertThat(folder.toFile().list())
+                .containsExactlyInAnyOrder("Geb%C3%BChr_1.xlsx", "sheet.xls", "run.html.txt", "_.profile");
+        assertThat(folder.resolve("sheet.xls")).hasContent("<a href=/no>");
+        assertThat(folder.resolveSibling("index.html")).content().contains("href=\"d/sheet.xls\"");
+    }
+
+    @Test
+    void aLaterPassReplacesADownloadWhoseNameHasChanged() {
+        site.on("/", Reply.links("/get?1", "/get?2"))
+                .on("/get?1", download("text/csv", "monday.csv"), download("text/csv", "tuesday.csv"))
+                .on("/get?2", download("text/csv", "monday.csv"));
+        Pages first = crawl("output.files=true");
+
+        Pages second = recrawl(RecrawlFilter.all());
+
+        assertThat(second.fields("/get?1", "filename", "file"))
+                .isEqualTo("tuesday.csv " + first.fields("/get?1", "file"));
+        assertThat(second.fields("/get?2", "file")).isEqualTo(first.fields("/get?2", "file"));
+        assertThat(dir.resolve("files/a.test").toFile().list()).hasSize(3).contains("monday.csv");
+    }
+
+    @Test
+    void theReferencesOfDrawingsAreRelinked() throws IOException {
+        String drawing =
+                "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 1 1\"><a xlink:href=\"/docs/\"><image href=\"/i/a.gif\" /></a></svg>";
+        site.on("/", Reply.html(drawing + "<object data=/map.svg></object>"))
+                .on("/map.svg", Reply.bytes("image/svg+xml", drawing.getBytes(UTF_8)));
+        crawl(ASSETS, "output.files=true");
+
+        String relinked = drawing.replace("/docs/", "docs/index.html").replace("/i/", "i/");
+        assertThat(mirror().resolve("a.test/map.svg")).hasContent(relinked);
+        assertThat(temp.resolve("mirror/a.test/index.html")).content().contains(relinked);
+    }
+
+    private static Reply download(String type, String name) {
+        return Reply.bytes(type, "<a href=/no>".getBytes(UTF_8))
+                .with("Content-Disposition", "attachment; filename=\"" + name + "\"");
+    }
+
     @Test
     void aRenderedPageIsSavedAsItWasRendered() throws IOException {
         Browsers.assumeOne();

@@ -23,7 +23,7 @@ class ScannerTest {
                     + " colgroup col select option optgroup template noscript svg g path desc foreignObject math frameset frame"
                     + " plaintext html head body p div b i li form button input img br object x-template");
     private static final List<String> ATTRIBUTES =
-            words("href href href src rel name content http-equiv charset class");
+            words("href href href xlink:href src rel name content http-equiv charset class");
     private static final List<String> VALUES = words(
             "/a b c?x=1&amp;y=2 d&copy=1&copy;&#x41; canonical next alternate stylesheet robots nofollow noindex refresh"
                     + " 0;url=r koi8-r 表示 a>b a<b a=\"b a'b e/ &amp;amp; &");

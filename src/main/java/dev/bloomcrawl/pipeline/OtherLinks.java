@@ -1,0 +1,65 @@
+package dev.bloomcrawl.pipeline;
+
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.pipeline.parse.ContentKind;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.pipeline.parse.LinkHeaders;
+import dev.bloomcrawl.pipeline.parse.ModuleImports;
+import dev.bloomcrawl.pipeline.parse.TreeNeed;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What an answer refers to besides HTML and CSS: in its Link headers, as an SVG file, or as a script. */
+final class OtherLinks {
+    private static final Visit.Key<HtmlPage> DRAWING = new Visit.Key<>("drawing");
+
+    private OtherLinks() {}
+
+    /** Passes on its links, and returns false if a limit left some out. */
+    static boolean forEachLink(Visit visit, Consumer<WebUrl> sink) {
+        LinkHeaders headers = visit.linkHeaders();
+        HtmlPage drawing = drawingOf(visit);
+        boolean whole = headers == null || headers.forEachLink(sink);
+        return (drawing == null || drawing.forEachLink(sink)) && whole;
+    }
+
+    /** The same for what it embeds or imports. */
+    static boolean forEachAsset(Visit visit, Consumer<WebUrl> sink) {
+        // An outward page is only checked.
+        LinkHeaders headers = visit.own || visit.entry.kind().isEmbedded() ? visit.linkHeaders() : null;
+        boolean whole = headers == null || headers.forEachAsset(sink);
+        if (ContentKind.isScript(visit.response.contentType())) {
+            return ModuleImports.read(bodyOf(visit), visit.entry.url(), sink) && whole;
+        }
+        HtmlPage drawing = drawingOf(visit);
+        return (drawing == null || drawing.forEachAsset(sink)) && whole;
+    }
+
+    /** An SVG file is read as XHTML is. It is no page, so no other step reads it. */
+    private static @Nullable HtmlPage drawingOf(Visit visit) {
+        String type = visit.response.contentType();
+        if (visit.html() == null
+                && visit.get(DRAWING) == null
+                && ContentKind.isSvg(type)
+                && visit.response.body().length() > 0) {
+            ByteBuffer body = bodyOf(visit);
+            HtmlPage.Options options = new HtmlPage.Options(
+                    visit.policy.agent, visit.policy.settings.scope().assets(), TreeNeed.NONE);
+            visit.put(
+                    DRAWING,
+                    visit.guarded(() -> HtmlPage.read(
+                            body,
+                            ContentKind.XHTML,
+                            type,
+                            visit.entry.url(),
+                            options,
+                            visit.response.body().memory())));
+        }
+        return visit.get(DRAWING);
+    }
+
+    private static ByteBuffer bodyOf(Visit visit) {
+        return visit.response.body().load(visit.policy.settings.limits().maxBody());
+    }
+}
