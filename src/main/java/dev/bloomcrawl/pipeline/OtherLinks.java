@@ -1,5 +1,10 @@
 package dev.bloomcrawl.pipeline;
 
+import java.util.function.BiConsumer;
+import java.util.HashMap;
+import java.util.Map;
+
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.pipeline.parse.ContentKind;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
@@ -16,15 +21,26 @@ final class OtherLinks {
 
     private OtherLinks() {}
 
-    /** Passes on its links, and returns false if a limit left some out. */
-    static boolean forEachLink(Visit visit, Consumer<WebUrl> sink) {
+    /** Passes on its links, each with its reference as written, and returns false if a limit left some out. */
+    static boolean forEachLink(Visit visit, BiConsumer<WebUrl, String> sink) {
         LinkHeaders headers = visit.linkHeaders();
         HtmlPage drawing = drawingOf(visit);
         boolean whole = headers == null || headers.forEachLink(sink);
-        return (drawing == null || drawing.forEachLink(sink)) && whole;
+        return (drawing == null || drawing.forEachLinkAsWritten(sink)) && whole;
     }
 
-    /** The same for what it embeds or imports. */
+    /** Returns what its links say of their targets, by reference as written. What a page itself says of one comes first. */
+    static Map<String, Hint> withHints(Visit visit, Map<String, Hint> ofPage) {
+        LinkHeaders headers = visit.linkHeaders();
+        if (headers == null) {
+            return ofPage;
+        }
+        Map<String, Hint> hints = new HashMap<>(headers.hints());
+        hints.putAll(ofPage);
+        return hints;
+    }
+
+    /** Passes on what it embeds or imports, and returns false if a limit left some out. */
     static boolean forEachAsset(Visit visit, Consumer<WebUrl> sink) {
         // An outward page is only checked.
         LinkHeaders headers = visit.own || visit.entry.kind().isEmbedded() ? visit.linkHeaders() : null;

@@ -153,7 +153,7 @@ public final class AuditReader {
             }
         };
         WebUrl canonical = headers.canonical();
-        headers.forEachLink(link -> add.accept(link.equals(canonical) ? Use.CANONICAL : Use.LINK, link));
+        headers.forEachLink((link, reference) -> add.accept(link.equals(canonical) ? Use.CANONICAL : Use.LINK, link));
         headers.forEachAsset(asset -> add.accept(Use.EMBEDDED, asset));
     }
 

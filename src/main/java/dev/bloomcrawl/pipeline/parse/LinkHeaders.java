@@ -1,5 +1,8 @@
 package dev.bloomcrawl.pipeline.parse;
 
+import java.util.function.BiConsumer;
+
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.base.url.WebUrl;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +31,17 @@ public final class LinkHeaders {
         return markup.canonical == null ? null : url.resolve(markup.canonical);
     }
 
-    /** Passes on the links, and returns false if a limit left some out. */
-    public boolean forEachLink(Consumer<WebUrl> sink) {
-        return HtmlPage.resolveAll(markup.references, url, Encoding.UTF_8, (link, reference) -> sink.accept(link));
+    /** Passes on the links, each with its reference as written, and returns false if a limit left some out. */
+    public boolean forEachLink(BiConsumer<WebUrl, String> sink) {
+        return HtmlPage.resolveAll(markup.references, url, Encoding.UTF_8, sink);
     }
 
-    /** The same for what they embed. */
+    /** Returns what the links say of their targets, by reference as written. */
+    public Map<String, Hint> hints() {
+        return markup.hintsByReference();
+    }
+
+    /** Passes on what they embed, and returns false if a limit left some out. */
     public boolean forEachAsset(Consumer<WebUrl> sink) {
         return HtmlPage.resolveAll(markup.assets, url, Encoding.UTF_8, (link, reference) -> sink.accept(link));
     }

@@ -30,7 +30,7 @@ class HeadersTest {
     void linksAreReadAsTheirElementsAre(String header, String expected) {
         List<String> found = new ArrayList<>();
         LinkHeaders headers = new LinkHeaders(List.of(header), URL);
-        headers.forEachLink(link -> found.add(link.path()));
+        headers.forEachLink((link, reference) -> found.add(link.path()));
         headers.forEachAsset(asset -> found.add("+" + asset.path()));
 
         assertThat(String.join(" ", found)).isEqualTo(expected);
