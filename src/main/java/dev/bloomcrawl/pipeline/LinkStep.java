@@ -63,7 +63,7 @@ public record LinkStep(Settings settings) implements Step {
         LinkIntake.Links links = start(visit, Kind.PAGE);
         Set<WebUrl> unsafe = requireNonNullElse(visit.get(UNSAFE_LINKS), Set.of());
         HtmlPage html = visit.html();
-        Map<String, Hint> hints = html == null ? Map.of() : html.hints();
+        Map<String, Hint> hints = OtherLinks.withHints(visit, html == null ? Map.of() : html.hints());
         boolean nofollow = forbidsFollowing(visit);
         boolean whole = visit.forEachLinkAsWritten((link, reference) -> {
             Hint hint = hints.isEmpty() ? Hint.NONE : hints.getOrDefault(reference, Hint.NONE);
@@ -103,6 +103,7 @@ public record LinkStep(Settings settings) implements Step {
         } else if (ContentKind.isCss(type)) {
             whole = CssLinks.read(visit.response.body().load(settings.limits().maxBody()), type, entry.url(), assets);
         }
+        whole &= OtherLinks.forEachAsset(visit, assets);
         assets.flush();
         return whole;
     }

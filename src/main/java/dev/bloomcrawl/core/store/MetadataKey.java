@@ -57,7 +57,9 @@ public record MetadataKey(Topic topic, String name) {
         /** By a slot's number: the hashes that one page added to the text that the crawl has seen. */
         SEEN_TEXT,
  /** By fingerprint: the hint of the entry that supersedes the URL's first. */
- PROMOTED;
+ PROMOTED,
+        /** By "from" and a page's fingerprint, or by "to" and an asset's: the name of its {@code ReferrerPolicy}. */
+        REFERRER_POLICY;
 
         /** What each run finds out anew. */
         public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY, SILENT);

@@ -30,6 +30,7 @@ final class PageMarkup {
     final List<String> references = new ArrayList<>();
     final List<String> assets = new ArrayList<>();
     final List<String> frames = new ArrayList<>(0);
+    final ReferrerPolicies referrerPolicies = new ReferrerPolicies();
     
     /** The places in {@link #references} of the links that have a hint. */
     final Map<Integer, Hint> hints = new HashMap<>();
@@ -127,9 +128,15 @@ final class PageMarkup {
         }
     }
 
+    /** A link in a drawing may have the older attribute. */
+    private static @Nullable String hrefOf(Attributes attributes) {
+        String href = attributes.get("href");
+        return href != null ? href : attributes.get("xlink:href");
+    }
+
     private void anchor(Attributes attributes) {
         String rel = attributes.get("rel");
-        reference(attributes.get("href"), rel != null && rel.toLowerCase(Locale.ROOT).contains("nofollow") ? Hint.NOFOLLOW : Hint.NONE);
+        reference(hrefOf(attributes), rel != null && rel.toLowerCase(Locale.ROOT).contains("nofollow") ? Hint.NOFOLLOW : Hint.NONE);
     }
 
     private void reference(@Nullable String reference, Hint hint) {
