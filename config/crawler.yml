@@ -17,6 +17,8 @@ scope:
   ignore_params: [utm_*, gclid, fbclid, jsessionid, phpsessid]   # left out when URLs are compared
   traps: true                # refuse paths that repeat themselves, and URLs over 4 KB
   unsafe_links: false        # where credentials are sent, also follow links that sign out, edit or delete
+  learn: true                # hold back families of URLs that samples show to bring no new page
+  first: []                  # regular expressions; matching URLs go before all others, the earlier pattern first
 
 limits:
   max_pages:                 # lines of pages.jsonl, exactly, across resumes
@@ -30,6 +32,7 @@ politeness:
   per_host: 2                # requests at once
   per_address: 8             # requests at once to one IP address, over all its names
   robots: true               # obey robots.txt, meta robots and X-Robots-Tag
+  nofollow: true             # follow no link of a page that says nofollow; robots: false turns this off too
   sitemaps: true             # read the sitemaps that robots.txt names, or else /sitemap.xml
 
 fetch:

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public record Address(String origin, String path, List<String> parameters) {
     private static final Pattern SESSION_NAME = Pattern.compile("(?i)sess|sid$|csrf|xsrf|nonce|visitor");
 
-    private static final Pattern PAGE_NAME = Pattern.compile("(?i)(?:.*[-_.])?(?:p|pg|pn|pagen?|paged|cpage|pagenum|pageno|pagina|seite|start|limitstart|offset|ofs|skip|first)(?:[-_]?(?:\\d+|no|nr|num|number|index))?");
+    private static final Pattern PAGE_NAME = Pattern.compile("(?i)(?!.*per[-_]?page)(?:.*[-_.])?(?:p|pg|pn|pagen?|paged|cpage|pagenum|pageno|pagina|seite|start|limitstart|offset|ofs|skip|first)(?:[-_]?(?:\\d+|no|nr|num|number|index))?");
     private static final Pattern CURSOR_NAME = Pattern.compile("(?i).*(?:cursor|continue|continuation)|(?:next|page)[-_]?token|after|before|(?:page|file|subcat)(?:from|until)");
 
     public static Address of(WebUrl url) {
@@ -43,8 +43,7 @@ public record Address(String origin, String path, List<String> parameters) {
     }
 
     /** Returns whether a parameter turns the pages of a list, as far as its name says. */
-    public static boolean isPageNumber(String parameter) {
-        String name = nameOf(parameter);
+    public static boolean isPageNumber(String parameter) { String name = nameOf(parameter);
         return CURSOR_NAME.matcher(name).matches()
                 || (PAGE_NAME.matcher(name).matches() && valueOf(parameter).chars().allMatch(Character::isDigit));
     }

@@ -28,6 +28,8 @@ final class QueueBuffer {
             new TreeSet<>(Comparator.<UrlTask>comparingLong(job -> job.entry.notBefore())
                     .thenComparingLong(job -> job.entry.position()));
 
+    /** Those of the taken entries that are done. The links that they found may come before all that waits. */
+    private final NavigableSet<Long> done = new TreeSet<>();
     /** The seeds that are in flight, or whose links are not committed yet. */
     private final Set<Long> openSeeds = new HashSet<>();
 
@@ -49,8 +51,16 @@ final class QueueBuffer {
     /** An entry that was moved may not have been taken. */
     void dequeued(QueuedUrl entry) {
         openSeeds.remove(entry.position());
-        UrlTask job = taken.remove(entry.position()) ? null : waiting.remove(entry.position());
+ done.remove(entry.position());
+ UrlTask job = taken.remove(entry.position()) ? null : waiting.remove(entry.position());
         weight -= job == null ? 0 : job.entry.weight();
+    }
+
+    void done(UrlTask job) {
+        // Its commit may have been written already.
+        if (taken.contains(job.entry.position())) {
+            done.add(job.entry.position());
+        }
     }
 
     long unreadFrom() {
@@ -88,7 +98,8 @@ final class QueueBuffer {
         boolean levelIsOpen = taken.isEmpty() || QueuedUrl.levelOf(first.getKey()) <= QueuedUrl.levelOf(taken.first());
         // What the seeds link to must be queued before the many pages of a sitemap.
         boolean waitsForSeeds = first.getValue().entry.kind() == QueuedUrl.Kind.SITEMAP && !openSeeds.isEmpty();
-        return levelIsOpen && !waitsForSeeds && allowed.test(first.getValue()) ? first.getValue() : retry;
+        boolean waitsForCommit = !done.isEmpty() && QueuedUrl.rankOf(done.first()) < QueuedUrl.rankOf(first.getKey());
+ return levelIsOpen && !waitsForSeeds && !waitsForCommit && allowed.test(first.getValue()) ? first.getValue() : retry;
     }
 
     /** Returns a level below which this queue has nothing left to do. */

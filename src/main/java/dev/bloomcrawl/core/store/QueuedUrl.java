@@ -87,9 +87,14 @@ public record QueuedUrl(
         return (int) (position >>> LEVEL_SHIFT);
     }
 
+    /** Returns the {@linkplain Priority#rank rank} in a position. */
+    public static int rankOf(long position) {
+        return (int) (position >>> RANK_SHIFT);
+    }
+
     /** Returns the priority with which it was queued. */
     public int priority() {
-        return (int) (position >>> RANK_SHIFT) & ((1 << Priority.BITS) - 1);
+        return rankOf(position) & ((1 << Priority.BITS) - 1);
     }
 
     QueuedUrl placed(int rank, boolean ahead, long arrival) {

@@ -31,7 +31,8 @@ record LearnedRules(CommitLog log) {
     /** Has the held URLs judged again, once the crawl is idle. */
     void release(String family) {
         LOG.info("{} gave a page after all, so what was held of it is released", family);
-        log.put(CrawlMetadata.RELEASE_DUE, family);
+        drop(family);
+ log.put(CrawlMetadata.RELEASE_DUE, family);
     }
 
     /** Returns a regular expression that matches exactly a text, in the form that people write. */

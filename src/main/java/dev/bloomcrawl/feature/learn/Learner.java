@@ -50,7 +50,8 @@ public final class Learner {
 
     final Folders folders;
     private final UrlPolicy policy;
-    private final BarrenFamilies families;
+    private final LearnedRules learned;
+ private final BarrenFamilies families;
     private final IdleParameters parameters;
     private final EmptyRuns runs;
     private final boolean comparesMainContent;
@@ -63,7 +64,7 @@ public final class Learner {
     private final ReentrantLock lock = new ReentrantLock();
 
     public Learner(UrlPolicy policy, CommitLog log, Store store, long cacheBytes) {
-        LearnedRules learned = new LearnedRules(log);
+        learned = new LearnedRules(log);
         this.policy = policy;
         comparesMainContent = policy.settings.dedup().pages() != Settings.PageDedup.OFF;
         folders = new Folders(log, cacheBytes / 2);
@@ -120,11 +121,16 @@ public final class Learner {
         try {
             Finding copies = isSample ? null : parameters.ruleAgainst(link.to());
             copies = copies != null ? copies : runs.ruleAgainst(link.to(), entry.referrer(), isSample);
-            if (copies != null) {
-                return new Hold(policy.settings.dedup().pages() == Settings.PageDedup.SKIP ? SkipReason.DUPLICATE : SkipReason.UNPRODUCTIVE, copies);
+            Finding finding = copies != null ? copies : barrenFamilyOf(link, isItsTurn);
+            if (finding == null) {
+                return null;
             }
-            Finding barren = barrenFamilyOf(link, isItsTurn);
-            return barren == null ? null : new Hold(SkipReason.UNPRODUCTIVE, barren);
+            if (policy.settings.dedup().pages() != Settings.PageDedup.SKIP || (copies == null && !finding.isOfCopies())) {
+                return new Hold(SkipReason.UNPRODUCTIVE, finding);
+            }
+            // The user has asked to skip copies, and gets these back by taking that back.
+            learned.add(finding.family(), finding.words());
+            return new Hold(SkipReason.DUPLICATE, finding);
         } finally {
             lock.unlock();
         }
@@ -136,7 +142,7 @@ public final class Learner {
         for (Map.Entry<Family, Score> each : deciding.entrySet()) {
             Score score = each.getValue();
             // A value that no fetched URL had may be the name of a page.
-            boolean needsKnownValues = score.verdict() == Verdict.NOTHING_NEW || each.getKey().isMixed()
+            boolean needsKnownValues = score.verdict().isGuess() || each.getKey().isMixed()
                     || (link.hasFormOfReferrer() && link.hint() != Hint.ALTERNATE);
             if (score.isHeld(each.getKey()) && (!needsKnownValues || seenText().containsAll(valuesOf(link.to())))) {
                 widest = each;
@@ -144,7 +150,7 @@ public final class Learner {
         }
         return widest == null || (isItsTurn && families.takesAsSample(deciding, widest.getKey()))
                 ? null
-                : new Finding(widest.getKey().name(), "its samples " + widest.getValue().verdict().words, false);
+                : new Finding(widest.getKey().name(), "its samples " + widest.getValue().verdict().words, widest.getValue().verdict() == Verdict.COPY);
     }
 
     /** Takes note of a page that gives no cause for doubt. */
@@ -161,9 +167,8 @@ public final class Learner {
      */
     Verdict add(QueuedUrl entry, Verdict known, Reading page) {
         Link link = Link.of(entry);
-        lock.lock();
-        try {
-            Verdict verdict = page.text() == null ? known : verdictOn(link, known == Verdict.NOINDEX, page.text());
+ long[] listed = page.links() == null ? new long[0] : new long[] {page.links().listed()};
+ lock.lock(); try { Verdict verdict = page.text() == null ? known : verdictOn(link, known == Verdict.NOINDEX, page.text(), listed);
             boolean isNewInRun = known == Verdict.LOGIN || known == Verdict.DATA || known == Verdict.NOTHING_NEW || compare(entry, page);
             if (verdict != Verdict.NEW_PAGE || !isNewInRun) {
                 doubted.add(entry.url().origin());
@@ -174,7 +179,7 @@ public final class Learner {
             }
             // Last, or a page that a crash has fetched again would be judged by its own text.
             if (page.text() != null) {
-                seenText().addAll(valuesOf(link.to()), page.text().passages(), page.text().phrases());
+                seenText().addAll(new long[] {page.text().exact()}, listed, valuesOf(link.to()), page.text().passages(), page.text().headings(), page.text().phrases());
             } else if (link.url().hasQuery()) {
                 seenText().addAll(valuesOf(link.to()));
             }
@@ -194,20 +199,27 @@ public final class Learner {
         return runs.learn(entry.url(), entry.referrer(), gist);
     }
 
-    private Verdict verdictOn(Link link, boolean isNoindex, TextPrint text) {
+    private Verdict verdictOn(Link link, boolean isNoindex, TextPrint text, long[] listed) {
         boolean hasNewPassage = text.isCut() || !seenText().containsAll(text.passages());
         if (isNoindex) {
             return hasNewPassage ? Verdict.NEW_PAGE : Verdict.NOINDEX;
         }
-        if (hasNewPassage || !seenText().containsAll(text.phrases())) { return Verdict.NEW_PAGE; }
+        long newPhrases = seenText().countNew(text.phrases());
+        if (hasNewPassage || newPhrases > 0 || !seenText().containsAll(text.headings())) {
+            // A filtered list names its filters and counts its hits. That is new, but must not earn its family patience.
+            boolean isFilteredList = !hasNewPassage && link.isCombination() && seenText().containsAll(valuesOf(link.to()))
+                    && (newPhrases == 0 || (newPhrases <= 2L * link.to().choices().size() && !seenText().containsAll(listed)));
+            return isFilteredList ? Verdict.PLAIN : Verdict.NEW_PAGE;
+        }
+        Verdict repeats = !text.isEmpty() && seenText().containsAll(new long[] {text.exact()}) ? Verdict.COPY : Verdict.NOTHING_NEW;
         if (!link.url().hasQuery()) {
             // A page of links alone repeats nothing.
-            return text.phrases().length + text.passages().length == 0 ? Verdict.NEW_PAGE : Verdict.NOTHING_NEW;
+            return text.phrases().length + text.headings().length + text.passages().length == 0 ? Verdict.NEW_PAGE : repeats;
         }
         if (SignedInScope.namesLogin(WebUrl.restore(link.to().path()))) {
             return Verdict.LOGIN;
         }
-        return link.isVariant() ? Verdict.NOTHING_NEW : Verdict.PLAIN;
+        return link.isVariant() ? repeats : Verdict.PLAIN;
     }
 
     /** A seed, a URL in a redirect, and what a page embeds are never put off or held. */

@@ -58,6 +58,11 @@ final class LinkDigest implements Consumer<WebUrl> {
                 .collect(Collectors.toSet());
     }
 
+    /** Returns a hash of the pages that it lists: its links to other paths, without what its own URL puts into them. */
+    long listed() {
+        return Hashes.ofSet(links.stream().filter(link -> !link.path().equals(page.path())).map(link -> link.without(page::isEchoedBy).toString()));
+    }
+
     /** Returns a hash that the empty months of a calendar share. It leaves out all queries, and the numbers in links to the site's pages. */
     long withoutNumbers() {
         return Hashes.ofSet(links.stream().map(link -> link.origin().equals(page.origin()) && !FileTypes.isFile(WebUrl.restore(link.path()))

@@ -37,7 +37,8 @@ record Score(long pages, long barren, long dull, Verdict verdict, long passed) {
 
     Score after(Verdict sample, Family family) {
         if (sample.isBarren()) {
-            return new Score(pages, barren + 1, dull + 1, barren > 0 && verdict == Verdict.NOTHING_NEW ? verdict : sample, passed);
+ boolean isMixed = barren > 0 && sample != verdict && (sample.isGuess() || verdict.isGuess());
+            return new Score(pages, barren + 1, dull + 1, isMixed ? Verdict.NOTHING_NEW : sample, passed);
         }
         boolean isNew = sample == Verdict.NEW_PAGE;
         return new Score(pages + (isHeld(family) ? AMENDS : isNew ? 1 : 0), 0, isNew ? 0 : dull + 1, sample, 0);

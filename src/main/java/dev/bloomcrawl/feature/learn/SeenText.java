@@ -54,6 +54,10 @@ final class SeenText {
         return LongStream.of(hashes).allMatch(this::contains);
     }
 
+    long countNew(long[] hashes) {
+        return LongStream.of(hashes).distinct().filter(hash -> !contains(hash)).count();
+    }
+
     /** Adds one page's hashes, the most telling first. */
     void addAll(long[]... lists) {
         ByteBuffer fresh = ByteBuffer.allocate(Long.BYTES * HASHES_PER_SLOT);

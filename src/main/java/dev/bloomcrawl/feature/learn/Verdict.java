@@ -4,10 +4,12 @@ package dev.bloomcrawl.feature.learn;
 enum Verdict {
     /** It has content that the site had not shown. */
     NEW_PAGE("gave a page"),
-    /** It shows nothing new, but it asks to be indexed and is no variant of the page that links to it. */
+    /** It shows little or nothing new, but too little speaks against it. It only ends a row of barren samples. */
     PLAIN("gave a page"),
     /** It is a variant or a plain path that shows nothing new, or redirects to what is known. It may still be some page's only address. */
     NOTHING_NEW("showed nothing new"),
+    /** The same, and its text is that of an earlier page. */
+    COPY("had the text of an earlier page"),
     NOINDEX("were noindex, with no new passage"),
     LOGIN("led to a login"),
     DATA("were data for programs, and no pages");
@@ -17,6 +19,11 @@ enum Verdict {
 
     Verdict(String words) {
         this.words = words;
+    }
+
+    /** Returns whether the site itself has not said that the sample is no page. */
+    boolean isGuess() {
+        return this == NOTHING_NEW || this == COPY;
     }
 
     boolean isBarren() {

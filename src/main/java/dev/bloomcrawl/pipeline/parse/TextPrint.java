@@ -8,9 +8,10 @@ package dev.bloomcrawl.pipeline.parse;
  * @param labels of the text of headings and links, without their digits
  * @param media of the addresses of what it shows that is not text
  * @param passages one for each long block of text outside links
- * @param phrases one for each picture, and for each pair of words in the other blocks
- * @param isCut it has too many of those two to list them all
+ * @param headings one for each pair of words in its title and its short headings
+ * @param phrases the same for the other short blocks, and one for each picture
+ * @param isCut it has too many of those three to list them all
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 public record TextPrint(
-        boolean isEmpty, long exact, long prose, long labels, long media, long[] passages, long[] phrases, boolean isCut) {}
+        boolean isEmpty, long exact, long prose, long labels, long media, long[] passages, long[] headings, long[] phrases, boolean isCut) {}

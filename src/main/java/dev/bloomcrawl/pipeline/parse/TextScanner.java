@@ -43,7 +43,8 @@ final class TextScanner {
 
     private final Tokenizer tokens;
     private final LongStream.Builder passages = LongStream.builder();
-    private final LongStream.Builder phrases = LongStream.builder();
+    private final LongStream.Builder headings = LongStream.builder();
+ private final LongStream.Builder phrases = LongStream.builder();
     /** The words of the present block. A long one needs only its first. */
     private final long[] words = new long[PASSAGE];
 
@@ -86,7 +87,7 @@ final class TextScanner {
         tokens.readTextBefore(this);
         endBlock();
         return new TextPrint(allWords < FEWEST_WORDS && media == 0, mix(exact, media), lastDay >= DAYS ? proseLetters : prose, labels, media,
-                passages.build().toArray(), phrases.build().toArray(), hashes > MOST_HASHES);
+                passages.build().toArray(), headings.build().toArray(), phrases.build().toArray(), hashes > MOST_HASHES);
     }
 
     private void take(Role role, boolean starts) throws Tokenizer.Unsure {
@@ -162,7 +163,7 @@ final class TextScanner {
             add(passages, block);
         } else {
             for (int i = 0; i < blockWords; i++) {
-                add(phrases, mix(mix(1, i == 0 ? 0 : words[i - 1]), words[i]));
+                add(inHeading ? headings : phrases, mix(mix(1, i == 0 ? 0 : words[i - 1]), words[i]));
             }
         }
         blockWords = 0;

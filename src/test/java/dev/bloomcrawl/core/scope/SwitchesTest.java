@@ -30,7 +30,7 @@ class SwitchesTest extends CrawlTestBase {
         crawl();
 
         assertThat(Stream.of("/?currency=EUR", "/?page=2", "/?id=7").map(target -> site.requests(target).get(0).header("Cookie")))
-                .containsExactly(null, "session=1", "session=1");
+                .containsExactly("", "session=1", "session=1");
     }
 
     @Test

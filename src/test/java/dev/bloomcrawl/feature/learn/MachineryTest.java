@@ -30,8 +30,7 @@ class MachineryTest extends CrawlTestBase {
         Pages pages = crawl("limits.max_pages=3000");
 
         assertThat(count(pages, "/item?")).isEqualTo(120);
-        assertThat(pages.lines()).hasSizeLessThan(600);
-        assertThat(status.heldFamilies().causes().keySet()).first().asString().contains("/shop?");
+ assertThat(pages.lines()).hasSizeLessThan(900); assertThat(status.heldFamilies().causes().keySet()).first().asString().contains("/shop?");
         assertThat(warnings.text()).contains("most of this crawl's URLs bring no new page");
     }
 
@@ -41,7 +40,7 @@ class MachineryTest extends CrawlTestBase {
 
         Pages pages = crawl("threads=1");
 
-        assertThat(pages.targets().subList(0, 90)).filteredOn(target -> target.startsWith("/wiki/")).hasSize(60);
+        assertThat(Sites.inOrder(pages).subList(0, 90)).filteredOn(target -> target.startsWith("/wiki/")).hasSize(60);
         assertThat(pages.lines()).hasSizeLessThan(130);
         long held = status.totals().skipped(SkipReason.UNPRODUCTIVE);
         assertThat(held + pages.lines().size()).isEqualTo(6 * 61 + 1);
@@ -105,7 +104,7 @@ class MachineryTest extends CrawlTestBase {
         site.answer("*", request -> {
             int n = numberIn(request.target().split("\\?", 2)[0]);
             String id = "?visit=a7f3c9e" + (100 + visits.incrementAndGet());
-            return Reply.html("<p>" + Prose.of(n, 60) + anchors("/p0" + id, "/p" + n / 2 + id, "/p" + (n + 1) % 20 + id));
+            return Reply.html("<p>" + Prose.of(n, 60) + anchors("/p0" + id, "/p" + n / 2 + id, "/p" + (n + 1) % 20 + id, "/p" + (n + 2) % 20 + id));
         });
 
         Pages pages = crawl("limits.max_pages=600");

@@ -35,7 +35,7 @@ class OrderTest extends CrawlTestBase {
         site.on("/", Reply.html("<link rel=alternate type=application/rss+xml href=/feed><a rel=nofollow href=/reply>a</a>"
                 + anchors("/?view=grid", "/item?id=1", "/all.zip", "/about")));
 
-        assertThat(crawl("threads=1").targets()).containsExactly("/", "/about", "/item?id=1", "/all.zip", "/feed", "/reply", "/?view=grid");
+        assertThat(Sites.inOrder(crawl("threads=1"))).containsExactly("/", "/about", "/item?id=1", "/all.zip", "/feed", "/reply", "/?view=grid");
     }
 
     @Test

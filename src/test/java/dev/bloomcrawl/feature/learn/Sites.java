@@ -85,6 +85,10 @@ final class Sites {
         return anchors(IntStream.range(0, count).mapToObj(n -> pattern.replace("#", "" + n)));
     }
 
+    static List<String> inOrder(Pages pages) {
+        return pages.lines().stream().map(line -> line.get("url").asString().replace("http://a.test", "")).toList();
+    }
+
     static long count(Pages pages, String part) {
         return pages.targets().stream().filter(target -> target.contains(part)).count();
     }
