@@ -34,7 +34,8 @@ class ArchitectureTest {
             List.of("model", "filter", "base", "core", "fetch", "pipeline", "output", "feature", "job", "root", "cli");
 
     /** Features know nothing of each other, but for these. */
-    private static final Map<String, List<String>> BUILDS_ON = Map.of("login", List.of("render"), "copies", List.of("content", "learn"), "report", List.of("audit"));
+    private static final Map<String, List<String>> BUILDS_ON =
+            Map.of("login", List.of("render"), "copies", List.of("content", "learn"), "report", List.of("audit"));
 
     @Test
     void groupsUseOnlyThoseBelowThem() {
@@ -53,7 +54,10 @@ class ArchitectureTest {
         String features = ROOT + "feature.";
         for (JavaClass type : CLASSES.that(resideInAPackage(features + "."))) {
             String own = type.getPackageName().substring(features.length());
-            assertThat(packagesUsedBy(type).filter(name -> name.startsWith(features)).map(name -> name.substring(features.length())).filter(name -> !name.equals(own)))
+            assertThat(packagesUsedBy(type)
+                            .filter(name -> name.startsWith(features))
+                            .map(name -> name.substring(features.length()))
+                            .filter(name -> !name.equals(own)))
                     .as(type.getName())
                     .isSubsetOf(BUILDS_ON.getOrDefault(own, List.of()));
         }

@@ -1,8 +1,5 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.output.inspect.CrawlStatus;
-import dev.bloomcrawl.base.url.SkipReason;
-
 import static dev.bloomcrawl.base.text.Figures.count;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,6 +7,7 @@ import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.base.config.Globs;
 import dev.bloomcrawl.base.system.ScratchFolder;
 import dev.bloomcrawl.base.url.BoundedRegex;
+import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.feature.audit.Audit;
 import dev.bloomcrawl.feature.audit.Findings;
 import dev.bloomcrawl.feature.audit.Incomplete;
@@ -18,6 +16,7 @@ import dev.bloomcrawl.feature.report.FindingsFormat;
 import dev.bloomcrawl.job.CheckJob;
 import dev.bloomcrawl.job.CheckTarget;
 import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.inspect.CrawlStatus;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -174,7 +173,8 @@ final class CheckCommand extends Subcommand {
         CrawlStatus status = audit.records.status();
         long held = status.totals().skipped(SkipReason.UNPRODUCTIVE);
         Gaps.heldFamilies(status).forEach(row -> terminal.line("held back: " + row));
-        StandardOutput out = new StandardOutput(); chosen.write(findings, fails, line -> Uncheck.accept(out::print, line.getBytes(UTF_8)));
+        StandardOutput out = new StandardOutput();
+        chosen.write(findings, fails, line -> Uncheck.accept(out::print, line.getBytes(UTF_8)));
         String last = (findings.count(fails) > 0 ? "Failed: " : "Passed: ")
                 + count(findings.count(Rule::isError), "error") + " and "
                 + count(findings.count(rule -> !rule.isError()), "warning")

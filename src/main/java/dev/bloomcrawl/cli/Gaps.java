@@ -13,9 +13,11 @@ import java.util.List;
 /** The rows of a summary that name what a crawl lacks, each with the way to get it. */
 final class Gaps {
     /** What the user must do to ask for the failed URLs again, to have all pages rendered, and to go on with other settings. */
- record Remedies(String retry, String render, String resume) {
-        static final Remedies IN_A_CLUSTER =
-                new Remedies("crawl them anew, with their URLs as seeds", "start a new crawl with --render", "start a new crawl with");
+    record Remedies(String retry, String render, String resume) {
+        static final Remedies IN_A_CLUSTER = new Remedies(
+                "crawl them anew, with their URLs as seeds",
+                "start a new crawl with --render",
+                "start a new crawl with");
 
         static Remedies in(Path directory) {
             String recrawl = Shell.command("recrawl", directory);
@@ -58,7 +60,9 @@ final class Gaps {
     static List<String> heldFamilies(CrawlStatus status) {
         Sample families = status.heldFamilies();
         List<String> lines = new ArrayList<>();
-        families.causes().entrySet().stream().limit(SHOWN).forEach(each -> lines.add(each.getKey() + ": " + each.getValue()));
+        families.causes().entrySet().stream()
+                .limit(SHOWN)
+                .forEach(each -> lines.add(each.getKey() + ": " + each.getValue()));
         if (families.count() > SHOWN) {
             lines.add("and " + Figures.count(families.count() - SHOWN) + " more; why explains any one URL");
         }
@@ -123,10 +127,20 @@ final class Gaps {
                             "copies",
                             "most pages of a sample had the same text as an earlier one; --skip-duplicates would leave them out"));
         }
-        add("nofollow", totals.skipped(SkipReason.NOFOLLOW), "URL", "had links only on pages that say nofollow; to follow them: " + remedies.resume() + " --set politeness.nofollow=false");
-        add("held back", totals.skipped(SkipReason.UNPRODUCTIVE), "URL", "like others that brought no new page; to fetch them: " + remedies.resume() + " --set scope.learn=false");
+        add(
+                "nofollow",
+                totals.skipped(SkipReason.NOFOLLOW),
+                "URL",
+                "had links only on pages that say nofollow; to follow them: " + remedies.resume()
+                        + " --set politeness.nofollow=false");
+        add(
+                "held back",
+                totals.skipped(SkipReason.UNPRODUCTIVE),
+                "URL",
+                "like others that brought no new page; to fetch them: " + remedies.resume()
+                        + " --set scope.learn=false");
         heldFamilies(status).forEach(family -> rows.add(Summary.row("", family)));
-if (totals.skipped(SkipReason.DUPLICATE) > 0) {
+        if (totals.skipped(SkipReason.DUPLICATE) > 0) {
             list("learned", status.learned());
         }
         list("parked", status.parked());

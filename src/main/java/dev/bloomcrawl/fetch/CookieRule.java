@@ -1,10 +1,10 @@
 package dev.bloomcrawl.fetch;
 
-import okhttp3.Cookie;
-import java.util.function.Predicate;
-import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.scope.SignedInScope;
 import dev.bloomcrawl.core.scope.Switches;
+import dev.bloomcrawl.core.store.QueuedUrl;
+import java.util.function.Predicate;
+import okhttp3.Cookie;
 
 /**
  * How one request uses the crawl's cookies.

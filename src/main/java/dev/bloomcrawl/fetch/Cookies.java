@@ -111,7 +111,8 @@ public final class Cookies {
                     domain,
                     response.values("Set-Cookie").stream()
                             .map(header -> parseHeader(url, header))
-                            .filter(Objects::nonNull).filter(wanted)
+                            .filter(Objects::nonNull)
+                            .filter(wanted)
                             .toList());
         }
     }

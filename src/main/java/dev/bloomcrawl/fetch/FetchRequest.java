@@ -21,7 +21,8 @@ public record FetchRequest(
         Map<String, String> headers,
         byte @Nullable [] body,
         boolean anonymous,
-        List<WebUrl> askers, CookieRule cookies) {
+        List<WebUrl> askers,
+        CookieRule cookies) {
     /** Hears how a request proceeds. */
     public interface Listener {
         /** The request is going out on the wire. */

@@ -124,7 +124,11 @@ public final class Fetcher implements AutoCloseable {
         result.stopClock();
         try {
             if (!request.anonymous()) {
-                cookies.remember(client.cookieDomain, target, result.allHeaders(), request.cookies().keeps());
+                cookies.remember(
+                        client.cookieDomain,
+                        target,
+                        result.allHeaders(),
+                        request.cookies().keeps());
             }
         } catch (RuntimeException storeIsGone) {
             result.close();
@@ -194,7 +198,8 @@ public final class Fetcher implements AutoCloseable {
         cookies.remember(
                 Hosts.registrableDomain(url.host()),
                 HttpUrl.get(url.origin()),
-                new Headers.Builder().addUnsafeNonAscii("Set-Cookie", setCookie).build(), cookie -> true);
+                new Headers.Builder().addUnsafeNonAscii("Set-Cookie", setCookie).build(),
+                cookie -> true);
     }
 
     /** Returns for how long a failed look-up is repeated without asking the resolver again. */
@@ -340,7 +345,9 @@ public final class Fetcher implements AutoCloseable {
     /** The crawl's own identity and credentials win over a script's headers of the same name. */
     private Headers headersOf(FetchRequest request, Client client, HttpUrl target) {
         Headers own = request.anonymous() ? client.anonymousHeaders : client.headers;
-        String jar = request.anonymous() || !request.cookies().sends() ? null : cookies.header(client.cookieDomain, target, client.isLocalhost);
+        String jar = request.anonymous() || !request.cookies().sends()
+                ? null
+                : cookies.header(client.cookieDomain, target, client.isLocalhost);
         if (jar == null && request.headers().isEmpty()) {
             return own;
         }

@@ -67,7 +67,8 @@ record LeaseEnder(WorkerContext context) {
 
     private void hold(Lease lease, Outcome.Hold hold) {
         QueuedUrl entry = lease.entry();
-        QueuedUrl bare = QueuedUrl.of(entry.url(), entry.kind(), entry.depth(), entry.referrer()).withHint(entry.hint());
+        QueuedUrl bare = QueuedUrl.of(entry.url(), entry.kind(), entry.depth(), entry.referrer())
+                .withHint(entry.hint());
         HeldUrl held = new HeldUrl(hold.reason(), context.policy().fingerprint(entry.url(), entry.kind()), true, bare);
         finish(lease, new Outcome.Done(entry.chain(), null, hold.changes().andThen(commit -> {
             commit.hold(held);

@@ -1,7 +1,4 @@
 package dev.bloomcrawl.pipeline;
-import dev.bloomcrawl.core.store.QueuedUrl.Hint;
-
-import java.util.Map;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -12,10 +9,12 @@ import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.shard.LinkIntake;
 import dev.bloomcrawl.core.store.HeldUrl;
 import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.pipeline.parse.ContentKind;
 import dev.bloomcrawl.pipeline.parse.CssLinks;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import java.util.Map;
 import java.util.Set;
 
 /** Offers a page's links to the crawl, and with {@code scope.assets} what it embeds. All are in the log when it returns. */

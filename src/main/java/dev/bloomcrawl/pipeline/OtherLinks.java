@@ -1,17 +1,16 @@
 package dev.bloomcrawl.pipeline;
 
-import java.util.function.BiConsumer;
-import java.util.HashMap;
-import java.util.Map;
-
-import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.pipeline.parse.ContentKind;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
 import dev.bloomcrawl.pipeline.parse.LinkHeaders;
 import dev.bloomcrawl.pipeline.parse.ModuleImports;
 import dev.bloomcrawl.pipeline.parse.TreeNeed;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

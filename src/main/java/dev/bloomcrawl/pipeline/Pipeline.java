@@ -90,7 +90,10 @@ public final class Pipeline {
                 ? context.shard().store.history(policy.fingerprint(entry.url(), entry.kind()))
                 : null;
         for (Step step : before == null && needsRequest ? steps : List.<Step>of()) {
-            Outcome early = step.beforeRequest(entry); if (early != null) { return Next.end(early); }
+            Outcome early = step.beforeRequest(entry);
+            if (early != null) {
+                return Next.end(early);
+            }
         }
         boolean own = entry.kind() != Kind.SITEMAP && policy.isOwn(entry);
         BodyRule bodies = entry.kind() == Kind.SITEMAP

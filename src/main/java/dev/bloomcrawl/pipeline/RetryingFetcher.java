@@ -1,7 +1,5 @@
 package dev.bloomcrawl.pipeline;
 
-import dev.bloomcrawl.fetch.CookieRule;
-
 import dev.bloomcrawl.base.url.HttpStatus;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.frontier.Evidence;
@@ -13,6 +11,7 @@ import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.fetch.Attempt;
 import dev.bloomcrawl.fetch.BodyRule;
+import dev.bloomcrawl.fetch.CookieRule;
 import dev.bloomcrawl.fetch.Failure;
 import dev.bloomcrawl.fetch.Failure.Outlook;
 import dev.bloomcrawl.fetch.FetchRequest;
@@ -111,9 +110,14 @@ public final class RetryingFetcher {
             }
             // The connection that failed may still be in the pool.
             boolean newConnection = lease.needsNewConnection() || lease.attempts() > 0;
-            CookieRule cookies = lease.purpose() == Purpose.QUEUED_URL ? CookieRule.of(lease.entry(), context.policy().signedIn) : CookieRule.AS_A_BROWSER;
+            CookieRule cookies = lease.purpose() == Purpose.QUEUED_URL
+                    ? CookieRule.of(lease.entry(), context.policy().signedIn)
+                    : CookieRule.AS_A_BROWSER;
             response = fetcher.fetch(
-                    FetchRequest.get(url, headers).with(cookies), rule, newConnection, () -> shard.frontier.sending(lease));
+                    FetchRequest.get(url, headers).with(cookies),
+                    rule,
+                    newConnection,
+                    () -> shard.frontier.sending(lease));
         } catch (UnknownHostException e) {
             response = fetcher.unresolved(e);
         }

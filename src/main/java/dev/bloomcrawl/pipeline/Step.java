@@ -1,6 +1,5 @@
 package dev.bloomcrawl.pipeline;
 
-import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.pipeline.parse.TreeNeed;
 import org.jspecify.annotations.Nullable;

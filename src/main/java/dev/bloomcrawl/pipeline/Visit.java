@@ -1,7 +1,5 @@
 package dev.bloomcrawl.pipeline;
 
-import java.util.function.BiConsumer;
-
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.system.PageMemory;
 import dev.bloomcrawl.base.text.Timestamps;
@@ -38,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -61,7 +61,10 @@ class BoundsTest {
         HttpUrl url = HttpUrl.get("http://a.test/");
         for (int i = 0; i < 1000; i++) {
             cookies.remember(
-                    "a.test", url, Headers.of("Set-Cookie", "c" + i + "=1", "Set-Cookie", "big=" + "x".repeat(5000)), cookie -> true);
+                    "a.test",
+                    url,
+                    Headers.of("Set-Cookie", "c" + i + "=1", "Set-Cookie", "big=" + "x".repeat(5000)),
+                    cookie -> true);
         }
         assertThat(new Cookies(List.of(), domain -> true, saved::get, saved::put, 1 << 20)
                         .header("a.test", url, false)

@@ -1,13 +1,13 @@
 package dev.bloomcrawl.pipeline;
 
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
 import dev.bloomcrawl.testing.Reply;
-import dev.bloomcrawl.base.url.SkipReason;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 class NofollowTest extends CrawlTestBase {
     private static final String NOFOLLOW = "<meta name=robots content=nofollow>";
@@ -16,7 +16,11 @@ class NofollowTest extends CrawlTestBase {
     void publish() {
         site.on("/robots.txt", Reply.text("User-agent: *\nDisallow: /private"))
                 .on("/", Reply.links("/history", "/log", "/a"))
-                .on("/history", Reply.html(NOFOLLOW + "<a href=/rev/1></a><a href=/private></a><a href=/b></a><a href=http://other.test/></a>"))
+                .on(
+                        "/history",
+                        Reply.html(
+                                NOFOLLOW
+                                        + "<a href=/rev/1></a><a href=/private></a><a href=/b></a><a href=http://other.test/></a>"))
                 .on("/log", Reply.links("/rev/1", "/rev/2", "/").with("X-Robots-Tag", "nofollow"))
                 .on("/a", Reply.links("/b"));
     }
@@ -36,7 +40,9 @@ class NofollowTest extends CrawlTestBase {
     void itsSwitchLeavesRobotsTxtInForce() {
         crawl();
 
-        assertThat(resume("politeness.nofollow=false").targets()).contains("/rev/1", "/rev/2").hasSize(7);
+        assertThat(resume("politeness.nofollow=false").targets())
+                .contains("/rev/1", "/rev/2")
+                .hasSize(7);
         assertThat(status.totals().skipped(SkipReason.NOFOLLOW)).isZero();
         assertThat(why("/private")).contains("robots.txt");
     }

@@ -55,12 +55,15 @@ class OtherLinksTest extends CrawlTestBase {
 
     @Test
     void anAlternateForProgramsWaitsBehindThePages() {
-        site.on("/", Reply.links("/a").with("Link", "</data>; rel=alternate; type=\"application/json\", </2>; rel=next"));
+        site.on(
+                "/",
+                Reply.links("/a").with("Link", "</data>; rel=alternate; type=\"application/json\", </2>; rel=next"));
 
         assertThat(crawl("limits.max_pages=3", "threads=1").targets()).containsExactly("/", "/2", "/a");
     }
 
-    @Test void anAuditKnowsTheHeadersLinks() {
+    @Test
+    void anAuditKnowsTheHeadersLinks() {
         site.on("/", Reply.html("<link rel=next href=2>").with("Link", "</gone>; rel=canonical, </2>; rel=next"));
         crawl("output.audit=true", "limits.max_pages=1");
 

@@ -94,7 +94,8 @@ public record Settings(
             int maxBody) {}
 
     /** How each host is treated. */
-    public record Politeness(Duration delay, int perHost, int perAddress, boolean robots, boolean nofollow, boolean sitemaps) {
+    public record Politeness(
+            Duration delay, int perHost, int perAddress, boolean robots, boolean nofollow, boolean sitemaps) {
         public boolean obeysNofollow() {
             return robots && nofollow;
         }

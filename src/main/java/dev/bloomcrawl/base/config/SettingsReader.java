@@ -1,7 +1,5 @@
 package dev.bloomcrawl.base.config;
 
-import java.util.regex.Pattern;
-
 import dev.bloomcrawl.base.config.Settings.DedupMode;
 import dev.bloomcrawl.base.config.Settings.ScopeMode;
 import java.io.IOException;
@@ -18,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Checks written values and gives them their types. */
@@ -56,8 +55,8 @@ final class SettingsReader {
                         ignoredParameters(),
                         flag(SettingKey.TRAPS),
                         flag(SettingKey.UNSAFE_LINKS),
- flag(SettingKey.LEARN),
- firstPatterns()),
+                        flag(SettingKey.LEARN),
+                        firstPatterns()),
                 new Settings.Limits(
                         count(SettingKey.MAX_PAGES, 1, Long.MAX_VALUE),
                         (int) count(SettingKey.MAX_DEPTH, 0, Integer.MAX_VALUE),
@@ -69,7 +68,7 @@ final class SettingsReader {
                         (int) perHost,
                         (int) Math.max(perHost, count(SettingKey.PER_ADDRESS, 1, 10_000)),
                         flag(SettingKey.ROBOTS),
- flag(SettingKey.NOFOLLOW),
+                        flag(SettingKey.NOFOLLOW),
                         flag(SettingKey.SITEMAPS)),
                 new Settings.Fetch(
                         required(SettingKey.TIMEOUT, SettingsReader::timeout),
@@ -151,7 +150,8 @@ final class SettingsReader {
         if (patterns.size() > Settings.Scope.MOST_FIRST) {
             throw valueOf(SettingKey.FIRST)
                     .place()
-                    .error("scope.first: over " + Settings.Scope.MOST_FIRST + " patterns; join those of equal rank with |");
+                    .error("scope.first: over " + Settings.Scope.MOST_FIRST
+                            + " patterns; join those of equal rank with |");
         }
         return patterns;
     }

@@ -1,6 +1,5 @@
 package dev.bloomcrawl.base.url;
 
-import dev.bloomcrawl.base.url.WebUrl;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -17,8 +16,10 @@ import java.util.stream.Stream;
 public record Address(String origin, String path, List<String> parameters) {
     private static final Pattern SESSION_NAME = Pattern.compile("(?i)sess|sid$|csrf|xsrf|nonce|visitor");
 
-    private static final Pattern PAGE_NAME = Pattern.compile("(?i)(?!.*per[-_]?page)(?:.*[-_.])?(?:p|pg|pn|pagen?|paged|cpage|pagenum|pageno|pagina|seite|start|limitstart|offset|ofs|skip|first)(?:[-_]?(?:\\d+|no|nr|num|number|index))?");
-    private static final Pattern CURSOR_NAME = Pattern.compile("(?i).*(?:cursor|continue|continuation)|(?:next|page)[-_]?token|after|before|(?:page|file|subcat)(?:from|until)");
+    private static final Pattern PAGE_NAME = Pattern.compile(
+            "(?i)(?!.*per[-_]?page)(?:.*[-_.])?(?:p|pg|pn|pagen?|paged|cpage|pagenum|pageno|pagina|seite|start|limitstart|offset|ofs|skip|first)(?:[-_]?(?:\\d+|no|nr|num|number|index))?");
+    private static final Pattern CURSOR_NAME = Pattern.compile(
+            "(?i).*(?:cursor|continue|continuation)|(?:next|page)[-_]?token|after|before|(?:page|file|subcat)(?:from|until)");
 
     public static Address of(WebUrl url) {
         String[] pathAndQuery = url.withoutRoute().toString().split("\\?", 2);
@@ -39,24 +40,31 @@ public record Address(String origin, String path, List<String> parameters) {
 
     /** Returns a parameter's value, decoded. */
     public static String valueOf(String parameter) {
-        return decoded(parameter.substring(Math.min(parameter.length(), nameOf(parameter).length() + 1)));
+        return decoded(parameter.substring(
+                Math.min(parameter.length(), nameOf(parameter).length() + 1)));
     }
 
     /** Returns whether a parameter turns the pages of a list, as far as its name says. */
-    public static boolean isPageNumber(String parameter) { String name = nameOf(parameter);
+    public static boolean isPageNumber(String parameter) {
+        String name = nameOf(parameter);
         return CURSOR_NAME.matcher(name).matches()
-                || (PAGE_NAME.matcher(name).matches() && valueOf(parameter).chars().allMatch(Character::isDigit));
+                || (PAGE_NAME.matcher(name).matches()
+                        && valueOf(parameter).chars().allMatch(Character::isDigit));
     }
 
     /** Returns the parameters that choose something: all but the page numbers and those that are left empty. */
     public List<String> choices() {
-        return parameters.stream().filter(each -> !each.endsWith("=") && !isPageNumber(each)).toList();
+        return parameters.stream()
+                .filter(each -> !each.endsWith("=") && !isPageNumber(each))
+                .toList();
     }
 
     /** Returns whether a parameter's value looks random, as a visitor's id does. */
     public static boolean isToken(String parameter) {
         String value = parameter.substring(nameOf(parameter).length());
-        return value.length() > 8 && !valueOf(parameter).contains("/") && value.chars().anyMatch(Character::isDigit)
+        return value.length() > 8
+                && !valueOf(parameter).contains("/")
+                && value.chars().anyMatch(Character::isDigit)
                 && value.chars().anyMatch(Character::isLetter);
     }
 

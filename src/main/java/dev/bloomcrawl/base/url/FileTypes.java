@@ -1,7 +1,6 @@
 package dev.bloomcrawl.base.url;
 
 import java.util.Set;
-
 import java.util.regex.Pattern;
 
 /** What a URL's last letters say of its file. */
@@ -9,14 +8,16 @@ public final class FileTypes {
     private static final Pattern EMBEDDED = Pattern.compile(
             "(?i)\\.(?:css|m?js|json|png|jpe?g|gif|webp|avif|svg|ico|bmp|woff2?|[ot]tf|eot|mp[34]|webm|ogg|vtt|webmanifest)$");
 
-    private static final Set<String> DOWNLOADS = Set.of("zip", "gz", "tgz", "bz2", "xz", "zst", "7z", "rar", "tar", "iso", "dmg", "exe", "msi", "deb", "rpm", "apk", "rss", "atom");
+    private static final Set<String> DOWNLOADS = Set.of(
+            "zip", "gz", "tgz", "bz2", "xz", "zst", "7z", "rar", "tar", "iso", "dmg", "exe", "msi", "deb", "rpm", "apk",
+            "rss", "atom");
 
     private static final Pattern FILE = Pattern.compile(
             "(?i)\\.(?!(?:[sx]?html?|php\\d?|aspx?|jsp|cfm|cgi|do|action|md|ics|vcs|rss|atom|xml)$)(?:[a-z][a-z0-9]{1,4}|7z)$");
 
- private FileTypes() {}
+    private FileTypes() {}
 
-/** Returns whether a URL ends as a picture's or a download's does, and not as a page's. */
+    /** Returns whether a URL ends as a picture's or a download's does, and not as a page's. */
     public static boolean isFile(WebUrl url) {
         return FILE.matcher(url.path()).find();
     }

@@ -30,7 +30,8 @@ final class ActiveOrigins {
 
     private static final int LATER_QUANTUM = 8;
 
-    private static final Settings.Politeness UNPACED = new Settings.Politeness(Duration.ZERO, 4, 4, false, false, false);
+    private static final Settings.Politeness UNPACED =
+            new Settings.Politeness(Duration.ZERO, 4, 4, false, false, false);
 
     private final Settings settings;
     private final int capacity;

@@ -250,7 +250,7 @@ public final class Frontier {
     public void done(Lease lease, int lines) {
         end(lease, now -> {
             lease.queue.quantum--;
- lease.queue.buffer.done(lease.job());
+            lease.queue.buffer.done(lease.job());
             if (budget.reserve(lease.queue.host, lease.job(), lines)) {
                 origins.budgetFreed(now);
             }

@@ -1,12 +1,12 @@
 package dev.bloomcrawl.core.frontier;
 
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CommitLog;
-import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.core.store.HeldUrl;
-import dev.bloomcrawl.core.store.QueuedUrl;
-import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
+import dev.bloomcrawl.core.store.QueuedUrl;
 
 /** Keeps the count of the URLs that only nofollow pages link to. A URL leaves it when it is admitted after all. */
 public final class NofollowHolds {

@@ -1,14 +1,13 @@
 package dev.bloomcrawl.core.frontier;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.bloomcrawl.core.store.QueuedUrl;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -51,8 +50,8 @@ final class QueueBuffer {
     /** An entry that was moved may not have been taken. */
     void dequeued(QueuedUrl entry) {
         openSeeds.remove(entry.position());
- done.remove(entry.position());
- UrlTask job = taken.remove(entry.position()) ? null : waiting.remove(entry.position());
+        done.remove(entry.position());
+        UrlTask job = taken.remove(entry.position()) ? null : waiting.remove(entry.position());
         weight -= job == null ? 0 : job.entry.weight();
     }
 
@@ -99,7 +98,9 @@ final class QueueBuffer {
         // What the seeds link to must be queued before the many pages of a sitemap.
         boolean waitsForSeeds = first.getValue().entry.kind() == QueuedUrl.Kind.SITEMAP && !openSeeds.isEmpty();
         boolean waitsForCommit = !done.isEmpty() && QueuedUrl.rankOf(done.first()) < QueuedUrl.rankOf(first.getKey());
- return levelIsOpen && !waitsForSeeds && !waitsForCommit && allowed.test(first.getValue()) ? first.getValue() : retry;
+        return levelIsOpen && !waitsForSeeds && !waitsForCommit && allowed.test(first.getValue())
+                ? first.getValue()
+                : retry;
     }
 
     /** Returns a level below which this queue has nothing left to do. */
@@ -137,7 +138,7 @@ final class QueueBuffer {
     List<UrlTask> clear() {
         List<UrlTask> started = started();
         again.clear();
- openSeeds.clear();
+        openSeeds.clear();
         waiting.clear();
         weight = 0;
         return started;

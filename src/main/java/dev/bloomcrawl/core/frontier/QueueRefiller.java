@@ -6,7 +6,6 @@ import dev.bloomcrawl.core.store.Store;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -60,7 +59,10 @@ final class QueueRefiller {
         for (QueuedUrl entry : commit.dequeued()) {
             OriginQueue queue = origins.find(entry.url().origin());
             // An entry that was only moved may be of an origin that is not in memory.
-            if (queue != null) { queue.buffer.dequeued(entry); changedQueues.add(queue); }
+            if (queue != null) {
+                queue.buffer.dequeued(entry);
+                changedQueues.add(queue);
+            }
         }
         for (QueuedUrl entry : commit.enqueued()) {
             OriginQueue queue = origins.findOrLoad(entry.url().origin(), now);

@@ -88,7 +88,7 @@ public final class SeenSet {
             }
             log.append(commit -> {
                 commit.admit(fingerprint);
- NofollowHolds.admitted(log, commit, fingerprint);
+                NofollowHolds.admitted(log, commit, fingerprint);
                 queueing.accept(commit);
             });
             setBits(fingerprint);

@@ -1,11 +1,10 @@
 package dev.bloomcrawl.core.scope;
 
-import dev.bloomcrawl.core.store.QueuedUrl;
-
 import dev.bloomcrawl.base.config.Secrets;
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.url.Hosts;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.QueuedUrl;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -80,7 +79,8 @@ public final class SignedInScope {
 
     /** The same for a link, which may also be a switch whose choice the server would save. */
     boolean forbids(QueuedUrl link) {
-        return onlyReads(link.url()) && (actionIn(link.url()) != null || (link.chain().isEmpty() && Switches.isSwitch(link)));
+        return onlyReads(link.url())
+                && (actionIn(link.url()) != null || (link.chain().isEmpty() && Switches.isSwitch(link)));
     }
 
     /** Returns the part of a URL that names an action, or null if none does. */

@@ -1,22 +1,26 @@
 package dev.bloomcrawl.core.scope;
 
 import dev.bloomcrawl.base.url.Address;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.QueuedUrl;
 import java.util.List;
 import java.util.regex.Pattern;
-import dev.bloomcrawl.core.store.QueuedUrl;
 import java.util.stream.Stream;
-import dev.bloomcrawl.base.url.WebUrl;
 
 /** Recognises the links that choose a language, a currency or a view. A server may keep such a choice for all later pages. */
 public final class Switches {
-    private static final String PREFERENCES = "lang|language|lng|locale|hl|currency|curr?|country|region|store|theme|skin|style|layout"
-            + "|view|mode|mobile|desktop|font|fontsize|units?|limit|per_?page|page_?size";
-    private static final Pattern PREFERENCE = Pattern.compile("(?i)(?:.*[-_.]|set|use|change|switch|toggle|site|ui)?(?:" + PREFERENCES + ")(?:[-_]?(?:code|id))?");
-    private static final Pattern SETS_PREFERENCE = Pattern.compile("(?i)/(?:set|change|switch|toggle|choose)[-_/]?(?:" + PREFERENCES + ")(?:[/.]|$)");
+    private static final String PREFERENCES =
+            "lang|language|lng|locale|hl|currency|curr?|country|region|store|theme|skin|style|layout"
+                    + "|view|mode|mobile|desktop|font|fontsize|units?|limit|per_?page|page_?size";
+    private static final Pattern PREFERENCE = Pattern.compile(
+            "(?i)(?:.*[-_.]|set|use|change|switch|toggle|site|ui)?(?:" + PREFERENCES + ")(?:[-_]?(?:code|id))?");
+    private static final Pattern SETS_PREFERENCE =
+            Pattern.compile("(?i)/(?:set|change|switch|toggle|choose)[-_/]?(?:" + PREFERENCES + ")(?:[/.]|$)");
 
     /** These say which page is meant. */
-    private static final Pattern IDENTIFIER = Pattern.compile("(?i)(?:.*[-_])?(?:\\w?id|title|name|slug|path|file|doc|document|article|post"
-            + "|topic|thread|item|product|category|cat|tag|section|chapter|page|route|module|query|search|[a-z])");
+    private static final Pattern IDENTIFIER = Pattern.compile(
+            "(?i)(?:.*[-_])?(?:\\w?id|title|name|slug|path|file|doc|document|article|post"
+                    + "|topic|thread|item|product|category|cat|tag|section|chapter|page|route|module|query|search|[a-z])");
 
     /** A switch is off or on, or has a word or a code such as {@code pt-BR} for its value. */
     private static final Pattern SETTING = Pattern.compile("[01]?|\\D{1,24}");
@@ -44,7 +48,8 @@ public final class Switches {
 
     /** Returns whether a URL's words say that it sets a preference. */
     public static boolean namesPreference(WebUrl url) {
-        return SETS_PREFERENCE.matcher(url.path()).find() || Address.of(url).choices().stream().anyMatch(Switches::namesPreference);
+        return SETS_PREFERENCE.matcher(url.path()).find()
+                || Address.of(url).choices().stream().anyMatch(Switches::namesPreference);
     }
 
     /** Returns whether a cookie saves a preference that its URL chose, as {@code lang=de} does for {@code /de/} or {@code ?l=de}. */
@@ -53,13 +58,17 @@ public final class Switches {
         String chosen = value.split("[-_]", 2)[0];
         return Stream.concat(
                         isPreference ? Stream.of(url.path().split("/")) : Stream.empty(),
-                        Address.of(url).choices().stream().filter(each -> isPreference || namesPreference(each)).map(Address::valueOf))
+                        Address.of(url).choices().stream()
+                                .filter(each -> isPreference || namesPreference(each))
+                                .map(Address::valueOf))
                 .anyMatch(word -> !word.isEmpty() && word.split("[-_]", 2)[0].equalsIgnoreCase(chosen));
     }
 
     /** Returns whether a parameter says how to show a page, and not which. */
     public static boolean isChoice(String parameter) {
-        return namesPreference(parameter) || (!identifies(parameter) && SETTING.matcher(Address.valueOf(parameter)).matches());
+        return namesPreference(parameter)
+                || (!identifies(parameter)
+                        && SETTING.matcher(Address.valueOf(parameter)).matches());
     }
 
     private static boolean namesPreference(String parameter) {
@@ -67,6 +76,7 @@ public final class Switches {
     }
 
     private static boolean identifies(String parameter) {
-        return !namesPreference(parameter) && IDENTIFIER.matcher(Address.nameOf(parameter)).matches();
+        return !namesPreference(parameter)
+                && IDENTIFIER.matcher(Address.nameOf(parameter)).matches();
     }
 }

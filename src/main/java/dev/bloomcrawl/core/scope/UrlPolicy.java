@@ -142,6 +142,6 @@ public final class UrlPolicy {
                         settings.limits().maxDepth(),
                         settings.politeness().robots())
                 + (rules.unsafeLinks() ? " unsafe" : "")
- + (settings.politeness().nofollow() ? "" : " follows");
+                + (settings.politeness().nofollow() ? "" : " follows");
     }
 }

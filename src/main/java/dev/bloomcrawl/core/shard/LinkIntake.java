@@ -1,17 +1,16 @@
 package dev.bloomcrawl.core.shard;
-import dev.bloomcrawl.core.store.QueuedUrl.Hint;
-
-import dev.bloomcrawl.core.frontier.NofollowHolds;
 
 import dev.bloomcrawl.base.url.FileTypes;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.frontier.NofollowHolds;
 import dev.bloomcrawl.core.frontier.RecentFingerprints;
 import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.store.HeldUrl;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.filter.KeyBatch;
@@ -126,7 +125,7 @@ public final class LinkIntake {
         private final KeyBatch keys = new KeyBatch(BATCH);
         private final WebUrl[] urls = new WebUrl[BATCH];
         private final Fingerprint[] fingerprints = new Fingerprint[BATCH];
- private final Hint[] hints = new Hint[BATCH];
+        private final Hint[] hints = new Hint[BATCH];
         private final Map<SkipReason, Integer> skipped = new EnumMap<>(SkipReason.class);
         private int duplicates;
         private int size;
@@ -148,7 +147,7 @@ public final class LinkIntake {
             fingerprints[size] =
                     size > 0 && url.equals(urls[size - 1]) ? fingerprints[size - 1] : policy.fingerprint(url, kind);
             urls[size] = url;
- hints[size] = hint;
+            hints[size] = hint;
             if (++size == BATCH) {
                 flush();
                 shard.log.awaitRoom();
@@ -170,7 +169,8 @@ public final class LinkIntake {
         /** Holds back a link of a page that says nofollow, unless another rule keeps it out or it is known. */
         public void holdAsNofollow(WebUrl url, Hint hint) {
             Fingerprint fingerprint = policy.fingerprint(url, kind);
-            QueuedUrl entry = QueuedUrl.of(url, kind, depth, referrer.toString()).withHint(hint);
+            QueuedUrl entry =
+                    QueuedUrl.of(url, kind, depth, referrer.toString()).withHint(hint);
             if (shard.seen.contains(fingerprint)) {
                 return;
             }
@@ -188,7 +188,7 @@ public final class LinkIntake {
                     duplicate(fingerprints[i], urls[i], hints[i]);
                 } else {
                     urls[keys.size()] = urls[i];
- hints[keys.size()] = hints[i];
+                    hints[keys.size()] = hints[i];
                     fingerprints[keys.size()] = fingerprints[i];
                     keys.addHash(fingerprints[i].high(), fingerprints[i].low());
                 }
@@ -200,7 +200,8 @@ public final class LinkIntake {
                     duplicate(fingerprints[i], urls[i], hints[i]);
                     continue;
                 }
-                QueuedUrl entry = QueuedUrl.of(urls[i], kind, depth, referrer.toString()).withHint(hints[i]);
+                QueuedUrl entry =
+                        QueuedUrl.of(urls[i], kind, depth, referrer.toString()).withHint(hints[i]);
                 SkipReason refusal = inSitemap ? orPredicate(policy.refusalAsPage(entry), entry) : refusal(entry);
                 if (refusal != null) {
                     hold(fingerprints[i], entry, refusal);
@@ -231,7 +232,8 @@ public final class LinkIntake {
         private void duplicate(Fingerprint fingerprint, WebUrl url, Hint hint) {
             duplicates++;
             if (kind == Kind.PAGE && shard.promotions.isBetter(fingerprint, hint)) {
-                QueuedUrl better = QueuedUrl.of(url, kind, depth, referrer.toString()).withHint(hint);
+                QueuedUrl better =
+                        QueuedUrl.of(url, kind, depth, referrer.toString()).withHint(hint);
                 // Under a depth limit, the first link's depth must stand.
                 if (!shard.levelByLevel && refusal(better) == null) {
                     shard.promotions.promote(fingerprint, better);

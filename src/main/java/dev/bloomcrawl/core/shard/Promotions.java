@@ -1,13 +1,13 @@
 package dev.bloomcrawl.core.shard;
 
-import java.util.concurrent.ConcurrentHashMap;
 import dev.bloomcrawl.base.url.Fingerprint;
-import java.util.Map;
-import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.scope.UrlPolicy;
+import dev.bloomcrawl.core.store.MetadataKey.Topic;
+import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
-import dev.bloomcrawl.core.store.MetadataKey.Topic;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Queues a URL a second time, with a better priority, when a plain link or a sitemap vouches for one that was queued by a doubtful
@@ -55,13 +55,14 @@ public final class Promotions {
         Fingerprint fingerprint = policy.fingerprint(entry.url(), entry.kind());
         shard.log.append(commit -> waiting.remove(fingerprint));
         String better = shard.log.metadata(Topic.PROMOTED.of(fingerprint.hex()));
-        return better != null && !better.equals(entry.hint().name()) ;
+        return better != null && !better.equals(entry.hint().name());
     }
 
-
-
     private static boolean isDoubtful(QueuedUrl entry) {
-        return entry.kind() == Kind.PAGE && entry.depth() > 0 && entry.chain().isEmpty() && !entry.hint().isBeyondGuesses()
+        return entry.kind() == Kind.PAGE
+                && entry.depth() > 0
+                && entry.chain().isEmpty()
+                && !entry.hint().isBeyondGuesses()
                 && (entry.hint() != Hint.NONE || entry.url().hasQuery());
     }
 }

@@ -1,12 +1,8 @@
 package dev.bloomcrawl.core.shard;
 
-import dev.bloomcrawl.core.store.Priority;
-import java.util.function.ToIntFunction;
-
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.system.MemoryPlan;
 import dev.bloomcrawl.base.url.Fingerprint;
-import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.frontier.Frontier;
 import dev.bloomcrawl.core.frontier.RecentFingerprints;
@@ -15,9 +11,11 @@ import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.ForwardedLink;
 import dev.bloomcrawl.core.store.HeldUrl;
+import dev.bloomcrawl.core.store.Priority;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.filter.BloomFilter;
+import java.util.function.ToIntFunction;
 
 /**
  * The seen set, commit log and frontier of one group of hosts. All hosts of a registrable domain are in the same
@@ -29,10 +27,10 @@ public final class Shard {
     public final SeenSet seen;
     public final Frontier frontier;
     public final Promotions promotions = new Promotions(this);
- final ShardAssignment assignment;
+    final ShardAssignment assignment;
     public final MemoryPlan memory;
     final boolean levelByLevel;
- private final ToIntFunction<QueuedUrl> priorities;
+    private final ToIntFunction<QueuedUrl> priorities;
 
     /** The URLs that went to other shards lately. */
     private final RecentFingerprints forwarded;
@@ -44,8 +42,9 @@ public final class Shard {
             BloomFilter filter,
             ShardAssignment assignment,
             MemoryPlan memory,
-            Frontier frontier, ToIntFunction<QueuedUrl> priorities) {
- this.priorities = priorities;
+            Frontier frontier,
+            ToIntFunction<QueuedUrl> priorities) {
+        this.priorities = priorities;
         this.memory = memory;
         this.assignment = assignment;
         this.forwarded = new RecentFingerprints(assignment.shards() == 1 ? 0 : 1 << 16);
@@ -64,7 +63,10 @@ public final class Shard {
     public boolean admit(Fingerprint fingerprint, QueuedUrl entry) {
         if (owns(entry.url())) {
             int rank = rankOf(entry);
- return seen.admit(fingerprint, commit -> { commit.enqueue(entry, rank); promotions.admitted(fingerprint, entry); });
+            return seen.admit(fingerprint, commit -> {
+                commit.enqueue(entry, rank);
+                promotions.admitted(fingerprint, entry);
+            });
         }
         if (forwarded.contains(fingerprint)) {
             return false;
@@ -87,7 +89,9 @@ public final class Shard {
                 enqueue(commit, entry);
             }
             // It is judged again when its turn comes, and counted again if it is still held.
-            if (held.reason().isLearned() && commit.totals().skipped(held.reason()) > 0) { commit.totals().skip(held.reason(), -1); }
+            if (held.reason().isLearned() && commit.totals().skipped(held.reason()) > 0) {
+                commit.totals().skip(held.reason(), -1);
+            }
         });
     }
 
@@ -107,6 +111,7 @@ public final class Shard {
 
     /** Under a depth limit a URL must be found by its shortest way first, so its depth counts before its priority. */
     public int rankOf(QueuedUrl entry) {
-        return Priority.rank(levelByLevel && entry.kind() != QueuedUrl.Kind.SITEMAP ? entry.depth() : 0, priorityOf(entry));
+        return Priority.rank(
+                levelByLevel && entry.kind() != QueuedUrl.Kind.SITEMAP ? entry.depth() : 0, priorityOf(entry));
     }
 }

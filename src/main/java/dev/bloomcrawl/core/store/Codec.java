@@ -249,7 +249,16 @@ final class Codec {
             OutputLine line = bytes == null ? null : readLine(bytes, in);
             chain.add(new Hop(hopUrl, hopReferrer, line));
         }
-        return new QueuedUrl(position, url, KINDS.get(kindAndHint & 15), HINTS.get(kindAndHint >> 4), depth, referrer, attempts, notBefore, List.copyOf(chain));
+        return new QueuedUrl(
+                position,
+                url,
+                KINDS.get(kindAndHint & 15),
+                HINTS.get(kindAndHint >> 4),
+                depth,
+                referrer,
+                attempts,
+                notBefore,
+                List.copyOf(chain));
     }
 
     private static Packer writeHistory(Packer out, FetchHistory history) {

@@ -49,7 +49,8 @@ public final class Commit {
     }
 
     /** Puts an entry behind those of its origin that have the same {@linkplain Priority#rank rank}. */
- public void enqueue(QueuedUrl entry, int rank) { enqueue(entry, rank, false);
+    public void enqueue(QueuedUrl entry, int rank) {
+        enqueue(entry, rank, false);
     }
 
     /** Queues a URL of an earlier pass, ahead of those of its rank that were never fetched. */
@@ -172,7 +173,8 @@ public final class Commit {
         return weight;
     }
 
-    private void enqueue(QueuedUrl entry, int rank, boolean ahead) { enqueued.add(entry.placed(rank, ahead, totals.add(Count.ENQUEUED, 1)));
+    private void enqueue(QueuedUrl entry, int rank, boolean ahead) {
+        enqueued.add(entry.placed(rank, ahead, totals.add(Count.ENQUEUED, 1)));
         weight += entry.weight();
     }
 

@@ -16,7 +16,8 @@ public record HeldFamily(long urls, String words) {
 
     /** Sets each family's count to zero. For when all their URLs are released. */
     public static void forgetAll(Store store, CommitLog log) {
-        store.forEachMetadata(MetadataKey.Topic.HELD_FAMILY, (name, note) -> log.put(MetadataKey.Topic.HELD_FAMILY.of(name), ""));
+        store.forEachMetadata(
+                MetadataKey.Topic.HELD_FAMILY, (name, note) -> log.put(MetadataKey.Topic.HELD_FAMILY.of(name), ""));
     }
 
     @Override

@@ -56,8 +56,8 @@ public record MetadataKey(Topic topic, String name) {
         HELD_FAMILY,
         /** By a slot's number: the hashes that one page added to the text that the crawl has seen. */
         SEEN_TEXT,
- /** By fingerprint: the hint of the entry that supersedes the URL's first. */
- PROMOTED,
+        /** By fingerprint: the hint of the entry that supersedes the URL's first. */
+        PROMOTED,
         /** By "from" and a page's fingerprint, or by "to" and an asset's: the name of its {@code ReferrerPolicy}. */
         REFERRER_POLICY;
 

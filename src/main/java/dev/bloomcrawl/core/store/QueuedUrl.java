@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
 public record QueuedUrl(
         long position,
         WebUrl url,
-        Kind kind, Hint hint, int depth, @Nullable String referrer, int attempts,
+        Kind kind,
+        Hint hint,
+        int depth,
+        @Nullable String referrer,
+        int attempts,
         long notBefore,
         List<Hop> chain) {
 
@@ -33,12 +37,14 @@ public record QueuedUrl(
         NOFOLLOW,
         /** Its page names it as another form of itself for programs, such as a feed. */
         ALTERNATE,
- /** An earlier pass fetched it. */
- AGAIN;
+        /** An earlier pass fetched it. */
+        AGAIN;
 
- /** Returns whether the URL is asked for, whatever its family has shown. */
- public boolean isBeyondGuesses() { return this == WANTED || this == AGAIN; }
- }
+        /** Returns whether the URL is asked for, whatever its family has shown. */
+        public boolean isBeyondGuesses() {
+            return this == WANTED || this == AGAIN;
+        }
+    }
 
     /** What the answer is for. The store keeps these by ordinal. */
     public enum Kind {
@@ -103,7 +109,9 @@ public record QueuedUrl(
     }
 
     public QueuedUrl withHint(Hint given) {
-        return given == hint ? this : new QueuedUrl(position, url, kind, given, depth, referrer, attempts, notBefore, chain);
+        return given == hint
+                ? this
+                : new QueuedUrl(position, url, kind, given, depth, referrer, attempts, notBefore, chain);
     }
 
     public QueuedUrl afterFailure(long nextTry) {

@@ -1,7 +1,5 @@
 package dev.bloomcrawl.feature.audit;
 
-import dev.bloomcrawl.feature.audit.Finding.Break;
-
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +30,8 @@ public record Destination(
         /** It is on the site, but robots.txt or a robots tag keeps the crawler from it. */
         CLOSED,
         TOO_DEEP,
- /** It is of a family of URLs that bring no new page. */
- HELD,
+        /** It is of a family of URLs that bring no new page. */
+        HELD,
         /** It leaves the site, and such links were not to be checked. */
         OUTWARD,
         /** The user's settings leave it out, or it is still queued. */

@@ -201,8 +201,8 @@ public final class SiteIndex {
                 case SCOPE, PREDICATE -> Verdict.OUTWARD;
                 case TRAP, TOO_LONG, COSTLY_PATTERN -> Verdict.UNVERIFIED;
                 case EXCLUDED, NOT_INCLUDED, DUPLICATE, UNSAFE -> Verdict.LEFT_OUT;
- case UNPRODUCTIVE -> Verdict.HELD;
- case NOFOLLOW -> admitted ? Verdict.LEFT_OUT : Verdict.CLOSED;
+                case UNPRODUCTIVE -> Verdict.HELD;
+                case NOFOLLOW -> admitted ? Verdict.LEFT_OUT : Verdict.CLOSED;
             };
         } else if (!admitted) {
             problem = "its page tells robots not to follow its links";

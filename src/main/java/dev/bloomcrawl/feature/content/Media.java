@@ -12,16 +12,12 @@ public final class Media {
     private static final Pattern SCHEME_AND_WWW = Pattern.compile("^https?://(?:www\\.)?");
 
     /** An empty month of a calendar has its feed and its export too, so those count as pages. */
-    
-
     private Media() {}
 
     /** Returns what names a file. A site serves the same files under either scheme, with or without "www". */
     public static String nameOf(WebUrl file) {
         return SCHEME_AND_WWW.matcher(file.toString()).replaceFirst("");
     }
-
-    
 
     /** Adds what one element shows, and returns whether that covers its children. */
     static boolean add(HtmlPage page, Element element, HashStream64 hash) {

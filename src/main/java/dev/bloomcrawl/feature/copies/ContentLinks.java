@@ -1,10 +1,8 @@
 package dev.bloomcrawl.feature.copies;
 
-import dev.bloomcrawl.base.url.FileTypes;
-
-import dev.bloomcrawl.base.url.Address;
 import dev.bloomcrawl.base.text.Hashes;
-
+import dev.bloomcrawl.base.url.Address;
+import dev.bloomcrawl.base.url.FileTypes;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.feature.content.MainText;
 import dev.bloomcrawl.feature.content.Media;

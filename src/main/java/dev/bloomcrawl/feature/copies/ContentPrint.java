@@ -1,9 +1,8 @@
 package dev.bloomcrawl.feature.copies;
 
-import dev.bloomcrawl.base.url.Address;
-import dev.bloomcrawl.base.text.Hashes;
-
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.bloomcrawl.base.text.Hashes;
+import dev.bloomcrawl.base.url.Address;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

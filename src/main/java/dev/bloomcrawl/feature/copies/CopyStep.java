@@ -1,7 +1,5 @@
 package dev.bloomcrawl.feature.copies;
 
-import dev.bloomcrawl.feature.learn.Gist;
-
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.SkipReason;
@@ -14,6 +12,7 @@ import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.feature.content.ContentStep;
 import dev.bloomcrawl.feature.content.MainText;
+import dev.bloomcrawl.feature.learn.Gist;
 import dev.bloomcrawl.pipeline.Next;
 import dev.bloomcrawl.pipeline.Outcome;
 import dev.bloomcrawl.pipeline.Step;
@@ -40,8 +39,6 @@ public final class CopyStep implements Step {
     public boolean isOn() {
         return mode != Settings.PageDedup.OFF;
     }
-
-
 
     @Override
     public Next<Visit> apply(Visit visit) {
@@ -79,7 +76,8 @@ public final class CopyStep implements Step {
         visit.put(Gist.OF_MAIN_CONTENT, print.gist());
         Fingerprint canonical =
                 page.has(Field.CANONICAL) ? fingerprintOf(page.text(Field.CANONICAL)) : visit.fingerprint;
-        return duplicates.add(visit.entry.url(), print, new Indexing(visit.fingerprint.hex(), canonical.hex(), page.noindex()));
+        return duplicates.add(
+                visit.entry.url(), print, new Indexing(visit.fingerprint.hex(), canonical.hex(), page.noindex()));
     }
 
     private boolean isDue(String url) {

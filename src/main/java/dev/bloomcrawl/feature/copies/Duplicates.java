@@ -1,13 +1,8 @@
 package dev.bloomcrawl.feature.copies;
 
-import dev.bloomcrawl.feature.learn.Entries;
-
-import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.CommitLog;
-import dev.bloomcrawl.core.store.QueuedUrl;
-import java.util.Set;
+import dev.bloomcrawl.feature.learn.Entries;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +51,4 @@ public final class Duplicates {
     public void remove(WebUrl url) {
         originals.remove(url.toString());
     }
-
-
 }

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.feature.copies;
-import dev.bloomcrawl.feature.learn.Entries;
 
 import dev.bloomcrawl.core.store.CommitLog;
+import dev.bloomcrawl.feature.learn.Entries;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

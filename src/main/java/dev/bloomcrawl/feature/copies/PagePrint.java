@@ -1,15 +1,13 @@
 package dev.bloomcrawl.feature.copies;
 
-import dev.bloomcrawl.feature.learn.Gist;
-import dev.bloomcrawl.base.text.Hashes;
-
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.bloomcrawl.base.text.Hashes;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.feature.content.MainText;
+import dev.bloomcrawl.feature.learn.Gist;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +24,12 @@ public record PagePrint(ContentPrint content, Gist gist) {
         // A print view often has another title. So where there are headings, only the title's figures count.
         long particulars = HASH.hashLongLongLongToLong(
                 text.particulars(), text.media(), Hashes.of(text.hasHeadings() ? title.replaceAll("\\D", "") : title));
-        return new PagePrint(ContentPrint.of(particulars, text.paragraphs(), links), new Gist(true, text.isBlank(),
-   HASH.hashLongLongLongToLong(particulars, Hashes.of(title), Hashes.of(text.paragraphs())),
-   List.of(text.prose(), text.labels(), text.media(), links.withoutNumbers())));
+        return new PagePrint(
+                ContentPrint.of(particulars, text.paragraphs(), links),
+                new Gist(
+                        true,
+                        text.isBlank(),
+                        HASH.hashLongLongLongToLong(particulars, Hashes.of(title), Hashes.of(text.paragraphs())),
+                        List.of(text.prose(), text.labels(), text.media(), links.withoutNumbers())));
     }
-
-
-
-
 }

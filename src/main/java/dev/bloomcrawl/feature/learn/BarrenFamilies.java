@@ -1,16 +1,16 @@
 package dev.bloomcrawl.feature.learn;
-import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 
 import dev.bloomcrawl.base.url.Address;
-import java.util.Collections;
-import java.util.stream.Collectors;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.CommitLog;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.bloomcrawl.base.url.WebUrl;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds back a family of URLs once a few samples in a row have given no page, and have led to none. It goes on sampling, and one
@@ -45,13 +45,16 @@ final class BarrenFamilies {
         }
         return from.shape().equals(link.to().shape())
                 ? List.of()
-                : Stream.concat(folders.familiesOf(link.url()).stream(), Stream.ofNullable(Family.byEnding(link))).toList();
+                : Stream.concat(folders.familiesOf(link.url()).stream(), Stream.ofNullable(Family.byEnding(link)))
+                        .toList();
     }
 
     /** A filter's page lists no value that the page before it lacked. One step of a calendar or a list leads to the next. */
     private boolean continuesSeries(Link link) {
         List<String> before = link.hasFormOfReferrer() ? sampleOf(link.referrer()) : List.<String>of();
-        return !before.isEmpty() && !Collections.disjoint(link.changedNames(), List.of(before.get(1).split("&")));
+        return !before.isEmpty()
+                && !Collections.disjoint(
+                        link.changedNames(), List.of(before.get(1).split("&")));
     }
 
     boolean isSampled(WebUrl url) {
@@ -89,14 +92,20 @@ final class BarrenFamilies {
         List<Family> families = of(link);
         if (!isSampled(link.url())) {
             if (link.url().hasQuery() || verdict != Verdict.NEW_PAGE) {
-                samples.put(link.url().toString(), verdict == Verdict.NEW_PAGE ? 0 : 1,
+                samples.put(
+                        link.url().toString(),
+                        verdict == Verdict.NEW_PAGE ? 0 : 1,
                         "&" + (link.hasFormOfReferrer() ? String.join("&", link.changedNames()) : ""),
                         link.referrer() == null ? "-" : link.referrer(),
-                        families.stream().map(family -> family.patience() + " " + family.name()).collect(Collectors.joining("\n")));
+                        families.stream()
+                                .map(family -> family.patience() + " " + family.name())
+                                .collect(Collectors.joining("\n")));
             }
             families.forEach(family -> count(family, verdict));
         } else if (!verdict.isBarren()) {
-            families.stream().filter(family -> scoreOf(family).isHeld(family)).forEach(family -> count(family, verdict));
+            families.stream()
+                    .filter(family -> scoreOf(family).isHeld(family))
+                    .forEach(family -> count(family, verdict));
         }
     }
 
@@ -108,7 +117,10 @@ final class BarrenFamilies {
             if (sample.isEmpty() || sample.get(0).equals("0")) {
                 return;
             }
-            sample.get(3).lines().map(line -> line.split(" ", 2)).forEach(words -> count(new Family(words[1], Integer.parseInt(words[0])), Verdict.NEW_PAGE));
+            sample.get(3)
+                    .lines()
+                    .map(line -> line.split(" ", 2))
+                    .forEach(words -> count(new Family(words[1], Integer.parseInt(words[0])), Verdict.NEW_PAGE));
             samples.put(url, 0, sample.get(1), "-", "");
             url = sample.get(2);
         }

@@ -1,8 +1,7 @@
 package dev.bloomcrawl.feature.learn;
 
-import dev.bloomcrawl.base.url.Address;
 import dev.bloomcrawl.base.text.Hashes;
-
+import dev.bloomcrawl.base.url.Address;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.CommitLog;
 import java.util.List;
@@ -54,12 +53,12 @@ final class EmptyRuns {
     }
 
     /** Takes no gist for a page that is sure to be new. Returns whether it is new. */
- boolean learn(WebUrl url, @Nullable String referrer, @Nullable Gist page) {
+    boolean learn(WebUrl url, @Nullable String referrer, @Nullable Gist page) {
         String shape = Address.of(url).shape();
         Place own = placeOf(url.toString());
         Place before = placeOf(referrer);
         boolean isNew = page == null || saysSomethingNew(url, page);
- if (isNew) {
+        if (isNew) {
             if (own != null) {
                 places.put(url.toString());
             }
@@ -72,8 +71,9 @@ final class EmptyRuns {
             // A page that is fetched again after a crash is not counted again.
             String run = before == null ? Long.toUnsignedString(Hashes.of(url.toString()), 36) : before.run();
             places.put(url.toString(), before == null ? 1 : before.position() + 1, run, pass);
-            streaks.put(shape, streaks.number(shape) + 1); }
- return isNew;
+            streaks.put(shape, streaks.number(shape) + 1);
+        }
+        return isNew;
     }
 
     /** Notes the page's aspects. Most pages have new prose, and then the others are not looked at. */
@@ -98,7 +98,8 @@ final class EmptyRuns {
     }
 
     /** Returns the rule that ends the run before a URL, or null. A sample may go on for as long again. */
-    @Nullable Finding ruleAgainst(Address url, @Nullable String referrer, boolean isSample) {
+    @Nullable
+    Finding ruleAgainst(Address url, @Nullable String referrer, boolean isSample) {
         Place before = placeOf(referrer);
         long run = before == null ? 0 : before.position() - lastUseful.number(before.run());
         long streak = before == null || before.position() < 2 ? 0 : streaks.number(url.shape());

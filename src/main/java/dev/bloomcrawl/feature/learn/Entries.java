@@ -1,7 +1,6 @@
 package dev.bloomcrawl.feature.learn;
 
 import dev.bloomcrawl.base.text.Hashes;
-
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.MetadataKey;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.bloomcrawl.feature.learn;
-import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 
 import dev.bloomcrawl.base.url.Address;
-import java.util.stream.Collectors;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import java.util.List;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * URLs that are likely to serve one purpose.
@@ -17,13 +17,14 @@ import java.util.stream.Stream;
  */
 record Family(String name, int patience) {
     private static final int PATIENCE = 6;
- private static final String COMBINATIONS = "?... (several parameters at once)";
+    private static final String COMBINATIONS = "?... (several parameters at once)";
 
     /** A plain path is seldom machinery. */
     private static final int PATIENCE_WITH_PATHS = 12;
 
     /** The values of these parameters choose among a few jobs, as in {@code action=edit}. */
-    private static final Pattern JOB = Pattern.compile("(?i)(?:action|act|do|op|cmd|a|task|mode|view|tab|page|route|module|controller|option|format)=[a-z][-a-z_./]{0,40}");
+    private static final Pattern JOB = Pattern.compile(
+            "(?i)(?:action|act|do|op|cmd|a|task|mode|view|tab|page|route|module|controller|option|format)=[a-z][-a-z_./]{0,40}");
 
     /** A value may start with a namespace, as in {@code Help:Contents}. */
     private static final Pattern NAMESPACE = Pattern.compile("\\p{L}+[:/]");
@@ -39,14 +40,19 @@ record Family(String name, int patience) {
         }
         List<String> changes = link.changes();
         boolean keepsOthers = changes.size() < to.choices().size();
-        String query = (keepsOthers ? "?...&" : "?") + (changes.isEmpty() ? "(fewer)" : changes.stream()
-                .map(each -> featureOf(each, changes.size() == 1))
-                .distinct()
-                .collect(Collectors.joining("&")));
+        String query = (keepsOthers ? "?...&" : "?")
+                + (changes.isEmpty()
+                        ? "(fewer)"
+                        : changes.stream()
+                                .map(each -> featureOf(each, changes.size() == 1))
+                                .distinct()
+                                .collect(Collectors.joining("&")));
         String widePath = link.staysOnPath() ? to.origin() + "/*" : pathShape(to);
-        Stream<Family> byChange = Stream.of(to.path() + query, widePath + query).distinct().map(name -> new Family(name, PATIENCE));
+        Stream<Family> byChange =
+                Stream.of(to.path() + query, widePath + query).distinct().map(name -> new Family(name, PATIENCE));
         return link.isCombination()
-                ? Stream.concat(byChange, Stream.of(new Family(pathShape(to) + COMBINATIONS, PATIENCE))).toList()
+                ? Stream.concat(byChange, Stream.of(new Family(pathShape(to) + COMBINATIONS, PATIENCE)))
+                        .toList()
                 : byChange.toList();
     }
 
@@ -60,7 +66,9 @@ record Family(String name, int patience) {
         String path = link.to().path().replaceFirst("/$", "");
         int slash = path.lastIndexOf('/');
         Address from = link.from();
-        return from != null && slash > from.origin().length() && from.path().replaceFirst("/$", "").equals(path.substring(0, slash))
+        return from != null
+                        && slash > from.origin().length()
+                        && from.path().replaceFirst("/$", "").equals(path.substring(0, slash))
                         && path.substring(slash + 1).chars().noneMatch(Character::isDigit)
                 ? new Family(from.origin() + "/*" + path.substring(slash), PATIENCE_WITH_PATHS)
                 : null;
@@ -78,7 +86,9 @@ record Family(String name, int patience) {
             boolean hasDigit = false;
             for (; end < path.length() && path.charAt(end) != '/'; end++) {
                 // The digits of an escape are no number.
-                hasDigit |= Character.isDigit(path.charAt(end)) && path.charAt(end - 1) != '%' && (end < 2 || path.charAt(end - 2) != '%');
+                hasDigit |= Character.isDigit(path.charAt(end))
+                        && path.charAt(end - 1) != '%'
+                        && (end < 2 || path.charAt(end - 2) != '%');
             }
             shape.append(hasDigit ? "/*" : path.substring(start, end));
             start = end;

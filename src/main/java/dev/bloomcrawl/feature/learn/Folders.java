@@ -1,10 +1,10 @@
 package dev.bloomcrawl.feature.learn;
 
-import dev.bloomcrawl.core.store.CommitLog;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.Stream;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.CommitLog;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Knows which folders have given a new page that asks to be indexed. Nothing is held for lying in one of those. Thread-safe. */
 final class Folders {
@@ -34,21 +34,29 @@ final class Folders {
         String folder = folderOf(url);
         return good.has(folder) || !hasAnyPage(url)
                 ? List.of()
-                : Stream.concat(Stream.of(folder), fromTop(url, folder).filter(each -> !good.has(each)).limit(1))
+                : Stream.concat(
+                                Stream.of(folder),
+                                fromTop(url, folder)
+                                        .filter(each -> !good.has(each))
+                                        .limit(1))
                         .distinct()
                         .map(Family::under)
                         .toList();
     }
 
     private static Stream<String> fromTop(WebUrl url, String folder) {
-        return IntStream.range(url.pathStart(), folder.length()).filter(i -> folder.charAt(i) == '/').mapToObj(i -> folder.substring(0, i + 1));
+        return IntStream.range(url.pathStart(), folder.length())
+                .filter(i -> folder.charAt(i) == '/')
+                .mapToObj(i -> folder.substring(0, i + 1));
     }
 
     /** A last slash ends the page's own name. */
     private static String folderOf(WebUrl url) {
         String path = url.path();
         int end = 0;
-        for (int depth = 0, next; depth < DEEPEST && (next = path.indexOf('/', end + 1)) > 0 && next < path.length() - 1; depth++) {
+        for (int depth = 0, next;
+                depth < DEEPEST && (next = path.indexOf('/', end + 1)) > 0 && next < path.length() - 1;
+                depth++) {
             end = next;
         }
         return url.origin() + Family.mask(path.substring(0, end)) + "/";

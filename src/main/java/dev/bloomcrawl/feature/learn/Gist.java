@@ -1,8 +1,8 @@
 package dev.bloomcrawl.feature.learn;
 
-import java.util.List;
-import dev.bloomcrawl.pipeline.parse.TextPrint;
 import dev.bloomcrawl.pipeline.Visit;
+import dev.bloomcrawl.pipeline.parse.TextPrint;
+import java.util.List;
 
 /**
  * What a page says, in the hashes by which idle parameters and endless runs are learned.
@@ -17,6 +17,10 @@ public record Gist(boolean isOfMainContent, boolean isEmpty, long exact, List<Lo
     public static final Visit.Key<Gist> OF_MAIN_CONTENT = new Visit.Key<>("gist");
 
     static Gist of(TextPrint text, LinkDigest links) {
-        return new Gist(false, text.isEmpty(), text.exact(), List.of(text.prose(), text.labels(), text.media(), links.withoutNumbers()));
+        return new Gist(
+                false,
+                text.isEmpty(),
+                text.exact(),
+                List.of(text.prose(), text.labels(), text.media(), links.withoutNumbers()));
     }
 }

@@ -1,8 +1,7 @@
 package dev.bloomcrawl.feature.learn;
 
-import dev.bloomcrawl.base.url.Address;
 import dev.bloomcrawl.base.text.Hashes;
-
+import dev.bloomcrawl.base.url.Address;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.CommitLog;
 import java.util.List;
@@ -42,7 +41,8 @@ final class IdleParameters {
     }
 
     /** Returns the rule by which a URL would only give a page that was fetched already, or null. */
- @Nullable Finding ruleAgainst(Address url) {
+    @Nullable
+    Finding ruleAgainst(Address url) {
         List<Rule> rules = url.parameters().stream()
                 .limit(MOST_PARAMETERS)
                 .flatMap(parameter -> inForce(url, parameter))

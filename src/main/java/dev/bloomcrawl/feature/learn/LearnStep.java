@@ -1,32 +1,32 @@
 package dev.bloomcrawl.feature.learn;
-import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.feature.learn.Learner.Reading;
-import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.scope.SignedInScope;
+import dev.bloomcrawl.core.shard.Shard;
 import dev.bloomcrawl.core.store.HeldFamily;
-import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.core.store.QueuedUrl.Kind;
-import dev.bloomcrawl.pipeline.LinkStep;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import dev.bloomcrawl.core.store.MetadataKey;
-import dev.bloomcrawl.pipeline.Next;
-import org.jspecify.annotations.Nullable;
-import dev.bloomcrawl.pipeline.Outcome;
+import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.Priority;
 import dev.bloomcrawl.core.store.QueuedUrl;
-import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.core.shard.Shard;
-import dev.bloomcrawl.core.scope.SignedInScope;
-import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
+import dev.bloomcrawl.core.store.QueuedUrl.Kind;
+import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.feature.learn.Learner.Reading;
+import dev.bloomcrawl.pipeline.LinkStep;
+import dev.bloomcrawl.pipeline.Next;
+import dev.bloomcrawl.pipeline.Outcome;
 import dev.bloomcrawl.pipeline.Step;
-import dev.bloomcrawl.pipeline.parse.TextPrint;
-import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.pipeline.Visit;
-import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import dev.bloomcrawl.pipeline.parse.TextPrint;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Shows the {@link Learner} each answer, and asks it about each URL whose turn has come. */
 public final class LearnStep implements Step {
@@ -68,7 +68,14 @@ public final class LearnStep implements Step {
         MetadataKey key = Topic.HELD_FAMILY.of(hold.finding().family());
         return new Outcome.Hold(hold.reason(), commit -> {
             if (hold.reason() == SkipReason.UNPRODUCTIVE) {
-                commit.put(key, new HeldFamily(HeldFamily.parse(shard.log.metadata(key)).urls() + 1, hold.finding().words()).toString());
+                commit.put(
+                        key,
+                        new HeldFamily(
+                                        HeldFamily.parse(shard.log.metadata(key))
+                                                        .urls()
+                                                + 1,
+                                        hold.finding().words())
+                                .toString());
                 commit.totals().add(Count.SAMPLES_OF_COPIES, hold.finding().isOfCopies() ? 1 : 0);
             }
         });
@@ -78,7 +85,8 @@ public final class LearnStep implements Step {
     public Next<Visit> apply(Visit visit) {
         // A folder has an end, and its files cost nothing.
         if (visit.own && visit.entry.kind() == Kind.PAGE && !visit.response.isLocal()) {
-            Verdict verdict = visit.page().has(Field.LOCATION) ? onRedirect(visit) : visit.isGoodPage() ? onPage(visit) : null;
+            Verdict verdict =
+                    visit.page().has(Field.LOCATION) ? onRedirect(visit) : visit.isGoodPage() ? onPage(visit) : null;
             if (verdict != null && verdict.isBarren()) {
                 countUseless();
             } else {
@@ -107,7 +115,8 @@ public final class LearnStep implements Step {
         QueuedUrl entry = visit.entry;
         HtmlPage html = visit.html();
         // XML may hold HTML, and be read as a page for that.
-        boolean isServedAsPage = String.valueOf(visit.page().get(Field.CONTENT_TYPE)).contains("html");
+        boolean isServedAsPage =
+                String.valueOf(visit.page().get(Field.CONTENT_TYPE)).contains("html");
         if (!isServedAsPage && entry.hint() == Hint.ALTERNATE) {
             return learner.add(entry, Verdict.DATA, Reading.NONE);
         }
@@ -133,8 +142,16 @@ public final class LearnStep implements Step {
     /** Reads a page that may be machinery, or that others will be compared with. The text of a shell says nothing of its content. */
     private static Reading read(Visit visit, @Nullable HtmlPage html, boolean isNoindex) {
         QueuedUrl entry = visit.entry;
-        boolean inDoubt = isNoindex || entry.url().hasQuery() || visit.get(LinkStep.LINKS_TO_QUERIES) != null || isDeepInSeries(entry);
-        TextPrint text = inDoubt && html != null && !visit.page().isTruncated() && (visit.rendered() != null || !html.looksLikeShell()) ? html.textPrint() : null;
+        boolean inDoubt = isNoindex
+                || entry.url().hasQuery()
+                || visit.get(LinkStep.LINKS_TO_QUERIES) != null
+                || isDeepInSeries(entry);
+        TextPrint text = inDoubt
+                        && html != null
+                        && !visit.page().isTruncated()
+                        && (visit.rendered() != null || !html.looksLikeShell())
+                ? html.textPrint()
+                : null;
         Gist gist = visit.get(Gist.OF_MAIN_CONTENT);
         if (text == null && gist == null) {
             return Reading.NONE;
@@ -151,8 +168,13 @@ public final class LearnStep implements Step {
     private void countUseless() {
         long count = useless.incrementAndGet();
         if (count >= WORTH_A_WARNING && count > pages.get() && !warned.getAndSet(true)) {
-            LOG.warn("most of this crawl's URLs bring no new page ({} of {} so far); {}", count, count + pages.get(),
-                    holds ? "scope.learn holds their families back, and the summary will name them" : "scope.learn=true would hold their families back");
+            LOG.warn(
+                    "most of this crawl's URLs bring no new page ({} of {} so far); {}",
+                    count,
+                    count + pages.get(),
+                    holds
+                            ? "scope.learn holds their families back, and the summary will name them"
+                            : "scope.learn=true would hold their families back");
         }
     }
 }

@@ -32,7 +32,7 @@ record LearnedRules(CommitLog log) {
     void release(String family) {
         LOG.info("{} gave a page after all, so what was held of it is released", family);
         drop(family);
- log.put(CrawlMetadata.RELEASE_DUE, family);
+        log.put(CrawlMetadata.RELEASE_DUE, family);
     }
 
     /** Returns a regular expression that matches exactly a text, in the form that people write. */

@@ -1,27 +1,26 @@
 package dev.bloomcrawl.feature.learn;
 
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.text.Hashes;
+import dev.bloomcrawl.base.url.Address;
+import dev.bloomcrawl.base.url.FileTypes;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.scope.SignedInScope;
 import dev.bloomcrawl.core.scope.Switches;
-import dev.bloomcrawl.base.url.WebUrl;
-import dev.bloomcrawl.core.store.QueuedUrl.Hint;
-
-import dev.bloomcrawl.base.url.Address;
-import java.util.Collection;
+import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.store.CommitLog;
-import dev.bloomcrawl.base.url.FileTypes;
-import dev.bloomcrawl.base.text.Hashes;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.bloomcrawl.core.store.Priority;
 import dev.bloomcrawl.core.store.QueuedUrl;
-import java.util.concurrent.locks.ReentrantLock;
-import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.core.store.Store;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import dev.bloomcrawl.pipeline.parse.TextPrint;
-import dev.bloomcrawl.core.scope.UrlPolicy;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Learns from one shard's pages which URLs are worth asking for. It gives each URL its priority, and holds back those that would
@@ -44,14 +43,17 @@ public final class Learner {
      *
      * @param links there if the gist is
      */
-    record Reading(@Nullable TextPrint text, @Nullable Gist gist, @Nullable LinkDigest links) {
+    record Reading(
+            @Nullable TextPrint text,
+            @Nullable Gist gist,
+            @Nullable LinkDigest links) {
         static final Reading NONE = new Reading(null, null, null);
     }
 
     final Folders folders;
     private final UrlPolicy policy;
     private final LearnedRules learned;
- private final BarrenFamilies families;
+    private final BarrenFamilies families;
     private final IdleParameters parameters;
     private final EmptyRuns runs;
     private final boolean comparesMainContent;
@@ -116,7 +118,8 @@ public final class Learner {
             return null;
         }
         Link link = Link.of(entry);
-        boolean isSample = Math.floorMod(policy.fingerprint(entry.url(), entry.kind()).low(), SAMPLE) == 0;
+        boolean isSample =
+                Math.floorMod(policy.fingerprint(entry.url(), entry.kind()).low(), SAMPLE) == 0;
         lock.lock();
         try {
             Finding copies = isSample ? null : parameters.ruleAgainst(link.to());
@@ -125,7 +128,8 @@ public final class Learner {
             if (finding == null) {
                 return null;
             }
-            if (policy.settings.dedup().pages() != Settings.PageDedup.SKIP || (copies == null && !finding.isOfCopies())) {
+            if (policy.settings.dedup().pages() != Settings.PageDedup.SKIP
+                    || (copies == null && !finding.isOfCopies())) {
                 return new Hold(SkipReason.UNPRODUCTIVE, finding);
             }
             // The user has asked to skip copies, and gets these back by taking that back.
@@ -142,7 +146,8 @@ public final class Learner {
         for (Map.Entry<Family, Score> each : deciding.entrySet()) {
             Score score = each.getValue();
             // A value that no fetched URL had may be the name of a page.
-            boolean needsKnownValues = score.verdict().isGuess() || each.getKey().isMixed()
+            boolean needsKnownValues = score.verdict().isGuess()
+                    || each.getKey().isMixed()
                     || (link.hasFormOfReferrer() && link.hint() != Hint.ALTERNATE);
             if (score.isHeld(each.getKey()) && (!needsKnownValues || seenText().containsAll(valuesOf(link.to())))) {
                 widest = each;
@@ -150,7 +155,10 @@ public final class Learner {
         }
         return widest == null || (isItsTurn && families.takesAsSample(deciding, widest.getKey()))
                 ? null
-                : new Finding(widest.getKey().name(), "its samples " + widest.getValue().verdict().words, widest.getValue().verdict() == Verdict.COPY);
+                : new Finding(
+                        widest.getKey().name(),
+                        "its samples " + widest.getValue().verdict().words,
+                        widest.getValue().verdict() == Verdict.COPY);
     }
 
     /** Takes note of a page that gives no cause for doubt. */
@@ -167,19 +175,34 @@ public final class Learner {
      */
     Verdict add(QueuedUrl entry, Verdict known, Reading page) {
         Link link = Link.of(entry);
- long[] listed = page.links() == null ? new long[0] : new long[] {page.links().listed()};
- lock.lock(); try { Verdict verdict = page.text() == null ? known : verdictOn(link, known == Verdict.NOINDEX, page.text(), listed);
-            boolean isNewInRun = known == Verdict.LOGIN || known == Verdict.DATA || known == Verdict.NOTHING_NEW || compare(entry, page);
+        long[] listed =
+                page.links() == null ? new long[0] : new long[] {page.links().listed()};
+        lock.lock();
+        try {
+            Verdict verdict =
+                    page.text() == null ? known : verdictOn(link, known == Verdict.NOINDEX, page.text(), listed);
+            boolean isNewInRun = known == Verdict.LOGIN
+                    || known == Verdict.DATA
+                    || known == Verdict.NOTHING_NEW
+                    || compare(entry, page);
             if (verdict != Verdict.NEW_PAGE || !isNewInRun) {
                 doubted.add(entry.url().origin());
             }
             families.add(link, verdict);
 
-            if (verdict == Verdict.NEW_PAGE && entry.hint() != Hint.AGAIN) { families.credit(link.referrer());
+            if (verdict == Verdict.NEW_PAGE && entry.hint() != Hint.AGAIN) {
+                families.credit(link.referrer());
             }
             // Last, or a page that a crash has fetched again would be judged by its own text.
             if (page.text() != null) {
-                seenText().addAll(new long[] {page.text().exact()}, listed, valuesOf(link.to()), page.text().passages(), page.text().headings(), page.text().phrases());
+                seenText()
+                        .addAll(
+                                new long[] {page.text().exact()},
+                                listed,
+                                valuesOf(link.to()),
+                                page.text().passages(),
+                                page.text().headings(),
+                                page.text().phrases());
             } else if (link.url().hasQuery()) {
                 seenText().addAll(valuesOf(link.to()));
             }
@@ -206,15 +229,24 @@ public final class Learner {
         }
         long newPhrases = seenText().countNew(text.phrases());
         if (hasNewPassage || newPhrases > 0 || !seenText().containsAll(text.headings())) {
-            // A filtered list names its filters and counts its hits. That is new, but must not earn its family patience.
-            boolean isFilteredList = !hasNewPassage && link.isCombination() && seenText().containsAll(valuesOf(link.to()))
-                    && (newPhrases == 0 || (newPhrases <= 2L * link.to().choices().size() && !seenText().containsAll(listed)));
+            // A filtered list names its filters and counts its hits. That is new, but must not earn its family
+            // patience.
+            boolean isFilteredList = !hasNewPassage
+                    && link.isCombination()
+                    && seenText().containsAll(valuesOf(link.to()))
+                    && (newPhrases == 0
+                            || (newPhrases <= 2L * link.to().choices().size()
+                                    && !seenText().containsAll(listed)));
             return isFilteredList ? Verdict.PLAIN : Verdict.NEW_PAGE;
         }
-        Verdict repeats = !text.isEmpty() && seenText().containsAll(new long[] {text.exact()}) ? Verdict.COPY : Verdict.NOTHING_NEW;
+        Verdict repeats = !text.isEmpty() && seenText().containsAll(new long[] {text.exact()})
+                ? Verdict.COPY
+                : Verdict.NOTHING_NEW;
         if (!link.url().hasQuery()) {
             // A page of links alone repeats nothing.
-            return text.phrases().length + text.headings().length + text.passages().length == 0 ? Verdict.NEW_PAGE : repeats;
+            return text.phrases().length + text.headings().length + text.passages().length == 0
+                    ? Verdict.NEW_PAGE
+                    : repeats;
         }
         if (SignedInScope.namesLogin(WebUrl.restore(link.to().path()))) {
             return Verdict.LOGIN;
@@ -224,11 +256,16 @@ public final class Learner {
 
     /** A seed, a URL in a redirect, and what a page embeds are never put off or held. */
     private static boolean isJudged(QueuedUrl entry) {
-        return entry.kind() == QueuedUrl.Kind.PAGE && entry.depth() > 0 && entry.chain().isEmpty() && !entry.hint().isBeyondGuesses();
+        return entry.kind() == QueuedUrl.Kind.PAGE
+                && entry.depth() > 0
+                && entry.chain().isEmpty()
+                && !entry.hint().isBeyondGuesses();
     }
 
     private boolean isBeyondDoubt(QueuedUrl entry) {
-        return entry.hint() == Hint.NONE && !entry.url().hasQuery() && !doubted.has(entry.url().origin());
+        return entry.hint() == Hint.NONE
+                && !entry.url().hasQuery()
+                && !doubted.has(entry.url().origin());
     }
 
     /**
@@ -237,10 +274,13 @@ public final class Learner {
      */
     private static long[] valuesOf(Address url) {
         String path = Family.pathShape(url);
-        Stream<String> words = Stream.of(url.path().substring(url.origin().length()).split("/")).map(word -> url.origin() + "/" + word);
+        Stream<String> words = Stream.of(
+                        url.path().substring(url.origin().length()).split("/"))
+                .map(word -> url.origin() + "/" + word);
         Stream<String> values = url.choices().stream()
                 .flatMap(each -> Stream.of(Address.valueOf(each).split("[,|]"))
-                        .map(value -> (Switches.isChoice(each) ? url.origin() : path) + "?" + Address.nameOf(each) + "=" + value));
+                        .map(value -> (Switches.isChoice(each) ? url.origin() : path) + "?" + Address.nameOf(each) + "="
+                                + value));
         return Stream.concat(words, values).mapToLong(Hashes::of).toArray();
     }
 

@@ -1,15 +1,15 @@
 package dev.bloomcrawl.feature.learn;
-import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 
 import dev.bloomcrawl.base.url.Address;
-import java.util.stream.Collectors;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import dev.bloomcrawl.base.url.WebUrl;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A URL beside the page that linked to it. What a link changes in its page's own URL says what it is for: {@code colour} is a
@@ -17,14 +17,27 @@ import dev.bloomcrawl.base.url.WebUrl;
  *
  * @param from null for a seed
  */
-record Link(WebUrl url, Address to, @Nullable Address from, @Nullable String referrer, Hint hint) {
+record Link(
+        WebUrl url,
+        Address to,
+        @Nullable Address from,
+        @Nullable String referrer,
+        Hint hint) {
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]+");
 
     /** Returns the link that started an entry, which may have been redirected since. */
     static Link of(QueuedUrl entry) {
-        WebUrl url = entry.chain().isEmpty() ? entry.url() : entry.chain().get(0).url();
-        String referrer = entry.chain().isEmpty() ? entry.referrer() : entry.chain().get(0).referrer();
-        return new Link(url, Address.of(url), referrer == null ? null : Address.of(WebUrl.restore(referrer)), referrer, entry.hint());
+        WebUrl url =
+                entry.chain().isEmpty() ? entry.url() : entry.chain().get(0).url();
+        String referrer = entry.chain().isEmpty()
+                ? entry.referrer()
+                : entry.chain().get(0).referrer();
+        return new Link(
+                url,
+                Address.of(url),
+                referrer == null ? null : Address.of(WebUrl.restore(referrer)),
+                referrer,
+                entry.hint());
     }
 
     boolean staysOnPath() {
@@ -33,7 +46,9 @@ record Link(WebUrl url, Address to, @Nullable Address from, @Nullable String ref
 
     /** Returns the parameters that it sets, or sets anew. Page numbers are not among them. */
     List<String> changes() {
-        return from != null && staysOnPath() ? to.without(from.parameters()::contains).choices() : to.choices();
+        return from != null && staysOnPath()
+                ? to.without(from.parameters()::contains).choices()
+                : to.choices();
     }
 
     Set<String> changedNames() {
@@ -42,7 +57,10 @@ record Link(WebUrl url, Address to, @Nullable Address from, @Nullable String ref
 
     /** Returns whether it leads to another page of the same list. */
     boolean turnsPage() {
-        return from != null && staysOnPath() && to.choices().equals(from.choices()) && !pageNumbersOf(to).equals(pageNumbersOf(from));
+        return from != null
+                && staysOnPath()
+                && to.choices().equals(from.choices())
+                && !pageNumbersOf(to).equals(pageNumbersOf(from));
     }
 
     /** Returns whether it leads to its own page with other choices. */
@@ -66,7 +84,8 @@ record Link(WebUrl url, Address to, @Nullable Address from, @Nullable String ref
 
     private static List<String> formOf(Address address) {
         return address.choices().stream()
-                .map(each -> Address.nameOf(each) + WORD.matcher(Address.valueOf(each)).replaceAll("w"))
+                .map(each -> Address.nameOf(each)
+                        + WORD.matcher(Address.valueOf(each)).replaceAll("w"))
                 .toList();
     }
 }

@@ -1,10 +1,8 @@
 package dev.bloomcrawl.feature.learn;
 
-import dev.bloomcrawl.base.url.FileTypes;
-
-import dev.bloomcrawl.base.url.Address;
 import dev.bloomcrawl.base.text.Hashes;
-
+import dev.bloomcrawl.base.url.Address;
+import dev.bloomcrawl.base.url.FileTypes;
 import dev.bloomcrawl.base.url.WebUrl;
 import java.util.HashSet;
 import java.util.Map;
@@ -60,14 +58,17 @@ final class LinkDigest implements Consumer<WebUrl> {
 
     /** Returns a hash of the pages that it lists: its links to other paths, without what its own URL puts into them. */
     long listed() {
-        return Hashes.ofSet(links.stream().filter(link -> !link.path().equals(page.path())).map(link -> link.without(page::isEchoedBy).toString()));
+        return Hashes.ofSet(links.stream()
+                .filter(link -> !link.path().equals(page.path()))
+                .map(link -> link.without(page::isEchoedBy).toString()));
     }
 
     /** Returns a hash that the empty months of a calendar share. It leaves out all queries, and the numbers in links to the site's pages. */
     long withoutNumbers() {
-        return Hashes.ofSet(links.stream().map(link -> link.origin().equals(page.origin()) && !FileTypes.isFile(WebUrl.restore(link.path()))
-                ? link.without(parameter -> true).shape()
-                : link.path()));
+        return Hashes.ofSet(links.stream()
+                .map(link -> link.origin().equals(page.origin()) && !FileTypes.isFile(WebUrl.restore(link.path()))
+                        ? link.without(parameter -> true).shape()
+                        : link.path()));
     }
 
     private Set<String> visitorIds() {

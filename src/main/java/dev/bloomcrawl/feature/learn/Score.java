@@ -18,8 +18,14 @@ record Score(long pages, long barren, long dull, Verdict verdict, long passed) {
     private static final int AMENDS = 4;
 
     static Score parse(List<String> words) {
-        return words.isEmpty() ? NONE : new Score(Long.parseLong(words.get(0)), Long.parseLong(words.get(1)),
-                Long.parseLong(words.get(2)), Verdict.valueOf(words.get(3)), Long.parseLong(words.get(4)));
+        return words.isEmpty()
+                ? NONE
+                : new Score(
+                        Long.parseLong(words.get(0)),
+                        Long.parseLong(words.get(1)),
+                        Long.parseLong(words.get(2)),
+                        Verdict.valueOf(words.get(3)),
+                        Long.parseLong(words.get(4)));
     }
 
     /** Each page earns a family more patience. The first does not, as any template is new once. */
@@ -37,7 +43,7 @@ record Score(long pages, long barren, long dull, Verdict verdict, long passed) {
 
     Score after(Verdict sample, Family family) {
         if (sample.isBarren()) {
- boolean isMixed = barren > 0 && sample != verdict && (sample.isGuess() || verdict.isGuess());
+            boolean isMixed = barren > 0 && sample != verdict && (sample.isGuess() || verdict.isGuess());
             return new Score(pages, barren + 1, dull + 1, isMixed ? Verdict.NOTHING_NEW : sample, passed);
         }
         boolean isNew = sample == Verdict.NEW_PAGE;

@@ -1,18 +1,18 @@
 package dev.bloomcrawl.feature.learn;
-import java.nio.LongBuffer;
 
-import java.util.Arrays;
-import java.util.Base64;
-import dev.bloomcrawl.filter.BloomFilter;
-import java.nio.ByteBuffer;
-import dev.bloomcrawl.core.store.CommitLog;
-import dev.bloomcrawl.base.url.Fingerprint;
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
-import java.util.stream.LongStream;
-import dev.bloomcrawl.core.store.Store;
-import java.util.stream.Stream;
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
+import dev.bloomcrawl.core.store.Store;
+import dev.bloomcrawl.filter.BloomFilter;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * The text that a shard's pages have shown, as a Bloom filter of its hashes. It forgets the oldest, which then counts as new:
@@ -44,7 +44,9 @@ final class SeenText {
         this.older = newer;
         this.nextSlot = slots.number("");
         store.forEachMetadata(Topic.SEEN_TEXT, (slot, packed) -> {
-            for (LongBuffer hashes = ByteBuffer.wrap(Base64.getDecoder().decode(packed)).asLongBuffer(); hashes.hasRemaining(); ) {
+            for (LongBuffer hashes =
+                            ByteBuffer.wrap(Base64.getDecoder().decode(packed)).asLongBuffer();
+                    hashes.hasRemaining(); ) {
                 add(hashes.get());
             }
         });
@@ -61,14 +63,19 @@ final class SeenText {
     /** Adds one page's hashes, the most telling first. */
     void addAll(long[]... lists) {
         ByteBuffer fresh = ByteBuffer.allocate(Long.BYTES * HASHES_PER_SLOT);
-        Stream.of(lists).flatMapToLong(LongStream::of).filter(hash -> !contains(hash)).forEach(hash -> {
-            add(hash);
-            if (fresh.hasRemaining()) {
-                fresh.putLong(hash);
-            }
-        });
+        Stream.of(lists)
+                .flatMapToLong(LongStream::of)
+                .filter(hash -> !contains(hash))
+                .forEach(hash -> {
+                    add(hash);
+                    if (fresh.hasRemaining()) {
+                        fresh.putLong(hash);
+                    }
+                });
         if (fresh.position() > 0) {
-            log.put(Topic.SEEN_TEXT.of(Long.toString(nextSlot++ % SLOTS)), Base64.getEncoder().encodeToString(Arrays.copyOf(fresh.array(), fresh.position())));
+            log.put(
+                    Topic.SEEN_TEXT.of(Long.toString(nextSlot++ % SLOTS)),
+                    Base64.getEncoder().encodeToString(Arrays.copyOf(fresh.array(), fresh.position())));
             slots.put("", nextSlot);
         }
     }

@@ -1,9 +1,7 @@
 package dev.bloomcrawl.feature.render;
 
-import dev.bloomcrawl.fetch.CookieRule;
-import dev.bloomcrawl.core.frontier.Lease.Purpose;
-
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.fetch.CookieRule;
 import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.fetch.FetchResult;
 import java.io.ByteArrayOutputStream;
@@ -190,7 +188,14 @@ final class Interceptor {
                         ? "navigate"
                         : purpose == PageNetwork.Purpose.DATA || headers.containsKey("Origin") ? "cors" : "no-cors");
         headers.put("Sec-Fetch-Dest", purpose == PageNetwork.Purpose.FRAME ? "iframe" : destination);
-        return new FetchRequest(method, url, headers, method.equals("POST") ? body.toByteArray() : null, false, askers, CookieRule.AS_A_BROWSER);
+        return new FetchRequest(
+                method,
+                url,
+                headers,
+                method.equals("POST") ? body.toByteArray() : null,
+                false,
+                askers,
+                CookieRule.AS_A_BROWSER);
     }
 
     private interface Answer {

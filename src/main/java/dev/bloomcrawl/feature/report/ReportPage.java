@@ -63,7 +63,8 @@ final class ReportPage {
                         audit.index.size(),
                         chart(figures.statuses, true),
                         chart(figures.depths(), false),
-                        Html.join(Stream.of(changes(), heldFamilies(), learned(), parked(), slowest(), largest(), skipped())),
+                        Html.join(Stream.of(
+                                changes(), heldFamilies(), learned(), parked(), slowest(), largest(), skipped())),
                         count(audit.index.size()))
                 .markup());
         out.write("<script type=\"application/json\" id=\"data\">");

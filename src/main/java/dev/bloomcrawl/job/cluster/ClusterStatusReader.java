@@ -130,7 +130,9 @@ final class ClusterStatusReader implements AutoCloseable {
                 reports.values().stream().map(ShardReport::parked).reduce(Sample.NONE, Sample::plus),
                 Sample.NONE,
                 Sample.NONE,
-                new Sample(totals.get(Count.SITEMAPS_REFUSED), Map.of()), Sample.NONE, Sample.NONE,
+                new Sample(totals.get(Count.SITEMAPS_REFUSED), Map.of()),
+                Sample.NONE,
+                Sample.NONE,
                 reports.values().stream()
                         .map(ShardReport::lastProblem)
                         .filter(problem -> !problem.isEmpty())

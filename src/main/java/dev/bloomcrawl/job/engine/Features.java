@@ -1,8 +1,5 @@
 package dev.bloomcrawl.job.engine;
 
-import dev.bloomcrawl.feature.learn.LearnStep;
-import dev.bloomcrawl.feature.learn.Learner;
-
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.feature.audit.AuditStep;
@@ -11,6 +8,8 @@ import dev.bloomcrawl.feature.content.DocumentStep;
 import dev.bloomcrawl.feature.copies.CopyAlarm;
 import dev.bloomcrawl.feature.copies.CopyHintStep;
 import dev.bloomcrawl.feature.copies.CopyStep;
+import dev.bloomcrawl.feature.learn.LearnStep;
+import dev.bloomcrawl.feature.learn.Learner;
 import dev.bloomcrawl.feature.login.ActionLinkStep;
 import dev.bloomcrawl.feature.login.LoginHintStep;
 import dev.bloomcrawl.feature.login.SignedInFetcher;
@@ -68,7 +67,7 @@ final class Features {
                         new DocumentStep(settings, helpers.pdfs()),
                         new CopyStep(context.policy(), log),
                         new LearnStep(settings, learner, context.shard()),
- new CopyHintStep(settings, new CopyAlarm(log)),
+                        new CopyHintStep(settings, new CopyAlarm(log)),
                         new ShellStep(settings),
                         new ChangeStep()));
     }

@@ -1,9 +1,5 @@
 package dev.bloomcrawl.job.engine;
 
-import dev.bloomcrawl.core.store.HeldFamily;
-import java.util.Objects;
-import dev.bloomcrawl.core.store.Priority;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.bloomcrawl.base.config.Settings;
@@ -18,8 +14,10 @@ import dev.bloomcrawl.core.shard.Shard;
 import dev.bloomcrawl.core.store.CrawlMetadata;
 import dev.bloomcrawl.core.store.FetchHistory;
 import dev.bloomcrawl.core.store.Gap;
+import dev.bloomcrawl.core.store.HeldFamily;
 import dev.bloomcrawl.core.store.HeldUrl;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
+import dev.bloomcrawl.core.store.Priority;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.core.store.Totals;
@@ -36,6 +34,7 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -91,7 +90,7 @@ final class QueueSeeder {
             }
             String judged = seeded + " " + policy.signature()
                     + (policy.settings.dedup().pages() == Settings.PageDedup.SKIP ? " skip" : "")
- + (policy.settings.scope().learn() ? "" : " all");
+                    + (policy.settings.scope().learn() ? "" : " all");
             if (intake.hasPredicate() || !judged.equals(shard.log.metadata(CrawlMetadata.JUDGED))) {
                 reconsiderHeld(false, step);
                 shard.log.put(CrawlMetadata.JUDGED, judged);
@@ -148,12 +147,15 @@ final class QueueSeeder {
         // A stop in the midst leaves them in neither order.
         shard.log.put(CrawlMetadata.ORDERED, "");
         committer.commit();
-        for (List<String> origins = shard.store.queuedOriginsAfter("", 1000); !origins.isEmpty();
+        for (List<String> origins = shard.store.queuedOriginsAfter("", 1000);
+                !origins.isEmpty();
                 origins = shard.store.queuedOriginsAfter(origins.get(origins.size() - 1), 1000)) {
             origins.forEach(origin -> shard.store.readQueue(origin, 0, entry -> {
                 step.run();
                 // One that waits for another try keeps its turn.
-                if (entry.notBefore() == 0 && Math.min(entry.priority(), Priority.USUAL) != Math.min(shard.priorityOf(entry), Priority.USUAL)) {
+                if (entry.notBefore() == 0
+                        && Math.min(entry.priority(), Priority.USUAL)
+                                != Math.min(shard.priorityOf(entry), Priority.USUAL)) {
                     shard.log.append(commit -> commit.move(entry, shard.rankOf(entry)));
                 }
                 return true;
@@ -178,7 +180,8 @@ final class QueueSeeder {
                 if (filter.includes(line) || (line.duplicateOf() != null && isDue(line.duplicateOf()))) {
                     QueuedUrl entry = QueuedUrl.of(url, kindOf(url, last, line), line.depth(), line.referrer());
                     int rank = shard.rankOf(entry);
-                    shard.log.append(commit -> commit.enqueueAgain(entry.withHint(QueuedUrl.Hint.AGAIN), rank, fingerprint, last));
+                    shard.log.append(commit ->
+                            commit.enqueueAgain(entry.withHint(QueuedUrl.Hint.AGAIN), rank, fingerprint, last));
                 } else {
                     leftOut.add(Count.EARLIER_FAILURES, line.isFailed() ? 1 : 0);
                     last.gaps().forEach(gap -> leftOut.add(gap.count, 1));
@@ -259,7 +262,8 @@ final class QueueSeeder {
         if (refusal != null || isInForce(held.reason())) {
             return false;
         }
-        boolean wantsCopies = held.reason() == SkipReason.DUPLICATE && policy.settings.dedup().pages() != Settings.PageDedup.SKIP;
+        boolean wantsCopies =
+                held.reason() == SkipReason.DUPLICATE && policy.settings.dedup().pages() != Settings.PageDedup.SKIP;
         shard.release(held, wantsCopies ? entry.withHint(QueuedUrl.Hint.WANTED) : entry);
         return true;
     }

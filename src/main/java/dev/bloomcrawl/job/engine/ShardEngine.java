@@ -1,11 +1,7 @@
 package dev.bloomcrawl.job.engine;
 
-import dev.bloomcrawl.core.store.HeldFamily;
-import dev.bloomcrawl.feature.learn.Learner;
-
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.system.MemoryPlan;
-import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.core.frontier.Frontier;
 import dev.bloomcrawl.core.frontier.Lease;
 import dev.bloomcrawl.core.scope.UrlPolicy;
@@ -17,8 +13,10 @@ import dev.bloomcrawl.core.shard.Shard;
 import dev.bloomcrawl.core.shard.ShardAssignment;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.CrawlMetadata;
+import dev.bloomcrawl.core.store.HeldFamily;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.Store;
+import dev.bloomcrawl.feature.learn.Learner;
 import dev.bloomcrawl.fetch.Cookies;
 import dev.bloomcrawl.fetch.Fetcher;
 import dev.bloomcrawl.fetch.OwnSites;
@@ -79,7 +77,15 @@ public final class ShardEngine implements AutoCloseable {
                 environment.hooks()::isLocal);
         Frontier frontier = new Frontier(settings, tuning, state.store(), log, environment.clock());
         Learner learner = new Learner(policy, log, state.store(), memory.learnerCache());
- shard = new Shard(settings, state.store(), log, state.filter(), state.assignment(), memory, frontier, learner::priorityOf);
+        shard = new Shard(
+                settings,
+                state.store(),
+                log,
+                state.filter(),
+                state.assignment(),
+                memory,
+                frontier,
+                learner::priorityOf);
         committer = new Committer(shard, target, settings.dedup().mode(), environment.clock());
         callbacks =
                 new Callbacks(environment.hooks().pages(), environment.hooks().links());
@@ -108,7 +114,8 @@ public final class ShardEngine implements AutoCloseable {
                         environment.clock(),
                         environment.firstRetryWait(),
                         environment.hooks().attempts()),
-                resources.helpers(), learner);
+                resources.helpers(),
+                learner);
     }
 
     /** Commits until the driver ends the run. Then it lets the requests in flight finish, and writes a last checkpoint. */
@@ -138,7 +145,8 @@ public final class ShardEngine implements AutoCloseable {
         // The workers go on meanwhile, and may drop another rule.
         String due = shard.log.metadata(CrawlMetadata.RELEASE_DUE);
         HeldFamily.forgetAll(shard.store, shard.log);
-        shard.store.forEachHeld(held -> { if (held.reason().isLearned()) {
+        shard.store.forEachHeld(held -> {
+            if (held.reason().isLearned()) {
                 shard.release(held, held.entry());
             }
             if (shard.log.isWorthCommitting()) {

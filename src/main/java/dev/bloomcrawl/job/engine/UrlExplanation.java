@@ -1,10 +1,8 @@
 package dev.bloomcrawl.job.engine;
 
-import dev.bloomcrawl.feature.learn.Learner;
-import dev.bloomcrawl.base.system.MemoryPlan;
-
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.config.Settings.DedupMode;
+import dev.bloomcrawl.base.system.MemoryPlan;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
@@ -19,7 +17,7 @@ import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.core.store.UnreadSitemap;
-import dev.bloomcrawl.feature.copies.Duplicates;
+import dev.bloomcrawl.feature.learn.Learner;
 import dev.bloomcrawl.fetch.RobotsRules;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
@@ -187,7 +185,11 @@ public final class UrlExplanation {
             keptOut(found.get(0).reason());
             if (found.get(0).reason().isLearned()) {
                 // The log is never committed, so asking changes nothing.
-                Learner learner = new Learner(policy, new CommitLog(records.store, Long.MAX_VALUE), records.store, MemoryPlan.ofThisHeap(0, 1).learnerCache());
+                Learner learner = new Learner(
+                        policy,
+                        new CommitLog(records.store, Long.MAX_VALUE),
+                        records.store,
+                        MemoryPlan.ofThisHeap(0, 1).learnerCache());
                 lines.add("  " + learner.explain(found.get(0).entry()));
             }
             addChain(url.toString(), found.get(0).entry().referrer());

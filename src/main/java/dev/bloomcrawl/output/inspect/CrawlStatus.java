@@ -1,16 +1,12 @@
 package dev.bloomcrawl.output.inspect;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import dev.bloomcrawl.base.text.Figures;
-import dev.bloomcrawl.core.store.HeldFamily;
-import java.util.List;
-
 import dev.bloomcrawl.base.config.Settings.DedupMode;
+import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.crawldir.ErrorMessages;
 import dev.bloomcrawl.core.crawldir.WriterLock;
 import dev.bloomcrawl.core.store.CrawlMetadata;
+import dev.bloomcrawl.core.store.HeldFamily;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.core.store.Store;
@@ -19,7 +15,10 @@ import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.core.store.UnreadSitemap;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -44,7 +43,9 @@ public record CrawlStatus(
         Sample down,
         Sample slowed,
         Sample unreadSitemaps,
-        Sample learned, Sample heldFamilies, @Nullable String lastProblem) {
+        Sample learned,
+        Sample heldFamilies,
+        @Nullable String lastProblem) {
     /**
      * The origins or URLs that have one kind of trouble.
      *
@@ -69,12 +70,17 @@ public record CrawlStatus(
                 if (!note.isEmpty()) {
                     count[0]++;
                     largest.add(Map.entry(name, HeldFamily.parse(note)));
-                    largest.sort(Comparator.comparingLong(each -> -each.getValue().urls()));
-                    largest.subList(Math.min(SHOWN, largest.size()), largest.size()).clear();
+                    largest.sort(
+                            Comparator.comparingLong(each -> -each.getValue().urls()));
+                    largest.subList(Math.min(SHOWN, largest.size()), largest.size())
+                            .clear();
                 }
             });
             Map<String, String> causes = new LinkedHashMap<>();
-            largest.forEach(each -> causes.put(each.getKey(), Figures.count(each.getValue().urls(), "URL") + "; " + each.getValue().words()));
+            largest.forEach(each -> causes.put(
+                    each.getKey(),
+                    Figures.count(each.getValue().urls(), "URL") + "; "
+                            + each.getValue().words()));
             return new Sample(count[0], causes);
         }
 
@@ -130,7 +136,8 @@ public record CrawlStatus(
                         Topic.UNREAD_SITEMAP,
                         note -> Objects.requireNonNull(UnreadSitemap.parse(note))
                                 .cause()),
-                Sample.of(store, Topic.LEARNED, words -> words), Sample.ofHeldFamilies(store),
+                Sample.of(store, Topic.LEARNED, words -> words),
+                Sample.ofHeldFamilies(store),
                 store.metadata(CrawlMetadata.LAST_PROBLEM));
     }
 }

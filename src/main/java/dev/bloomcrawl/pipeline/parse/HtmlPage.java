@@ -1,10 +1,8 @@
 package dev.bloomcrawl.pipeline.parse;
-import dev.bloomcrawl.core.store.QueuedUrl.Hint;
-
-import java.util.Map;
 
 import dev.bloomcrawl.base.system.PageMemory;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.List;

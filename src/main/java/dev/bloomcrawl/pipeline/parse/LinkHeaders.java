@@ -1,11 +1,10 @@
 package dev.bloomcrawl.pipeline.parse;
 
-import java.util.function.BiConsumer;
-
-import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

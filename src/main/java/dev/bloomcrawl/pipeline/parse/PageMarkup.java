@@ -1,15 +1,14 @@
 package dev.bloomcrawl.pipeline.parse;
-import dev.bloomcrawl.core.store.QueuedUrl.Hint;
-
-import java.util.HashMap;
-import java.util.Map;
-import java.util.regex.Pattern;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class PageMarkup {
     static final int MAX_LINKS = 250_000;
     private static final int MAX_TITLE = 2048;
- private static final Pattern DATA_TYPE = Pattern.compile("(?i)json|(?<!xhtml\\+)xml");
+    private static final Pattern DATA_TYPE = Pattern.compile("(?i)json|(?<!xhtml\\+)xml");
 
     /** An element's attributes, with character references decoded. */
     interface Attributes {
@@ -31,7 +30,7 @@ final class PageMarkup {
     final List<String> assets = new ArrayList<>();
     final List<String> frames = new ArrayList<>(0);
     final ReferrerPolicies referrerPolicies = new ReferrerPolicies();
-    
+
     /** The places in {@link #references} of the links that have a hint. */
     final Map<Integer, Hint> hints = new HashMap<>();
 
@@ -136,7 +135,9 @@ final class PageMarkup {
 
     private void anchor(Attributes attributes) {
         String rel = attributes.get("rel");
-        reference(hrefOf(attributes), rel != null && rel.toLowerCase(Locale.ROOT).contains("nofollow") ? Hint.NOFOLLOW : Hint.NONE);
+        reference(
+                hrefOf(attributes),
+                rel != null && rel.toLowerCase(Locale.ROOT).contains("nofollow") ? Hint.NOFOLLOW : Hint.NONE);
     }
 
     private void reference(@Nullable String reference, Hint hint) {
@@ -149,7 +150,8 @@ final class PageMarkup {
     /** Returns the hints by reference. A reference that also stands in a plain link has none. */
     Map<String, Hint> hintsByReference() {
         Map<String, Hint> found = new HashMap<>();
-        hints.forEach((place, hint) -> found.merge(references.get(place), hint, (one, other) -> one == other ? one : Hint.NOFOLLOW));
+        hints.forEach((place, hint) ->
+                found.merge(references.get(place), hint, (one, other) -> one == other ? one : Hint.NOFOLLOW));
         for (int i = 0; i < references.size() && !found.isEmpty(); i++) {
             if (!hints.containsKey(i)) {
                 found.remove(references.get(i));
@@ -193,7 +195,9 @@ final class PageMarkup {
                 || (kinds.contains("alternate") && !kinds.contains("stylesheet") && !kinds.contains("icon"))) {
             String href = attributes.get("href");
             String type = attributes.get("type");
-            boolean isForPrograms = kinds.contains("alternate") && type != null && DATA_TYPE.matcher(type).find();
+            boolean isForPrograms = kinds.contains("alternate")
+                    && type != null
+                    && DATA_TYPE.matcher(type).find();
             reference(href, isForPrograms ? Hint.ALTERNATE : Hint.NONE);
             canonical = canonical == null && isCanonical && !inTemplate ? href : canonical;
         }

@@ -14,4 +14,12 @@ package dev.bloomcrawl.pipeline.parse;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 public record TextPrint(
-        boolean isEmpty, long exact, long prose, long labels, long media, long[] passages, long[] headings, long[] phrases, boolean isCut) {}
+        boolean isEmpty,
+        long exact,
+        long prose,
+        long labels,
+        long media,
+        long[] passages,
+        long[] headings,
+        long[] phrases,
+        boolean isCut) {}

@@ -1,12 +1,12 @@
 package dev.bloomcrawl.pipeline.parse;
 
-import java.util.stream.Collectors;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a page's {@link TextPrint} from its bytes, without a tree. A block is the text between two tags that are not inline. */
 final class TextScanner {
@@ -44,7 +44,7 @@ final class TextScanner {
     private final Tokenizer tokens;
     private final LongStream.Builder passages = LongStream.builder();
     private final LongStream.Builder headings = LongStream.builder();
- private final LongStream.Builder phrases = LongStream.builder();
+    private final LongStream.Builder phrases = LongStream.builder();
     /** The words of the present block. A long one needs only its first. */
     private final long[] words = new long[PASSAGE];
 
@@ -86,8 +86,16 @@ final class TextScanner {
         }
         tokens.readTextBefore(this);
         endBlock();
-        return new TextPrint(allWords < FEWEST_WORDS && media == 0, mix(exact, media), lastDay >= DAYS ? proseLetters : prose, labels, media,
-                passages.build().toArray(), headings.build().toArray(), phrases.build().toArray(), hashes > MOST_HASHES);
+        return new TextPrint(
+                allWords < FEWEST_WORDS && media == 0,
+                mix(exact, media),
+                lastDay >= DAYS ? proseLetters : prose,
+                labels,
+                media,
+                passages.build().toArray(),
+                headings.build().toArray(),
+                phrases.build().toArray(),
+                hashes > MOST_HASHES);
     }
 
     private void take(Role role, boolean starts) throws Tokenizer.Unsure {
@@ -103,7 +111,8 @@ final class TextScanner {
             }
             case SCRIPT, STYLE, FIELD -> {
                 if (starts && !tokens.isSelfClosing) {
-                    boolean isData = role == Role.FIELD || String.valueOf(tokens.get("type")).contains("json");
+                    boolean isData = role == Role.FIELD
+                            || String.valueOf(tokens.get("type")).contains("json");
                     int start = tokens.skipText(role.names);
                     exact = isData ? mix(exact, tokens.hashSince(start)) : exact;
                 }

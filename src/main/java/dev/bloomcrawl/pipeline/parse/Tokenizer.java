@@ -1,7 +1,6 @@
 package dev.bloomcrawl.pipeline.parse;
 
 import com.dynatrace.hash4j.hashing.Hashing;
-
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

@@ -114,7 +114,7 @@ class LimitsTest extends CrawlTestBase {
                                 "http://b.test" + request.target(),
                                 "http://a.test" + request.target()
                                         + "q".repeat(request.target().endsWith("q") ? 0 : 1)));
-        assertThat(crawl("scope.mode=any", "limits.max_depth=9", "politeness.per_host=4")
+        assertThat(crawl("scope.mode=any", "scope.learn=false", "limits.max_depth=9", "politeness.per_host=4")
                         .urls())
                 .hasSize(8001)
                 .doesNotHaveDuplicates();

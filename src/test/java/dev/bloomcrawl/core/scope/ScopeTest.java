@@ -71,7 +71,8 @@ class ScopeTest {
             ScopeMode mode, String seed, List<Pattern> include, List<Pattern> exclude, boolean traps) {
         Set<String> roots = new HashSet<>();
         Scope scope = new Scope(
-                new Settings.Scope(mode, include, exclude, false, false, false, List.of(), traps, false, true, List.of()),
+                new Settings.Scope(
+                        mode, include, exclude, false, false, false, List.of(), traps, false, true, List.of()),
                 roots::contains);
         roots.addAll(scope.rootsOf(WebUrl.parse(seed)));
         return scope;

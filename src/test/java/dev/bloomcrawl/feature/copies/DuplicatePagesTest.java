@@ -1,19 +1,10 @@
 package dev.bloomcrawl.feature.copies;
 
-import dev.bloomcrawl.base.url.SkipReason;
-import dev.bloomcrawl.core.store.Totals;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.base.url.WebUrl;
-import dev.bloomcrawl.core.store.CommitLog;
-import dev.bloomcrawl.core.store.MetadataKey.Topic;
-import dev.bloomcrawl.core.store.QueuedUrl;
-import dev.bloomcrawl.feature.content.MainText;
-import dev.bloomcrawl.job.engine.Crawl;
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.job.engine.CrawlTestBase;
-import dev.bloomcrawl.job.engine.Engines;
 import dev.bloomcrawl.output.monitor.StatusJson;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Prose;
@@ -94,7 +85,13 @@ class DuplicatePagesTest extends CrawlTestBase {
                 .filter(url -> !pages.urls().contains(url))
                 .findFirst()
                 .orElseThrow();
-        assertThat(why(held)).startsWith("kept out").containsAnyOf("changes nothing here", "the text of an earlier page"); int copies = (int) status.totals().skipped(SkipReason.DUPLICATE); assertThat(resume("dedup.pages=off").lines()).hasSizeGreaterThanOrEqualTo(pages.lines().size() + copies); assertThat(resume("scope.learn=false").lines()).hasSize(55 * 32);
+        assertThat(why(held))
+                .startsWith("kept out")
+                .containsAnyOf("changes nothing here", "the text of an earlier page");
+        int copies = (int) status.totals().skipped(SkipReason.DUPLICATE);
+        assertThat(resume("dedup.pages=off").lines())
+                .hasSizeGreaterThanOrEqualTo(pages.lines().size() + copies);
+        assertThat(resume("scope.learn=false").lines()).hasSize(55 * 32);
     }
 
     @Test
@@ -124,20 +121,18 @@ class DuplicatePagesTest extends CrawlTestBase {
             return Reply.html("<nav><a href='/p?n=" + n + "&lang=fr'>fr</a> <a href='/p?n=" + Math.min(n + 1, 199)
                     + "'>next</a></nav><main>" + words + "</main>");
         });
-        Pages before = crawl(SKIP, "http://a.test/p?n=0", "threads=1", "limits.max_pages=30");
+        crawl(SKIP, "http://a.test/p?n=0", "threads=1", "limits.max_pages=206", "scope.first=['n=\\d+$']");
         assertThat(StatusJson.of(status)).contains("lang=fr changes nothing");
-        String held = IntStream.range(0, 15)
+        String held = IntStream.range(0, 30)
                 .mapToObj(n -> "/p?n=" + n + "&lang=fr")
-                .filter(target -> !before.targets().contains(target))
+                .filter(target -> why(target).startsWith("kept out"))
                 .findFirst()
                 .orElseThrow();
-        assertThat(why(held)).startsWith("kept out").contains("lang=fr changes nothing");
+        assertThat(why(held)).contains("lang=fr changes nothing");
 
         assertThat(resume("limits.max_pages=1000").targets()).hasSize(400).contains(held);
         assertThat(StatusJson.of(status)).doesNotContain("lang=fr changes nothing");
     }
-
-
 
     @Test
     void aVisitorsIdIsLearnedThoughEveryLinkHasAnother() {

@@ -2,7 +2,6 @@ package dev.bloomcrawl.feature.copies;
 
 import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.base.config.Seeds;
-import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;

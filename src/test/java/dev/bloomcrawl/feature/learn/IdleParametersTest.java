@@ -1,17 +1,17 @@
 package dev.bloomcrawl.feature.learn;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.bloomcrawl.base.url.Address;
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.CommitLog;
+import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.job.engine.Crawl;
 import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.job.engine.Engines;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import dev.bloomcrawl.base.url.WebUrl;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.bloomcrawl.core.store.MetadataKey.Topic;
 
 class IdleParametersTest extends CrawlTestBase {
     @Test

@@ -1,16 +1,5 @@
 package dev.bloomcrawl.feature.learn;
 
-import java.util.stream.Collectors;
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import java.util.stream.IntStream;
-import dev.bloomcrawl.testing.Pages;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.bloomcrawl.testing.Prose;
-import dev.bloomcrawl.testing.Reply;
-import dev.bloomcrawl.base.url.SkipReason;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static dev.bloomcrawl.feature.learn.Sites.NOINDEX;
 import static dev.bloomcrawl.feature.learn.Sites.anchors;
 import static dev.bloomcrawl.feature.learn.Sites.anchorsTo;
@@ -19,25 +8,39 @@ import static dev.bloomcrawl.feature.learn.Sites.numberIn;
 import static dev.bloomcrawl.feature.learn.Sites.queryOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.testing.Pages;
+import dev.bloomcrawl.testing.Prose;
+import dev.bloomcrawl.testing.Reply;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Real pages are all read, however much their URLs or the way to them look like machinery. */
 class LookalikesTest extends CrawlTestBase {
     /** Each is the content of item N of 80, which has no other address than one with two parameters. */
     @ParameterizedTest
-    @ValueSource(strings = {
-        "<h1>Rope N</h1>",
-        "<link rel=canonical href=/><table><tr><td>Level<td>N</table>",
-        "<h1>Gallery</h1><img src=/N.jpg>",
-        "<h1>A paste from one of our users</h1><textarea>N</textarea>",
-        "<div id=app></div><script src=/app.js></script>",
-        "<p>Please use the link below for this file.</p><a href=/files/N>Download</a>",
-        "<meta name=robots content=noindex><p>PROSE"
-    })
+    @ValueSource(
+            strings = {
+                "<h1>Rope N</h1>",
+                "<link rel=canonical href=/><table><tr><td>Level<td>N</table>",
+                "<h1>Gallery</h1><img src=/N.jpg>",
+                "<h1>A paste from one of our users</h1><textarea>N</textarea>",
+                "<div id=app></div><script src=/app.js></script>",
+                "<p>Please use the link below for this file.</p><a href=/files/N>Download</a>",
+                "<meta name=robots content=noindex><p>PROSE"
+            })
     void pagesBehindAQuery(String content) {
         site.on("/", Reply.links("/item?shelf=a&id=0", "/item?shelf=a&id=1")).answer("*", request -> {
             int n = numberIn(request.target());
-            return Reply.html(request.target().startsWith("/item")
-                    ? content.replace("N", "" + n).replace("PROSE", Prose.of(n, 40)) + anchorsTo("/item?shelf=a&id=#", 80)
-                    : "file");
+            return Reply.html(
+                    request.target().startsWith("/item")
+                            ? content.replace("N", "" + n).replace("PROSE", Prose.of(n, 40))
+                                    + anchorsTo("/item?shelf=a&id=#", 80)
+                            : "file");
         });
 
         assertThat(count(crawl(), "/item")).isEqualTo(80);
@@ -49,11 +52,17 @@ class LookalikesTest extends CrawlTestBase {
     void postsAtTheEndOfANoindexList(String pattern) {
         site.on("/", Reply.html("<p>" + Prose.of("home", 30) + anchors(pattern.replace("#", "0"))))
                 .on("/robots.txt", Reply.text("Sitemap: http://a.test/map.txt"))
-                .on("/map.txt", Reply.text(IntStream.range(0, 30).mapToObj(n -> "http://a.test/post/" + n + "\n").collect(Collectors.joining())))
+                .on(
+                        "/map.txt",
+                        Reply.text(IntStream.range(0, 30)
+                                .mapToObj(n -> "http://a.test/post/" + n + "\n")
+                                .collect(Collectors.joining())))
                 .answer("*", request -> {
                     int n = numberIn(request.target());
-                    return Reply.html(request.target().startsWith("/post") ? "<p>" + Prose.of(n, 30)
-                            : NOINDEX + anchors("/post/" + n, pattern.replace("#", "" + Math.min(n + 1, 39))));
+                    return Reply.html(
+                            request.target().startsWith("/post")
+                                    ? "<p>" + Prose.of(n, 30)
+                                    : NOINDEX + anchors("/post/" + n, pattern.replace("#", "" + Math.min(n + 1, 39))));
                 });
 
         assertThat(count(crawl(), "/post/")).isEqualTo(40);
@@ -64,7 +73,8 @@ class LookalikesTest extends CrawlTestBase {
     void postsThatOnlyNoindexListsLeadTo(String pattern) {
         site.on("/", Reply.html(anchorsTo(pattern, 100))).answer("*", request -> {
             int n = numberIn(request.target());
-            return Reply.html(request.target().startsWith("/post") ? "<p>" + Prose.of(n, 30) : NOINDEX + anchors("/post/" + n));
+            return Reply.html(
+                    request.target().startsWith("/post") ? "<p>" + Prose.of(n, 30) : NOINDEX + anchors("/post/" + n));
         });
 
         assertThat(count(crawl(), "/post/")).isEqualTo(100);
@@ -86,7 +96,10 @@ class LookalikesTest extends CrawlTestBase {
     void aParameterThatIsMachineryOnOnePathAndAPageOnAnother() {
         site.on("/", Reply.links("/print", "/item")).answer("*", request -> {
             String path = request.target().split("\\?", 2)[0];
-            return Reply.html(queryOf(request).isEmpty() ? anchorsTo(path + "?id=#", 50) : path.equals("/print") ? NOINDEX : "<p>" + Prose.of(request.target(), 30));
+            return Reply.html(
+                    queryOf(request).isEmpty()
+                            ? anchorsTo(path + "?id=#", 50)
+                            : path.equals("/print") ? NOINDEX : "<p>" + Prose.of(request.target(), 30));
         });
 
         Pages pages = crawl("threads=1");
@@ -97,15 +110,23 @@ class LookalikesTest extends CrawlTestBase {
 
     @Test
     void freeArticlesAmongThoseThatNeedALogin() {
-        site.on("/", Reply.html(anchorsTo("/news/story#", 100))).on("/login", Reply.html("<form>Sign in</form>"))
-                .answer("*", request -> numberIn(request.target()) % 10 < 9 ? Reply.redirect("/login") : Reply.html("<p>" + Prose.of(request.target(), 30)));
+        site.on("/", Reply.html(anchorsTo("/news/story#", 100)))
+                .on("/login", Reply.html("<form>Sign in</form>"))
+                .answer(
+                        "*",
+                        request -> numberIn(request.target()) % 10 < 9
+                                ? Reply.redirect("/login")
+                                : Reply.html("<p>" + Prose.of(request.target(), 30)));
 
         assertThat(count(crawl("threads=1"), "/news/")).isEqualTo(100);
     }
 
     @Test
     void aDraftSiteThatIsNoindexThroughout() {
-        site.answer("*", request -> Reply.html(NOINDEX + "<h1>Page " + request.target() + "</h1>" + anchorsTo("/p?id=#", 60) + anchorsTo("/docs/p#", 60)));
+        site.answer(
+                "*",
+                request -> Reply.html(NOINDEX + "<h1>Page " + request.target() + "</h1>" + anchorsTo("/p?id=#", 60)
+                        + anchorsTo("/docs/p#", 60)));
 
         assertThat(crawl().lines()).hasSize(121);
     }
@@ -119,7 +140,13 @@ class LookalikesTest extends CrawlTestBase {
 
     @Test
     void dataThatOnePageNamesAsAnAlternateAndAnotherOffersAsADownload() {
-        site.on("/", Reply.html(IntStream.range(0, 40).mapToObj(n -> "<link rel=alternate type=application/json href=/data/" + n + ">").collect(Collectors.joining()) + anchors("/downloads")))
+        site.on(
+                        "/",
+                        Reply.html(IntStream.range(0, 40)
+                                        .mapToObj(
+                                                n -> "<link rel=alternate type=application/json href=/data/" + n + ">")
+                                        .collect(Collectors.joining())
+                                + anchors("/downloads")))
                 .on("/downloads", Reply.html(anchorsTo("/data/#", 40)))
                 .answer("*", request -> Reply.bytes("application/json", new byte[] {'1'}));
 

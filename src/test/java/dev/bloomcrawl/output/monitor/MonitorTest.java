@@ -149,7 +149,7 @@ class MonitorTest {
                         "bloomcrawl_queued 2.0",
                         "bloomcrawl_responses_total{status=\"4xx\"} 1.0",
                         "bloomcrawl_parked_hosts 1.0",
-                        "bloomcrawl_requests_seconds_count 8")
+                        "bloomcrawl_requests_seconds_count 9")
                 .allMatch(line -> line.matches("bloomcrawl_[a-z_]+(\\{(status|reason)=\"\\w+\"})? [-\\d.E]+"))
                 .allSatisfy(line -> assertThat(Path.of("docs/monitoring.md"))
                         .content()
@@ -192,7 +192,7 @@ class MonitorTest {
         assertThat(page.select("#checkpoint").text()).endsWith("s ago");
         assertThat(page.select("#curve").attr("points")).matches("0,[\\d., ]+");
         assertThat(page.select("#statuses").text()).isEqualTo("2xx33xx04xx15xx0failed1");
-        assertThat(page.select("#hosts").text()).contains(SITE.url("/") + " 7 2 ", CLOSED.url("/") + " 1 1 ");
+        assertThat(page.select("#hosts").text()).contains(SITE.url("/") + " 8 2 ", CLOSED.url("/") + " 1 1 ");
         assertThat(page.select("#parked").text()).contains(CLOSED.url(""), "HTTP 500");
         assertThat(page.select("#problems").text()).contains(SITE.url("/gone"), "HTTP 404", "<b id=injected>");
         assertThat(page.select("#directory").text()).endsWith("<i id=injected>");
