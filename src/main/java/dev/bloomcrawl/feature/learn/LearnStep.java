@@ -158,7 +158,7 @@ public final class LearnStep implements Step {
         }
         LinkDigest links = new LinkDigest(entry.url());
         visit.forEachLink(links);
-        return new Reading(text, gist == null && text != null ? Gist.of(text, links) : gist, links);
+        return new Reading(text, gist == null && text != null ? Gist.of(entry.url(), text, links) : gist, links);
     }
 
     private static boolean isDeepInSeries(QueuedUrl entry) {

@@ -5,6 +5,7 @@ package dev.bloomcrawl.pipeline.parse;
  *
  * @param exact of all its text, pictures and JSON data, in order
  * @param prose of the text outside headings and links. In a calendar's month, without the digits
+ * @param numbers the first numbers of that text, which {@code prose} leaves out
  * @param labels of the text of headings and links, without their digits
  * @param media of the addresses of what it shows that is not text
  * @param passages one for each long block of text outside links
@@ -17,6 +18,7 @@ public record TextPrint(
         boolean isEmpty,
         long exact,
         long prose,
+        long[] numbers,
         long labels,
         long media,
         long[] passages,

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.pipeline.parse;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,13 +17,15 @@ final class TextScanner {
     private static final int FEWEST_WORDS = 6;
     private static final int MOST_HASHES = 20_000;
     private static final int DAYS = 28;
+    private static final int LISTED_NUMBERS = 32;
     private static final long PRIME = 0x9e3779b97f4a7c15L;
 
     private enum Role {
         INLINE("abbr b bdi bdo cite code em font i kbd mark q s small span strong sub sup time u wbr"),
         LINK("a"),
         HEADING("title h1 h2 h3 h4 h5 h6"),
-        FURNITURE("nav footer"),
+        MENU("nav"),
+        FOOTER("footer"),
         MAIN("main"),
         MEDIA("img video audio source iframe embed object"),
         SCRIPT("script"),
@@ -48,17 +51,23 @@ final class TextScanner {
     /** The words of the present block. A long one needs only its first. */
     private final long[] words = new long[PASSAGE];
 
+    private final long[] numbers = new long[LISTED_NUMBERS];
+
     private int blockWords;
     private int blockBytes;
     private long block;
     private int allWords;
     private int hashes;
     private int openFurniture;
+    /** The outermost open furniture is a menu. */
+    private boolean startsWithMenu;
+
     private boolean inLink;
     private boolean inHeading;
     private int lastDay;
     private long exact;
-    private long prose;
+    private int numberCount;
+    private long laterNumbers;
     private long proseLetters;
     private long labels;
     private long media;
@@ -75,7 +84,7 @@ final class TextScanner {
         }
     }
 
-    private TextPrint read() throws Tokenizer.Unsure {
+    private @Nullable TextPrint read() throws Tokenizer.Unsure {
         while (tokens.nextTag()) {
             tokens.readTextBefore(this);
             Role role = ROLES.getOrDefault(tokens.name, Role.BLOCK);
@@ -86,10 +95,15 @@ final class TextScanner {
         }
         tokens.readTextBefore(this);
         endBlock();
+        if (openFurniture > 0 && startsWithMenu) {
+            // A menu that is never closed may have hidden the content.
+            return null;
+        }
         return new TextPrint(
                 allWords < FEWEST_WORDS && media == 0,
                 mix(exact, media),
-                lastDay >= DAYS ? proseLetters : prose,
+                lastDay >= DAYS ? proseLetters : mix(proseLetters, laterNumbers),
+                Arrays.copyOf(numbers, lastDay >= DAYS ? 0 : numberCount),
                 labels,
                 media,
                 passages.build().toArray(),
@@ -102,7 +116,10 @@ final class TextScanner {
         switch (role) {
             case LINK -> inLink = starts && tokens.get("href") != null;
             case HEADING -> inHeading = starts;
-            case FURNITURE -> openFurniture = Math.max(0, openFurniture + (starts ? 1 : -1));
+            case MENU, FOOTER -> {
+                startsWithMenu = openFurniture == 0 ? role == Role.MENU : startsWithMenu;
+                openFurniture = Math.max(0, openFurniture + (starts ? 1 : -1));
+            }
             case MAIN -> openFurniture = 0;
             case MEDIA -> {
                 if (starts && openFurniture == 0) {
@@ -137,16 +154,32 @@ final class TextScanner {
             long word = 0;
             long letters = 0;
             int number = 0;
+            long digits = 0;
             for (; at < to && (bytes[at] < 0 || bytes[at] > ' '); at++) {
                 boolean isDigit = bytes[at] >= '0' && bytes[at] <= '9';
                 word = word * 1_000_003 + bytes[at];
                 letters = isDigit ? letters : letters * 1_000_003 + bytes[at];
                 number = isDigit && at - start < 2 ? 10 * number + bytes[at] - '0' : -100;
+                digits = isDigit ? 10 * digits + bytes[at] - '0' : 0;
+                if (isDigit && (at + 1 == to || bytes[at + 1] < '0' || bytes[at + 1] > '9')) {
+                    number(digits);
+                }
             }
             if (at > start) {
                 lastDay += number == lastDay + 1 ? 1 : 0;
                 word(word, letters, at - start);
             }
+        }
+    }
+
+    private void number(long value) {
+        if (inLink || inHeading) {
+            return;
+        }
+        if (numberCount < LISTED_NUMBERS) {
+            numbers[numberCount++] = value;
+        } else {
+            laterNumbers = mix(laterNumbers + 1, value);
         }
     }
 
@@ -156,7 +189,6 @@ final class TextScanner {
         if (inLink || inHeading) {
             labels = letters == 0 ? labels : mix(labels, letters);
         } else {
-            prose = mix(prose, word);
             proseLetters = letters == 0 ? proseLetters : mix(proseLetters, letters);
         }
         // Where a link leads shows whether it is new. Its text often only repeats its page's URL.

@@ -113,6 +113,16 @@ class MachineryTest extends CrawlTestBase {
     }
 
     @Test
+    void aListWhoseEmptyPagesRepeatTheirNumberEnds() {
+        site.answer("*", request -> {
+            int n = numberIn(request.target());
+            return Reply.html("<p>There is nothing on page " + n + ".</p>" + anchors("/?page=" + (n + 1)));
+        });
+
+        assertThat(crawl("limits.max_pages=600").lines()).hasSizeLessThan(300);
+    }
+
+    @Test
     void aVisitorsIdInEveryLinkEndsWithNoSetting() {
         AtomicInteger visits = new AtomicInteger();
         site.answer("*", request -> {
