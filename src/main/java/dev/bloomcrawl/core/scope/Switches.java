@@ -9,18 +9,22 @@ import java.util.stream.Stream;
 
 /** Recognises the links that choose a language, a currency or a view. A server may keep such a choice for all later pages. */
 public final class Switches {
+    private static final String LOOKS =
+            "theme|skin|style|layout|display|mobile|desktop|font|fontsize|units?|limit|per_?page|page_?size";
+    private static final Pattern LOOK =
+            Pattern.compile("(?i)(?:.*[-_.])?(?:" + LOOKS + "|print(?:able)?|(?:sort|order)(?:_?by)?)");
     private static final String PREFERENCES =
-            "lang|language|lng|locale|hl|currency|curr?|country|region|store|theme|skin|style|layout"
-                    + "|view|mode|mobile|desktop|font|fontsize|units?|limit|per_?page|page_?size";
+            "lang|language|lng|locale|hl|currency|curr?|country|region|store|view|mode|" + LOOKS;
     private static final Pattern PREFERENCE = Pattern.compile(
             "(?i)(?:.*[-_.]|set|use|change|switch|toggle|site|ui)?(?:" + PREFERENCES + ")(?:[-_]?(?:code|id))?");
     private static final Pattern SETS_PREFERENCE =
             Pattern.compile("(?i)/(?:set|change|switch|toggle|choose)[-_/]?(?:" + PREFERENCES + ")(?:[/.]|$)");
 
     /** These say which page is meant. */
-    private static final Pattern IDENTIFIER = Pattern.compile(
-            "(?i)(?:.*[-_])?(?:\\w?id|title|name|slug|path|file|doc|document|article|post"
-                    + "|topic|thread|item|product|category|cat|tag|section|chapter|page|route|module|query|search|[a-z])");
+    private static final Pattern IDENTIFIER =
+            Pattern.compile("(?i)(?:.*[-_])?(?:\\w?id|title|name|slug|path|file|doc|document|article|post"
+                    + "|topic|thread|item|product|category|cat|tag|section|chapter|page|route|module|query|search"
+                    + "|user|author|folder|project|group|label|content|seite|pagina|[a-z])");
 
     /** A switch is off or on, or has a word or a code such as {@code pt-BR} for its value. */
     private static final Pattern SETTING = Pattern.compile("[01]?|\\D{1,24}");
@@ -69,6 +73,11 @@ public final class Switches {
         return namesPreference(parameter)
                 || (!identifies(parameter)
                         && SETTING.matcher(Address.valueOf(parameter)).matches());
+    }
+
+    /** Returns whether a parameter's name says that it shows the same content in another way. */
+    public static boolean changesOnlyLooks(String parameter) {
+        return LOOK.matcher(Address.nameOf(parameter)).matches();
     }
 
     private static boolean namesPreference(String parameter) {

@@ -57,6 +57,15 @@ final class BarrenFamilies {
                         link.changedNames(), List.of(before.get(1).split("&")));
     }
 
+    /** Returns whether a link leads to one view of a real page, such as a tab or a translation. Those do not multiply. */
+    boolean isViewOfPage(Link link) {
+        if (!link.makesFirstChoice()) {
+            return false;
+        }
+        List<String> page = sampleOf(link.referrer());
+        return page.isEmpty() || page.get(0).equals("0");
+    }
+
     boolean isSampled(WebUrl url) {
         return !sampleOf(url.toString()).isEmpty();
     }
@@ -101,11 +110,11 @@ final class BarrenFamilies {
                                 .map(family -> family.patience() + " " + family.name())
                                 .collect(Collectors.joining("\n")));
             }
-            families.forEach(family -> count(family, verdict));
+            families.forEach(family -> count(family, verdict, link.list()));
         } else if (!verdict.isBarren()) {
             families.stream()
                     .filter(family -> scoreOf(family).isHeld(family))
-                    .forEach(family -> count(family, verdict));
+                    .forEach(family -> count(family, verdict, link.list()));
         }
     }
 
@@ -120,15 +129,15 @@ final class BarrenFamilies {
             sample.get(3)
                     .lines()
                     .map(line -> line.split(" ", 2))
-                    .forEach(words -> count(new Family(words[1], Integer.parseInt(words[0])), Verdict.NEW_PAGE));
+                    .forEach(words -> count(new Family(words[1], Integer.parseInt(words[0])), Verdict.NEW_PAGE, 0));
             samples.put(url, 0, sample.get(1), "-", "");
             url = sample.get(2);
         }
     }
 
-    private void count(Family family, Verdict verdict) {
+    private void count(Family family, Verdict verdict, long list) {
         Score before = scoreOf(family);
-        Score after = before.after(verdict, family);
+        Score after = before.after(verdict, family, list);
         // In this order, so that no crash leaves URLs held by a family that is free.
         if (!after.isHeld(family) && before.isHeld(family)) {
             learned.release(family.name());

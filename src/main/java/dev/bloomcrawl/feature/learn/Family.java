@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param patience how many samples in a row must give no page before the rest are held
  */
 record Family(String name, int patience) {
-    private static final int PATIENCE = 6;
+    static final int PATIENCE = 6;
     private static final String COMBINATIONS = "?... (several parameters at once)";
 
     /** A plain path is seldom machinery. */

@@ -122,9 +122,12 @@ public final class Learner {
                 Math.floorMod(policy.fingerprint(entry.url(), entry.kind()).low(), SAMPLE) == 0;
         lock.lock();
         try {
-            Finding copies = isSample ? null : parameters.ruleAgainst(link.to());
+            // One page's translation or reviews may be missing, and the next one's there.
+            boolean isSpared =
+                    policy.settings.dedup().pages() != Settings.PageDedup.SKIP && families.isViewOfPage(link);
+            Finding copies = isSample || isSpared ? null : parameters.ruleAgainst(link.to());
             copies = copies != null ? copies : runs.ruleAgainst(link.to(), entry.referrer(), isSample);
-            Finding finding = copies != null ? copies : barrenFamilyOf(link, isItsTurn);
+            Finding finding = copies != null ? copies : barrenFamilyOf(link, isSpared, isItsTurn);
             if (finding == null) {
                 return null;
             }
@@ -140,11 +143,17 @@ public final class Learner {
         }
     }
 
-    private @Nullable Finding barrenFamilyOf(Link link, boolean isItsTurn) {
+    private @Nullable Finding barrenFamilyOf(Link link, boolean isSpared, boolean isItsTurn) {
+        if (link.mayTurnPage()) {
+            return null;
+        }
         Map<Family, Score> deciding = families.scoresOf(families.of(link));
         Map.Entry<Family, Score> widest = null;
         for (Map.Entry<Family, Score> each : deciding.entrySet()) {
             Score score = each.getValue();
+            if (isSpared && score.verdict().isGuess()) {
+                continue;
+            }
             // A value that no fetched URL had may be the name of a page.
             boolean needsKnownValues = score.verdict().isGuess()
                     || each.getKey().isMixed()

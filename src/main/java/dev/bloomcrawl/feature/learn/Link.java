@@ -1,7 +1,10 @@
 package dev.bloomcrawl.feature.learn;
 
+import dev.bloomcrawl.base.text.Hashes;
 import dev.bloomcrawl.base.url.Address;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.scope.SignedInScope;
+import dev.bloomcrawl.core.scope.Switches;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import java.util.List;
@@ -24,6 +27,9 @@ record Link(
         @Nullable String referrer,
         Hint hint) {
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]+");
+
+    /** Its number, or the offset of its first entry. */
+    private static final Pattern SECOND_PAGE = Pattern.compile("2|\\d\\d|100");
 
     /** Returns the link that started an entry, which may have been redirected since. */
     static Link of(QueuedUrl entry) {
@@ -71,6 +77,34 @@ record Link(
     /** Returns whether it is a variant that makes several choices at once. Those multiply. */
     boolean isCombination() {
         return isVariant() && to.choices().size() > 1;
+    }
+
+    /** Returns a hash of the page whose list it may stand in, or zero if it is marked, names an action, or may multiply. */
+    long list() {
+        return referrer == null || hint != Hint.NONE || isCombination() || SignedInScope.actionIn(url) != null
+                ? 0
+                : Hashes.of(referrer);
+    }
+
+    /** Returns whether it gives a plain page its only parameter, and that is a number such as a second page has. */
+    boolean mayTurnPage() {
+        return hint == Hint.NONE
+                && isVariant()
+                && from != null
+                && from.parameters().isEmpty()
+                && to.choices().size() == 1
+                && SECOND_PAGE.matcher(Address.valueOf(to.choices().get(0))).matches();
+    }
+
+    /** Returns whether it is a plain link that makes one choice of content, on a page whose URL only says which page it is. */
+    boolean makesFirstChoice() {
+        return hint == Hint.NONE
+                && from != null
+                && isVariant()
+                && from.choices().stream().noneMatch(Switches::isChoice)
+                && changes().size() == 1
+                && Switches.isChoice(changes().get(0))
+                && !Switches.changesOnlyLooks(changes().get(0));
     }
 
     /** Returns whether it differs from its page's URL only in the words and numbers of its values, as the next month does. */

@@ -52,14 +52,16 @@ class SwitchesTest extends CrawlTestBase {
                         "/?page=2",
                         "/?title=Tides",
                         "/?post_id=1",
+                        "/?folder=reports",
                         "/docs?lang=en"));
         variables.put("TOKEN", "Bearer long-secret-7");
 
         Pages pages = crawl("fetch.headers={Authorization: '${TOKEN}'}");
 
         assertThat(pages.targets())
-                .containsExactlyInAnyOrder("/", "/?page=2", "/?title=Tides", "/?post_id=1", "/docs?lang=en");
+                .containsExactlyInAnyOrder(
+                        "/", "/?page=2", "/?title=Tides", "/?post_id=1", "/?folder=reports", "/docs?lang=en");
         assertThat(why("/?style=split")).startsWith("kept out").contains("switch", "scope.unsafe_links");
-        assertThat(resume("scope.unsafe_links=true").lines()).hasSize(9);
+        assertThat(resume("scope.unsafe_links=true").lines()).hasSize(10);
     }
 }

@@ -98,7 +98,7 @@ class LookalikesTest extends CrawlTestBase {
             String path = request.target().split("\\?", 2)[0];
             return Reply.html(
                     queryOf(request).isEmpty()
-                            ? anchorsTo(path + "?id=#", 50)
+                            ? anchorsTo(path + "?id=#", 50).replace("<a ", "<a rel=nofollow ")
                             : path.equals("/print") ? NOINDEX : "<p>" + Prose.of(request.target(), 30));
         });
 
@@ -119,6 +119,68 @@ class LookalikesTest extends CrawlTestBase {
                                 : Reply.html("<p>" + Prose.of(request.target(), 30)));
 
         assertThat(count(crawl("threads=1"), "/news/")).isEqualTo(100);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/story?id=#", "/tag/t#", "/?no=#"})
+    void aFewPagesLateInAListOfMachinery(String pattern) {
+        site.on("/", Reply.html(anchorsTo(pattern, 160)))
+                .on("/login", Reply.html("<form>Sign in</form>"))
+                .answer(
+                        "*",
+                        request -> numberIn(request.target()) == 131
+                                ? Reply.html("<p>" + Prose.of("free", 30))
+                                : Reply.redirect("/login"));
+
+        assertThat(crawl("threads=1").targets()).contains(pattern.replace("#", "131"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/doc#?lang=de", "/doc?id=#&tab=reviews"})
+    void aViewThatOnlyOnePageFills(String pattern) {
+        site.on("/", Reply.html(anchorsTo(pattern.replaceAll(".\\w+=\\w+$", ""), 40)))
+                .answer("*", request -> {
+                    int n = numberIn(request.target());
+                    String view = pattern.replace("#", "" + n);
+                    return Reply.html("<p>" + Prose.of(n == 33 ? request.target() : n, 30) + anchors(view));
+                });
+
+        assertThat(crawl("threads=1").targets()).contains(pattern.replace("#", "33"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"?blatt=2", "?o=20"})
+    void theSecondPageOfOneListAmongEmptyOnes(String query) {
+        site.on("/", Reply.html(anchorsTo("/list-#", 40))).answer("*", request -> {
+            String target = request.target();
+            return Reply.html(
+                    target.contains("?")
+                            ? NOINDEX + anchors(target.startsWith("/list-33?") ? "/rare" : "/")
+                            : "<p>" + Prose.of(target, 30) + anchors(target + query));
+        });
+
+        assertThat(crawl("threads=1").targets()).contains("/rare");
+    }
+
+    @Test
+    void aLongSeriesWhoseMenuIsNeverClosed() {
+        site.answer("*", request -> {
+            int n = numberIn(request.target());
+            return Reply.html("<div><nav>" + anchors("/?part=" + Math.min(n + 1, 300)) + "</div><p>" + Prose.of(n, 30));
+        });
+
+        assertThat(count(crawl(), "part=")).isEqualTo(300);
+    }
+
+    @Test
+    void aLongSeriesOfFigures() {
+        site.answer("*", request -> {
+            int day = numberIn(request.target());
+            return Reply.html("<p>On day " + day + " the level was " + (1000 + 7 * day) + " mm</p>"
+                    + anchors("/?day=" + Math.min(day + 1, 300)));
+        });
+
+        assertThat(count(crawl(), "day=")).isEqualTo(300);
     }
 
     @Test
