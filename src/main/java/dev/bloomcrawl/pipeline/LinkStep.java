@@ -64,7 +64,9 @@ public record LinkStep(Settings settings) implements Step {
         HtmlPage html = visit.html();
         Map<String, Hint> hints = OtherLinks.withHints(visit, html == null ? Map.of() : html.hints());
         boolean nofollow = forbidsFollowing(visit);
-        boolean whole = visit.forEachLinkAsWritten((link, reference) -> {
+        // Where a fragment can be a route, the bytes before it do not say which URL is meant.
+        boolean isPlain = !nofollow && !settings.render().isOn();
+        boolean whole = visit.forEachLinkUnless(isPlain ? links::countIfKnown : null, (link, reference) -> {
             Hint hint = hints.isEmpty() ? Hint.NONE : hints.getOrDefault(reference, Hint.NONE);
             if (link.hasQuery() && link.hasOriginOf(visit.entry.url())) {
                 visit.put(LINKS_TO_QUERIES, true);

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.pipeline;
 
+import java.util.function.Predicate;
+
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.system.PageMemory;
 import dev.bloomcrawl.base.text.Timestamps;
@@ -239,19 +241,19 @@ public final class Visit implements AutoCloseable {
 
     /** Passes on all that it links to, in order and with repeats, and returns false if a limit left some out. */
     public boolean forEachLink(Consumer<WebUrl> sink) {
-        return forEachLinkAsWritten((link, reference) -> sink.accept(link));
+        return forEachLinkUnless(null, (link, reference) -> sink.accept(link));
     }
 
-    /** The same, with each link's reference as the page wrote it. */
-    boolean forEachLinkAsWritten(BiConsumer<WebUrl, String> sink) {
+    /** The same, with each link's reference as the page wrote it, and without those that are {@linkplain HtmlPage#forEachLinkUnless known}. */
+ boolean forEachLinkUnless(@Nullable Predicate<Fingerprint> known, BiConsumer<WebUrl, String> sink) {
         String refresh = Refresh.target(response.header("Refresh"));
         WebUrl refreshed = refresh == null ? null : entry.url().resolve(refresh);
         if (refresh != null && refreshed != null) {
             sink.accept(refreshed, refresh);
         }
         HtmlPage markup = html();
-        boolean whole = markup == null
-                || markup.forEachLinkAsWritten((link, reference) -> sink.accept(withRoute(link, reference), reference));
+        BiConsumer<WebUrl, String> routed = (link, reference) -> sink.accept(withRoute(link, reference), reference);
+        boolean whole = markup == null || (known == null ? markup.forEachLinkAsWritten(routed) : markup.forEachLinkUnless(known, routed));
         whole &= OtherLinks.forEachLink(this, sink);
         for (String reference : rendered == null ? List.<String>of() : rendered.navigations()) {
             WebUrl link = entry.url().resolve(reference);

@@ -15,7 +15,11 @@ public record Fingerprint(long high, long low) {
     }
 
     static Fingerprint of(byte[] canonical) {
-        HashValue128 hash = XXH3.hashBytesTo128Bits(canonical);
+        return of(canonical, canonical.length);
+    }
+
+    static Fingerprint of(byte[] canonical, int length) {
+        HashValue128 hash = XXH3.hashBytesTo128Bits(canonical, 0, length);
         return new Fingerprint(hash.getMostSignificantBits(), hash.getLeastSignificantBits());
     }
 

@@ -32,18 +32,7 @@ public final class RecentFingerprints {
         return false;
     }
 
-    /** Reads the buckets of several in one go, so that their waits for memory overlap. */
-    void prefetch(Fingerprint[] fingerprints, int count) {
-        long sum = 0;
-        for (int i = 0; i < count; i++) {
-            int bucket = bucketOf(fingerprints[i]);
-            sum += halves[bucket] + halves[bucket + 2 * WAYS - 1];
-        }
-        // The compiler would drop reads whose result is never used.
-        if (sum == 1) {
-            Thread.onSpinWait();
-        }
-    }
+
 
     public void add(Fingerprint fingerprint) {
         int bucket = bucketOf(fingerprint);

@@ -43,10 +43,7 @@ public final class SeenSet {
         return filter;
     }
 
-    /** Makes {@link #isRecent} quick for the first few of some fingerprints. */
-    public void prefetch(Fingerprint[] fingerprints, int count) {
-        recent.prefetch(fingerprints, count);
-    }
+
 
     /** Returns whether a URL was admitted or confirmed lately. That answers for most links, and costs less than the filter. */
     public boolean isRecent(Fingerprint fingerprint) {

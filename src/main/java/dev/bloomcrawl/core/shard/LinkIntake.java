@@ -154,6 +154,13 @@ public final class LinkIntake {
             }
         }
 
+        /** Counts a plain link, and returns true, if its URL is known and nothing more is to be done about a link to it. */
+        public boolean countIfKnown(Fingerprint url) {
+            boolean isSettled = shard.seen.isRecent(url) && !listed.mayCare(url) && !embedded.mayCare(url) && !shard.promotions.isBetter(url, Hint.NONE);
+            duplicates += isSettled ? 1 : 0;
+            return isSettled;
+        }
+
         /** Holds back a link that its page marks as an action, unless another rule keeps it out or it is known. */
         public void holdAsUnsafe(WebUrl url) {
             Fingerprint fingerprint = policy.fingerprint(url, kind);
@@ -182,7 +189,7 @@ public final class LinkIntake {
         }
 
         public void flush() {
-            shard.seen.prefetch(fingerprints, size);
+            
             for (int i = 0; i < size; i++) {
                 if (shard.seen.isRecent(fingerprints[i])) {
                     duplicate(fingerprints[i], urls[i], hints[i]);

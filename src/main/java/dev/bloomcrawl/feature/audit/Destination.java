@@ -1,5 +1,7 @@
 package dev.bloomcrawl.feature.audit;
 
+import dev.bloomcrawl.feature.audit.Finding.Break;
+
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.pipeline.page;
 
+import java.net.URL;
+
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;

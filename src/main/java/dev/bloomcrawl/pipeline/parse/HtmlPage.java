@@ -1,5 +1,9 @@
 package dev.bloomcrawl.pipeline.parse;
 
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.FingerprintGuesser;
+import java.util.function.Predicate;
+
 import dev.bloomcrawl.base.system.PageMemory;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Hint;
@@ -146,6 +150,33 @@ public final class HtmlPage {
     /** The same, with each link's reference as the page wrote it. */
     public boolean forEachLinkAsWritten(BiConsumer<WebUrl, String> sink) {
         return resolveAll(markup.references, base, encoding, sink) && !markup.incomplete;
+    }
+
+    /**
+     * The same, but for the plain links to known URLs, which are not resolved.
+     *
+     * @param known gets a {@linkplain FingerprintGuesser guess} for each plain link without a query, and returns whether it has dealt with it
+     */
+    public boolean forEachLinkUnless(Predicate<Fingerprint> known, BiConsumer<WebUrl, String> sink) {
+        References references = markup.references;
+        FingerprintGuesser guesser = new FingerprintGuesser(base);
+        int baseLength = base.toString().length();
+        long characters = 0;
+        for (int i = 0; i < references.size() && characters <= MAX_LINK_CHARACTERS; i++) {
+            Fingerprint guess = references.guess(i, guesser);
+            characters += Math.max(baseLength, guess != null && known.test(guess) ? guesser.length() : resolve(references.get(i), sink));
+        }
+        return characters <= MAX_LINK_CHARACTERS && !markup.incomplete;
+    }
+
+    /** Returns the link's length. */
+    private int resolve(String reference, BiConsumer<WebUrl, String> sink) {
+        WebUrl link = resolve(reference);
+        if (link == null) {
+            return 0;
+        }
+        sink.accept(link, reference);
+        return link.toString().length();
     }
 
     /** Returns what its links say of their targets, by reference as written. Most links say nothing. */

@@ -59,7 +59,11 @@ final class LinkScanner {
     private void startTag(Tag tag) throws Unsure {
         unsureIf(inSelect && tag.role() != TagRole.OPTION, "markup in a select");
         switch (tag.role()) {
-            case LINK -> element(tag);
+            case LINK -> {
+                if (isBetweenCells() || markup.references.size() == PageMarkup.MAX_LINKS || !tokens.addPlainAnchor(markup.references)) {
+                    element(tag);
+                }
+            }
             case ABOUT_PAGE -> {
                 unsureIf(sawTemplate && saysSomething(tag), "what may be inside a template");
                 unsureIf(sawNoscript && "refresh".equalsIgnoreCase(tokens.get("http-equiv")), "a refresh in noscript");

@@ -26,7 +26,7 @@ final class PageMarkup {
         String get(String name);
     }
 
-    final List<String> references = new ArrayList<>();
+    final References references = new References();
     final List<String> assets = new ArrayList<>();
     final List<String> frames = new ArrayList<>(0);
     final ReferrerPolicies referrerPolicies = new ReferrerPolicies();

@@ -128,6 +128,29 @@ final class Tokenizer implements PageMarkup.Attributes {
         return span < 0 ? null : decode(spans[span + 2], spans[span + 3], true);
     }
 
+    /** Adds an anchor's target to a list, unless the anchor needs a closer look: then it returns false. */
+    boolean addPlainAnchor(References references) {
+        int span = spanOf("href");
+        if (span < 0 || !isAsciiAsUsual || spanOf("rel") >= 0) {
+            return false;
+        }
+        int start = spans[span + 2];
+        int stop = spans[span + 3];
+        boolean isPlain = stop - start <= LONGEST_VALUE && endOfPlain(start, stop) == stop;
+        if (isPlain) {
+            references.add(bytes, start, stop);
+        }
+        return isPlain;
+    }
+
+    private int endOfPlain(int start, int stop) {
+        int plain = start;
+        while (plain < stop && bytes[plain] > 0 && bytes[plain] != '&') {
+            plain++;
+        }
+        return plain;
+    }
+
     /** Returns a short attribute's bytes as text, with no character reference decoded, or else null. */
     @Nullable
     String getAsWritten(String attribute) {
@@ -229,11 +252,7 @@ final class Tokenizer implements PageMarkup.Attributes {
 
     private String decode(int start, int stop, boolean inAttribute) {
         int length = Math.min(stop - start, LONGEST_VALUE);
-        int plain = start;
-        while (plain < stop && bytes[plain] > 0 && bytes[plain] != '&') {
-            plain++;
-        }
-        if (plain == stop && isAsciiAsUsual) {
+ if (endOfPlain(start, stop) == stop && isAsciiAsUsual) {
             return new String(bytes, start, length, StandardCharsets.ISO_8859_1);
         }
         String text = new String(bytes, start, length, charset);
