@@ -36,7 +36,7 @@ final class EmptyShells {
     private long openMount;
     private int textBeforeMount;
 
-    /** Reads a page that the scanner has not read. */
+    
     static boolean isShell(ByteBuffer body, Encoding encoding, int links) {
         if (links > FRAME_LINKS || !encoding.writesMarkupAsAscii()) {
             return false;
@@ -46,7 +46,7 @@ final class EmptyShells {
         try {
             while (page.isUndecided() && tokens.nextTag()) {
                 page.take(tokens);
-                Tag tag = tokens.isEndTag ? null : TagRole.find(tokens.name);
+                Tag tag = tokens.isEndTag ? null : tokens.tag;
                 if (tag != null && (tag.role() == TagRole.TEXT_ONLY || tag.role() == TagRole.TITLE)) {
                     tokens.skipText(tag.name());
                 }
@@ -57,12 +57,12 @@ final class EmptyShells {
         return page.isShell(tokens, links);
     }
 
-    boolean isUndecided() {
+    private boolean isUndecided() {
         return text < FRAME_TEXT;
     }
 
     /** Takes the current tag, and the text before it. The caller skips the text of scripts, styles and titles. */
-    void take(Tokenizer tokens) {
+    private void take(Tokenizer tokens) {
         text += inNoscript ? 0 : tokens.textBytesBefore();
         if (tokens.name == NOSCRIPT) {
             inNoscript = !tokens.isEndTag;
@@ -84,7 +84,7 @@ final class EmptyShells {
     }
 
     /** Call it when there is no more tag, or when it is decided. */
-    boolean isShell(Tokenizer tokens, int links) {
+    private boolean isShell(Tokenizer tokens, int links) {
         return runsScript
                 && isUndecided()
                 && links <= FRAME_LINKS

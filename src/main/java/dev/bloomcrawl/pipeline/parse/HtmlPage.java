@@ -236,9 +236,7 @@ public final class HtmlPage {
 
     /** Returns whether it has scripts and next to no content, as a page does that a browser must build. */
     public boolean looksLikeShell() {
-        return markup.isShell != null
-                ? markup.isShell
-                : markup.hasScript && !xml && EmptyShells.isShell(text, encoding, markup.references.size());
+        return markup.hasScript && !xml && EmptyShells.isShell(text, encoding, markup.references.size());
     }
 
     /** The same for what it embeds, if that was asked for. */

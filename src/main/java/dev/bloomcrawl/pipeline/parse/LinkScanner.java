@@ -1,5 +1,7 @@
 package dev.bloomcrawl.pipeline.parse;
 
+import java.util.Objects;
+
 import dev.bloomcrawl.pipeline.parse.TagRole.Tag;
 import dev.bloomcrawl.pipeline.parse.Tokenizer.Unsure;
 import java.nio.ByteBuffer;
@@ -30,17 +32,9 @@ final class LinkScanner {
     static PageMarkup read(ByteBuffer body, Encoding encoding, String agent) throws Unsure {
         unsureIf(!encoding.writesMarkupAsAscii(), "its encoding");
         LinkScanner scanner = new LinkScanner(new Tokenizer(body, encoding.charset()), new PageMarkup(agent));
-        EmptyShells shell = new EmptyShells();
-        while (scanner.tokens.nextTag()) {
-            if (shell.isUndecided()) {
-                shell.take(scanner.tokens);
-            }
-            Tag tag = TagRole.find(scanner.tokens.name);
-            if (tag != null) {
-                scanner.take(tag);
-            }
+        while (scanner.tokens.nextTagWithRole()) {
+            scanner.take(Objects.requireNonNull(scanner.tokens.tag));
         }
-        scanner.markup.isShell = shell.isShell(scanner.tokens, scanner.markup.references.size());
         return scanner.markup;
     }
 
@@ -127,7 +121,7 @@ final class LinkScanner {
             open.push(svg);
         }
         while (!open.isEmpty() && tokens.nextTag()) {
-            Tag tag = TagRole.find(tokens.name);
+            Tag tag = tokens.tag;
             if (tag == null || open.size() > 100) {
                 throw new Unsure("an unusual drawing");
             }

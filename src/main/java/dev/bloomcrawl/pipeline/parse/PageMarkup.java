@@ -41,9 +41,7 @@ final class PageMarkup {
 
     boolean hasScript;
 
-    /** Whether it is an {@linkplain EmptyShells empty shell}, if the scanner has read it. */
-    @Nullable
-    Boolean isShell;
+
 
     @Nullable
     String base;

@@ -1,4 +1,8 @@
 package dev.bloomcrawl.pipeline.parse;
+import dev.bloomcrawl.pipeline.parse.TagRole.Tag;
+import java.lang.invoke.VarHandle;
+import java.lang.invoke.MethodHandles;
+import java.nio.ByteOrder;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.nio.ByteBuffer;
@@ -24,11 +28,16 @@ final class Tokenizer implements PageMarkup.Attributes {
     private static final int MAX_ATTRIBUTES = 64;
     private static final int LONGEST_VALUE = 1 << 17;
 
-    private static final int BLANK = 1;
-    private static final int SLASH = 2;
-    private static final int CLOSE = 4;
-    private static final int EQUALS = 8;
+    /** It is the lowest class, as it alone does not end a tag's name. */
+    private static final int EQUALS_SIGN = 1;
+
+    private static final int BLANK = 2;
+    private static final int SLASH = 4;
+    private static final int CLOSE = 8;
     private static final int ODD = 16;
+    private static final long ONES = 0x0101010101010101L;
+    private static final VarHandle EIGHT_BYTES = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final char[] LOWER = new char[256];
     private static final byte[] CLASSES = new byte[256];
 
     static {
@@ -36,7 +45,8 @@ final class Tokenizer implements PageMarkup.Attributes {
         "<\0".chars().forEach(c -> CLASSES[c] = ODD);
         CLASSES['/'] = SLASH;
         CLASSES['>'] = CLOSE;
-        CLASSES['='] = EQUALS;
+        CLASSES['='] = EQUALS_SIGN;
+ for (char c = 0; c < LOWER.length; c++) { LOWER[c] = c >= 'A' && c <= 'Z' ? Character.toLowerCase(c) : c; }
     }
 
     private final byte[] bytes;
@@ -52,6 +62,8 @@ final class Tokenizer implements PageMarkup.Attributes {
 
     /** The current tag's name, as {@link #keyOf} gives it. */
     long name;
+ /** The current tag, if it has a role. */
+ @Nullable Tag tag;
 
     /** Where the text before the current tag starts and ends. */
     private int textStart;
@@ -78,20 +90,65 @@ final class Tokenizer implements PageMarkup.Attributes {
 
     /** Moves past the next whole tag, or returns false if there is none. */
     boolean nextTag() throws Unsure {
+        return next(false);
+    }
+
+    /** The same for the next tag that has a {@link TagRole}. The text before it is not kept track of. */
+    boolean nextTagWithRole() throws Unsure {
+        return next(true);
+    }
+
+    /** Nearly all of a scan's time goes here, so most tags are passed with no call and no field written. */
+    private boolean next(boolean needsRole) throws Unsure {
+        byte[] page = bytes;
+        int stop = end;
         textStart = at;
-        while ((at = find('<', at) + 1) < end) {
-            textEnd = at - 1;
-            isEndTag = bytes[at] == '/';
-            if (isLetter(isEndTag ? at + 1 : at)) {
-                return readTag(isEndTag ? at + 1 : at);
+        for (int i = at; (i = find('<', i) + 1) < stop; ) {
+            int open = i - 1;
+            boolean closes = page[i] == '/';
+            if (!isLetter(closes ? i + 1 : i)) {
+                if (closes || page[i] == '!' || page[i] == '?') {
+                    i = endOfComment(i);
+                    textStart = i + 1;
+                }
+                continue;
             }
-            if (isEndTag || bytes[at] == '!' || bytes[at] == '?') {
-                at = endOfComment();
-                textStart = at + 1;
+            long key = 0;
+            for (i += closes ? 1 : 0; i < stop && CLASSES[page[i] & 0xff] <= EQUALS_SIGN; i++) {
+                key = key * 131 + LOWER[page[i] & 0xff];
             }
+            Tag known = TagRole.find(key);
+            if (known == null && needsRole) {
+                i = i < stop && page[i] == '>' ? i : skipAttributes(i);
+                continue;
+            }
+            textEnd = open;
+            isEndTag = closes;
+            name = key;
+            tag = known;
+            at = readAttributes(i) + 1;
+            return at <= stop;
         }
-        textEnd = end;
+        at = stop;
+        textEnd = stop;
         return false;
+    }
+
+    /** Returns where a tag ends. Attributes in the usual form, {@code name="value"}, are passed quickly. */
+    private int skipAttributes(int from) throws Unsure {
+        byte[] page = bytes;
+        int i = from;
+        while (i < end && page[i] == ' ') {
+            int nameEnd = i + 1;
+            while (nameEnd < end && CLASSES[page[nameEnd] & 0xff] == 0) {
+                nameEnd++;
+            }
+            if (nameEnd == i + 1 || nameEnd + 1 >= end || page[nameEnd] != '=' || page[nameEnd + 1] != '"') {
+                break;
+            }
+            i = find('"', nameEnd + 2) + 1;
+        }
+        return i < end && page[i] == '>' ? i : readAttributes(i);
     }
 
     /** Adds the bytes that {@link #textBytesBefore} counts to a hash. */
@@ -195,25 +252,20 @@ final class Tokenizer implements PageMarkup.Attributes {
         return isAt(next, "</") && isTagAt(next + 2, element);
     }
 
-    private boolean readTag(int start) throws Unsure {
-        int i = start;
-        long key = 0;
-        for (; i < end && !is(i, BLANK | SLASH | CLOSE | ODD); i++) {
-            key = key * 131 + lower(bytes[i]);
-        }
-        name = key;
+    /** Notes where a tag's attributes are, and returns where it ends. */
+    private int readAttributes(int from) throws Unsure {
+        int i = from;
         spanCount = 0;
         isSelfClosing = false;
         while (i < end && bytes[i] != '>') {
             isSelfClosing = bytes[i] == '/';
             i = is(i, BLANK | SLASH) ? i + 1 : readAttribute(i);
         }
-        at = i + 1;
-        return i < end;
+        return i;
     }
 
     private int readAttribute(int start) throws Unsure {
-        int nameEnd = skipUntil(start, BLANK | SLASH | CLOSE | EQUALS | ODD);
+        int nameEnd = skipUntil(start, BLANK | SLASH | CLOSE | EQUALS_SIGN | ODD);
         if (nameEnd == start || spanCount == spans.length) {
             throw new Unsure("an odd attribute");
         }
@@ -238,13 +290,13 @@ final class Tokenizer implements PageMarkup.Attributes {
     }
 
     /** Also for a doctype, and for what else HTML takes for a comment. */
-    private int endOfComment() throws Unsure {
-        int close = find('>', at);
-        if (isAt(at, "!--")) {
-            while (close < end && !isAt(close - 2, "--") && !(close - at > 5 && isAt(close - 3, "--!"))) {
+    private int endOfComment(int start) throws Unsure {
+        int close = find('>', start);
+        if (isAt(start, "!--")) {
+            while (close < end && !isAt(close - 2, "--") && !(close - start > 5 && isAt(close - 3, "--!"))) {
                 close = find('>', close + 1);
             }
-        } else if (isAt(at, "![cdata[") && !isAt(close - 2, "]]")) {
+        } else if (isAt(start, "![cdata[") && !isAt(close - 2, "]]")) {
             throw new Unsure("markup in a CDATA section");
         }
         return close;
@@ -264,8 +316,17 @@ final class Tokenizer implements PageMarkup.Attributes {
                 .replace('\0', '\ufffd');
     }
 
+    /** Returns where a byte comes next, or the end. It looks at eight bytes at a time. */
     private int find(int wanted, int from) {
         int i = from;
+        for (long pattern = wanted * ONES; i + Long.BYTES <= end; i += Long.BYTES) {
+            long differences = (long) EIGHT_BYTES.get(bytes, i) ^ pattern;
+            // The lowest bit that this sets is the top one of the first byte that is zero.
+            long zeros = (differences - ONES) & ~differences & (ONES << 7);
+            if (zeros != 0) {
+                return i + (Long.numberOfTrailingZeros(zeros) >>> 3);
+            }
+        }
         while (i < end && bytes[i] != wanted) {
             i++;
         }
@@ -298,7 +359,7 @@ final class Tokenizer implements PageMarkup.Attributes {
             return false;
         }
         for (int i = 0; i < lowerCase.length(); i++) {
-            if (lower(bytes[index + i]) != lowerCase.charAt(i)) {
+            if (LOWER[bytes[index + i] & 0xff] != lowerCase.charAt(i)) {
                 return false;
             }
         }
@@ -313,7 +374,5 @@ final class Tokenizer implements PageMarkup.Attributes {
         return (CLASSES[bytes[index] & 0xff] & classes) != 0;
     }
 
-    private static int lower(byte b) {
-        return b >= 'A' && b <= 'Z' ? b + ('a' - 'A') : b & 0xff;
-    }
+
 }
