@@ -34,6 +34,8 @@ public final class Body implements AutoCloseable {
     private @Nullable Path file;
     private int length;
     private boolean cut;
+ /** Its memory is a buffer that the next body may use. */
+ private boolean isInBuffer;
     private final PageMemory.Claim claim;
     /** The start of the scratch file, once it was read back. */
     private byte[] loaded = EMPTY;
@@ -58,6 +60,9 @@ public final class Body implements AutoCloseable {
     }
 
     public byte[] start(int count) {
+        if (file == null) {
+            return Arrays.copyOf(memory, Math.min(count, length));
+        }
         try (InputStream in = open()) {
             return in.readNBytes(count);
         } catch (IOException e) {
@@ -88,10 +93,11 @@ public final class Body implements AutoCloseable {
         length = Math.min(length, limit);
     }
 
-    public InputStream open() {
+    /** Returns a stream that stays valid after this is closed, unless it is in a file. */
+ public InputStream open() {
         try {
             return file == null
-                    ? new ByteArrayInputStream(memory, 0, length)
+                    ? new ByteArrayInputStream(isInBuffer ? Arrays.copyOf(memory, length) : memory, 0, length)
                     : new BufferedInputStream(BoundedInputStream.builder()
                             .setInputStream(new FileInputStream(file.toFile()))
                             .setMaxCount(length)
@@ -111,6 +117,12 @@ public final class Body implements AutoCloseable {
 
     /** The same, paid for by another claim. */
     public ByteBuffer load(int limit, PageMemory.Claim claim) {
+        isInBuffer = false;
+        return borrow(limit, claim);
+    }
+
+    /** The same, but once this is closed the bytes may be another body's, unless {@link #load} was called too. */
+    public ByteBuffer borrow(int limit, PageMemory.Claim claim) {
         int wanted = (int) Math.min(Math.min(length, limit), claim.limit() / 2);
         if (file == null) {
             return ByteBuffer.wrap(memory, 0, wanted);
@@ -135,8 +147,15 @@ public final class Body implements AutoCloseable {
         return claim;
     }
 
-    /**
-     * Reads a stream to its end or to a limit. If the stream fails, what came before is kept.
+    /** The same as {@link #fill}, into a buffer that is used again and again if it fits. */
+    void fillBuffer(InputStream in, long expected, int limit) throws IOException {
+        byte[] buffer = expected < BodySpace.BUFFER ? space.takeBuffer() : null;
+        isInBuffer = buffer != null;
+        memory = buffer == null ? memory : buffer;
+        fill(in, expected, limit);
+    }
+
+    /** Reads a stream to its end or to a limit. If the stream fails, what came before is kept.
      *
      * @param expected the length announced, or a negative number
      */
@@ -150,7 +169,7 @@ public final class Body implements AutoCloseable {
                 }
                 break;
             }
-            int count = in.read(memory, length, memory.length - length);
+            int count = in.read(memory, length, Math.min(memory.length, limit) - length);
             if (count < 0) {
                 return;
             }
@@ -167,7 +186,9 @@ public final class Body implements AutoCloseable {
         if (capacity > BodySpace.LARGEST_IN_MEMORY || !space.tryTake(capacity - memory.length)) {
             return false;
         }
-        memory = Arrays.copyOf(memory, capacity);
+        byte[] larger = Arrays.copyOf(memory, capacity);
+ returnBuffer();
+ memory = larger;
         return true;
     }
 
@@ -207,8 +228,13 @@ public final class Body implements AutoCloseable {
     }
 
     private void freeMemory() {
-        space.giveBack(memory.length);
-        memory = EMPTY;
+        space.giveBack(memory.length); returnBuffer(); memory = EMPTY; }
+
+    private void returnBuffer() {
+        if (isInBuffer) {
+            space.keepBuffer(memory);
+            isInBuffer = false;
+        }
     }
 
     @Override

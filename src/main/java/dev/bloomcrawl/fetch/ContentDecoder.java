@@ -98,7 +98,7 @@ public final class ContentDecoder {
         Body decoded = new Body(space);
         try (InputStream raw = encoded.open();
                 InputStream in = open(encoding, raw, start)) {
-            decoded.fill(in, -1, limit);
+            decoded.fillBuffer(in, -1, limit);
         } catch (IOException | IllegalStateException | IndexOutOfBoundsException broken) {
             if (isText(start)) {
                 // The label was wrong.

@@ -308,7 +308,7 @@ public final class Fetcher implements AutoCloseable {
         Need need = rule.need(result.status(), type);
         if (need == Need.YES || (need == Need.DEPENDS_ON_START && (encoded || rule.needs(type, startOf(source))))) {
             Body body = result.startDownload();
-            body.fill(source.inputStream(), announced, rule.limit(type));
+            body.fillBuffer(source.inputStream(), announced, rule.limit(type));
             return !body.isCut();
         }
         boolean drained = announced <= WORTH_DRAINING && drain(source);

@@ -349,7 +349,7 @@ public final class Visit implements AutoCloseable {
         // One claim pays for the whole page, as a thread must not wait for memory in one while it holds some in
         // another.
         PageMemory.Claim memory = response.body().memory();
-        ByteBuffer body = source.load(settings.limits().maxBody(), memory);
+        ByteBuffer body = source.borrow(settings.limits().maxBody(), memory);
         if (body.limit() < Math.min(source.length(), settings.limits().maxBody())) {
             markTooLarge();
         }
