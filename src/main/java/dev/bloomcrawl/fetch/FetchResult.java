@@ -16,7 +16,8 @@ public final class FetchResult implements Closeable {
     private long elapsedMillis;
     private int status;
     private Headers headers = NO_HEADERS;
-    private Body body;
+    private @Nullable String contentType;
+ private Body body;
     private @Nullable Body encoded;
     private final boolean keepsEncoded;
     private @Nullable SecretMask mask;
@@ -47,9 +48,7 @@ public final class FetchResult implements Closeable {
         return headers.values(name);
     }
 
-    public @Nullable String contentType() {
-        return header("Content-Type");
-    }
+    public @Nullable String contentType() { return contentType; }
 
     /** Returns the Location header, if this is a redirect that a browser would follow. */
     public @Nullable String redirect() {
@@ -151,6 +150,7 @@ public final class FetchResult implements Closeable {
         exchange = heads;
         status = heads.status();
         headers = heads.response().headers();
+ contentType = header("Content-Type");
     }
 
     Body startDownload() {

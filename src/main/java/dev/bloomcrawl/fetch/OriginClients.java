@@ -1,4 +1,5 @@
 package dev.bloomcrawl.fetch;
+import okhttp3.ResponseBody;
 
 import dev.bloomcrawl.base.config.Proxies;
 import dev.bloomcrawl.base.config.Secrets;
@@ -132,7 +133,7 @@ final class OriginClients implements AutoCloseable {
                 .dns(dns)
                 .followRedirects(false)
                 .retryOnConnectionFailure(false)
-                .addNetworkInterceptor(OriginClients::hideStatusesThatOkHttpActsOn)
+                .addNetworkInterceptor(OriginClients::hideFromOkHttp)
                 // One deadline for the whole call; a limit on each read would not stop a trickle.
                 .callTimeout(settings.fetch().timeout())
                 .connectTimeout(Duration.ZERO)
@@ -246,13 +247,18 @@ final class OriginClients implements AutoCloseable {
         });
     }
 
-    /** Even with retries off, OkHttp repeats or throws on a 503 by its Retry-After, and throws on a 407. */
-    private static Response hideStatusesThatOkHttpActsOn(Interceptor.Chain chain) throws IOException {
+    /**
+     * Even with retries off, OkHttp repeats or throws on a 503 by its Retry-After, and throws on a 407. It also parses each body's
+     * type with two regular expressions, for nothing.
+     */
+    private static Response hideFromOkHttp(Interceptor.Chain chain) throws IOException {
         Response response = chain.proceed(chain.request());
-        if (response.code() != 503 && response.code() != 407) {
-            return response;
+        ResponseBody body = response.body();
+        Response.Builder shown = response.newBuilder().body(ResponseBody.create(body.source(), null, body.contentLength()));
+        if (response.code() == 503 || response.code() == 407) {
+            chain.call().tag(HiddenStatus.class, () -> new HiddenStatus(response.code()));
+            shown.code(STAND_IN_STATUS);
         }
-        chain.call().tag(HiddenStatus.class, () -> new HiddenStatus(response.code()));
-        return response.newBuilder().code(STAND_IN_STATUS).build();
+        return shown.build();
     }
 }

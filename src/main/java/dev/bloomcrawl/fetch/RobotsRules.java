@@ -66,8 +66,8 @@ public final class RobotsRules {
         if (rules.getRobotRules().isEmpty()) {
             return !rules.isAllowNone();
         }
-        String target = SimpleRobotRules.escapePath(
-                url.withoutRoute().toString().substring(url.origin().length()), SPECIAL);
+        String written = url.withoutRoute().toString().substring(url.pathStart());
+        String target = isPlain(written) ? written : SimpleRobotRules.escapePath(written, SPECIAL);
         int longest = -1;
         boolean allowed = true;
         for (SimpleRobotRules.RobotRule rule : rules.getRobotRules()) {
@@ -78,6 +78,17 @@ public final class RobotsRules {
             }
         }
         return allowed || target.equals("/robots.txt");
+    }
+
+    /** Returns whether escaping would leave it as it is. */
+    private static boolean isPlain(String target) {
+        for (int i = 0; i < target.length(); i++) {
+            char c = target.charAt(i);
+            if (!(c >= '-' && c <= '9') && !(c >= 'a' && c <= 'z') && !(c >= 'A' && c <= 'Z') && c != '_') {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** A * stands for any characters, and a final $ for the end. Each piece takes its first place, so nothing backtracks. */

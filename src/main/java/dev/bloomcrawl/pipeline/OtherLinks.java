@@ -1,5 +1,7 @@
 package dev.bloomcrawl.pipeline;
 
+import java.nio.charset.StandardCharsets;
+
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.pipeline.parse.ContentKind;
@@ -59,6 +61,11 @@ final class OtherLinks {
                 && ContentKind.isSvg(type)
                 && visit.response.body().length() > 0) {
             ByteBuffer body = bodyOf(visit);
+            // Most drawings link to nothing, and need no tree. UTF-16 would hide the word.
+            String text = new String(body.array(), 0, body.limit(), StandardCharsets.ISO_8859_1);
+            if (!visit.policy.settings.scope().assets() && !text.contains("href") && text.indexOf(0) < 0) {
+                return null;
+            }
             HtmlPage.Options options = new HtmlPage.Options(
                     visit.policy.agent, visit.policy.settings.scope().assets(), TreeNeed.NONE);
             visit.put(

@@ -121,7 +121,8 @@ public final class Pipeline {
     private TreeNeed treeNeed(Visit visit) {
         TreeNeed most = TreeNeed.NONE;
         for (Step step : steps) {
-            most = Collections.max(List.of(most, step.treeNeed(visit)));
+            TreeNeed need = step.treeNeed(visit);
+ most = need.compareTo(most) > 0 ? need : most;
         }
         return most;
     }

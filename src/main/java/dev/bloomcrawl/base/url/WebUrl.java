@@ -15,6 +15,8 @@ public final class WebUrl {
     private final int pathStart;
 
     private final int routeStart;
+ /** Made when it is first asked for. It is a key of many maps, and a string keeps its hash. */
+ private @Nullable String origin;
 
     WebUrl(String text, int pathStart) {
         int hash = text.indexOf('#', pathStart);
@@ -76,7 +78,9 @@ public final class WebUrl {
 
     /** Returns the scheme, host and port, as in {@code http://example.org:8080}. */
     public String origin() {
-        return text.substring(0, pathStart);
+        String known = origin;
+ if (known == null) { known = text.substring(0, pathStart); origin = known; }
+ return known;
     }
 
     public boolean hasOriginOf(WebUrl other) {

@@ -143,6 +143,11 @@ public final class LinkIntake {
         }
 
         public void accept(WebUrl url, Hint hint) {
+            // Each page repeats its site's links to other sites.
+            if (kind == Kind.PAGE && !url.hasOriginOf(referrer) && policy.isPlainlyOutward(url)) {
+                skipped.merge(SkipReason.SCOPE, 1, Integer::sum);
+                return;
+            }
             // Links in a row often differ only in their fragments.
             fingerprints[size] =
                     size > 0 && url.equals(urls[size - 1]) ? fingerprints[size - 1] : policy.fingerprint(url, kind);

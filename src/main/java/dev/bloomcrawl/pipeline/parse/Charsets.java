@@ -28,8 +28,14 @@ public final class Charsets {
 
     /** Reads a Content-Type header, or a meta element's copy of one. */
     static @Nullable Encoding fromContentType(@Nullable String contentType) {
-        Matcher parameter = contentType == null ? null : PARAMETER.matcher(contentType);
-        return parameter != null && parameter.find() ? Encoding.forLabel(parameter.group(1)) : null;
+        if (contentType == null || contentType.indexOf('=') < 0) {
+            return null;
+        }
+        if (contentType.equalsIgnoreCase("text/html; charset=utf-8")) {
+            return Encoding.UTF_8;
+        }
+        Matcher parameter = PARAMETER.matcher(contentType);
+        return parameter.find() ? Encoding.forLabel(parameter.group(1)) : null;
     }
 
     static @Nullable Encoding fromXmlDeclaration(ByteBuffer body) {

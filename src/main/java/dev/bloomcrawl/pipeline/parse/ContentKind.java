@@ -19,7 +19,10 @@ public enum ContentKind {
     MEDIA,
     OTHER;
 
-    private static final Set<String> MEANINGLESS = Set.of("unknown/unknown", "application/unknown", "*/*");
+    /** A type is asked for many times a page, and is nearly always this. */
+ private static final String USUAL = "text/html";
+
+ private static final Set<String> MEANINGLESS = Set.of("unknown/unknown", "application/unknown", "*/*");
     private static final Set<String> MEDIA_TYPES = Set.of("image", "audio", "video", "font");
     private static final Pattern HTML_ELEMENT =
             Pattern.compile("<(?:!doctype\\s+)?html[\\s>]", Pattern.CASE_INSENSITIVE);
@@ -43,6 +46,9 @@ public enum ContentKind {
     public static @Nullable String essence(@Nullable String contentType) {
         if (contentType == null) {
             return null;
+        }
+        if (contentType.startsWith(USUAL) && (contentType.length() == USUAL.length() || contentType.charAt(USUAL.length()) == ';')) {
+            return USUAL;
         }
         int start = contentType.startsWith("\"") || contentType.startsWith("'") ? 1 : 0;
         int end = start;
