@@ -36,9 +36,7 @@ public final class Switches {
         if (link.referrer() == null || link.kind() != QueuedUrl.Kind.PAGE || link.hint() == QueuedUrl.Hint.WANTED) {
             return false;
         }
-        if (SETS_PREFERENCE.matcher(link.url().path()).find()) {
-            return true;
-        }
+        if (setsPreference(link.url())) { return true; }
         if (!link.url().hasQuery()) {
             return false;
         }
@@ -52,8 +50,7 @@ public final class Switches {
 
     /** Returns whether a URL's words say that it sets a preference. */
     public static boolean namesPreference(WebUrl url) {
-        return SETS_PREFERENCE.matcher(url.path()).find()
-                || Address.of(url).choices().stream().anyMatch(Switches::namesPreference);
+        return setsPreference(url) || Address.of(url).choices().stream().anyMatch(Switches::namesPreference);
     }
 
     /** Returns whether a cookie saves a preference that its URL chose, as {@code lang=de} does for {@code /de/} or {@code ?l=de}. */
@@ -78,6 +75,21 @@ public final class Switches {
     /** Returns whether a parameter's name says that it shows the same content in another way. */
     public static boolean changesOnlyLooks(String parameter) {
         return LOOK.matcher(Address.nameOf(parameter)).matches();
+    }
+
+    /** It is asked of every URL, so the pattern is tried only at a segment that starts as one of its verbs does. */
+    private static boolean setsPreference(WebUrl url) {
+        String text = url.toString();
+        int end = url.pathEnd();
+        for (int slash = url.pathStart(); slash >= 0 && slash + 2 < end; slash = text.indexOf('/', slash + 1)) {
+            int first = text.charAt(slash + 1) | 0x20;
+            int second = text.charAt(slash + 2) | 0x20;
+            if (((first == 's' && (second == 'e' || second == 'w')) || (first == 'c' && second == 'h') || (first == 't' && second == 'o'))
+                    && SETS_PREFERENCE.matcher(text).region(slash, end).lookingAt()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean namesPreference(String parameter) {

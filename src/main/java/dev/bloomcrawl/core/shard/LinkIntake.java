@@ -1,5 +1,10 @@
 package dev.bloomcrawl.core.shard;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+
 import dev.bloomcrawl.base.url.FileTypes;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.SkipReason;
@@ -28,6 +33,9 @@ import org.slf4j.LoggerFactory;
 public final class LinkIntake {
     private static final Logger LOG = LoggerFactory.getLogger(LinkIntake.class);
     private static final int BATCH = 64;
+
+    /** A commit may take only the first of a page's links. With {@code scope.first}, this many are put in its order beforehand. */
+    private static final int ORDERED_BATCH = 4096;
 
     private final UrlPolicy policy;
     private final Shard shard;
@@ -116,16 +124,16 @@ public final class LinkIntake {
         return refusal.holdsEveryUrl() || (entry.depth() == 0 && refusal != SkipReason.TOO_LONG);
     }
 
-    /** The links of one document, offered in batches by one thread. All are in the log once {@link #flush} returns. */
+    private record Found(WebUrl url, Fingerprint fingerprint, Hint hint) {}
+
+ /** The links of one document, offered in batches by one thread. All are in the log once {@link #flush} returns. */
     public final class Links implements Consumer<WebUrl> {
         private final WebUrl referrer;
         private final boolean inSitemap;
         private final Kind kind;
         private final int depth;
-        private final KeyBatch keys = new KeyBatch(BATCH);
-        private final WebUrl[] urls = new WebUrl[BATCH];
-        private final Fingerprint[] fingerprints = new Fingerprint[BATCH];
-        private final Hint[] hints = new Hint[BATCH];
+        private final boolean isOrdered = !policy.settings.scope().first().isEmpty();
+        private final List<Found> batch = new ArrayList<>();
         private final Map<SkipReason, Integer> skipped = new EnumMap<>(SkipReason.class);
         private int duplicates;
         private int size;
@@ -149,11 +157,14 @@ public final class LinkIntake {
                 return;
             }
             // Links in a row often differ only in their fragments.
-            fingerprints[size] =
-                    size > 0 && url.equals(urls[size - 1]) ? fingerprints[size - 1] : policy.fingerprint(url, kind);
-            urls[size] = url;
-            hints[size] = hint;
-            if (++size == BATCH) {
+            Found last = batch.isEmpty() ? null : batch.get(batch.size() - 1);
+            Fingerprint fingerprint = last != null && url.equals(last.url()) ? last.fingerprint() : policy.fingerprint(url, kind);
+            if (shard.seen.isRecent(fingerprint)) {
+                duplicate(fingerprint, url, hint);
+            } else {
+                batch.add(new Found(url, fingerprint, hint));
+            }
+            if (batch.size() == (isOrdered ? ORDERED_BATCH : BATCH)) {
                 flush();
                 shard.log.awaitRoom();
             }
@@ -194,35 +205,38 @@ public final class LinkIntake {
         }
 
         public void flush() {
-            
-            for (int i = 0; i < size; i++) {
-                if (shard.seen.isRecent(fingerprints[i])) {
-                    duplicate(fingerprints[i], urls[i], hints[i]);
-                } else {
-                    urls[keys.size()] = urls[i];
-                    hints[keys.size()] = hints[i];
-                    fingerprints[keys.size()] = fingerprints[i];
-                    keys.addHash(fingerprints[i].high(), fingerprints[i].low());
-                }
+            if (batch.isEmpty()) {
+                return;
             }
-            size = 0;
+            if (isOrdered) {
+                Map<WebUrl, Integer> ranks = new HashMap<>();
+                batch.forEach(link -> ranks.put(link.url(), policy.scope.firstMatch(link.url())));
+                // No match is -1, which is the largest number without its sign.
+                batch.sort(Comparator.comparing(link -> ranks.get(link.url()), Integer::compareUnsigned));
+            }
+            KeyBatch keys = new KeyBatch(batch.size());
+            batch.forEach(link -> keys.addHash(link.fingerprint().high(), link.fingerprint().low()));
             shard.seen.screen(keys);
-            for (int i = 0; i < keys.size(); i++) {
-                if (keys.answer(i) && shard.owns(urls[i]) && shard.seen.confirm(fingerprints[i])) {
-                    duplicate(fingerprints[i], urls[i], hints[i]);
-                    continue;
-                }
-                QueuedUrl entry =
-                        QueuedUrl.of(urls[i], kind, depth, referrer.toString()).withHint(hints[i]);
-                SkipReason refusal = inSitemap ? orPredicate(policy.refusalAsPage(entry), entry) : refusal(entry);
-                if (refusal != null) {
-                    hold(fingerprints[i], entry, refusal);
-                    skipped.merge(refusal, 1, Integer::sum);
-                } else if (!admit(fingerprints[i], entry)) {
-                    duplicate(fingerprints[i], urls[i], hints[i]);
+            for (int i = 0; i < batch.size(); i++) {
+                Found link = batch.get(i);
+                boolean isSeen = keys.answer(i) && shard.owns(link.url()) && shard.seen.confirm(link.fingerprint());
+                if (isSeen || !offer(link)) {
+                    duplicate(link.fingerprint(), link.url(), link.hint());
                 }
             }
-            keys.clear();
+            batch.clear();
+        }
+
+        /** Returns false if it turns out to be known. */
+        private boolean offer(Found link) {
+            QueuedUrl entry = QueuedUrl.of(link.url(), kind, depth, referrer.toString()).withHint(link.hint());
+            SkipReason refusal = inSitemap ? orPredicate(policy.refusalAsPage(entry), entry) : refusal(entry);
+            if (refusal == null) {
+                return admit(link.fingerprint(), entry);
+            }
+            hold(link.fingerprint(), entry, refusal);
+            skipped.merge(refusal, 1, Integer::sum);
+            return true;
         }
 
         private boolean admit(Fingerprint fingerprint, QueuedUrl entry) {

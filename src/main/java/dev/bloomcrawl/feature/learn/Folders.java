@@ -1,5 +1,8 @@
 package dev.bloomcrawl.feature.learn;
 
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.core.frontier.RecentFingerprints;
+
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.CommitLog;
 import java.util.List;
@@ -12,6 +15,8 @@ final class Folders {
     private static final int DEEPEST = 8;
 
     private final Marks good;
+ /** Most pages lie in the folder of an earlier one. */
+ private final RecentFingerprints added = new RecentFingerprints(1 << 12);
 
     Folders(CommitLog log, long cacheBytes) {
         good = new Marks(new Entries(log, "good "), cacheBytes);
@@ -19,9 +24,11 @@ final class Folders {
 
     /** Takes note of such a page. Its folders are marked from the top down, so a marked one has marked parents. */
     void addPage(WebUrl url) {
-        String folder = folderOf(url);
-        if (!good.has(folder)) {
-            fromTop(url, folder).forEach(good::add);
+        String text = url.toString();
+        Fingerprint asWritten = Fingerprint.of(text.substring(0, Math.max(url.pathStart(), text.lastIndexOf('/', url.pathEnd() - 2))));
+        if (!added.contains(asWritten)) {
+            fromTop(url, folderOf(url)).filter(folder -> !good.has(folder)).forEach(good::add);
+            added.add(asWritten);
         }
     }
 

@@ -31,6 +31,8 @@ public final class Learner {
     /** Of the URLs that an idle parameter or an empty run would hold back, one in so many is fetched, to test the rule. */
     private static final int SAMPLE = 20;
 
+ private static final String ANY_ORIGIN = "*";
+
     /**
      * What is to become of a URL.
      *
@@ -60,6 +62,8 @@ public final class Learner {
     /** The origins that have given something other than new pages. The plain URLs of the others cost no look-up. */
     private final Marks doubted;
 
+ private volatile boolean doubtsAny;
+
     private final Supplier<SeenText> loadSeenText;
     private @Nullable SeenText seenText;
     /** Each look-up is followed by a write that depends on it. */
@@ -71,7 +75,8 @@ public final class Learner {
         comparesMainContent = policy.settings.dedup().pages() != Settings.PageDedup.OFF;
         folders = new Folders(log, cacheBytes / 2);
         doubted = new Marks(new Entries(log, "doubted "), cacheBytes / 2);
-        families = new BarrenFamilies(log, learned, folders);
+        doubtsAny = doubted.has(ANY_ORIGIN);
+ families = new BarrenFamilies(log, learned, folders);
         parameters = new IdleParameters(log, learned, policy.pass, comparesMainContent);
         runs = new EmptyRuns(log, learned, policy.pass);
         loadSeenText = () -> new SeenText(log, store, cacheBytes);
@@ -172,7 +177,7 @@ public final class Learner {
 
     /** Takes note of a page that gives no cause for doubt. */
     void addPlainPage(QueuedUrl entry) {
-        if (doubted.has(entry.url().origin())) {
+        if (isDoubted(entry.url())) {
             add(entry, Verdict.NEW_PAGE, Reading.NONE);
         }
     }
@@ -195,7 +200,9 @@ public final class Learner {
                     || known == Verdict.NOTHING_NEW
                     || compare(entry, page);
             if (verdict != Verdict.NEW_PAGE || !isNewInRun) {
-                doubted.add(entry.url().origin());
+                doubted.add(ANY_ORIGIN);
+ doubted.add(entry.url().origin());
+ doubtsAny = true;
             }
             families.add(link, verdict);
 
@@ -274,7 +281,10 @@ public final class Learner {
     private boolean isBeyondDoubt(QueuedUrl entry) {
         return entry.hint() == Hint.NONE
                 && !entry.url().hasQuery()
-                && !doubted.has(entry.url().origin());
+                && !isDoubted(entry.url()); }
+
+    private boolean isDoubted(WebUrl url) {
+        return doubtsAny && doubted.has(url.origin());
     }
 
     /**

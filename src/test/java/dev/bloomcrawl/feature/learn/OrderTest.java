@@ -1,5 +1,9 @@
 package dev.bloomcrawl.feature.learn;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.bloomcrawl.job.engine.Hooks;
+import java.util.List;
+
 import static dev.bloomcrawl.feature.learn.Sites.anchors;
 import static dev.bloomcrawl.feature.learn.Sites.anchorsTo;
 import static dev.bloomcrawl.feature.learn.Sites.count;
@@ -33,6 +37,17 @@ class OrderTest extends CrawlTestBase {
         assertThat(count(resume("scope.first=[]", "limits.max_pages=101"), "/tag/"))
                 .isEqualTo(30);
         assertThat(resume("limits.max_pages=1000").targets()).hasSize(121).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aPagesLinksAreAdmittedInTheUsersOrderAsACommitMayTakeOnlyTheFirst() {
+        site.on("/", Reply.html(anchorsTo("/tag/#", 100) + anchorsTo("/guide/#", 100)));
+        List<String> judged = new CopyOnWriteArrayList<>();
+        hooks = new Hooks(null, link -> judged.add(link.url()), null, null, false);
+
+        crawl("scope.first=[/guide/]", "limits.max_pages=1");
+
+        assertThat(judged.subList(0, 100)).allMatch(url -> url.contains("/guide/"));
     }
 
     @Test
