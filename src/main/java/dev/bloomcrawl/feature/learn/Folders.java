@@ -1,5 +1,7 @@
 package dev.bloomcrawl.feature.learn;
 
+import java.util.ArrayList;
+
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.core.frontier.RecentFingerprints;
 
@@ -27,7 +29,7 @@ final class Folders {
         String text = url.toString();
         Fingerprint asWritten = Fingerprint.of(text.substring(0, Math.max(url.pathStart(), text.lastIndexOf('/', url.pathEnd() - 2))));
         if (!added.contains(asWritten)) {
-            fromTop(url, folderOf(url)).filter(folder -> !good.has(folder)).forEach(good::add);
+            fromTop(url, folderOf(url)).forEach(good::add);
             added.add(asWritten);
         }
     }
@@ -43,18 +45,19 @@ final class Folders {
                 ? List.of()
                 : Stream.concat(
                                 Stream.of(folder),
-                                fromTop(url, folder)
-                                        .filter(each -> !good.has(each))
+                                fromTop(url, folder).stream().filter(each -> !good.has(each))
                                         .limit(1))
                         .distinct()
                         .map(Family::under)
                         .toList();
     }
 
-    private static Stream<String> fromTop(WebUrl url, String folder) {
-        return IntStream.range(url.pathStart(), folder.length())
-                .filter(i -> folder.charAt(i) == '/')
-                .mapToObj(i -> folder.substring(0, i + 1));
+    private static List<String> fromTop(WebUrl url, String folder) {
+        List<String> folders = new ArrayList<>();
+        for (int slash = url.pathStart(); slash >= 0; slash = folder.indexOf('/', slash + 1)) {
+            folders.add(folder.substring(0, slash + 1));
+        }
+        return folders;
     }
 
     /** A last slash ends the page's own name. */

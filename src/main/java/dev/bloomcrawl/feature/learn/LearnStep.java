@@ -65,23 +65,10 @@ public final class LearnStep implements Step {
             return null;
         }
         countUseless();
-        MetadataKey key = Topic.HELD_FAMILY.of(hold.finding().family());
-        return new Outcome.Hold(hold.reason(), commit -> {
-            if (hold.reason() == SkipReason.UNPRODUCTIVE) {
-                commit.put(
-                        key,
-                        new HeldFamily(
-                                        HeldFamily.parse(shard.log.metadata(key))
-                                                        .urls()
-                                                + 1,
-                                        hold.finding().words())
-                                .toString());
-                commit.totals().add(Count.SAMPLES_OF_COPIES, hold.finding().isOfCopies() ? 1 : 0);
-            }
-        });
-    }
+        return new Outcome.Hold(hold.reason(), commit -> learner.count(commit, hold));
+ }
 
-    @Override
+@Override
     public Next<Visit> apply(Visit visit) {
         // A folder has an end, and its files cost nothing.
         if (visit.own && visit.entry.kind() == Kind.PAGE && !visit.response.isLocal()) {

@@ -1,5 +1,11 @@
 package dev.bloomcrawl.feature.learn;
 
+import dev.bloomcrawl.core.store.Commit;
+import dev.bloomcrawl.core.store.HeldFamily;
+import dev.bloomcrawl.core.store.HeldUrl;
+import dev.bloomcrawl.core.store.MetadataKey;
+import dev.bloomcrawl.core.store.Totals;
+
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.text.Hashes;
 import dev.bloomcrawl.base.url.Address;
@@ -54,7 +60,8 @@ public final class Learner {
 
     final Folders folders;
     private final UrlPolicy policy;
-    private final LearnedRules learned;
+    private final CommitLog log;
+ private final LearnedRules learned;
     private final BarrenFamilies families;
     private final IdleParameters parameters;
     private final EmptyRuns runs;
@@ -72,6 +79,7 @@ public final class Learner {
     public Learner(UrlPolicy policy, CommitLog log, Store store, long cacheBytes) {
         learned = new LearnedRules(log);
         this.policy = policy;
+ this.log = log;
         comparesMainContent = policy.settings.dedup().pages() != Settings.PageDedup.OFF;
         folders = new Folders(log, cacheBytes / 2);
         doubted = new Marks(new Entries(log, "doubted "), cacheBytes / 2);
@@ -102,6 +110,25 @@ public final class Learner {
             return Priority.DOUBTFUL;
         }
         return entry.url().hasQuery() && !isProven ? Priority.UNTRIED : plain;
+    }
+
+    /** Judges a held URL again. If it stays held, it is counted with its family anew. */
+    public boolean goesOnHolding(HeldUrl held) {
+        Hold hold = policy.settings.scope().learn() ? holdOf(held.entry(), false) : null;
+        boolean stays = hold != null && hold.reason() == held.reason();
+        if (hold != null && stays) {
+            log.append(commit -> count(commit, hold));
+        }
+        return stays;
+    }
+
+    /** Adds a held URL to its family's count. */
+    void count(Commit commit, Hold hold) {
+        if (hold.reason() == SkipReason.UNPRODUCTIVE) {
+            MetadataKey key = MetadataKey.Topic.HELD_FAMILY.of(hold.finding().family());
+            commit.put(key, new HeldFamily(HeldFamily.parse(log.metadata(key)).urls() + 1, hold.finding().words()).toString());
+            commit.totals().add(Totals.Count.SAMPLES_OF_COPIES, hold.finding().isOfCopies() ? 1 : 0);
+        }
     }
 
     /** Says by what rule a held URL is held, in words. */
@@ -253,7 +280,9 @@ public final class Learner {
                     && (newPhrases == 0
                             || (newPhrases <= 2L * link.to().choices().size()
                                     && !seenText().containsAll(listed)));
-            return isFilteredList ? Verdict.PLAIN : Verdict.NEW_PAGE;
+            // Nor does the same content in another look, such as its source.
+            boolean isOtherLook = link.isVariant() && !link.changes().isEmpty() && link.changes().stream().allMatch(Switches::changesOnlyLooks);
+            return isFilteredList || isOtherLook ? Verdict.PLAIN : Verdict.NEW_PAGE;
         }
         Verdict repeats = !text.isEmpty() && seenText().containsAll(new long[] {text.exact()})
                 ? Verdict.COPY

@@ -59,6 +59,7 @@ public final class ShardEngine implements AutoCloseable {
     private final Duration checkpointInterval;
     private final Fetcher fetcher;
     private final Pipeline pipeline;
+ private final Learner learner;
     private final CompletableFuture<Throwable> firstFailure = new CompletableFuture<>();
     private long checkpointedAt = System.nanoTime();
 
@@ -76,7 +77,7 @@ public final class ShardEngine implements AutoCloseable {
                 environment.firstRetryWait(),
                 environment.hooks()::isLocal);
         Frontier frontier = new Frontier(settings, tuning, state.store(), log, environment.clock());
-        Learner learner = new Learner(policy, log, state.store(), memory.learnerCache());
+        learner = new Learner(policy, log, state.store(), memory.learnerCache());
         shard = new Shard(
                 settings,
                 state.store(),
@@ -134,7 +135,7 @@ public final class ShardEngine implements AutoCloseable {
     }
 
     /**
-     * Once a learned rule has been dropped, queues what the learned rules hold to be judged again, and returns whether it did. This
+     * Once a learned rule has been dropped, queues what no rule holds any more, and returns whether it did. This
      * waits until the shard is idle, as only then are all of them in the store.
      */
     private boolean releaseLearned() {
@@ -146,7 +147,7 @@ public final class ShardEngine implements AutoCloseable {
         String due = shard.log.metadata(CrawlMetadata.RELEASE_DUE);
         HeldFamily.forgetAll(shard.store, shard.log);
         shard.store.forEachHeld(held -> {
-            if (held.reason().isLearned()) {
+            if (held.reason().isLearned() && !learner.goesOnHolding(held)) {
                 shard.release(held, held.entry());
             }
             if (shard.log.isWorthCommitting()) {
