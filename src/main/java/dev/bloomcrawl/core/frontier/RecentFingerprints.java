@@ -22,6 +22,21 @@ public final class RecentFingerprints {
         bucketMask = buckets - 1;
     }
 
+    /** Returns one with four times the room, and what this holds now. */
+    RecentFingerprints larger() {
+        RecentFingerprints larger = new RecentFingerprints(4 * capacity());
+        for (int slot = 0; slot < halves.length; slot += 2) {
+            if (halves[slot] != 0) {
+                larger.add(new Fingerprint(halves[slot + 1], halves[slot]));
+            }
+        }
+        return larger;
+    }
+
+    int capacity() {
+        return halves.length / 2;
+    }
+
     public boolean contains(Fingerprint fingerprint) {
         int bucket = bucketOf(fingerprint);
         for (int slot = bucket; slot < bucket + 2 * WAYS; slot += 2) {

@@ -1,5 +1,8 @@
 package dev.bloomcrawl.core.frontier;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.config.Settings.DedupMode;
 import dev.bloomcrawl.base.url.Fingerprint;
@@ -26,7 +29,12 @@ public final class SeenSet {
     private final boolean exact;
     private final CommitLog log;
     private final Store store;
-    private final RecentFingerprints recent;
+    private final int mostRecent;
+    /** It grows with the crawl, as a small one stays in the processor's cache. What is added while it grows may be forgotten. */
+    private volatile RecentFingerprints recent;
+
+    private final AtomicBoolean isGrowing = new AtomicBoolean();
+ private final AtomicLong remembered = new AtomicLong();
     private final ReentrantLock[] stripeLocks;
 
     public SeenSet(BloomFilter filter, Settings.Dedup settings, CommitLog log, Store store, long cacheBytes) {
@@ -34,7 +42,8 @@ public final class SeenSet {
         this.exact = settings.mode() == DedupMode.EXACT;
         this.log = log;
         this.store = store;
-        this.recent = new RecentFingerprints(exact ? (int) (cacheBytes / 16) : 0);
+        this.mostRecent = exact ? Integer.highestOneBit((int) (cacheBytes / 16)) : 0;
+        this.recent = new RecentFingerprints(mostRecent >> 6);
         this.stripeLocks = new ReentrantLock[settings.stripes()];
         Arrays.setAll(stripeLocks, i -> new ReentrantLock());
     }
@@ -62,7 +71,7 @@ public final class SeenSet {
         }
         boolean seen = log.isPending(fingerprint) || store.isAdmitted(fingerprint);
         if (seen) {
-            recent.add(fingerprint);
+            remember(fingerprint);
         }
         return seen;
     }
@@ -89,7 +98,7 @@ public final class SeenSet {
                 queueing.accept(commit);
             });
             setBits(fingerprint);
-            recent.add(fingerprint);
+            remember(fingerprint);
             return true;
         } finally {
             lock.unlock();
@@ -106,6 +115,15 @@ public final class SeenSet {
             lock.unlock();
         }
         return number;
+    }
+
+    private void remember(Fingerprint fingerprint) {
+        RecentFingerprints present = recent;
+        present.add(fingerprint);
+        if (present.capacity() < mostRecent && remembered.incrementAndGet() > present.capacity() / 4 && isGrowing.compareAndSet(false, true)) {
+            recent = recent.capacity() == present.capacity() ? present.larger() : recent;
+ isGrowing.set(false);
+        }
     }
 
     private void setBits(Fingerprint fingerprint) {

@@ -30,11 +30,16 @@ enum TagRole {
     /** Open addressing, because it is asked for every tag of every page. */
     private static final @Nullable Tag[] TABLE_OF_TAGS = new Tag[512];
 
-    static {
-        for (TagRole role : values()) {
+    /** By a name's first two bytes, less their upper bits: a bit for a start tag, and one for an end tag. */
+    private static final byte[] STARTS = new byte[1 << 11];
+
+    static { for (TagRole role : values()) {
             for (String name : role.names.split(" ", -1)) {
                 long key = Tokenizer.keyOf(name);
                 TABLE_OF_TAGS[slotOf(key)] = new Tag(key, name, role);
+                for (char second : (name.length() > 1 ? name.substring(1, 2) : " \t\n\r\f/><\0").toCharArray()) {
+                    STARTS[startOf(name.charAt(0), second)] |= (byte) (role == SVG_SHAPE || role == SVG_TEXT ? 0 : role == LINK ? 1 : 3);
+                }
             }
         }
     }
@@ -43,6 +48,15 @@ enum TagRole {
 
     TagRole(String names) {
         this.names = names;
+    }
+
+    /** Returns false if a tag that starts so means nothing outside a drawing. That settles most tags without their names. */
+    static boolean mayMatter(byte first, byte second, boolean isEndTag) {
+        return (STARTS[startOf(first, second)] & (isEndTag ? 2 : 1)) != 0;
+    }
+
+    private static int startOf(int first, int second) {
+        return (first & 0x1f) << 6 | (second & 0x1f) | (second & 0x40) >> 1;
     }
 
     static @Nullable Tag find(long key) {

@@ -93,7 +93,7 @@ final class Tokenizer implements PageMarkup.Attributes {
         return next(false);
     }
 
-    /** The same for the next tag that has a {@link TagRole}. The text before it is not kept track of. */
+    /** The same for the next tag whose {@link TagRole} matters outside a drawing. The text before it is not kept track of. */
     boolean nextTagWithRole() throws Unsure {
         return next(true);
     }
@@ -105,21 +105,28 @@ final class Tokenizer implements PageMarkup.Attributes {
         textStart = at;
         for (int i = at; (i = find('<', i) + 1) < stop; ) {
             int open = i - 1;
-            boolean closes = page[i] == '/';
-            if (!isLetter(closes ? i + 1 : i)) {
+            boolean closes = page[i] == '/'; int first = closes ? i + 1 : i; if (first == stop || (char) ((page[first] | 0x20) - 'a') >= 26) {
                 if (closes || page[i] == '!' || page[i] == '?') {
                     i = endOfComment(i);
                     textStart = i + 1;
                 }
                 continue;
             }
+            i = first;
+            if (needsRole && i + 1 < stop && !TagRole.mayMatter(page[i], page[i + 1], closes)) {
+                do {
+                    i++;
+                } while (i < stop && CLASSES[page[i] & 0xff] <= EQUALS_SIGN);
+                i = i < stop && page[i] == '>' ? i : skipAttributes(i);
+                continue;
+            }
             long key = 0;
-            for (i += closes ? 1 : 0; i < stop && CLASSES[page[i] & 0xff] <= EQUALS_SIGN; i++) {
+            for (; i < stop && CLASSES[page[i] & 0xff] <= EQUALS_SIGN; i++) {
                 key = key * 131 + LOWER[page[i] & 0xff];
             }
             Tag known = TagRole.find(key);
             if (known == null && needsRole) {
-                i = i < stop && page[i] == '>' ? i : skipAttributes(i);
+                i = skipAttributes(i);
                 continue;
             }
             textEnd = open;
@@ -366,9 +373,7 @@ final class Tokenizer implements PageMarkup.Attributes {
         return true;
     }
 
-    private boolean isLetter(int index) {
-        return index < end && (char) ((bytes[index] | 0x20) - 'a') < 26;
-    }
+
 
     private boolean is(int index, int classes) {
         return (CLASSES[bytes[index] & 0xff] & classes) != 0;
