@@ -63,13 +63,17 @@ public record LoginHintStep(Settings settings) implements Step {
         boolean titled =
                 TITLE.matcher(Objects.requireNonNullElse(html.title(), "")).find();
         // So that a long list of seeds does not cost a tree for each.
-        if (!titled && !noindex && !PASSWORD.matcher(html.source()).find()) {
+        if (!titled && !noindex && !mayAskForPassword(html.source())) {
             return false;
         }
         return html.withTree(tree -> tree.document().text().length() <= MOST_TEXT)
                 && (titled
                         || LoginSigns.hasPasswordField(html)
                         || (noindex && html.withTree(tree -> tellsToLogIn(tree.document()))));
+    }
+
+    private static boolean mayAskForPassword(String source) {
+        return (source.contains("assword") || source.contains("ASSWORD")) && PASSWORD.matcher(source).find();
     }
 
     /** A link in a sentence is the page's message. One in a menu is only an offer. */
