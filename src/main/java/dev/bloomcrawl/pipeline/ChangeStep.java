@@ -22,9 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class ChangeStep implements Step {
     private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
 
-    /** A session's token or a cache's stamp, in the query of a Markdown link. */
-    private static final Pattern TOKEN = Pattern.compile(
-            "(?i)([?&][\\w-]{0,30}?(?:token|nonce|sectok|csrf|xsrf|sid|sess\\w*|sig\\w*|expires|timestamp|tseed)=)[\\w%.~+-]{6,}+(?=[&#)])");
+
 
     @Override
     public Next<Visit> apply(Visit visit) {
@@ -98,7 +96,7 @@ public final class ChangeStep implements Step {
         if (now.status() != before.status() || now.status() == 0 || now.status() >= 400) {
             same = now.status() == before.status();
         } else if (now.digest() != 0 && before.digest() != 0) {
-            same = now.digest() == before.digest() || keepsTheSame(visit);
+            same = now.digest() == before.digest() || ContentComparison.isSame(visit, before);
         } else {
             // One of the bodies was not downloaded, and its length may be unknown too.
             same = Objects.equals(now.etag(), before.etag())
@@ -108,23 +106,7 @@ public final class ChangeStep implements Step {
         return same ? Change.SAME : Change.CHANGED;
     }
 
-    /** Compares the text, Markdown and fields that both versions have. If they share none, the bodies have decided. */
-    private static boolean keepsTheSame(Visit visit) {
-        PageRecord page = visit.page();
-        List<Field> kept = Stream.of(Field.TEXT, Field.MARKDOWN, Field.FIELDS)
-                .filter(page::has)
-                .toList();
-        if (kept.isEmpty()) {
-            return page.has(Field.DUPLICATE_OF)
-                    && Objects.equals(page.duplicateOf(), visit.earlierPage().duplicateOf());
-        }
-        PageRecord earlier = visit.earlierPage();
-        List<Field> shared = kept.stream().filter(earlier::has).toList();
-        return !shared.isEmpty()
-                && shared.stream().allMatch(field -> comparable(page, field).equals(comparable(earlier, field)));
-    }
 
-    private static String comparable(PageRecord page, Field field) {
-        return TOKEN.matcher(Json.text(requireNonNull(page.get(field)))).replaceAll("$1");
-    }
+
+
 }

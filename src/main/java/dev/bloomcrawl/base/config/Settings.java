@@ -43,7 +43,9 @@ public record Settings(
                         output.extract().stream()
                                 .map(field -> field.name() + field.selector() + field.attribute() + field.all())
                                 .toList())
-                + (output.markdownLinks() ? "" : " no targets")
+                // Raise it whenever pages are read otherwise, so that the next pass reads them all anew.
+ + (output.text() || output.markdown() ? " reader 2" : "")
+ + (output.markdownLinks() ? "" : " no targets")
                 + Objects.requireNonNullElse(output.remove(), "")
                 + (output.metadata() ? " metadata" : "")
                 + (output.audit() ? " audit" : "")

@@ -86,7 +86,10 @@ final class BlockWriter {
             case "hr" -> emit(markdown ? "***" : "");
             default -> {
                 if (markdown && Admonitions.isOne(element)) {
-                    addIndented(element, "> ", "> ");
+                    indented("> ", "> ", () -> {
+                        emit(Admonitions.kindOf(element));
+                        addChildren(element);
+                    });
                 } else {
                     addChildren(element);
                 }

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.feature.content;
 
+import dev.bloomcrawl.base.text.Stamps;
+
 import com.dynatrace.hash4j.hashing.HashStream64;
 import dev.bloomcrawl.base.url.FileTypes;
 import dev.bloomcrawl.base.url.WebUrl;
@@ -96,7 +98,7 @@ final class Details implements NodeFilter {
 
     private void addLine(boolean isTrailer) {
         String text = Stamps.strip(line.toString().strip(), isTrailer);
-        if (MainText.hasFigure(text)) {
+        if (Stamps.hasFigure(text)) {
             figures.putString(text);
         }
         line.setLength(0);

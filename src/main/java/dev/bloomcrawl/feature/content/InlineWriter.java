@@ -79,6 +79,8 @@ final class InlineWriter {
             case "sup", "sub" -> addScript(element);
             case "math", "script" -> addFormula(element);
             case "a" -> addLink(element);
+            case "input" -> addTick(element);
+            case "rt" -> wrap(element, reading -> out.append('(').append(reading).append(')'));
             case "img" -> addImage(element, Assets.imageSource(element));
             case "object" -> {
                 addImage(element, element.attr("type").startsWith("image/") ? element.attr("data") : "");
@@ -94,6 +96,13 @@ final class InlineWriter {
                     space();
                 }
             }
+        }
+    }
+
+    /** A box that only shows a state, in a list of tasks or in a table. */
+    private void addTick(Element input) {
+        if (input.attr("type").equalsIgnoreCase("checkbox") && (input.hasAttr("disabled") || input.hasAttr("readonly") || Tags.hasClassWord(input, "task"))) {
+            out.append(input.hasAttr("checked") ? "[x] " : "[ ] ");
         }
     }
 
@@ -202,6 +211,8 @@ final class InlineWriter {
             out.append("![");
             addText(image.attr("alt").strip(), true);
             out.append("](").append(target).append(')');
+        } else if (image.hasAttr("alt") && Tags.isAloneInCell(image)) {
+            addText(image.attr("alt"), markdown && !inCode);
         }
     }
 

@@ -32,11 +32,13 @@ final class MainContent {
 
     /** Returns the elements that are left to write. What the user has {@link #selected} wins over any guess. */
     static List<Element> prune(Outline outline, List<Element> selected) {
+        if (selected.isEmpty()) {
+            choose(outline, ContentModel::shipped);
+        }
         outline.unseen.forEach(Element::remove);
         if (!selected.isEmpty()) {
             return selected;
         }
-        choose(outline, ContentModel::shipped);
         removeUnkept(outline.root(), true);
         return List.of(outline.root().element);
     }
@@ -44,14 +46,16 @@ final class MainContent {
     /** Marks the boxes whose own text is content. */
     static void choose(Outline outline, Supplier<ContentModel> model) {
         if (PlainPages.isPlain(outline)) {
-            PlainPages.choose(outline);
+PlainPages.choose(outline);
         } else {
             ScoredPages.choose(outline, model.get());
         }
-        if (outline.boxes.stream().noneMatch(box -> box.kept && box.ownChars > 0)) {
+        Afterwords.drop(outline);
+if (outline.boxes.stream().noneMatch(box -> box.kept && box.ownChars > 0)) {
             outline.boxes.forEach(box -> box.kept = true);
         }
-        OwnPrice.keep(outline);
+        Wholes.keepHeading(outline);
+ OwnPrice.keep(outline);
     }
 
     /** Returns the outermost elements that pass a test, of those that are shown. */

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.feature.content;
 
+import dev.bloomcrawl.base.text.Stamps;
+
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.bloomcrawl.base.url.WebUrl;
@@ -50,18 +52,6 @@ public record MainText(
         return words < FEWEST_WORDS;
     }
 
-    /** Fractions, powers and Roman numerals that are one character count too. */
-    static boolean hasFigure(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            int type = Character.getType(text.charAt(i));
-            if (type == Character.DECIMAL_DIGIT_NUMBER
-                    || type == Character.OTHER_NUMBER
-                    || type == Character.LETTER_NUMBER) {
-                return true;
-            }
-        }
-        return false;
-    }
 
     /** Chinese and Japanese have no spaces, so each of their characters counts as a word. */
     static int wordsIn(String text) {

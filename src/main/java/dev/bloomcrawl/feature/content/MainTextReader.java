@@ -1,5 +1,7 @@
 package dev.bloomcrawl.feature.content;
 
+import dev.bloomcrawl.base.text.Stamps;
+
 import com.dynatrace.hash4j.hashing.HashStream64;
 import dev.bloomcrawl.base.system.CharBudget;
 import dev.bloomcrawl.base.url.WebUrl;
@@ -155,7 +157,7 @@ final class MainTextReader implements NodeVisitor {
         if (!text.isEmpty()) {
             int count = MainText.wordsIn(text);
             boolean isParagraph =
-                    count >= WORDS_OF_A_PARAGRAPH && !lineIsHeading && !lineIsData && !MainText.hasFigure(text);
+                    count >= WORDS_OF_A_PARAGRAPH && !lineIsHeading && !lineIsData && !Stamps.hasFigure(text);
             // A paragraph leaves its place in the particulars, so that one more paragraph makes another page.
             particulars.putString(isParagraph ? "" : text);
             if (isParagraph) {

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.feature.content;
 
+import dev.bloomcrawl.base.text.Stamps;
+
 import com.dynatrace.hash4j.hashing.HashStream64;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.pipeline.parse.Assets;
@@ -49,12 +51,12 @@ public final class Media {
                 return true;
             }
             case "option" -> {
-                if (element.hasAttr("selected") && MainText.hasFigure(element.ownText())) {
+                if (element.hasAttr("selected") && Stamps.hasFigure(element.ownText())) {
                     hash.putString(element.ownText());
                 }
             }
             case "input" -> {
-                if (!element.attr("type").equalsIgnoreCase("hidden") && MainText.hasFigure(element.val())) {
+                if (!element.attr("type").equalsIgnoreCase("hidden") && Stamps.hasFigure(element.val())) {
                     hash.putString(element.val()).putBoolean(element.hasAttr("checked"));
                 }
             }

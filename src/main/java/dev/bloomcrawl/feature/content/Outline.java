@@ -1,5 +1,7 @@
 package dev.bloomcrawl.feature.content;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -34,9 +36,11 @@ final class Outline implements NodeFilter {
     int referenceBlocks;
 
     private final Visibility visibility = new Visibility();
-    private final List<Element> hidden = new ArrayList<>();
+    private final Furniture furniture = new Furniture();
+ private final List<Element> hidden = new ArrayList<>();
     private final boolean showsHidden;
-    private Box current;
+    private @Nullable Declarations declared;
+ private Box current;
     private int openLinks;
     private int openCode;
 
@@ -48,7 +52,9 @@ final class Outline implements NodeFilter {
         current.close();
     }
 
-    static Outline of(Document document) {
+    /** Rewrites the page's {@link Widgets} first. */
+ static Outline of(Document document) {
+ Widgets.rewrite(document);
         Outline shown = new Outline(document, false);
         int chars = shown.root().chars;
         boolean waitsForScript = chars < NEXT_TO_NO_TEXT
@@ -57,6 +63,13 @@ final class Outline implements NodeFilter {
                                 .sum()
                         > (chars == 0 ? 0 : 2 * NEXT_TO_NO_TEXT);
         return waitsForScript ? new Outline(document, true) : shown;
+    }
+
+    Declarations declared() {
+        if (declared == null) {
+            declared = Declarations.of((Document) root().element);
+        }
+        return declared;
     }
 
     Box root() {
@@ -96,9 +109,11 @@ final class Outline implements NodeFilter {
                 element.getElementsByTag("style").forEach(style -> visibility.readStyleSheet(style.data()));
             }
             current.controls += element.nameIs("button") || element.nameIs("select") ? 1 : 0;
+            if (element.nameIs("button")) { current.buttons.add(element); }
             return false;
         }
-        if (!showsHidden && visibility.isHidden(element)) {
+        if (furniture.includes(element)) { return false; }
+ if (!showsHidden && visibility.isHidden(element)) {
             hidden.add(element);
             return false;
         }

@@ -1,5 +1,10 @@
 package dev.bloomcrawl.feature.content;
 
+import dev.bloomcrawl.base.text.Stamps;
+
+import org.jsoup.nodes.Element;
+import java.util.Map;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -17,7 +22,8 @@ final class OwnPrice {
     /** A box around the price that is no larger holds what belongs to it, such as an old price or the stock. */
     private static final int LARGEST_OFFER = 200;
 
-    private static final String CURRENCY =
+    private static final int FARTHEST_BUTTON = 60;
+ private static final String CURRENCY =
             "(?:\\p{Sc}|(?<!\\p{L})(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr|zł|Kč)(?!\\p{L})|[円元])";
     private static final Pattern PRICE = Pattern.compile(CURRENCY + "\\h?\\d|\\d\\h?" + CURRENCY);
     private static final Evaluator NAMED_AS_PRICE =
@@ -35,19 +41,43 @@ final class OwnPrice {
         boxes.stream()
                 .filter(box -> isPrice(box) && !isInFrame(box, heading) && !isInTeaser(box))
                 .min(Comparator.comparingInt(box -> -commonDepth(box, heading)))
-                .filter(price -> !price.kept)
                 .ifPresent(price -> {
                     Box offer = surroundingsOf(price);
-                    price.kept = true;
-                    keepPlainText(offer.depth > 2 && offer.chars <= LARGEST_OFFER ? offer : price);
+                    if (!price.kept) {
+                        price.kept = true;
+                        keepPlainText(offer.depth > 2 && offer.chars <= LARGEST_OFFER ? offer : price);
+                    }
+                    keepButton(outline, price);
                 });
+    }
+
+    /** The button that follows a price says whether the thing can be had, as "Sold out" does. */
+    private static void keepButton(Outline outline, Box price) {
+        outline.boxes.stream()
+                .skip(outline.boxes.indexOf(price))
+                .limit(FARTHEST_BUTTON)
+                .filter(box -> !box.isIn(Landmark.NAVIGATION) && !box.isIn(Landmark.DIALOG) && !box.isIn(Landmark.FOOTER))
+                .flatMap(box -> box.buttons.stream().filter(button -> isToBuy(button, box)).map(button -> Map.entry(box, button)))
+                .findFirst()
+                .ifPresent(found -> {
+                    found.getKey().kept = true;
+                    outline.unseen.remove(found.getValue());
+                    
+                    found.getValue().select("svg, script, style, [hidden], [aria-hidden=true]").remove();
+                });
+    }
+
+    private static boolean isToBuy(Element button, Box box) {
+        int length = button.text().length();
+        return length > 2 && length <= LONGEST_LINE && !button.hasAttr("hidden")
+                && (button.hasAttr("disabled") || Tags.hasClassWord(button, "cart", "basket", "buy") || (box.isIn(Landmark.FORM) && button.attr("type").matches("(?i)submit|")));
     }
 
     private static boolean isPrice(Box box) {
         if (box.ownChars == 0 || box.ownChars > LONGEST_LINE || box.ownLinkChars == box.ownChars) {
             return false;
         }
-        return box.ownText.stream().anyMatch(text -> MainText.hasFigure(text.getWholeText()))
+        return box.ownText.stream().anyMatch(text -> Stamps.hasFigure(text.getWholeText()))
                 && (PRICE.matcher(box.text()).find()
                         || (box.children.isEmpty() && box.element.selectFirst(NAMED_AS_PRICE) != null));
     }

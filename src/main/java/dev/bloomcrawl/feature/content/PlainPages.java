@@ -15,7 +15,7 @@ final class PlainPages {
     private static final int MOST_CLASS_LISTS = 40;
 
     private static final Pattern FRAME_NAME = Pattern.compile(
-            "(?i)(?:(?:site|page|main|top|bottom|doc|sub)[-_]?)?(?:nav(?:bar|igation|header|footer)?|breadcrumbs?|footer|banner|masthead|skip-?(?:link|nav)|cookies?(?:-\\w+)?|share|social|copyright)");
+            "(?i)(?:(?:site|page|main|top|bottom|doc|sub)[-_]?)?(?:nav(?:bar|igation|header|footer)?|breadcrumbs?|footer|banner|masthead|skip-?(?:link|nav)|cookies?(?:-\\w+)?|share|social|copyright|tagline|slogan|no-?print)");
 
     /** These names are used for content too, so only a box of links counts. */
     private static final Pattern LINKS_NAME = Pattern.compile(

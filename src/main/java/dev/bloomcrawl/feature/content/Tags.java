@@ -13,7 +13,33 @@ final class Tags {
                             + " dialog dl dt dd fieldset legend figure figcaption form h1 h2 h3 h4 h5 h6 hgroup hr ul ol menu li pre table caption thead tbody tfoot tr td th")
                     .split(" ", -1)));
 
+    /** An attribute of ours, on a name that was put before what it names. The two are kept or left out together. */
+    static final String CAPTION = "data-bloomcrawl-caption";
+
     private Tags() {}
+
+    /** Returns whether any of an element's classes has one of these words, between its hyphens and underscores. */
+    static boolean hasClassWord(Element element, String... words) {
+        String classes = attribute(element, "class");
+        for (String word : words) {
+            for (int at = classes.indexOf(word); at >= 0; at = classes.indexOf(word, at + 1)) {
+                int end = at + word.length();
+                if ((at == 0 || !Character.isLetter(classes.charAt(at - 1))) && (end == classes.length() || !Character.isLetter(classes.charAt(end)))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Returns whether an element lies in a table's cell that has no other text. */
+    static boolean isAloneInCell(Element element) {
+        Element cell = element.parent();
+        for (int level = 0; level < 3 && cell != null && !cell.nameIs("td") && !cell.nameIs("th"); level++) {
+            cell = cell.nameIs("a") || cell.nameIs("button") ? null : cell.parent();
+        }
+        return cell != null && (cell.nameIs("td") || cell.nameIs("th")) && cell.childNodeSize() < 10 && cell.text().equals(element.text());
+    }
 
     static boolean isBlock(Element element) {
         return BLOCKS.contains(element.normalName());

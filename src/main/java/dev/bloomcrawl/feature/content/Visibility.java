@@ -32,7 +32,8 @@ final class Visibility {
     private static final Pattern HIDING_RULE = Pattern.compile(
             "(?:^|})\\s*+([.#][\\w-]++(?:\\s*+,\\s*+[.#][\\w-]++){0,20})\\s*+\\{[^{}]{0,200}?(?:display\\s*:\\s*none|visibility\\s*:\\s*hidden)");
 
-    private static final int LONGEST_STYLE_SHEET = 20_000;
+    private static final String REVEALED = "data-bloomcrawl-revealed";
+ private static final int LONGEST_STYLE_SHEET = 20_000;
 
     private final Set<String> hiddenClasses = new HashSet<>(FOR_SCREEN_READERS);
     private final Set<String> hiddenIds = new HashSet<>();
@@ -42,8 +43,7 @@ final class Visibility {
 
     /** Learns what a short style sheet hides. A name that it mentions twice may be shown again, so it does not count. */
     void readStyleSheet(String css) {
-        String unconditional = css.length() > LONGEST_STYLE_SHEET ? "" : css.split("@media", 2)[0];
-        for (Matcher rule = HIDING_RULE.matcher(unconditional); rule.find(); ) {
+        for (Matcher rule = HIDING_RULE.matcher(unconditionalPartOf(css)); rule.find(); ) {
             for (String listed : rule.group(1).split(",", -1)) {
                 String name = listed.strip();
                 if (css.indexOf(name) == css.lastIndexOf(name)) {
@@ -52,6 +52,16 @@ final class Visibility {
                 }
             }
         }
+    }
+
+    /** Returns what comes before a short style sheet's first media query, and nothing of a long one. */
+    static String unconditionalPartOf(String css) {
+        return css.length() > LONGEST_STYLE_SHEET ? "" : css.split("@media", 2)[0];
+    }
+
+    /** Has an element count as shown, as a control on the page can show it. */
+    static void show(Element panel) {
+        panel.attr(REVEALED, "");
     }
 
     /** Returns whether it is never content, whatever scripts and styles do. */
@@ -77,7 +87,8 @@ final class Visibility {
                 || hidingClassLists.computeIfAbsent(
                         Tags.attribute(element, "class"), list -> Tags.hasClassIn(element, hiddenClasses))
                 || (!hiddenIds.isEmpty() && hiddenIds.contains(element.id()));
-        return hidden && !Formulas.wrapsOne(element) && !element.nameIs("body") && !element.nameIs("html");
+        // A text for screen readers is the name of the icon beside it.
+ return hidden && !element.hasAttr(REVEALED) && !(Tags.hasClassIn(element, FOR_SCREEN_READERS) && Tags.isAloneInCell(element)) && !Formulas.wrapsOne(element) && !element.nameIs("body") && !element.nameIs("html");
     }
 
     /** React streams a page's late parts as hidden elements with such ids, which a script then moves into place. */

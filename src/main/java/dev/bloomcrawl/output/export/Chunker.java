@@ -20,7 +20,10 @@ final class Chunker {
      */
     record Chunk(List<String> headings, String anchor, String markdown) {}
 
-    private record Heading(int level, String text, String anchor) {}
+    /** @param gap the line that set it apart from the block before. Within a quote it is not empty */
+ private record Block(String gap, List<String> lines) {}
+
+ private record Heading(int level, String text, String anchor) {}
 
     private static final Pattern HEADING = Pattern.compile("(#{1,6}) +(.*)");
     private static final Pattern FENCE = Pattern.compile("[ >]*+(?:(?:[-+*]|\\d+[.)]) +)*+(`{3,}+(?!.*`)|~{3,}+).*");
@@ -41,9 +44,9 @@ final class Chunker {
     static List<Chunk> cut(String markdown, List<?> anchors, int size) {
         Chunker chunker = new Chunker(size);
         Iterator<?> nextAnchor = anchors.iterator();
-        for (List<String> block : blocksOf(markdown)) {
-            Matcher heading = HEADING.matcher(block.get(0));
-            if (heading.matches()) {
+        for (Block block : blocksOf(markdown)) {
+ Matcher heading = HEADING.matcher(block.lines().get(0));
+if (heading.matches()) {
                 chunker.enter(new Heading(
                         heading.group(1).length(),
                         plain(heading.group(2)),
@@ -66,15 +69,12 @@ final class Chunker {
         path.add(heading);
     }
 
-    private void add(List<String> block, boolean isHeading) {
-        String whole = String.join("\n", block);
-        for (String piece : whole.length() <= size ? List.of(whole) : split(block)) {
-            if (open.length() + 2 + piece.length() > size) {
+    private void add(Block block, boolean isHeading) { String whole = String.join("\n", block.lines()); String gap = "\n" + block.gap() + "\n"; for (String piece : whole.length() <= size ? List.of(whole) : split(block.lines())) { if (open.length() + gap.length() + piece.length() > size) {
                 // The headings are in the next chunk's path, so they need no chunk of their own.
                 open.setLength(hasBody ? open.length() : 0);
                 flush();
             }
-            open.append(open.length() > 0 ? "\n\n" : "").append(piece);
+            open.append(open.length() > 0 ? gap : "").append(piece);
             hasBody |= !isHeading;
         }
     }
@@ -125,8 +125,7 @@ final class Chunker {
     }
 
     /** A block ends at a blank line or a heading, but never inside a fence. A fence starts a new one. */
-    private static List<List<String>> blocksOf(String markdown) {
-        List<List<String>> blocks = new ArrayList<>();
+    private static List<Block> blocksOf(String markdown) { List<Block> blocks = new ArrayList<>(); String gap = "";
         String fence = null;
         boolean apart = true;
         for (String line : markdown.lines().toList()) {
@@ -134,13 +133,12 @@ final class Chunker {
             boolean isFence = marker.matches();
             boolean isHeading = fence == null && HEADING.matcher(line).matches();
             if (fence == null && line.chars().allMatch(c -> c == ' ' || c == '>')) {
-                apart = true;
-                continue;
+                apart = true; gap = line; continue;
             }
             if (fence == null && (apart || isHeading || isFence)) {
-                blocks.add(new ArrayList<>());
+                blocks.add(new Block(gap, new ArrayList<>())); gap = "";
             }
-            blocks.get(blocks.size() - 1).add(line);
+            blocks.get(blocks.size() - 1).lines().add(line);
             boolean closes = fence != null && isFence && marker.group(1).startsWith(fence);
             fence = closes ? null : fence == null && isFence ? marker.group(1) : fence;
             apart = isHeading || closes;

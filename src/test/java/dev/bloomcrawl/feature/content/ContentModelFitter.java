@@ -44,19 +44,23 @@ public final class ContentModelFitter {
                 .collect(Collectors.partitioningBy(
                         page -> Math.floorMod(page.site().hashCode(), 7) < 2));
         ContentModel trial = new ContentModel(fit(heldAside.get(false)).stream());
-        Map<String, DoubleSummaryStatistics> scores = new TreeMap<>();
-        for (LabelledPage page : heldAside.get(true)) {
-            double score = page.score(trial);
-            Stream.of(page.kind(), "all")
-                    .forEach(kind -> scores.computeIfAbsent(kind, absent -> new DoubleSummaryStatistics())
-                            .accept(score));
-        }
-        scores.forEach((kind, score) -> System.out.printf(
-                Locale.ROOT, "%-14s %4d pages held aside, F1 %.3f%n", kind, score.getCount(), score.getAverage()));
-        Files.write(Path.of(args[1]), fit(pages));
+        printScores(heldAside.get(true), trial);
+Files.write(Path.of(args[1]), fit(pages));
     }
 
-    private static List<String> fit(List<LabelledPage> pages) {
+    static void printScores(List<LabelledPage> pages, ContentModel model) {
+        Map<String, List<LabelledPage.Score>> byKind = new TreeMap<>();
+        for (LabelledPage page : pages) {
+            LabelledPage.Score score = page.score(model);
+            Stream.of(page.kind(), "all").forEach(kind -> byKind.computeIfAbsent(kind, absent -> new ArrayList<>()).add(score));
+        }
+        byKind.forEach((kind, scores) -> System.out.printf(Locale.ROOT, "%-14s %4d pages held aside, F1 %.3f, precision %.3f, recall %.3f%n", kind, scores.size(),
+                scores.stream().collect(Collectors.averagingDouble(LabelledPage.Score::f1)),
+                scores.stream().collect(Collectors.averagingDouble(LabelledPage.Score::precision)),
+                scores.stream().collect(Collectors.averagingDouble(LabelledPage.Score::recall))));
+    }
+
+    static List<String> fit(List<LabelledPage> pages) {
         List<String> names = BlockFeatures.featureNames();
         // The trees must learn from first estimates as they are on new sites, so each page's come from the other folds.
         List<Map<String, Float>> byFold = IntStream.range(0, FOLDS)

@@ -52,4 +52,11 @@ class ChunkerTest {
                 .map(Chunker.Chunk::markdown)
                 .toList();
     }
+
+@Test
+    void aQuoteStaysOneQuote() {
+        String markdown = "# A\n\n> [!WARNING]\n>\n> b\n>\n> ```\n> c\n> ```\n\n> another";
+
+        assertThat(Chunker.cut(markdown, List.of(), 500)).extracting(Chunker.Chunk::markdown).containsExactly(markdown);
+    }
 }

@@ -1,4 +1,6 @@
-package dev.bloomcrawl.feature.content;
+package dev.bloomcrawl.base.text;
+
+import java.util.stream.Collectors;
 
 import java.util.regex.Pattern;
 
@@ -7,7 +9,7 @@ import java.util.regex.Pattern;
  * ones in which copies may differ. A stamp that is missed costs a copy's mark, while a figure that is taken for a stamp
  * costs a page. So a time alone is none: "Departs at 10:02" is content.
  */
-final class Stamps {
+public final class Stamps {
     private static final int LONGEST = 100;
 
     private static final String CLOCK = "\\d\\d?:\\d\\d(?::\\d\\d(?:[.,]\\d+)?)?(?: ?(?:utc|gmt)?[+-]\\d\\d:?\\d\\d)?";
@@ -37,14 +39,28 @@ final class Stamps {
     private static final Pattern PERIOD =
             Pattern.compile("(?i)\\b(?:from|to|until|till|between|before|after|every|within) \\d");
 
+    /** A line that is only the time of day to the second, or says that it gives the present time. */
+    private static final Pattern CLOCK_LINE = Pattern.compile("(?i)\\W*(?:(?:\\p{L}+,? )?(?:" + DATE + ")[ ,T]*)?\\d\\d?:\\d\\d:\\d\\d[.,\\d]*(?: ?[ap]m)?(?: ?[a-z]{1,4}| ?[+-]\\d\\d:?\\d\\d)?\\W*"
+            + "|\\W*(?:it is (?:now|currently)|the time (?:is )?now|(?:local|server|current) time|time now|now:).{0,40}\\d:\\d\\d.{0,20}");
+
+    private static final Pattern AGE = Pattern.compile("(?i)\\b(?:just now|(?:\\d+|an?|one|a few) (?:sec(?:ond)?|min(?:ute)?|hour|day|week|month|year)s? ago)\\b");
+
     private Stamps() {}
+
+    /** Returns a text without what only the passing of time changes: its stamps, its clocks, and ages such as "3 days ago". */
+    public static String withoutTime(String text) {
+        return text.lines()
+                .map(line -> line.length() <= LONGEST && CLOCK_LINE.matcher(line).matches() ? "" : strip(line, false))
+                .map(line -> AGE.matcher(line).replaceAll("ago"))
+                .collect(Collectors.joining("\n"));
+    }
 
     /**
      * Returns a line without the stamp that ends it, if one does.
      *
      * @param isTrailer it is the page's last line, and stands outside what the page marks as its content
      */
-    static String strip(String line, boolean isTrailer) {
+    public static String strip(String line, boolean isTrailer) {
         int stop = line.lastIndexOf(". ");
         return isStamp(line, isTrailer)
                 ? ""
@@ -53,14 +69,28 @@ final class Stamps {
 
     private static boolean isStamp(String text, boolean isTrailer) {
         if (text.length() > LONGEST
-                || !MainText.hasFigure(text)
+                || !hasFigure(text)
                 || !(SUBJECT.matcher(text).find()
                         || (isTrailer && MEASUREMENT.matcher(text).find()))) {
             return false;
         }
         String rest = VALUE.matcher(text).replaceAll("");
-        return !MainText.hasFigure(rest)
+        return !hasFigure(rest)
                 && !rest.contains(". ")
                 && !PERIOD.matcher(text).find();
     }
+
+    /** Fractions, powers and Roman numerals that are one character count too. */
+    public static boolean hasFigure(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            int type = Character.getType(text.charAt(i));
+            if (type == Character.DECIMAL_DIGIT_NUMBER
+                    || type == Character.OTHER_NUMBER
+                    || type == Character.LETTER_NUMBER) {
+                return true;
+            }
+        }
+        return false;
+    }
+
 }
