@@ -34,8 +34,9 @@ public final class Body implements AutoCloseable {
     private @Nullable Path file;
     private int length;
     private boolean cut;
- /** Its memory is a buffer that the next body may use. */
- private boolean isInBuffer;
+    /** Its memory is a buffer that the next body may use. */
+    private boolean isInBuffer;
+
     private final PageMemory.Claim claim;
     /** The start of the scratch file, once it was read back. */
     private byte[] loaded = EMPTY;
@@ -94,7 +95,7 @@ public final class Body implements AutoCloseable {
     }
 
     /** Returns a stream that stays valid after this is closed, unless it is in a file. */
- public InputStream open() {
+    public InputStream open() {
         try {
             return file == null
                     ? new ByteArrayInputStream(isInBuffer ? Arrays.copyOf(memory, length) : memory, 0, length)
@@ -187,8 +188,8 @@ public final class Body implements AutoCloseable {
             return false;
         }
         byte[] larger = Arrays.copyOf(memory, capacity);
- returnBuffer();
- memory = larger;
+        returnBuffer();
+        memory = larger;
         return true;
     }
 
@@ -228,7 +229,10 @@ public final class Body implements AutoCloseable {
     }
 
     private void freeMemory() {
-        space.giveBack(memory.length); returnBuffer(); memory = EMPTY; }
+        space.giveBack(memory.length);
+        returnBuffer();
+        memory = EMPTY;
+    }
 
     private void returnBuffer() {
         if (isInBuffer) {

@@ -1,15 +1,14 @@
 package dev.bloomcrawl.fetch;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomcrawl.base.system.MemoryPlan;
 import dev.bloomcrawl.base.system.PageMemory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the bodies of responses are kept. A download never waits for memory: what does not fit goes to a scratch file.
@@ -18,19 +17,20 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class BodySpace {
     static final int LARGEST_IN_MEMORY = 2 << 20;
 
- /** Most pages fit in this. */
- static final int BUFFER = 64 << 10;
+    /** Most pages fit in this. */
+    static final int BUFFER = 64 << 10;
 
     final Path scratch;
     final PageMemory pages;
     private final AtomicLong downloadBytes;
     /** The latest one comes first, as it is still in the processor's cache. Guarded by itself. */
     private final Deque<byte[]> spareBuffers = new ArrayDeque<>();
+
     private final int mostSpareBuffers;
 
     public BodySpace(Path scratch, MemoryPlan memory) {
         this.scratch = scratch;
- this.mostSpareBuffers = (int) (memory.downloads() / 8 / BUFFER);
+        this.mostSpareBuffers = (int) (memory.downloads() / 8 / BUFFER);
         this.downloadBytes = new AtomicLong(memory.downloads());
         this.pages = new PageMemory(memory.otherPages(), memory.largestPage());
     }

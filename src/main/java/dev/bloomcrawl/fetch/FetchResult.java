@@ -17,7 +17,7 @@ public final class FetchResult implements Closeable {
     private int status;
     private Headers headers = NO_HEADERS;
     private @Nullable String contentType;
- private Body body;
+    private Body body;
     private @Nullable Body encoded;
     private final boolean keepsEncoded;
     private @Nullable SecretMask mask;
@@ -48,7 +48,9 @@ public final class FetchResult implements Closeable {
         return headers.values(name);
     }
 
-    public @Nullable String contentType() { return contentType; }
+    public @Nullable String contentType() {
+        return contentType;
+    }
 
     /** Returns the Location header, if this is a redirect that a browser would follow. */
     public @Nullable String redirect() {
@@ -150,7 +152,7 @@ public final class FetchResult implements Closeable {
         exchange = heads;
         status = heads.status();
         headers = heads.response().headers();
- contentType = header("Content-Type");
+        contentType = header("Content-Type");
     }
 
     Body startDownload() {

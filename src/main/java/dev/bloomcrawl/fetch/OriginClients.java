@@ -1,5 +1,4 @@
 package dev.bloomcrawl.fetch;
-import okhttp3.ResponseBody;
 
 import dev.bloomcrawl.base.config.Proxies;
 import dev.bloomcrawl.base.config.Secrets;
@@ -29,6 +28,7 @@ import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import okhttp3.Response;
+import okhttp3.ResponseBody;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -254,7 +254,8 @@ final class OriginClients implements AutoCloseable {
     private static Response hideFromOkHttp(Interceptor.Chain chain) throws IOException {
         Response response = chain.proceed(chain.request());
         ResponseBody body = response.body();
-        Response.Builder shown = response.newBuilder().body(ResponseBody.create(body.source(), null, body.contentLength()));
+        Response.Builder shown =
+                response.newBuilder().body(ResponseBody.create(body.source(), null, body.contentLength()));
         if (response.code() == 503 || response.code() == 407) {
             chain.call().tag(HiddenStatus.class, () -> new HiddenStatus(response.code()));
             shown.code(STAND_IN_STATUS);

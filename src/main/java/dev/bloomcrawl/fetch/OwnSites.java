@@ -34,7 +34,9 @@ public final class OwnSites {
 
     /** Returns a request, made anonymous if a foreign page or frame sends it to another site. */
     FetchRequest confine(FetchRequest request) {
-        return request.anonymous() || request.askers().isEmpty() || request.askers().stream()
+        return request.anonymous()
+                        || request.askers().isEmpty()
+                        || request.askers().stream()
                                 .allMatch(asker ->
                                         mayActOn(asker.host(), request.url().host()))
                 ? request

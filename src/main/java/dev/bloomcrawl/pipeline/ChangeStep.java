@@ -1,8 +1,5 @@
 package dev.bloomcrawl.pipeline;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.bloomcrawl.base.text.Json;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.HttpStatus;
 import dev.bloomcrawl.core.store.FetchHistory;
@@ -12,17 +9,13 @@ import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.model.Change;
 import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.page.PageRecord;
-import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether a URL has changed since the last pass, by what the crawl keeps of it, and prepares what the store remembers for the next. It is the last step. */
 public final class ChangeStep implements Step {
     private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
-
-
 
     @Override
     public Next<Visit> apply(Visit visit) {
@@ -105,8 +98,4 @@ public final class ChangeStep implements Step {
         }
         return same ? Change.SAME : Change.CHANGED;
     }
-
-
-
-
 }

@@ -1,19 +1,20 @@
 package dev.bloomcrawl.pipeline;
 
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
+import dev.bloomcrawl.base.text.Json;
+import dev.bloomcrawl.base.text.Stamps;
 import dev.bloomcrawl.core.store.FetchHistory;
 import dev.bloomcrawl.pipeline.page.Field;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import dev.bloomcrawl.base.text.Json;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import dev.bloomcrawl.pipeline.page.PageRecord;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.bloomcrawl.base.text.Stamps;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /** Tells whether two versions of a page differ in what a reader would call a change. */
 final class ContentComparison {
@@ -22,7 +23,8 @@ final class ContentComparison {
             "(?i)([?&][\\w-]{0,30}?(?:token|nonce|sectok|csrf|xsrf|sid|sess\\w*|sig\\w*|expires|timestamp|tseed)=)[\\w%.~+-]{6,}+(?=[&#)])");
 
     /** What a writer adds to a page's words: a fence, a list's number, a picture, a link's target, a tag. */
-    private static final Pattern MARKUP = Pattern.compile("^[ >]*+(?:```.*|\\d+[.)] )|!\\[[^]]{0,500}+]\\([^)]*+\\)|]\\([^)]*+\\)|</?(?:strong|em|del|su[bp])>");
+    private static final Pattern MARKUP = Pattern.compile(
+            "^[ >]*+(?:```.*|\\d+[.)] )|!\\[[^]]{0,500}+]\\([^)]*+\\)|]\\([^)]*+\\)|</?(?:strong|em|del|su[bp])>");
 
     private static final Pattern NOT_A_LETTER = Pattern.compile("[^\\p{L}\\p{N}]++");
 
@@ -34,19 +36,28 @@ final class ContentComparison {
     /** Compares the text, Markdown and fields that both versions have. If they share none, the bodies have decided. */
     static boolean isSame(Visit visit, FetchHistory before) {
         PageRecord page = visit.page();
-        List<Field> kept = Stream.of(Field.TEXT, Field.MARKDOWN, Field.FIELDS).filter(page::has).toList();
+        List<Field> kept = Stream.of(Field.TEXT, Field.MARKDOWN, Field.FIELDS)
+                .filter(page::has)
+                .toList();
         if (kept.isEmpty()) {
-            return page.has(Field.DUPLICATE_OF) && Objects.equals(page.duplicateOf(), visit.earlierPage().duplicateOf());
+            return page.has(Field.DUPLICATE_OF)
+                    && Objects.equals(page.duplicateOf(), visit.earlierPage().duplicateOf());
         }
         PageRecord earlier = visit.earlierPage();
         List<Field> shared = kept.stream().filter(earlier::has).toList();
         boolean isReadOtherwise = before.settingsHash() != visit.policy.extractionSettingsHash(visit.own);
-        return !shared.isEmpty() && shared.stream().allMatch(field -> comparable(page, field).equals(comparable(earlier, field))
-                || (isReadOtherwise && field != Field.FIELDS && differsByReading(visit, earlier, field)));
+        return !shared.isEmpty()
+                && shared.stream()
+                        .allMatch(field -> comparable(page, field).equals(comparable(earlier, field))
+                                || (isReadOtherwise
+                                        && field != Field.FIELDS
+                                        && differsByReading(visit, earlier, field)));
     }
 
     private static String comparable(PageRecord page, Field field) {
-        String text = field == Field.FIELDS ? Json.text(requireNonNull(page.get(field))) : Stamps.withoutTime(page.text(field));
+        String text = field == Field.FIELDS
+                ? Json.text(requireNonNull(page.get(field)))
+                : Stamps.withoutTime(page.text(field));
         return TOKEN.matcher(text).replaceAll("$1");
     }
 
@@ -63,14 +74,23 @@ final class ContentComparison {
             return false;
         }
         String kept = String.join("", now);
-        String whole = lost.isEmpty() ? "" : html.withTree(tree -> lettersOf(tree.document().text()));
-        long gained = now.stream().filter(line -> !old.contains(line)).mapToLong(String::length).sum();
+        String whole = lost.isEmpty()
+                ? ""
+                : html.withTree(tree -> lettersOf(tree.document().text()));
+        long gained = now.stream()
+                .filter(line -> !old.contains(line))
+                .mapToLong(String::length)
+                .sum();
         long grown = visit.page().length() - earlier.length();
-        return lost.stream().allMatch(line -> kept.contains(line) || whole.contains(line)) && (gained == 0 || 2 * grown < gained);
+        return lost.stream().allMatch(line -> kept.contains(line) || whole.contains(line))
+                && (gained == 0 || 2 * grown < gained);
     }
 
     private static Set<String> linesOf(PageRecord page, Field field) {
-        return comparable(page, field).lines().map(line -> lettersOf(MARKUP.matcher(line).replaceAll(""))).collect(Collectors.toCollection(LinkedHashSet::new));
+        return comparable(page, field)
+                .lines()
+                .map(line -> lettersOf(MARKUP.matcher(line).replaceAll("")))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     private static String lettersOf(String text) {

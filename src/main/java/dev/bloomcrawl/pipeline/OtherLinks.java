@@ -1,7 +1,5 @@
 package dev.bloomcrawl.pipeline;
 
-import java.nio.charset.StandardCharsets;
-
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.pipeline.parse.ContentKind;
@@ -10,6 +8,7 @@ import dev.bloomcrawl.pipeline.parse.LinkHeaders;
 import dev.bloomcrawl.pipeline.parse.ModuleImports;
 import dev.bloomcrawl.pipeline.parse.TreeNeed;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;

@@ -14,7 +14,6 @@ import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.page.PageRecord;
 import dev.bloomcrawl.pipeline.parse.SitemapReader;
 import dev.bloomcrawl.pipeline.parse.TreeNeed;
-import java.util.Collections;
 import java.util.List;
 import org.apache.commons.io.function.Uncheck;
 import org.slf4j.Logger;
@@ -122,7 +121,7 @@ public final class Pipeline {
         TreeNeed most = TreeNeed.NONE;
         for (Step step : steps) {
             TreeNeed need = step.treeNeed(visit);
- most = need.compareTo(most) > 0 ? need : most;
+            most = need.compareTo(most) > 0 ? need : most;
         }
         return most;
     }

@@ -1,7 +1,5 @@
 package dev.bloomcrawl.pipeline;
 
-import java.util.function.Predicate;
-
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.system.PageMemory;
 import dev.bloomcrawl.base.text.Timestamps;
@@ -40,6 +38,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -245,7 +244,7 @@ public final class Visit implements AutoCloseable {
     }
 
     /** The same, with each link's reference as the page wrote it, and without those that are {@linkplain HtmlPage#forEachLinkUnless known}. */
- boolean forEachLinkUnless(@Nullable Predicate<Fingerprint> known, BiConsumer<WebUrl, String> sink) {
+    boolean forEachLinkUnless(@Nullable Predicate<Fingerprint> known, BiConsumer<WebUrl, String> sink) {
         String refresh = Refresh.target(response.header("Refresh"));
         WebUrl refreshed = refresh == null ? null : entry.url().resolve(refresh);
         if (refresh != null && refreshed != null) {
@@ -253,7 +252,8 @@ public final class Visit implements AutoCloseable {
         }
         HtmlPage markup = html();
         BiConsumer<WebUrl, String> routed = (link, reference) -> sink.accept(withRoute(link, reference), reference);
-        boolean whole = markup == null || (known == null ? markup.forEachLinkAsWritten(routed) : markup.forEachLinkUnless(known, routed));
+        boolean whole = markup == null
+                || (known == null ? markup.forEachLinkAsWritten(routed) : markup.forEachLinkUnless(known, routed));
         whole &= OtherLinks.forEachLink(this, sink);
         for (String reference : rendered == null ? List.<String>of() : rendered.navigations()) {
             WebUrl link = entry.url().resolve(reference);

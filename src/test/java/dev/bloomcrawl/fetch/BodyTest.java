@@ -1,16 +1,16 @@
 package dev.bloomcrawl.fetch;
 
-import java.io.ByteArrayInputStream;
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.bloomcrawl.base.system.MemoryPlan;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bloomcrawl.base.system.MemoryPlan;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class BodyTest {
     @TempDir

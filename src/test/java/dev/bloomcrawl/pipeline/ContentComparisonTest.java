@@ -1,13 +1,13 @@
 package dev.bloomcrawl.pipeline;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.bloomcrawl.testing.Prose;
-import dev.bloomcrawl.job.engine.RecrawlFilter;
-import dev.bloomcrawl.testing.Reply;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.RecrawlFilter;
+import dev.bloomcrawl.testing.Prose;
+import dev.bloomcrawl.testing.Reply;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A change is what a reader would call one. */
 class ContentComparisonTest extends CrawlTestBase {
@@ -37,12 +37,14 @@ class ContentComparisonTest extends CrawlTestBase {
         "aside, h6, Fee: 25, '', changed",
         "h6, aside, Fee: 20, <p>The office is closed for the whole of May while the pier is mended, changed"
     })
-    void readingAPageOtherwiseIsNoneAndHidesNone(String removedBefore, String removedNow, String fee, String added, String change) {
+    void readingAPageOtherwiseIsNoneAndHidesNone(
+            String removedBefore, String removedNow, String fee, String added, String change) {
         site.on("/", page("Fee: 20", "<aside>Ask at the office</aside><!-- 1 -->"));
         crawl("output.markdown=true", "output.remove=" + removedBefore);
         site.on("/", page(fee, "<aside>Ask at the office</aside><!-- 2 -->" + added));
 
-        assertThat(recrawl(RecrawlFilter.all(), "output.remove=" + removedNow).fields("/", "change")).isEqualTo(change);
+        assertThat(recrawl(RecrawlFilter.all(), "output.remove=" + removedNow).fields("/", "change"))
+                .isEqualTo(change);
     }
 
     private static Reply page(String line, String more) {

@@ -44,8 +44,8 @@ public record Settings(
                                 .map(field -> field.name() + field.selector() + field.attribute() + field.all())
                                 .toList())
                 // Raise it whenever pages are read otherwise, so that the next pass reads them all anew.
- + (output.text() || output.markdown() ? " reader 2" : "")
- + (output.markdownLinks() ? "" : " no targets")
+                + (output.text() || output.markdown() ? " reader 2" : "")
+                + (output.markdownLinks() ? "" : " no targets")
                 + Objects.requireNonNullElse(output.remove(), "")
                 + (output.metadata() ? " metadata" : "")
                 + (output.audit() ? " audit" : "")

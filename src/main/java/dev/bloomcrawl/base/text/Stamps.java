@@ -1,8 +1,7 @@
 package dev.bloomcrawl.base.text;
 
-import java.util.stream.Collectors;
-
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Recognizes a stamp: a short sentence that says when, how fast or for whom a page was made. Its figures are the only
@@ -40,17 +39,21 @@ public final class Stamps {
             Pattern.compile("(?i)\\b(?:from|to|until|till|between|before|after|every|within) \\d");
 
     /** A line that is only the time of day to the second, or says that it gives the present time. */
-    private static final Pattern CLOCK_LINE = Pattern.compile("(?i)\\W*(?:(?:\\p{L}+,? )?(?:" + DATE + ")[ ,T]*)?\\d\\d?:\\d\\d:\\d\\d[.,\\d]*(?: ?[ap]m)?(?: ?[a-z]{1,4}| ?[+-]\\d\\d:?\\d\\d)?\\W*"
-            + "|\\W*(?:it is (?:now|currently)|the time (?:is )?now|(?:local|server|current) time|time now|now:).{0,40}\\d:\\d\\d.{0,20}");
+    private static final Pattern CLOCK_LINE = Pattern.compile(
+            "(?i)\\W*(?:(?:\\p{L}+,? )?(?:" + DATE
+                    + ")[ ,T]*)?\\d\\d?:\\d\\d:\\d\\d[.,\\d]*(?: ?[ap]m)?(?: ?[a-z]{1,4}| ?[+-]\\d\\d:?\\d\\d)?\\W*"
+                    + "|\\W*(?:it is (?:now|currently)|the time (?:is )?now|(?:local|server|current) time|time now|now:).{0,40}\\d:\\d\\d.{0,20}");
 
-    private static final Pattern AGE = Pattern.compile("(?i)\\b(?:just now|(?:\\d+|an?|one|a few) (?:sec(?:ond)?|min(?:ute)?|hour|day|week|month|year)s? ago)\\b");
+    private static final Pattern AGE = Pattern.compile(
+            "(?i)\\b(?:just now|(?:\\d+|an?|one|a few) (?:sec(?:ond)?|min(?:ute)?|hour|day|week|month|year)s? ago)\\b");
 
     private Stamps() {}
 
     /** Returns a text without what only the passing of time changes: its stamps, its clocks, and ages such as "3 days ago". */
     public static String withoutTime(String text) {
         return text.lines()
-                .map(line -> line.length() <= LONGEST && CLOCK_LINE.matcher(line).matches() ? "" : strip(line, false))
+                .map(line ->
+                        line.length() <= LONGEST && CLOCK_LINE.matcher(line).matches() ? "" : strip(line, false))
                 .map(line -> AGE.matcher(line).replaceAll("ago"))
                 .collect(Collectors.joining("\n"));
     }
@@ -75,9 +78,7 @@ public final class Stamps {
             return false;
         }
         String rest = VALUE.matcher(text).replaceAll("");
-        return !hasFigure(rest)
-                && !rest.contains(". ")
-                && !PERIOD.matcher(text).find();
+        return !hasFigure(rest) && !rest.contains(". ") && !PERIOD.matcher(text).find();
     }
 
     /** Fractions, powers and Roman numerals that are one character count too. */
@@ -92,5 +93,4 @@ public final class Stamps {
         }
         return false;
     }
-
 }

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.base.url;
 
-import org.jspecify.annotations.Nullable;
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins a reference's bytes to a base and hashes them, with no string made and next to nothing checked. For one thread.
@@ -53,7 +53,9 @@ public final class FingerprintGuesser {
             kept = bytes[start] == 'h' ? 0 : LONGEST + 1;
         } else {
             kept = folderEnd;
-            for (; from + 2 < stop && bytes[from] == '.' && bytes[from + 1] == '.' && bytes[from + 2] == '/'; from += 3) {
+            for (;
+                    from + 2 < stop && bytes[from] == '.' && bytes[from + 1] == '.' && bytes[from + 2] == '/';
+                    from += 3) {
                 kept = parentEnd(kept);
             }
         }

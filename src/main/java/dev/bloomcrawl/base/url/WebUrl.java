@@ -15,8 +15,8 @@ public final class WebUrl {
     private final int pathStart;
 
     private final int routeStart;
- /** Made when it is first asked for. It is a key of many maps, and a string keeps its hash. */
- private @Nullable String origin;
+    /** Made when it is first asked for. It is a key of many maps, and a string keeps its hash. */
+    private @Nullable String origin;
 
     WebUrl(String text, int pathStart) {
         int hash = text.indexOf('#', pathStart);
@@ -79,8 +79,11 @@ public final class WebUrl {
     /** Returns the scheme, host and port, as in {@code http://example.org:8080}. */
     public String origin() {
         String known = origin;
- if (known == null) { known = text.substring(0, pathStart); origin = known; }
- return known;
+        if (known == null) {
+            known = text.substring(0, pathStart);
+            origin = known;
+        }
+        return known;
     }
 
     public boolean hasOriginOf(WebUrl other) {

@@ -47,8 +47,6 @@ public final class RecentFingerprints {
         return false;
     }
 
-
-
     public void add(Fingerprint fingerprint) {
         int bucket = bucketOf(fingerprint);
         int slot = bucket;

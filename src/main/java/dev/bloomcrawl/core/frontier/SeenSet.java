@@ -1,8 +1,5 @@
 package dev.bloomcrawl.core.frontier;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.config.Settings.DedupMode;
 import dev.bloomcrawl.base.url.Fingerprint;
@@ -13,6 +10,8 @@ import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.filter.KeyBatch;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 
@@ -34,7 +33,7 @@ public final class SeenSet {
     private volatile RecentFingerprints recent;
 
     private final AtomicBoolean isGrowing = new AtomicBoolean();
- private final AtomicLong remembered = new AtomicLong();
+    private final AtomicLong remembered = new AtomicLong();
     private final ReentrantLock[] stripeLocks;
 
     public SeenSet(BloomFilter filter, Settings.Dedup settings, CommitLog log, Store store, long cacheBytes) {
@@ -51,8 +50,6 @@ public final class SeenSet {
     public BloomFilter filter() {
         return filter;
     }
-
-
 
     /** Returns whether a URL was admitted or confirmed lately. That answers for most links, and costs less than the filter. */
     public boolean isRecent(Fingerprint fingerprint) {
@@ -120,9 +117,11 @@ public final class SeenSet {
     private void remember(Fingerprint fingerprint) {
         RecentFingerprints present = recent;
         present.add(fingerprint);
-        if (present.capacity() < mostRecent && remembered.incrementAndGet() > present.capacity() / 4 && isGrowing.compareAndSet(false, true)) {
+        if (present.capacity() < mostRecent
+                && remembered.incrementAndGet() > present.capacity() / 4
+                && isGrowing.compareAndSet(false, true)) {
             recent = recent.capacity() == present.capacity() ? present.larger() : recent;
- isGrowing.set(false);
+            isGrowing.set(false);
         }
     }
 

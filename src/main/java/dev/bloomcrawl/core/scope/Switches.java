@@ -36,7 +36,9 @@ public final class Switches {
         if (link.referrer() == null || link.kind() != QueuedUrl.Kind.PAGE || link.hint() == QueuedUrl.Hint.WANTED) {
             return false;
         }
-        if (setsPreference(link.url())) { return true; }
+        if (setsPreference(link.url())) {
+            return true;
+        }
         if (!link.url().hasQuery()) {
             return false;
         }
@@ -84,7 +86,9 @@ public final class Switches {
         for (int slash = url.pathStart(); slash >= 0 && slash + 2 < end; slash = text.indexOf('/', slash + 1)) {
             int first = text.charAt(slash + 1) | 0x20;
             int second = text.charAt(slash + 2) | 0x20;
-            if (((first == 's' && (second == 'e' || second == 'w')) || (first == 'c' && second == 'h') || (first == 't' && second == 'o'))
+            if (((first == 's' && (second == 'e' || second == 'w'))
+                            || (first == 'c' && second == 'h')
+                            || (first == 't' && second == 'o'))
                     && SETS_PREFERENCE.matcher(text).region(slash, end).lookingAt()) {
                 return true;
             }

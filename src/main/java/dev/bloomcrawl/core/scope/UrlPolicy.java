@@ -122,7 +122,11 @@ public final class UrlPolicy {
     /** Returns whether a link is kept out by its host alone, and no other rule could have a say. It costs less than a fingerprint. */
     public boolean isPlainlyOutward(WebUrl url) {
         Settings.Scope rules = settings.scope();
-        return !rules.checkExternal() && !rules.assets() && rules.exclude().isEmpty() && !signedIn.isInForce() && !scope.reaches(url.host());
+        return !rules.checkExternal()
+                && !rules.assets()
+                && rules.exclude().isEmpty()
+                && !signedIn.isInForce()
+                && !scope.reaches(url.host());
     }
 
     /** Returns whether an entry that was let in is one of the crawl's own pages, and not just embedded or checked. */

@@ -1,10 +1,5 @@
 package dev.bloomcrawl.core.shard;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.List;
-
 import dev.bloomcrawl.base.url.FileTypes;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.SkipReason;
@@ -19,7 +14,11 @@ import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.filter.KeyBatch;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -126,7 +125,7 @@ public final class LinkIntake {
 
     private record Found(WebUrl url, Fingerprint fingerprint, Hint hint) {}
 
- /** The links of one document, offered in batches by one thread. All are in the log once {@link #flush} returns. */
+    /** The links of one document, offered in batches by one thread. All are in the log once {@link #flush} returns. */
     public final class Links implements Consumer<WebUrl> {
         private final WebUrl referrer;
         private final boolean inSitemap;
@@ -158,7 +157,8 @@ public final class LinkIntake {
             }
             // Links in a row often differ only in their fragments.
             Found last = batch.isEmpty() ? null : batch.get(batch.size() - 1);
-            Fingerprint fingerprint = last != null && url.equals(last.url()) ? last.fingerprint() : policy.fingerprint(url, kind);
+            Fingerprint fingerprint =
+                    last != null && url.equals(last.url()) ? last.fingerprint() : policy.fingerprint(url, kind);
             if (shard.seen.isRecent(fingerprint)) {
                 duplicate(fingerprint, url, hint);
             } else {
@@ -172,7 +172,10 @@ public final class LinkIntake {
 
         /** Counts a plain link, and returns true, if its URL is known and nothing more is to be done about a link to it. */
         public boolean countIfKnown(Fingerprint url) {
-            boolean isSettled = shard.seen.isRecent(url) && !listed.mayCare(url) && !embedded.mayCare(url) && !shard.promotions.isBetter(url, Hint.NONE);
+            boolean isSettled = shard.seen.isRecent(url)
+                    && !listed.mayCare(url)
+                    && !embedded.mayCare(url)
+                    && !shard.promotions.isBetter(url, Hint.NONE);
             duplicates += isSettled ? 1 : 0;
             return isSettled;
         }
@@ -215,7 +218,8 @@ public final class LinkIntake {
                 batch.sort(Comparator.comparing(link -> ranks.get(link.url()), Integer::compareUnsigned));
             }
             KeyBatch keys = new KeyBatch(batch.size());
-            batch.forEach(link -> keys.addHash(link.fingerprint().high(), link.fingerprint().low()));
+            batch.forEach(link ->
+                    keys.addHash(link.fingerprint().high(), link.fingerprint().low()));
             shard.seen.screen(keys);
             for (int i = 0; i < batch.size(); i++) {
                 Found link = batch.get(i);
@@ -229,7 +233,8 @@ public final class LinkIntake {
 
         /** Returns false if it turns out to be known. */
         private boolean offer(Found link) {
-            QueuedUrl entry = QueuedUrl.of(link.url(), kind, depth, referrer.toString()).withHint(link.hint());
+            QueuedUrl entry =
+                    QueuedUrl.of(link.url(), kind, depth, referrer.toString()).withHint(link.hint());
             SkipReason refusal = inSitemap ? orPredicate(policy.refusalAsPage(entry), entry) : refusal(entry);
             if (refusal == null) {
                 return admit(link.fingerprint(), entry);

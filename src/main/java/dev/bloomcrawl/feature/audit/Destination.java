@@ -1,7 +1,5 @@
 package dev.bloomcrawl.feature.audit;
 
-import dev.bloomcrawl.feature.audit.Finding.Break;
-
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,10 +1,7 @@
 package dev.bloomcrawl.feature.content;
 
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import org.jsoup.nodes.Document;
-
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Element;
 
@@ -27,7 +25,7 @@ final class BlockFeatures {
     private static final int[] LEVELS = {1, 2, 3, 5};
     private static final int[] NEIGHBOURS = {-2, -1, 1, 2};
     private static final int WINDOW = 8;
- private static final int FIRST_WORDS = 8;
+    private static final int FIRST_WORDS = 8;
     private static final int MOST_NAME_WORDS = 12;
 
     /** The boxes that have text of their own, in document order. */
@@ -36,16 +34,16 @@ final class BlockFeatures {
     final List<String> texts;
 
     private final Outline outline;
- private final Declarations declared;
+    private final Declarations declared;
     private final Map<String, Integer> occurrences = new HashMap<>();
     private final Map<String, Integer> charsByStyle = new HashMap<>();
     private final Map<String, Integer> blocksByStyle = new HashMap<>();
     private final Map<Box, String> styles = new HashMap<>();
- private final Map<Box, List<String>> names = new HashMap<>();
+    private final Map<Box, List<String>> names = new HashMap<>();
 
     BlockFeatures(Outline outline) {
         this.outline = outline;
- declared = outline.declared();
+        declared = outline.declared();
         blocks = outline.boxes.stream().filter(box -> box.ownChars > 0).toList();
         texts = blocks.stream().map(Box::text).toList();
         for (int i = 0; i < blocks.size(); i++) {
@@ -81,7 +79,10 @@ final class BlockFeatures {
             double likely = termChances[i] * blocks.get(i).ownChars;
             allContent += likely;
             contentByStyle.merge(styleOf(blocks.get(i)), likely, Double::sum);
-            proseByParent.merge(nextLarger(blocks.get(i)), blocks.get(i).ownChars > 80 && blocks.get(i).linkShare() < 0.5 ? likely : 0, Double::sum);
+            proseByParent.merge(
+                    nextLarger(blocks.get(i)),
+                    blocks.get(i).ownChars > 80 && blocks.get(i).linkShare() < 0.5 ? likely : 0,
+                    Double::sum);
             for (Box box = blocks.get(i); box != null; box = box.parent) {
                 content.merge(box, likely, Double::sum);
             }
@@ -90,9 +91,16 @@ final class BlockFeatures {
         Box core = coreOf(content, allContent, 0.6);
         Box wideCore = coreOf(content, allContent, 0.85);
         // The box whose own children have the most prose is an article's body, if the page has one.
-        Box body = outline.boxes.stream().max(Comparator.comparingDouble(box -> proseByParent.getOrDefault(box, 0.0))).orElse(core);
+        Box body = outline.boxes.stream()
+                .max(Comparator.comparingDouble(box -> proseByParent.getOrDefault(box, 0.0)))
+                .orElse(core);
         double bodyShare = proseByParent.getOrDefault(body, 0.0) / allContent;
-        int bodyStart = Math.max(0, IntStream.range(0, blocks.size()).filter(i -> levelsTo(blocks.get(i), body) >= 0).findFirst().orElse(0));
+        int bodyStart = Math.max(
+                0,
+                IntStream.range(0, blocks.size())
+                        .filter(i -> levelsTo(blocks.get(i), body) >= 0)
+                        .findFirst()
+                        .orElse(0));
         int bodyEnd = bodyStart + body.textBlocks - 1;
         Box headline = heading < 0 ? outline.root() : blocks.get(heading);
         double[] sums = new double[blocks.size() + 1];
@@ -123,7 +131,9 @@ final class BlockFeatures {
             row.put("body_share", bodyShare);
             row.put("body_chars", body.chars);
             row.put("levels_to_h1", levelsTo(block, headline));
-            row.put("style_terms", contentByStyle.getOrDefault(styleOf(block), 0.0) / charsByStyle.getOrDefault(styleOf(block), 1));
+            row.put(
+                    "style_terms",
+                    contentByStyle.getOrDefault(styleOf(block), 0.0) / charsByStyle.getOrDefault(styleOf(block), 1));
             row.put("terms_before", (sums[i] - sums[Math.max(0, i - WINDOW)]) / WINDOW);
             row.put("terms_after", (sums[Math.min(blocks.size(), i + 1 + WINDOW)] - sums[i + 1]) / WINDOW);
             row.put("terms_above_page", termChances[i] - allContent / outline.root().chars);
@@ -138,7 +148,9 @@ final class BlockFeatures {
 
     private void putDeclared(int index, Row row) {
         for (Declarations.Kind kind : Declarations.Kind.values()) {
-            row.put(row instanceof Named ? "page_is_" + kind.name().toLowerCase(Locale.ROOT) : "", declared.kind() == kind ? 1 : 0);
+            row.put(
+                    row instanceof Named ? "page_is_" + kind.name().toLowerCase(Locale.ROOT) : "",
+                    declared.kind() == kind ? 1 : 0);
         }
         Set<String> words = Declarations.wordsOf(texts.get(index));
         row.put("words_in_title", Declarations.shareIn(words, declared.titleWords()));
@@ -258,9 +270,12 @@ final class BlockFeatures {
     }
 
     /** Blocks with the same tag and classes, in parents with the same, have the same role on the page. */
-    private String styleOf(Box block) { return styles.computeIfAbsent(block, BlockFeatures::findStyle); }
+    private String styleOf(Box block) {
+        return styles.computeIfAbsent(block, BlockFeatures::findStyle);
+    }
 
- private static String findStyle(Box block) { return block.element.normalName()
+    private static String findStyle(Box block) {
+        return block.element.normalName()
                 + block.element.className()
                 + (block.parent == null
                         ? ""

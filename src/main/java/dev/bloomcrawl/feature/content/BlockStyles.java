@@ -1,15 +1,14 @@
 package dev.bloomcrawl.feature.content;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import java.util.ArrayList;
-import org.jsoup.nodes.Element;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Set;
+import org.jsoup.nodes.Element;
 
 /** Makes blocks of the spans that a style shows as blocks, so that their words do not run together. */
 final class BlockStyles {
@@ -24,7 +23,7 @@ final class BlockStyles {
     private final List<Element> spans = new ArrayList<>();
     private final Set<String> classes = new HashSet<>(Set.of("block", "d-block"));
     private final Map<String, Boolean> blockClassLists = new HashMap<>();
- private final Set<List<String>> attributes = new HashSet<>();
+    private final Set<List<String>> attributes = new HashSet<>();
 
     void readSheet(String css) {
         for (Matcher rule = RULE.matcher(Visibility.unconditionalPartOf(css)); rule.find(); ) {
@@ -55,6 +54,9 @@ final class BlockStyles {
         if (!display.isEmpty()) {
             return BLOCK_DISPLAYS.contains(display);
         }
-        return blockClassLists.computeIfAbsent(Tags.attribute(span, "class"), list -> Tags.hasClassIn(span, classes)) || (!attributes.isEmpty() && attributes.stream().anyMatch(pair -> span.attr(pair.get(0)).equals(pair.get(1))));
+        return blockClassLists.computeIfAbsent(Tags.attribute(span, "class"), list -> Tags.hasClassIn(span, classes))
+                || (!attributes.isEmpty()
+                        && attributes.stream()
+                                .anyMatch(pair -> span.attr(pair.get(0)).equals(pair.get(1))));
     }
 }

@@ -17,8 +17,8 @@ final class Box {
 
     final List<TextNode> ownText = new ArrayList<>(0);
     final List<Box> children = new ArrayList<>(0);
- /** Its own, which are not counted as text. */
- final List<Element> buttons = new ArrayList<>(0);
+    /** Its own, which are not counted as text. */
+    final List<Element> buttons = new ArrayList<>(0);
 
     /** Characters that are not blank. One of Chinese, Japanese or Korean counts as three, as it says more. */
     int ownChars;
@@ -39,8 +39,8 @@ final class Box {
     /** Whether its own text is content. */
     boolean kept;
 
- /** The characters that are kept, of all that is inside it. */
- int keptChars;
+    /** The characters that are kept, of all that is inside it. */
+    int keptChars;
 
     Box(Element element, @Nullable Box parent) {
         this.element = element;

@@ -26,10 +26,11 @@ record CodeBlock(String code, String language) {
     private static final Pattern LANGUAGE = Pattern.compile(
             "(?:^|\\s)(?:language-|lang-|highlight-(?:source-)?|brush:\\s?|sourceCode\\s)([\\w+#-]{1,30})");
     private static final Set<String> LINES = Set.of("line", "code-line");
- /** The source of a diagram, which a script draws, has only its language for a class. */
- private static final Set<String> DIAGRAMS = Set.of("mermaid", "plantuml", "graphviz");
- private static final Set<String> TABLE_PARTS = Set.of("td", "tr", "tbody", "table");
- private static final Set<String> NO_LANGUAGE = Set.of("default", "none", "text", "plaintext", "plain");
+    /** The source of a diagram, which a script draws, has only its language for a class. */
+    private static final Set<String> DIAGRAMS = Set.of("mermaid", "plantuml", "graphviz");
+
+    private static final Set<String> TABLE_PARTS = Set.of("td", "tr", "tbody", "table");
+    private static final Set<String> NO_LANGUAGE = Set.of("default", "none", "text", "plaintext", "plain");
 
     static CodeBlock of(Element pre) {
         StringBuilder code = new StringBuilder();
@@ -57,9 +58,15 @@ record CodeBlock(String code, String language) {
         }
         String language = languageOf(pre);
         for (Element beside : pre.siblingElements()) {
-            boolean isLanguage = !Tags.isHeading(beside) && !beside.nameIs("p") && !beside.nameIs("pre") && beside.childNodeSize() < 4
-                    && (beside.text().equalsIgnoreCase(language) ? !language.isEmpty() : Tags.hasClassWord(beside, "lang") && beside.text().length() < 15);
-            boolean isNumbers = Tags.hasClassWord(beside, "line-numbers", "linenos", "gutter") && beside.text().matches("[\\d ]+");
+            boolean isLanguage = !Tags.isHeading(beside)
+                    && !beside.nameIs("p")
+                    && !beside.nameIs("pre")
+                    && beside.childNodeSize() < 4
+                    && (beside.text().equalsIgnoreCase(language)
+                            ? !language.isEmpty()
+                            : Tags.hasClassWord(beside, "lang") && beside.text().length() < 15);
+            boolean isNumbers = Tags.hasClassWord(beside, "line-numbers", "linenos", "gutter")
+                    && beside.text().matches("[\\d ]+");
             if (isLanguage || isNumbers) {
                 beside.remove();
             }
@@ -89,7 +96,9 @@ record CodeBlock(String code, String language) {
             } else if (node instanceof Element element && !Tags.hasClassIn(element, GUTTERS)) {
                 // Two lines of a highlighter that touch are apart only by its style sheet.
                 boolean isLine = (Tags.isBlock(element) && !element.nameIs("td"))
-                        || (isLineSpan(element) && node.nextSibling() instanceof Element following && isLineSpan(following));
+                        || (isLineSpan(element)
+                                && node.nextSibling() instanceof Element following
+                                && isLineSpan(following));
                 int before = code.length();
                 append(element, code);
                 char mark = before == 0 || code.charAt(before - 1) == '\n' ? diffMarkOf(element) : 0;
@@ -113,7 +122,8 @@ record CodeBlock(String code, String language) {
         if (line.attributesSize() == 0 || !Tags.hasClassWord(line, "diff", "line", "code")) {
             return 0;
         }
-        return Tags.hasClassWord(line, "add", "added", "addition", "ins", "inserted") ? '+'
+        return Tags.hasClassWord(line, "add", "added", "addition", "ins", "inserted")
+                ? '+'
                 : Tags.hasClassWord(line, "remove", "removed", "del", "deleted", "deletion") ? '-' : 0;
     }
 
@@ -128,10 +138,14 @@ record CodeBlock(String code, String language) {
 
     /** Highlighters name it on the code inside, on the block, or on a wrapper of that. */
     private static String languageOf(Element pre) {
-        if (DIAGRAMS.contains(pre.className())) { return pre.className(); }
- Element element = Objects.requireNonNullElse(pre.firstElementChild(), pre);
+        if (DIAGRAMS.contains(pre.className())) {
+            return pre.className();
+        }
+        Element element = Objects.requireNonNullElse(pre.firstElementChild(), pre);
         // Around a table that only holds the line numbers, they count as no level.
-        for (int level = 0; element != null && level < 4; level += TABLE_PARTS.contains(element.normalName()) ? 0 : 1, element = element.parent()) {
+        for (int level = 0;
+                element != null && level < 4;
+                level += TABLE_PARTS.contains(element.normalName()) ? 0 : 1, element = element.parent()) {
             String given = element.hasAttr("data-lang") ? element.attr("data-lang") : element.attr("data-language");
             Matcher named = LANGUAGE.matcher(given.isEmpty() ? element.className() : "lang-" + given);
             if (named.find()) {

@@ -1,7 +1,7 @@
 package dev.bloomcrawl.feature.content;
 
-import org.jsoup.nodes.Element;
 import java.util.Objects;
+import org.jsoup.nodes.Element;
 
 /** Turns a table with one line of code in each row, as forges show a file or a diff, into a block of code. */
 final class CodeTables {
@@ -12,7 +12,10 @@ final class CodeTables {
         while (body != null && !body.nameIs("tbody")) {
             body = body.nextElementSibling();
         }
-        if (body == null || body.childrenSize() == 0 || table.parent() == null || !body.children().stream().allMatch(CodeTables::isLine)) {
+        if (body == null
+                || body.childrenSize() == 0
+                || table.parent() == null
+                || !body.children().stream().allMatch(CodeTables::isLine)) {
             return;
         }
         Element pre = new Element("pre").attr("class", table.className());
@@ -27,11 +30,16 @@ final class CodeTables {
     /** A row has cells for numbers and marks, which a style sheet may fill, and then one that its class calls code. */
     private static boolean isLine(Element row) {
         Element last = row.lastElementChild();
-        if (last == null || row.childrenSize() < 2 || !Tags.hasClassWord(last, "code", "line", "source") || last.selectFirst("pre") != null) {
+        if (last == null
+                || row.childrenSize() < 2
+                || !Tags.hasClassWord(last, "code", "line", "source")
+                || last.selectFirst("pre") != null) {
             return false;
         }
         Element first = row.child(0);
-        return (first.hasAttr("data-line-number") || Tags.hasClassWord(first, "num", "number", "numbers", "lineno", "linenos", "gutter"))
-                && row.children().subList(0, row.childrenSize() - 1).stream().allMatch(cell -> cell.text().matches("[-+\\d ]*"));
+        return (first.hasAttr("data-line-number")
+                        || Tags.hasClassWord(first, "num", "number", "numbers", "lineno", "linenos", "gutter"))
+                && row.children().subList(0, row.childrenSize() - 1).stream()
+                        .allMatch(cell -> cell.text().matches("[-+\\d ]*"));
     }
 }

@@ -1,14 +1,14 @@
 package dev.bloomcrawl.feature.content;
 
 import java.util.ArrayList;
-import org.jsoup.nodes.Document;
-import org.jsoup.nodes.Element;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
 
 /**
  * What a page's head says of it.
@@ -50,7 +50,9 @@ record Declarations(Kind kind, Set<String> titleWords, Set<String> summaryWords)
             }
         }
         Kind kind = Stream.of(Kind.values())
-                .filter(each -> types.stream().distinct().anyMatch(type -> each.names.matcher(type).matches()))
+                .filter(each -> types.stream()
+                        .distinct()
+                        .anyMatch(type -> each.names.matcher(type).matches()))
                 .reduce(Kind.UNKNOWN, (earlier, later) -> later);
         return new Declarations(kind, wordsOf(document.title()), wordsOf(summary));
     }

@@ -1,8 +1,7 @@
 package dev.bloomcrawl.feature.content;
 
-import java.util.function.IntFunction;
 import java.util.List;
-
+import java.util.function.IntFunction;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -31,15 +30,20 @@ final class Formulas {
             return formula.data();
         }
         Element annotation = formula.selectFirst("annotation[encoding=application/x-tex]");
-        return annotation != null ? annotation.text() : formula.hasAttr("alttext") ? formula.attr("alttext") : texOfMathMl(formula);
+        return annotation != null
+                ? annotation.text()
+                : formula.hasAttr("alttext") ? formula.attr("alttext") : texOfMathMl(formula);
     }
 
     private static String texOfMathMl(Element element) {
         if (element.childrenSize() == 0) {
             String token = element.text().replace("\\", "\\backslash ").replaceAll("[{}$%&#_]", "\\\\$0");
-            return element.normalName().startsWith("annotation") ? "" : element.nameIs("mtext") ? "\\text{" + token + "}" : token;
+            return element.normalName().startsWith("annotation")
+                    ? ""
+                    : element.nameIs("mtext") ? "\\text{" + token + "}" : token;
         }
-        List<String> parts = element.children().stream().map(Formulas::texOfMathMl).toList();
+        List<String> parts =
+                element.children().stream().map(Formulas::texOfMathMl).toList();
         IntFunction<String> part = index -> "{" + (index < parts.size() ? parts.get(index) : "") + "}";
         String all = String.join("", parts);
         return switch (element.normalName()) {

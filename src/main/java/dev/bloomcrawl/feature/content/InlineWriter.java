@@ -80,7 +80,8 @@ final class InlineWriter {
             case "math", "script" -> addFormula(element);
             case "a" -> addLink(element);
             case "input" -> addTick(element);
-            case "rt" -> wrap(element, reading -> out.append('(').append(reading).append(')'));
+            case "rt" ->
+                wrap(element, reading -> out.append('(').append(reading).append(')'));
             case "img" -> addImage(element, Assets.imageSource(element));
             case "object" -> {
                 addImage(element, element.attr("type").startsWith("image/") ? element.attr("data") : "");
@@ -101,7 +102,8 @@ final class InlineWriter {
 
     /** A box that only shows a state, in a list of tasks or in a table. */
     private void addTick(Element input) {
-        if (input.attr("type").equalsIgnoreCase("checkbox") && (input.hasAttr("disabled") || input.hasAttr("readonly") || Tags.hasClassWord(input, "task"))) {
+        if (input.attr("type").equalsIgnoreCase("checkbox")
+                && (input.hasAttr("disabled") || input.hasAttr("readonly") || Tags.hasClassWord(input, "task"))) {
             out.append(input.hasAttr("checked") ? "[x] " : "[ ] ");
         }
     }

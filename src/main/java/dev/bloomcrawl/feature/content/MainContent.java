@@ -46,16 +46,16 @@ final class MainContent {
     /** Marks the boxes whose own text is content. */
     static void choose(Outline outline, Supplier<ContentModel> model) {
         if (PlainPages.isPlain(outline)) {
-PlainPages.choose(outline);
+            PlainPages.choose(outline);
         } else {
             ScoredPages.choose(outline, model.get());
         }
         Afterwords.drop(outline);
-if (outline.boxes.stream().noneMatch(box -> box.kept && box.ownChars > 0)) {
+        if (outline.boxes.stream().noneMatch(box -> box.kept && box.ownChars > 0)) {
             outline.boxes.forEach(box -> box.kept = true);
         }
         Wholes.keepHeading(outline);
- OwnPrice.keep(outline);
+        OwnPrice.keep(outline);
     }
 
     /** Returns the outermost elements that pass a test, of those that are shown. */

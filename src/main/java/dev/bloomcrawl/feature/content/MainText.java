@@ -1,9 +1,8 @@
 package dev.bloomcrawl.feature.content;
 
-import dev.bloomcrawl.base.text.Stamps;
-
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.bloomcrawl.base.text.Stamps;
 import dev.bloomcrawl.base.url.WebUrl;
 import java.util.List;
 
@@ -51,7 +50,6 @@ public record MainText(
     static boolean saysTooLittle(int words) {
         return words < FEWEST_WORDS;
     }
-
 
     /** Chinese and Japanese have no spaces, so each of their characters counts as a word. */
     static int wordsIn(String text) {

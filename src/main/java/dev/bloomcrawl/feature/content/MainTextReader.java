@@ -1,9 +1,8 @@
 package dev.bloomcrawl.feature.content;
 
-import dev.bloomcrawl.base.text.Stamps;
-
 import com.dynatrace.hash4j.hashing.HashStream64;
 import dev.bloomcrawl.base.system.CharBudget;
+import dev.bloomcrawl.base.text.Stamps;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
 import java.util.ArrayList;

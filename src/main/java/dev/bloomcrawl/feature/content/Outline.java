@@ -1,7 +1,5 @@
 package dev.bloomcrawl.feature.content;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -12,6 +10,7 @@ import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
 import org.jsoup.select.NodeFilter;
+import org.jspecify.annotations.Nullable;
 
 /** The blocks of a page with their counts, from one pass over its tree. All that follows reads these. */
 final class Outline implements NodeFilter {
@@ -37,10 +36,10 @@ final class Outline implements NodeFilter {
 
     private final Visibility visibility = new Visibility();
     private final Furniture furniture = new Furniture();
- private final List<Element> hidden = new ArrayList<>();
+    private final List<Element> hidden = new ArrayList<>();
     private final boolean showsHidden;
     private @Nullable Declarations declared;
- private Box current;
+    private Box current;
     private int openLinks;
     private int openCode;
 
@@ -53,8 +52,8 @@ final class Outline implements NodeFilter {
     }
 
     /** Rewrites the page's {@link Widgets} first. */
- static Outline of(Document document) {
- Widgets.rewrite(document);
+    static Outline of(Document document) {
+        Widgets.rewrite(document);
         Outline shown = new Outline(document, false);
         int chars = shown.root().chars;
         boolean waitsForScript = chars < NEXT_TO_NO_TEXT
@@ -109,11 +108,15 @@ final class Outline implements NodeFilter {
                 element.getElementsByTag("style").forEach(style -> visibility.readStyleSheet(style.data()));
             }
             current.controls += element.nameIs("button") || element.nameIs("select") ? 1 : 0;
-            if (element.nameIs("button")) { current.buttons.add(element); }
+            if (element.nameIs("button")) {
+                current.buttons.add(element);
+            }
             return false;
         }
-        if (furniture.includes(element)) { return false; }
- if (!showsHidden && visibility.isHidden(element)) {
+        if (furniture.includes(element)) {
+            return false;
+        }
+        if (!showsHidden && visibility.isHidden(element)) {
             hidden.add(element);
             return false;
         }

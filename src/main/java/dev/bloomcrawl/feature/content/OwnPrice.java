@@ -1,14 +1,12 @@
 package dev.bloomcrawl.feature.content;
 
 import dev.bloomcrawl.base.text.Stamps;
-
-import org.jsoup.nodes.Element;
-import java.util.Map;
-
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.jsoup.nodes.Element;
 import org.jsoup.select.Evaluator;
 import org.jsoup.select.Selector;
 
@@ -23,7 +21,7 @@ final class OwnPrice {
     private static final int LARGEST_OFFER = 200;
 
     private static final int FARTHEST_BUTTON = 60;
- private static final String CURRENCY =
+    private static final String CURRENCY =
             "(?:\\p{Sc}|(?<!\\p{L})(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr|zł|Kč)(?!\\p{L})|[円元])";
     private static final Pattern PRICE = Pattern.compile(CURRENCY + "\\h?\\d|\\d\\h?" + CURRENCY);
     private static final Evaluator NAMED_AS_PRICE =
@@ -56,21 +54,30 @@ final class OwnPrice {
         outline.boxes.stream()
                 .skip(outline.boxes.indexOf(price))
                 .limit(FARTHEST_BUTTON)
-                .filter(box -> !box.isIn(Landmark.NAVIGATION) && !box.isIn(Landmark.DIALOG) && !box.isIn(Landmark.FOOTER))
-                .flatMap(box -> box.buttons.stream().filter(button -> isToBuy(button, box)).map(button -> Map.entry(box, button)))
+                .filter(box ->
+                        !box.isIn(Landmark.NAVIGATION) && !box.isIn(Landmark.DIALOG) && !box.isIn(Landmark.FOOTER))
+                .flatMap(box -> box.buttons.stream()
+                        .filter(button -> isToBuy(button, box))
+                        .map(button -> Map.entry(box, button)))
                 .findFirst()
                 .ifPresent(found -> {
                     found.getKey().kept = true;
                     outline.unseen.remove(found.getValue());
-                    
-                    found.getValue().select("svg, script, style, [hidden], [aria-hidden=true]").remove();
+
+                    found.getValue()
+                            .select("svg, script, style, [hidden], [aria-hidden=true]")
+                            .remove();
                 });
     }
 
     private static boolean isToBuy(Element button, Box box) {
         int length = button.text().length();
-        return length > 2 && length <= LONGEST_LINE && !button.hasAttr("hidden")
-                && (button.hasAttr("disabled") || Tags.hasClassWord(button, "cart", "basket", "buy") || (box.isIn(Landmark.FORM) && button.attr("type").matches("(?i)submit|")));
+        return length > 2
+                && length <= LONGEST_LINE
+                && !button.hasAttr("hidden")
+                && (button.hasAttr("disabled")
+                        || Tags.hasClassWord(button, "cart", "basket", "buy")
+                        || (box.isIn(Landmark.FORM) && button.attr("type").matches("(?i)submit|")));
     }
 
     private static boolean isPrice(Box box) {

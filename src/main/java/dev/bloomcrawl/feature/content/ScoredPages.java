@@ -17,7 +17,7 @@ final class ScoredPages {
             blocks.get(i).kept = chances[i] >= cut;
         }
         Wholes.keepCode(outline);
- Wholes.fillIn(outline.root());
+        Wholes.fillIn(outline.root());
     }
 
     /** Returns the chance down to which blocks are kept. It gives the best expected balance of precision and recall. */
@@ -42,10 +42,4 @@ final class ScoredPages {
         }
         return cut;
     }
-
-
-
-
-
-
 }

@@ -1,18 +1,18 @@
 package dev.bloomcrawl.feature.content;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.jsoup.nodes.Element;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
 
 /** Puts each tab's name before its panel, and shows all panels. Otherwise the names run together above texts that contradict each other. */
 record Tabs(Function<String, @Nullable Element> withId) {
@@ -27,7 +27,8 @@ record Tabs(Function<String, @Nullable Element> withId) {
         if (control.nameIs("a") && !Tags.attribute(control, "href").startsWith("#")) {
             return "";
         }
-        String toggled = control.hasAttr("data-bs-target") ? control.attr("data-bs-target") : control.attr("data-target");
+        String toggled =
+                control.hasAttr("data-bs-target") ? control.attr("data-bs-target") : control.attr("data-target");
         String target = toggled.isEmpty() && isTab(control) ? control.attr("href") : toggled;
         return target.startsWith("#") ? target.substring(1) : "";
     }
@@ -66,8 +67,11 @@ record Tabs(Function<String, @Nullable Element> withId) {
         Map<List<Object>, List<Element>> groups = new LinkedHashMap<>();
         for (Element radio : radios) {
             Element parent = radio.parent();
-            if (parent != null && radio.closest("form") == null && Tags.hasClassWord(parent, "tab", "tabs", "tabbed", "tabset")) {
-                groups.computeIfAbsent(List.of(parent, radio.attr("name")), absent -> new ArrayList<>()).add(radio);
+            if (parent != null
+                    && radio.closest("form") == null
+                    && Tags.hasClassWord(parent, "tab", "tabs", "tabbed", "tabset")) {
+                groups.computeIfAbsent(List.of(parent, radio.attr("name")), absent -> new ArrayList<>())
+                        .add(radio);
             }
         }
         groups.values().forEach(group -> {
@@ -75,9 +79,16 @@ record Tabs(Function<String, @Nullable Element> withId) {
             List<Element> labels = Objects.requireNonNull(group.get(0).parent()).getElementsByTag("label").stream()
                     .filter(label -> ids.contains(label.attr("for")))
                     .toList();
-            List<Element> following = labels.stream().map(Element::nextElementSibling).filter(next -> next != null && Tags.isBlock(next)).toList();
+            List<Element> following = labels.stream()
+                    .map(Element::nextElementSibling)
+                    .filter(next -> next != null && Tags.isBlock(next))
+                    .toList();
             if (!labels.isEmpty()) {
-                name(labels, following.size() == labels.size() ? following : panelsAfter(labels.get(labels.size() - 1), labels.size(), Tags::isBlock));
+                name(
+                        labels,
+                        following.size() == labels.size()
+                                ? following
+                                : panelsAfter(labels.get(labels.size() - 1), labels.size(), Tags::isBlock));
             }
         });
     }
@@ -88,8 +99,13 @@ record Tabs(Function<String, @Nullable Element> withId) {
         for (int level = 0; level < 2 && last.nextElementSibling() == null && last.parent() != null; level++) {
             last = last.parent();
         }
-        List<Element> siblings = Stream.iterate(last.nextElementSibling(), Objects::nonNull, Element::nextElementSibling).limit(MOST_TABS).toList();
-        return Stream.of(siblings, siblings.isEmpty() ? siblings : siblings.get(0).children())
+        List<Element> siblings = Stream.iterate(
+                        last.nextElementSibling(), Objects::nonNull, Element::nextElementSibling)
+                .limit(MOST_TABS)
+                .toList();
+        return Stream.of(
+                        siblings,
+                        siblings.isEmpty() ? siblings : siblings.get(0).children())
                 .map(elements -> elements.stream().filter(isPanel).toList())
                 .filter(panels -> panels.size() == count)
                 .findFirst()
@@ -103,8 +119,13 @@ record Tabs(Function<String, @Nullable Element> withId) {
             String name = tabs.get(i).text();
             Element first = panel.firstElementChild();
             Visibility.show(panel);
-            if (!name.isEmpty() && (panel.hasText() || panel.selectFirst("img") != null) && (first == null || !first.text().equals(name))) {
-                panel.prependElement("p").attr(Tags.CAPTION, "").appendElement("b").text(name);
+            if (!name.isEmpty()
+                    && (panel.hasText() || panel.selectFirst("img") != null)
+                    && (first == null || !first.text().equals(name))) {
+                panel.prependElement("p")
+                        .attr(Tags.CAPTION, "")
+                        .appendElement("b")
+                        .text(name);
             }
             tabs.get(i).remove();
         }

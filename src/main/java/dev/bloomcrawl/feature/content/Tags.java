@@ -24,7 +24,8 @@ final class Tags {
         for (String word : words) {
             for (int at = classes.indexOf(word); at >= 0; at = classes.indexOf(word, at + 1)) {
                 int end = at + word.length();
-                if ((at == 0 || !Character.isLetter(classes.charAt(at - 1))) && (end == classes.length() || !Character.isLetter(classes.charAt(end)))) {
+                if ((at == 0 || !Character.isLetter(classes.charAt(at - 1)))
+                        && (end == classes.length() || !Character.isLetter(classes.charAt(end)))) {
                     return true;
                 }
             }
@@ -38,7 +39,10 @@ final class Tags {
         for (int level = 0; level < 3 && cell != null && !cell.nameIs("td") && !cell.nameIs("th"); level++) {
             cell = cell.nameIs("a") || cell.nameIs("button") ? null : cell.parent();
         }
-        return cell != null && (cell.nameIs("td") || cell.nameIs("th")) && cell.childNodeSize() < 10 && cell.text().equals(element.text());
+        return cell != null
+                && (cell.nameIs("td") || cell.nameIs("th"))
+                && cell.childNodeSize() < 10
+                && cell.text().equals(element.text());
     }
 
     static boolean isBlock(Element element) {

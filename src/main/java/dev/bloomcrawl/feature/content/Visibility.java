@@ -33,7 +33,7 @@ final class Visibility {
             "(?:^|})\\s*+([.#][\\w-]++(?:\\s*+,\\s*+[.#][\\w-]++){0,20})\\s*+\\{[^{}]{0,200}?(?:display\\s*:\\s*none|visibility\\s*:\\s*hidden)");
 
     private static final String REVEALED = "data-bloomcrawl-revealed";
- private static final int LONGEST_STYLE_SHEET = 20_000;
+    private static final int LONGEST_STYLE_SHEET = 20_000;
 
     private final Set<String> hiddenClasses = new HashSet<>(FOR_SCREEN_READERS);
     private final Set<String> hiddenIds = new HashSet<>();
@@ -88,7 +88,12 @@ final class Visibility {
                         Tags.attribute(element, "class"), list -> Tags.hasClassIn(element, hiddenClasses))
                 || (!hiddenIds.isEmpty() && hiddenIds.contains(element.id()));
         // A text for screen readers is the name of the icon beside it.
- return hidden && !element.hasAttr(REVEALED) && !(Tags.hasClassIn(element, FOR_SCREEN_READERS) && Tags.isAloneInCell(element)) && !Formulas.wrapsOne(element) && !element.nameIs("body") && !element.nameIs("html");
+        return hidden
+                && !element.hasAttr(REVEALED)
+                && !(Tags.hasClassIn(element, FOR_SCREEN_READERS) && Tags.isAloneInCell(element))
+                && !Formulas.wrapsOne(element)
+                && !element.nameIs("body")
+                && !element.nameIs("html");
     }
 
     /** React streams a page's late parts as hidden elements with such ids, which a script then moves into place. */

@@ -2,15 +2,15 @@ package dev.bloomcrawl.feature.content;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import org.jsoup.nodes.Document;
-import org.jsoup.nodes.Element;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
-import org.jspecify.annotations.Nullable;
 import org.jsoup.nodes.TextNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rewrites a page's widgets as the plain elements that mean the same, by their roles and labels, as a screen reader takes them.
@@ -52,7 +52,8 @@ final class Widgets {
 
     private void note(Element element) {
         switch (element.normalName()) {
-            case "template" -> addIf(element.hasAttr("shadowrootmode") || element.hasAttr("shadowroot"), shadowRoots, element);
+            case "template" ->
+                addIf(element.hasAttr("shadowrootmode") || element.hasAttr("shadowroot"), shadowRoots, element);
             case "input" -> addIf(element.attr("type").equalsIgnoreCase("radio"), radios, element);
             case "table" -> tables.add(element);
             case "pre" -> code.add(element);
@@ -64,8 +65,19 @@ final class Widgets {
         if (element.attributesSize() > 0) {
             String role = Tags.attribute(element, "role");
             addIf(!role.isEmpty(), withRoles, element);
-            addIf(!element.nameIs("svg") && (role.equals("img") || (element.childNodeSize() == 0 && element.attributes().hasKey("aria-label"))), icons, element);
-            addIf(role.equals("tab") || ((element.nameIs("a") || element.nameIs("button") || role.equals("button")) && !Tabs.targetOf(element).isEmpty()), controls, element);
+            addIf(
+                    !element.nameIs("svg")
+                            && (role.equals("img")
+                                    || (element.childNodeSize() == 0
+                                            && element.attributes().hasKey("aria-label"))),
+                    icons,
+                    element);
+            addIf(
+                    role.equals("tab")
+                            || ((element.nameIs("a") || element.nameIs("button") || role.equals("button"))
+                                    && !Tabs.targetOf(element).isEmpty()),
+                    controls,
+                    element);
         }
     }
 
@@ -117,7 +129,10 @@ final class Widgets {
             case "blockquote" -> "blockquote";
             default -> null;
         };
-        if (tag != null && (element.nameIs("div") || element.nameIs("span") || element.normalName().contains("-"))) {
+        if (tag != null
+                && (element.nameIs("div")
+                        || element.nameIs("span")
+                        || element.normalName().contains("-"))) {
             element.tagName(tag);
         }
     }
@@ -136,12 +151,17 @@ final class Widgets {
 
     /** What a labelled control in the content opens is content, as the answer to a question is. A menu or a dialog is not. */
     private void reveal(Element control) {
-        if (control.parent() == null || control.hasAttr("aria-haspopup") || (control.nameIs("a") && !control.hasAttr("aria-expanded"))) {
+        if (control.parent() == null
+                || control.hasAttr("aria-haspopup")
+                || (control.nameIs("a") && !control.hasAttr("aria-expanded"))) {
             return;
         }
         Element panel = withId(Tabs.targetOf(control));
-        if (panel != null && control.hasText() && !panel.attr("role").matches("menu|listbox|(alert)?dialog|tooltip")
-                && control.closest("nav, header, footer, dialog") == null && !control.attr("data-bs-toggle").matches("modal|dropdown|offcanvas")) {
+        if (panel != null
+                && control.hasText()
+                && !panel.attr("role").matches("menu|listbox|(alert)?dialog|tooltip")
+                && control.closest("nav, header, footer, dialog") == null
+                && !control.attr("data-bs-toggle").matches("modal|dropdown|offcanvas")) {
             Visibility.show(panel);
             if (control.nameIs("button") && control.text().endsWith("?")) {
                 control.tagName("span");
@@ -153,7 +173,11 @@ final class Widgets {
     private static void spellOut(Element icon) {
         Element title = icon.nameIs("svg") ? icon.selectFirst("> title") : null;
         String name = icon.hasAttr("aria-label") || title == null ? icon.attr("aria-label") : title.text();
-        if (!name.isBlank() && !icon.nameIs("input") && !icon.nameIs("img") && !icon.attr("aria-hidden").equals("true") && Tags.isAloneInCell(icon)) {
+        if (!name.isBlank()
+                && !icon.nameIs("input")
+                && !icon.nameIs("img")
+                && !icon.attr("aria-hidden").equals("true")
+                && Tags.isAloneInCell(icon)) {
             icon.replaceWith(new TextNode(name));
         }
     }

@@ -1,14 +1,11 @@
 package dev.bloomcrawl.feature.learn;
 
-import java.util.ArrayList;
-
 import dev.bloomcrawl.base.url.Fingerprint;
-import dev.bloomcrawl.core.frontier.RecentFingerprints;
-
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.frontier.RecentFingerprints;
 import dev.bloomcrawl.core.store.CommitLog;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Knows which folders have given a new page that asks to be indexed. Nothing is held for lying in one of those. Thread-safe. */
@@ -17,8 +14,8 @@ final class Folders {
     private static final int DEEPEST = 8;
 
     private final Marks good;
- /** Most pages lie in the folder of an earlier one. */
- private final RecentFingerprints added = new RecentFingerprints(1 << 12);
+    /** Most pages lie in the folder of an earlier one. */
+    private final RecentFingerprints added = new RecentFingerprints(1 << 12);
 
     Folders(CommitLog log, long cacheBytes) {
         good = new Marks(new Entries(log, "good "), cacheBytes);
@@ -27,7 +24,8 @@ final class Folders {
     /** Takes note of such a page. Its folders are marked from the top down, so a marked one has marked parents. */
     void addPage(WebUrl url) {
         String text = url.toString();
-        Fingerprint asWritten = Fingerprint.of(text.substring(0, Math.max(url.pathStart(), text.lastIndexOf('/', url.pathEnd() - 2))));
+        Fingerprint asWritten =
+                Fingerprint.of(text.substring(0, Math.max(url.pathStart(), text.lastIndexOf('/', url.pathEnd() - 2))));
         if (!added.contains(asWritten)) {
             fromTop(url, folderOf(url)).forEach(good::add);
             added.add(asWritten);
@@ -45,7 +43,8 @@ final class Folders {
                 ? List.of()
                 : Stream.concat(
                                 Stream.of(folder),
-                                fromTop(url, folder).stream().filter(each -> !good.has(each))
+                                fromTop(url, folder).stream()
+                                        .filter(each -> !good.has(each))
                                         .limit(1))
                         .distinct()
                         .map(Family::under)

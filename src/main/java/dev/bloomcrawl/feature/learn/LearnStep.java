@@ -1,18 +1,13 @@
 package dev.bloomcrawl.feature.learn;
 
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.scope.SignedInScope;
 import dev.bloomcrawl.core.shard.Shard;
-import dev.bloomcrawl.core.store.HeldFamily;
-import dev.bloomcrawl.core.store.MetadataKey;
-import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.Priority;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
-import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.feature.learn.Learner.Reading;
 import dev.bloomcrawl.pipeline.LinkStep;
 import dev.bloomcrawl.pipeline.Next;
@@ -66,9 +61,9 @@ public final class LearnStep implements Step {
         }
         countUseless();
         return new Outcome.Hold(hold.reason(), commit -> learner.count(commit, hold));
- }
+    }
 
-@Override
+    @Override
     public Next<Visit> apply(Visit visit) {
         // A folder has an end, and its files cost nothing.
         if (visit.own && visit.entry.kind() == Kind.PAGE && !visit.response.isLocal()) {

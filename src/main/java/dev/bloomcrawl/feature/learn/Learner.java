@@ -1,11 +1,5 @@
 package dev.bloomcrawl.feature.learn;
 
-import dev.bloomcrawl.core.store.Commit;
-import dev.bloomcrawl.core.store.HeldFamily;
-import dev.bloomcrawl.core.store.HeldUrl;
-import dev.bloomcrawl.core.store.MetadataKey;
-import dev.bloomcrawl.core.store.Totals;
-
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.text.Hashes;
 import dev.bloomcrawl.base.url.Address;
@@ -15,11 +9,16 @@ import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.scope.SignedInScope;
 import dev.bloomcrawl.core.scope.Switches;
 import dev.bloomcrawl.core.scope.UrlPolicy;
+import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CommitLog;
+import dev.bloomcrawl.core.store.HeldFamily;
+import dev.bloomcrawl.core.store.HeldUrl;
+import dev.bloomcrawl.core.store.MetadataKey;
 import dev.bloomcrawl.core.store.Priority;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.core.store.Store;
+import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.pipeline.parse.TextPrint;
 import java.util.Collection;
 import java.util.Map;
@@ -37,7 +36,7 @@ public final class Learner {
     /** Of the URLs that an idle parameter or an empty run would hold back, one in so many is fetched, to test the rule. */
     private static final int SAMPLE = 20;
 
- private static final String ANY_ORIGIN = "*";
+    private static final String ANY_ORIGIN = "*";
 
     /**
      * What is to become of a URL.
@@ -61,7 +60,7 @@ public final class Learner {
     final Folders folders;
     private final UrlPolicy policy;
     private final CommitLog log;
- private final LearnedRules learned;
+    private final LearnedRules learned;
     private final BarrenFamilies families;
     private final IdleParameters parameters;
     private final EmptyRuns runs;
@@ -69,7 +68,7 @@ public final class Learner {
     /** The origins that have given something other than new pages. The plain URLs of the others cost no look-up. */
     private final Marks doubted;
 
- private volatile boolean doubtsAny;
+    private volatile boolean doubtsAny;
 
     private final Supplier<SeenText> loadSeenText;
     private @Nullable SeenText seenText;
@@ -79,12 +78,12 @@ public final class Learner {
     public Learner(UrlPolicy policy, CommitLog log, Store store, long cacheBytes) {
         learned = new LearnedRules(log);
         this.policy = policy;
- this.log = log;
+        this.log = log;
         comparesMainContent = policy.settings.dedup().pages() != Settings.PageDedup.OFF;
         folders = new Folders(log, cacheBytes / 2);
         doubted = new Marks(new Entries(log, "doubted "), cacheBytes / 2);
         doubtsAny = doubted.has(ANY_ORIGIN);
- families = new BarrenFamilies(log, learned, folders);
+        families = new BarrenFamilies(log, learned, folders);
         parameters = new IdleParameters(log, learned, policy.pass, comparesMainContent);
         runs = new EmptyRuns(log, learned, policy.pass);
         loadSeenText = () -> new SeenText(log, store, cacheBytes);
@@ -126,7 +125,12 @@ public final class Learner {
     void count(Commit commit, Hold hold) {
         if (hold.reason() == SkipReason.UNPRODUCTIVE) {
             MetadataKey key = MetadataKey.Topic.HELD_FAMILY.of(hold.finding().family());
-            commit.put(key, new HeldFamily(HeldFamily.parse(log.metadata(key)).urls() + 1, hold.finding().words()).toString());
+            commit.put(
+                    key,
+                    new HeldFamily(
+                                    HeldFamily.parse(log.metadata(key)).urls() + 1,
+                                    hold.finding().words())
+                            .toString());
             commit.totals().add(Totals.Count.SAMPLES_OF_COPIES, hold.finding().isOfCopies() ? 1 : 0);
         }
     }
@@ -228,8 +232,8 @@ public final class Learner {
                     || compare(entry, page);
             if (verdict != Verdict.NEW_PAGE || !isNewInRun) {
                 doubted.add(ANY_ORIGIN);
- doubted.add(entry.url().origin());
- doubtsAny = true;
+                doubted.add(entry.url().origin());
+                doubtsAny = true;
             }
             families.add(link, verdict);
 
@@ -281,7 +285,9 @@ public final class Learner {
                             || (newPhrases <= 2L * link.to().choices().size()
                                     && !seenText().containsAll(listed)));
             // Nor does the same content in another look, such as its source.
-            boolean isOtherLook = link.isVariant() && !link.changes().isEmpty() && link.changes().stream().allMatch(Switches::changesOnlyLooks);
+            boolean isOtherLook = link.isVariant()
+                    && !link.changes().isEmpty()
+                    && link.changes().stream().allMatch(Switches::changesOnlyLooks);
             return isFilteredList || isOtherLook ? Verdict.PLAIN : Verdict.NEW_PAGE;
         }
         Verdict repeats = !text.isEmpty() && seenText().containsAll(new long[] {text.exact()})
@@ -308,9 +314,8 @@ public final class Learner {
     }
 
     private boolean isBeyondDoubt(QueuedUrl entry) {
-        return entry.hint() == Hint.NONE
-                && !entry.url().hasQuery()
-                && !isDoubted(entry.url()); }
+        return entry.hint() == Hint.NONE && !entry.url().hasQuery() && !isDoubted(entry.url());
+    }
 
     private boolean isDoubted(WebUrl url) {
         return doubtsAny && doubted.has(url.origin());

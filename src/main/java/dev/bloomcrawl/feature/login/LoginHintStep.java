@@ -73,7 +73,8 @@ public record LoginHintStep(Settings settings) implements Step {
     }
 
     private static boolean mayAskForPassword(String source) {
-        return (source.contains("assword") || source.contains("ASSWORD")) && PASSWORD.matcher(source).find();
+        return (source.contains("assword") || source.contains("ASSWORD"))
+                && PASSWORD.matcher(source).find();
     }
 
     /** A link in a sentence is the page's message. One in a menu is only an offer. */

@@ -1,7 +1,5 @@
 package dev.bloomcrawl.feature.render;
 
-import dev.bloomcrawl.core.frontier.Lease.Purpose;
-
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.fetch.CookieRule;
 import dev.bloomcrawl.fetch.FetchRequest;

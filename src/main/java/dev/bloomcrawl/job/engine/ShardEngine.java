@@ -59,7 +59,7 @@ public final class ShardEngine implements AutoCloseable {
     private final Duration checkpointInterval;
     private final Fetcher fetcher;
     private final Pipeline pipeline;
- private final Learner learner;
+    private final Learner learner;
     private final CompletableFuture<Throwable> firstFailure = new CompletableFuture<>();
     private long checkpointedAt = System.nanoTime();
 

@@ -21,9 +21,9 @@ final class Chunker {
     record Chunk(List<String> headings, String anchor, String markdown) {}
 
     /** @param gap the line that set it apart from the block before. Within a quote it is not empty */
- private record Block(String gap, List<String> lines) {}
+    private record Block(String gap, List<String> lines) {}
 
- private record Heading(int level, String text, String anchor) {}
+    private record Heading(int level, String text, String anchor) {}
 
     private static final Pattern HEADING = Pattern.compile("(#{1,6}) +(.*)");
     private static final Pattern FENCE = Pattern.compile("[ >]*+(?:(?:[-+*]|\\d+[.)]) +)*+(`{3,}+(?!.*`)|~{3,}+).*");
@@ -45,8 +45,8 @@ final class Chunker {
         Chunker chunker = new Chunker(size);
         Iterator<?> nextAnchor = anchors.iterator();
         for (Block block : blocksOf(markdown)) {
- Matcher heading = HEADING.matcher(block.lines().get(0));
-if (heading.matches()) {
+            Matcher heading = HEADING.matcher(block.lines().get(0));
+            if (heading.matches()) {
                 chunker.enter(new Heading(
                         heading.group(1).length(),
                         plain(heading.group(2)),
@@ -69,7 +69,11 @@ if (heading.matches()) {
         path.add(heading);
     }
 
-    private void add(Block block, boolean isHeading) { String whole = String.join("\n", block.lines()); String gap = "\n" + block.gap() + "\n"; for (String piece : whole.length() <= size ? List.of(whole) : split(block.lines())) { if (open.length() + gap.length() + piece.length() > size) {
+    private void add(Block block, boolean isHeading) {
+        String whole = String.join("\n", block.lines());
+        String gap = "\n" + block.gap() + "\n";
+        for (String piece : whole.length() <= size ? List.of(whole) : split(block.lines())) {
+            if (open.length() + gap.length() + piece.length() > size) {
                 // The headings are in the next chunk's path, so they need no chunk of their own.
                 open.setLength(hasBody ? open.length() : 0);
                 flush();
@@ -125,7 +129,9 @@ if (heading.matches()) {
     }
 
     /** A block ends at a blank line or a heading, but never inside a fence. A fence starts a new one. */
-    private static List<Block> blocksOf(String markdown) { List<Block> blocks = new ArrayList<>(); String gap = "";
+    private static List<Block> blocksOf(String markdown) {
+        List<Block> blocks = new ArrayList<>();
+        String gap = "";
         String fence = null;
         boolean apart = true;
         for (String line : markdown.lines().toList()) {
@@ -133,10 +139,13 @@ if (heading.matches()) {
             boolean isFence = marker.matches();
             boolean isHeading = fence == null && HEADING.matcher(line).matches();
             if (fence == null && line.chars().allMatch(c -> c == ' ' || c == '>')) {
-                apart = true; gap = line; continue;
+                apart = true;
+                gap = line;
+                continue;
             }
             if (fence == null && (apart || isHeading || isFence)) {
-                blocks.add(new Block(gap, new ArrayList<>())); gap = "";
+                blocks.add(new Block(gap, new ArrayList<>()));
+                gap = "";
             }
             blocks.get(blocks.size() - 1).lines().add(line);
             boolean closes = fence != null && isFence && marker.group(1).startsWith(fence);

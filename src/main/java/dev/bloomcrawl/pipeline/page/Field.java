@@ -1,7 +1,5 @@
 package dev.bloomcrawl.pipeline.page;
 
-import java.net.URL;
-
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -20,9 +20,9 @@ public enum ContentKind {
     OTHER;
 
     /** A type is asked for many times a page, and is nearly always this. */
- private static final String USUAL = "text/html";
+    private static final String USUAL = "text/html";
 
- private static final Set<String> MEANINGLESS = Set.of("unknown/unknown", "application/unknown", "*/*");
+    private static final Set<String> MEANINGLESS = Set.of("unknown/unknown", "application/unknown", "*/*");
     private static final Set<String> MEDIA_TYPES = Set.of("image", "audio", "video", "font");
     private static final Pattern HTML_ELEMENT =
             Pattern.compile("<(?:!doctype\\s+)?html[\\s>]", Pattern.CASE_INSENSITIVE);
@@ -47,7 +47,8 @@ public enum ContentKind {
         if (contentType == null) {
             return null;
         }
-        if (contentType.startsWith(USUAL) && (contentType.length() == USUAL.length() || contentType.charAt(USUAL.length()) == ';')) {
+        if (contentType.startsWith(USUAL)
+                && (contentType.length() == USUAL.length() || contentType.charAt(USUAL.length()) == ';')) {
             return USUAL;
         }
         int start = contentType.startsWith("\"") || contentType.startsWith("'") ? 1 : 0;

@@ -36,7 +36,6 @@ final class EmptyShells {
     private long openMount;
     private int textBeforeMount;
 
-    
     static boolean isShell(ByteBuffer body, Encoding encoding, int links) {
         if (links > FRAME_LINKS || !encoding.writesMarkupAsAscii()) {
             return false;

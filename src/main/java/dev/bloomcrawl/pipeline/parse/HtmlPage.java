@@ -1,10 +1,8 @@
 package dev.bloomcrawl.pipeline.parse;
 
+import dev.bloomcrawl.base.system.PageMemory;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.FingerprintGuesser;
-import java.util.function.Predicate;
-
-import dev.bloomcrawl.base.system.PageMemory;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import java.nio.ByteBuffer;
@@ -15,6 +13,7 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
@@ -164,7 +163,9 @@ public final class HtmlPage {
         long characters = 0;
         for (int i = 0; i < references.size() && characters <= MAX_LINK_CHARACTERS; i++) {
             Fingerprint guess = references.guess(i, guesser);
-            characters += Math.max(baseLength, guess != null && known.test(guess) ? guesser.length() : resolve(references.get(i), sink));
+            characters += Math.max(
+                    baseLength,
+                    guess != null && known.test(guess) ? guesser.length() : resolve(references.get(i), sink));
         }
         return characters <= MAX_LINK_CHARACTERS && !markup.incomplete;
     }

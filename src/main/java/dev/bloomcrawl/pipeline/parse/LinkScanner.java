@@ -1,12 +1,11 @@
 package dev.bloomcrawl.pipeline.parse;
 
-import java.util.Objects;
-
 import dev.bloomcrawl.pipeline.parse.TagRole.Tag;
 import dev.bloomcrawl.pipeline.parse.Tokenizer.Unsure;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 
 /**
  * Finds a page's links and title without building its tree. It tracks just enough of the tree builder's state to
@@ -54,7 +53,9 @@ final class LinkScanner {
         unsureIf(inSelect && tag.role() != TagRole.OPTION, "markup in a select");
         switch (tag.role()) {
             case LINK -> {
-                if (isBetweenCells() || markup.references.size() == PageMarkup.MAX_LINKS || !tokens.addPlainAnchor(markup.references)) {
+                if (isBetweenCells()
+                        || markup.references.size() == PageMarkup.MAX_LINKS
+                        || !tokens.addPlainAnchor(markup.references)) {
                     element(tag);
                 }
             }

@@ -41,8 +41,6 @@ final class PageMarkup {
 
     boolean hasScript;
 
-
-
     @Nullable
     String base;
 

@@ -1,15 +1,15 @@
 package dev.bloomcrawl.pipeline.parse;
-import java.util.AbstractList;
-import java.util.RandomAccess;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.FingerprintGuesser;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.nio.charset.StandardCharsets;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.RandomAccess;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A page's references, in order. Most links lead to a URL that the crawl knows, so the scanner keeps a plain one as its place in

@@ -33,12 +33,14 @@ enum TagRole {
     /** By a name's first two bytes, less their upper bits: a bit for a start tag, and one for an end tag. */
     private static final byte[] STARTS = new byte[1 << 11];
 
-    static { for (TagRole role : values()) {
+    static {
+        for (TagRole role : values()) {
             for (String name : role.names.split(" ", -1)) {
                 long key = Tokenizer.keyOf(name);
                 TABLE_OF_TAGS[slotOf(key)] = new Tag(key, name, role);
                 for (char second : (name.length() > 1 ? name.substring(1, 2) : " \t\n\r\f/><\0").toCharArray()) {
-                    STARTS[startOf(name.charAt(0), second)] |= (byte) (role == SVG_SHAPE || role == SVG_TEXT ? 0 : role == LINK ? 1 : 3);
+                    STARTS[startOf(name.charAt(0), second)] |=
+                            (byte) (role == SVG_SHAPE || role == SVG_TEXT ? 0 : role == LINK ? 1 : 3);
                 }
             }
         }

@@ -1,11 +1,11 @@
 package dev.bloomcrawl.pipeline.parse;
-import dev.bloomcrawl.pipeline.parse.TagRole.Tag;
-import java.lang.invoke.VarHandle;
-import java.lang.invoke.MethodHandles;
-import java.nio.ByteOrder;
 
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.bloomcrawl.pipeline.parse.TagRole.Tag;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import org.jsoup.parser.Parser;
@@ -36,7 +36,8 @@ final class Tokenizer implements PageMarkup.Attributes {
     private static final int CLOSE = 8;
     private static final int ODD = 16;
     private static final long ONES = 0x0101010101010101L;
-    private static final VarHandle EIGHT_BYTES = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle EIGHT_BYTES =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final char[] LOWER = new char[256];
     private static final byte[] CLASSES = new byte[256];
 
@@ -46,7 +47,9 @@ final class Tokenizer implements PageMarkup.Attributes {
         CLASSES['/'] = SLASH;
         CLASSES['>'] = CLOSE;
         CLASSES['='] = EQUALS_SIGN;
- for (char c = 0; c < LOWER.length; c++) { LOWER[c] = c >= 'A' && c <= 'Z' ? Character.toLowerCase(c) : c; }
+        for (char c = 0; c < LOWER.length; c++) {
+            LOWER[c] = c >= 'A' && c <= 'Z' ? Character.toLowerCase(c) : c;
+        }
     }
 
     private final byte[] bytes;
@@ -62,8 +65,9 @@ final class Tokenizer implements PageMarkup.Attributes {
 
     /** The current tag's name, as {@link #keyOf} gives it. */
     long name;
- /** The current tag, if it has a role. */
- @Nullable Tag tag;
+    /** The current tag, if it has a role. */
+    @Nullable
+    Tag tag;
 
     /** Where the text before the current tag starts and ends. */
     private int textStart;
@@ -105,7 +109,9 @@ final class Tokenizer implements PageMarkup.Attributes {
         textStart = at;
         for (int i = at; (i = find('<', i) + 1) < stop; ) {
             int open = i - 1;
-            boolean closes = page[i] == '/'; int first = closes ? i + 1 : i; if (first == stop || (char) ((page[first] | 0x20) - 'a') >= 26) {
+            boolean closes = page[i] == '/';
+            int first = closes ? i + 1 : i;
+            if (first == stop || (char) ((page[first] | 0x20) - 'a') >= 26) {
                 if (closes || page[i] == '!' || page[i] == '?') {
                     i = endOfComment(i);
                     textStart = i + 1;
@@ -311,7 +317,7 @@ final class Tokenizer implements PageMarkup.Attributes {
 
     private String decode(int start, int stop, boolean inAttribute) {
         int length = Math.min(stop - start, LONGEST_VALUE);
- if (endOfPlain(start, stop) == stop && isAsciiAsUsual) {
+        if (endOfPlain(start, stop) == stop && isAsciiAsUsual) {
             return new String(bytes, start, length, StandardCharsets.ISO_8859_1);
         }
         String text = new String(bytes, start, length, charset);
@@ -373,11 +379,7 @@ final class Tokenizer implements PageMarkup.Attributes {
         return true;
     }
 
-
-
     private boolean is(int index, int classes) {
         return (CLASSES[bytes[index] & 0xff] & classes) != 0;
     }
-
-
 }

@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -45,16 +44,22 @@ public final class ContentModelFitter {
                         page -> Math.floorMod(page.site().hashCode(), 7) < 2));
         ContentModel trial = new ContentModel(fit(heldAside.get(false)).stream());
         printScores(heldAside.get(true), trial);
-Files.write(Path.of(args[1]), fit(pages));
+        Files.write(Path.of(args[1]), fit(pages));
     }
 
     static void printScores(List<LabelledPage> pages, ContentModel model) {
         Map<String, List<LabelledPage.Score>> byKind = new TreeMap<>();
         for (LabelledPage page : pages) {
             LabelledPage.Score score = page.score(model);
-            Stream.of(page.kind(), "all").forEach(kind -> byKind.computeIfAbsent(kind, absent -> new ArrayList<>()).add(score));
+            Stream.of(page.kind(), "all")
+                    .forEach(kind -> byKind.computeIfAbsent(kind, absent -> new ArrayList<>())
+                            .add(score));
         }
-        byKind.forEach((kind, scores) -> System.out.printf(Locale.ROOT, "%-14s %4d pages held aside, F1 %.3f, precision %.3f, recall %.3f%n", kind, scores.size(),
+        byKind.forEach((kind, scores) -> System.out.printf(
+                Locale.ROOT,
+                "%-14s %4d pages held aside, F1 %.3f, precision %.3f, recall %.3f%n",
+                kind,
+                scores.size(),
                 scores.stream().collect(Collectors.averagingDouble(LabelledPage.Score::f1)),
                 scores.stream().collect(Collectors.averagingDouble(LabelledPage.Score::precision)),
                 scores.stream().collect(Collectors.averagingDouble(LabelledPage.Score::recall))));

@@ -54,7 +54,8 @@ class ExtractorTest {
                 arguments("<ul><li>a</li><ul><li>b</ul><li>c</ul>", "- a\n  - b\n- c"),
                 arguments("<p><b>注意：</b>窑 <i>a</i><i>b</i> 5<sup>3</sup>", "<strong>注意：</strong>窑 *ab* 5<sup>3</sup>"),
                 arguments(
-                        "<div class=highlight-python><table><tr><td><pre>1\n2</pre><td><pre><div>a</div><div> b<br></div></pre></table></div>", "```python\na\n b\n```"),
+                        "<div class=highlight-python><table><tr><td><pre>1\n2</pre><td><pre><div>a</div><div> b<br></div></pre></table></div>",
+                        "```python\na\n b\n```"),
                 arguments(
                         "<div class=highlight-python3><pre><span class=linenos>1</span>a</pre></div>",
                         "```python3\na\n```"),

@@ -83,8 +83,8 @@ record LabelledPage(
 
     record Score(double precision, double recall, double f1) {}
 
- /** Scores the words that a model keeps. */
- Score score(ContentModel model) {
+    /** Scores the words that a model keeps. */
+    Score score(ContentModel model) {
         outline.boxes.forEach(box -> box.kept = false);
         MainContent.choose(outline, () -> model);
         List<String> kept = features.blocks.stream()
@@ -96,7 +96,10 @@ record LabelledPage(
         long shared = kept.stream()
                 .filter(word -> left.merge(word, -1, Integer::sum) >= 0)
                 .count();
-        return new Score((double) shared / Math.max(1, kept.size()), (double) shared / Math.max(1, truth.size()), 2.0 * shared / Math.max(1, kept.size() + truth.size()));
+        return new Score(
+                (double) shared / Math.max(1, kept.size()),
+                (double) shared / Math.max(1, truth.size()),
+                2.0 * shared / Math.max(1, kept.size() + truth.size()));
     }
 
     private static String phraseOf(List<String> words, List<String> next) {

@@ -1,18 +1,17 @@
 package dev.bloomcrawl.feature.learn;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.bloomcrawl.job.engine.Hooks;
-import java.util.List;
-
 import static dev.bloomcrawl.feature.learn.Sites.anchors;
 import static dev.bloomcrawl.feature.learn.Sites.anchorsTo;
 import static dev.bloomcrawl.feature.learn.Sites.count;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
 import dev.bloomcrawl.testing.Reply;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

@@ -53,10 +53,12 @@ class ChunkerTest {
                 .toList();
     }
 
-@Test
+    @Test
     void aQuoteStaysOneQuote() {
         String markdown = "# A\n\n> [!WARNING]\n>\n> b\n>\n> ```\n> c\n> ```\n\n> another";
 
-        assertThat(Chunker.cut(markdown, List.of(), 500)).extracting(Chunker.Chunk::markdown).containsExactly(markdown);
+        assertThat(Chunker.cut(markdown, List.of(), 500))
+                .extracting(Chunker.Chunk::markdown)
+                .containsExactly(markdown);
     }
 }
