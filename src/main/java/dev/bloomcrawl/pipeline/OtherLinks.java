@@ -61,7 +61,7 @@ final class OtherLinks {
                 && visit.response.body().length() > 0) {
             ByteBuffer body = bodyOf(visit);
             // Most drawings link to nothing, and need no tree. UTF-16 would hide the word.
-            String text = new String(body.array(), 0, body.limit(), StandardCharsets.ISO_8859_1);
+            String text = StandardCharsets.ISO_8859_1.decode(body.duplicate()).toString();
             if (!visit.policy.settings.scope().assets() && !text.contains("href") && text.indexOf(0) < 0) {
                 return null;
             }

@@ -34,7 +34,7 @@ class BodyTest {
             assertThat(body.start()).asString(US_ASCII).isEqualTo("the");
         }
 
-        assertThat(loaded.array()).isSameAs(borrowed.array());
+        assertThat(US_ASCII.decode(borrowed).toString()).isEqualTo("secon");
         assertThat(US_ASCII.decode(loaded).toString()).isEqualTo("second");
         assertThat(opened).hasContent("first");
     }

@@ -135,7 +135,6 @@ public final class LinkIntake {
         private final List<Found> batch = new ArrayList<>();
         private final Map<SkipReason, Integer> skipped = new EnumMap<>(SkipReason.class);
         private int duplicates;
-        private int size;
 
         private Links(WebUrl referrer, Kind kind, int depth, boolean inSitemap) {
             this.inSitemap = inSitemap;
