@@ -381,6 +381,9 @@
                 <include>dev/bloomcrawl/model/*.java</include>
                 <include>dev/bloomcrawl/filter/*.java</include>
               </sourceFileIncludes>
+              <!-- The jar only names a module, so the sources are read without one. -->
+              <legacyMode>true</legacyMode>
+              <additionalOptions>-sourcepath "${project.build.sourceDirectory}"</additionalOptions>
               <doclint>all,-missing</doclint>
               <detectJavaApiLink>false</detectJavaApiLink>
               <quiet>true</quiet>
