@@ -115,9 +115,10 @@ class SmallHeapTest {
                 seeds.write(site.url(path + i) + "\n");
             }
         }
+        // The guess at /sitemap.xml waits behind the seeds, and is counted with them.
         assertThat(crawl("-Xmx40m", "-s", "seeds", "--max-pages=10", "--set=dedup.expected_urls=50000")
                         .err())
-                .contains("10 pages", "44,990 queued");
+                .contains("10 pages", "44,991 queued");
     }
 
     @Test
