@@ -53,6 +53,8 @@ final class ActiveOrigins {
     /** The first sweep skips the origins that were in memory before it, as others have not had a turn yet. */
     private boolean firstSweep = true;
 
+    private boolean hasBeenFull;
+
     ActiveOrigins(
             Settings settings,
             Frontier.Tuning tuning,
@@ -132,6 +134,17 @@ final class ActiveOrigins {
         return woken;
     }
 
+    /**
+     * Counts a page against its origin's turn. While others still wait for their first, the turn ends at once and not at the
+     * next commit. Otherwise a slow disk would let the first origins spend the whole page limit.
+     */
+    void served(OriginQueue queue, long now) {
+        queue.quantum--;
+        if (firstSweep && hasBeenFull) {
+            retireIfTurnIsOver(queue, now);
+        }
+    }
+
     /** Sends a queue's next request under the politeness of a host: its own, or the one that its robots.txt redirects to. */
     void route(OriginQueue queue, String name, long now) {
         HostPoliteness before = queue.nextHost;
@@ -201,6 +214,7 @@ final class ActiveOrigins {
         queue.host.users.add(queue);
         schedule.sendToBack(queue);
         queues.put(origin, queue);
+        hasBeenFull |= queues.size() >= capacity;
         return queue;
     }
 
@@ -220,12 +234,15 @@ final class ActiveOrigins {
     private void retireSome(long now) {
         int most = Math.min(SWEEP_STEP, capacity / 8 + 1);
         for (Iterator<OriginQueue> oldest = queues.values().iterator(); oldest.hasNext() && retiring.size() < most; ) {
-            OriginQueue queue = oldest.next();
-            if (queue.quantum <= 0 && !queue.retiring && !mustStay(queue)) {
-                queue.retiring = true;
-                retiring.add(queue);
-                schedule.update(queue, now);
-            }
+            retireIfTurnIsOver(oldest.next(), now);
+        }
+    }
+
+    private void retireIfTurnIsOver(OriginQueue queue, long now) {
+        if (queue.quantum <= 0 && !queue.retiring && !mustStay(queue)) {
+            queue.retiring = true;
+            retiring.add(queue);
+            schedule.update(queue, now);
         }
     }
 

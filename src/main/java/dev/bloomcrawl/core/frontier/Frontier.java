@@ -249,7 +249,7 @@ public final class Frontier {
     /** Ends a lease whose URL is done, having written this many lines. */
     public void done(Lease lease, int lines) {
         end(lease, now -> {
-            lease.queue.quantum--;
+            origins.served(lease.queue, now);
             lease.queue.buffer.done(lease.job());
             if (budget.reserve(lease.queue.host, lease.job(), lines)) {
                 origins.budgetFreed(now);

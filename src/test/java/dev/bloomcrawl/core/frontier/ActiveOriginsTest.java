@@ -2,6 +2,7 @@ package dev.bloomcrawl.core.frontier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -27,6 +28,21 @@ class ActiveOriginsTest extends FrontierTestBase {
         assertThat(drain().subList(0, 10))
                 .anyMatch(served -> served.endsWith("b/1"))
                 .anyMatch(served -> served.endsWith("c/1"));
+    }
+
+    @Test
+    void everyOriginGetsAPageBeforeTheLimitIsSpentHoweverRareTheCommits() {
+        start(16, "limits.max_pages=100");
+        IntStream.range(0, 60 * 20).forEach(i -> enqueue("h" + i % 60 + "/" + i));
+        List<String> hosts = new ArrayList<>();
+        for (int commits = 0; commits < 100; commits++) {
+            commit();
+            for (Lease lease; (lease = frontier.poll()) != null; finish(lease)) {
+                hosts.add(lease.url().host());
+            }
+        }
+        assertThat(hosts).hasSize(100);
+        assertThat(hosts.stream().distinct()).hasSize(60);
     }
 
     @Test
