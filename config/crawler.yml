@@ -55,6 +55,7 @@ render:
   tabs: 4                    # pages at once
   timeout: 30s               # for one page, not counting waits for politeness
   wait_for:                  # a CSS selector
+  click:                     # a CSS selector, pressed again and again while the page changes
   scroll: false              # to the end, again and again while the page grows
   screenshots: false         # under screenshots/
 

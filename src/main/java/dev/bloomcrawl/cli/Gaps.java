@@ -12,16 +12,14 @@ import java.util.List;
 
 /** The rows of a summary that name what a crawl lacks, each with the way to get it. */
 final class Gaps {
-    /** What the user must do to ask for the failed URLs again, to have all pages rendered, and to go on with other settings. */
-    record Remedies(String retry, String render, String resume) {
+    /** What the user must do to ask for the failed URLs again, to ask for all again, and to go on with other settings. */
+    record Remedies(String retry, String recrawl, String resume) {
         static final Remedies IN_A_CLUSTER = new Remedies(
-                "crawl them anew, with their URLs as seeds",
-                "start a new crawl with --render",
-                "start a new crawl with");
+                "crawl them anew, with their URLs as seeds", "start a new crawl with", "start a new crawl with");
 
         static Remedies in(Path directory) {
             String recrawl = Shell.command("recrawl", directory);
-            return new Remedies(recrawl + " --failed", recrawl + " --render", Shell.command("resume", directory));
+            return new Remedies(recrawl + " --failed", recrawl, Shell.command("resume", directory));
         }
     }
 
@@ -51,6 +49,9 @@ final class Gaps {
                         + totals.get(Count.SITEMAPS_REFUSED)
                         + totals.get(Count.TRUNCATED)
                         + totals.get(Count.RENDER_ERRORS)
+                        + totals.get(Count.RENDERED_TOO_LATE)
+                        + totals.get(Count.NOT_PRESSED)
+                        + totals.get(Count.NOT_SCROLLED)
                         + totals.get(Count.WITHOUT_TEXT)
                         + totals.get(Count.STALE)
                 > 0;
@@ -97,29 +98,14 @@ final class Gaps {
                 "cut short",
                 totals.get(Count.TRUNCATED),
                 "page",
-                "could be read only in part; raise limits.max_body, fetch.timeout or the heap, then recrawl");
+                "could be read only in part; raise limits.max_body, fetch.timeout, render.timeout or the heap, then recrawl");
         add(
                 "unread",
                 totals.get(Count.SITEMAPS_REFUSED),
                 "sitemap",
                 "could not be read in full; to try again: " + retry);
         list("unread", status.unreadSitemaps());
-        add(
-                "shells",
-                totals.get(Count.SHELLS),
-                "page",
-                "had scripts and next to no content; to run them in a browser: " + remedies.render());
-        add(
-                "unrendered",
-                totals.get(Count.RENDER_ERRORS),
-                "page",
-                "kept the server's HTML, for the reason in render_error; mend that or raise render.timeout, then: "
-                        + retry);
-        add(
-                "requests",
-                totals.get(Count.PAGES_WITH_MISSES),
-                "rendered page",
-                "made requests that were refused or failed; why names them for a page, and crawl.log for all");
+        addRendering();
         add("copies", totals.get(Count.COPIES), "page", "had the content of an earlier one, which duplicate_of names");
         if (totals.get(Count.SAMPLES_OF_COPIES) > 0 && totals.get(Count.COPIES) == 0) {
             rows.add(
@@ -149,6 +135,55 @@ final class Gaps {
             list("slowed", status.slowed());
         }
         return rows;
+    }
+
+    private void addRendering() {
+        String recrawl = remedies.recrawl();
+        add(
+                "shells",
+                totals.get(Count.SHELLS),
+                "page",
+                "had scripts and next to no content, or a button that shows more; to run them in a browser: " + recrawl
+                        + " --render");
+        add(
+                "unrendered",
+                totals.get(Count.RENDER_ERRORS),
+                "page",
+                "may lack content, for the reason in render_error; mend that or raise render.timeout, then: "
+                        + remedies.retry());
+        add(
+                "unrendered",
+                totals.get(Count.RENDERED_TOO_LATE),
+                "page",
+                "came before samples showed that scripts add to them; their links were followed since, and for their text: "
+                        + recrawl + " --render");
+        add(
+                "more",
+                totals.get(Count.NOT_PRESSED),
+                "page",
+                "had a button that shows more, which is not pressed unasked while signed in; to press it: " + recrawl
+                        + " --set render.click=SELECTOR");
+        add(
+                "more",
+                totals.get(Count.NOT_SCROLLED),
+                "page",
+                "had more to show on scrolling; to get it: " + recrawl + " --set render.scroll=true");
+        add(
+                "sampled",
+                totals.get(Count.NOT_SAMPLED),
+                "page",
+                "with scripts skipped the browser, as samples like them gained nothing from it; to render all: "
+                        + recrawl + " --set render.mode=always");
+        add(
+                "requests",
+                totals.get(Count.PAGES_WITH_MISSES),
+                "rendered page",
+                "made requests that were refused or failed; why names them for a page, and crawl.log for all");
+        add(
+                "pictures",
+                totals.get(Count.SCREENSHOTS_CUT),
+                "screenshot",
+                "could not show the whole page; screenshot_truncated marks those lines");
     }
 
     private void add(String label, long count, String noun, String rest) {

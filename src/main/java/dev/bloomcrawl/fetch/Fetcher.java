@@ -194,12 +194,12 @@ public final class Fetcher implements AutoCloseable {
     }
 
     /** Keeps a cookie as if a response from the URL had set it. */
-    public void rememberCookie(WebUrl url, String setCookie) {
+    public void rememberCookie(WebUrl url, String setCookie, Predicate<Cookie> wanted) {
         cookies.remember(
                 Hosts.registrableDomain(url.host()),
                 HttpUrl.get(url.origin()),
                 new Headers.Builder().addUnsafeNonAscii("Set-Cookie", setCookie).build(),
-                cookie -> true);
+                wanted);
     }
 
     /** Returns for how long a failed look-up is repeated without asking the resolver again. */

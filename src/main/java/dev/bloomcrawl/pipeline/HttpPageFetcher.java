@@ -27,7 +27,9 @@ public record HttpPageFetcher(WorkerContext context, RetryingFetcher requests, R
 
     private Map<String, String> conditions(PageRequest request) {
         FetchHistory before = request.before();
-        if (before == null || before.settingsHash() != context.policy().extractionSettingsHash(request.own())) {
+        if (before == null
+                || !request.mayBeConditional()
+                || before.settingsHash() != context.policy().extractionSettingsHash(request.own())) {
             return Map.of();
         }
         Map<String, String> conditions = new HashMap<>();

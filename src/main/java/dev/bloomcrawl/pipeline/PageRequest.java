@@ -16,4 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param treeNeed says what the steps will need of its tree
  */
 public record PageRequest(
-        Lease lease, boolean own, @Nullable FetchHistory before, BodyRule bodies, Function<Visit, TreeNeed> treeNeed) {}
+        Lease lease,
+        boolean own,
+        @Nullable FetchHistory before,
+        BodyRule bodies,
+        Function<Visit, TreeNeed> treeNeed,
+        boolean mayBeConditional) {
+    /** Returns the same request, for which a 304 will not do. */
+    public PageRequest unconditional() {
+        return new PageRequest(lease, own, before, bodies, treeNeed, false);
+    }
+}

@@ -103,7 +103,7 @@ public final class Pipeline {
                         own || entry.kind().isEmbedded(),
                         before != null && !before.hasValidator(),
                         context.output().wantsBodies());
-        return Next.proceed(new PageRequest(lease, own, before, bodies, this::treeNeed));
+        return Next.proceed(new PageRequest(lease, own, before, bodies, this::treeNeed, true));
     }
 
     /** Only one variant of a URL is queued. If a rule blocks it because of an ignored parameter, it is tried without. */

@@ -49,7 +49,7 @@ final class RedirectHandler {
 
     /** Gives a redirect's page its {@code location}, or the error of one that leads nowhere. */
     void locate(Visit visit) {
-        String location = visit.isReadable() ? visit.response.redirect() : null;
+        String location = visit.isReadable() ? visit.redirect() : null;
         WebUrl url = visit.entry.url();
         WebUrl resolved = location == null ? null : url.resolve(location);
         if (location == null || resolved == null) {

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the requests that are in no queue: those of a page's scripts, and of a login. Each passes politeness and
@@ -31,8 +32,16 @@ public final class SideRequests {
         /** The cause may pass, as when robots.txt could not be fetched. */
         public final boolean mayPass;
 
+        /** It says nothing of the next request to that origin. */
+        private final boolean isForThisRequest;
+
         Refusal(String cause, boolean mayPass) {
+            this(cause, false, mayPass);
+        }
+
+        private Refusal(String cause, boolean isForThisRequest, boolean mayPass) {
             super(cause, null, false, false);
+            this.isForThisRequest = isForThisRequest;
             this.mayPass = mayPass;
         }
     }
@@ -44,6 +53,11 @@ public final class SideRequests {
         default void inFlight(Runnable cancel) {}
 
         default void landed(Runnable cancel) {}
+
+        /** Returns the longest pause of a host that the request waits out, or null for any. */
+        default @Nullable Duration longestWait() {
+            return null;
+        }
     }
 
     private record RobotsFailure(long until, Refusal refusal) {}
@@ -74,9 +88,10 @@ public final class SideRequests {
     }
 
     /** The same for a login. The user has named it, so neither {@code scope.exclude} nor its site's Disallow holds. */
-    public FetchResult fetchForLogin(FetchRequest request, WebUrl site) throws Refusal, InterruptedException {
+    public FetchResult fetchForLogin(FetchRequest request, WebUrl site, Listener listener)
+            throws Refusal, InterruptedException {
         BodyRule bodies = BodyRule.all(context.settings().limits().maxBody(), false);
-        return fetchPolitely(request, bodies, !SignedInScope.isSameSite(site, request.url()), Listener.NONE);
+        return fetchPolitely(request, bodies, !SignedInScope.isSameSite(site, request.url()), listener);
     }
 
     private FetchResult fetchPolitely(FetchRequest request, BodyRule bodies, boolean obeysDisallow, Listener listener)
@@ -113,7 +128,9 @@ public final class SideRequests {
                 long life = refusal.mayPass
                         ? context.firstRetryWait().toNanos()
                         : Duration.ofHours(1).toNanos();
-                robotsFailures.put(origin, new RobotsFailure(context.clock().now() + life, refusal), 1);
+                if (!refusal.isForThisRequest) {
+                    robotsFailures.put(origin, new RobotsFailure(context.clock().now() + life, refusal), 1);
+                }
                 throw refusal;
             }
         }
@@ -159,13 +176,17 @@ public final class SideRequests {
 
     private FetchResult sendOnce(
             FetchRequest request, BodyRule bodies, Duration crawlDelay, boolean newConnection, Listener listener)
-            throws InterruptedException {
+            throws Refusal, InterruptedException {
         Fetcher fetcher = context.fetcher();
         Permit permit;
         try {
-            permit = frontier.sidePermits.await(request.url().host(), fetcher.addressOf(request.url()), crawlDelay);
+            permit = frontier.sidePermits.await(
+                    request.url().host(), fetcher.addressOf(request.url()), crawlDelay, listener.longestWait());
         } catch (UnknownHostException e) {
             return fetcher.unresolved(e);
+        }
+        if (permit == null) {
+            throw new Refusal("on another site, which wants a pause of over a third of render.timeout", true, false);
         }
         Runnable[] cancel = {() -> {}};
         try {

@@ -82,6 +82,7 @@ public final class Visit implements AutoCloseable {
     private @Nullable RenderedPage rendered;
     private @Nullable HtmlPage html;
     private @Nullable LinkHeaders linkHeaders;
+    private @Nullable String scriptRedirect;
     private boolean parsed;
     private boolean isWrongPage;
     private boolean contentDropped;
@@ -214,6 +215,17 @@ public final class Visit implements AutoCloseable {
         }
         rendered = version;
         forgetHtml();
+    }
+
+    /** Has it count as a redirect. */
+    public void redirectByScript(WebUrl target) {
+        scriptRedirect = target.toString();
+    }
+
+    /** Returns the Location that its response or a script gives, or null. */
+    @Nullable
+    String redirect() {
+        return scriptRedirect != null ? scriptRedirect : response.redirect();
     }
 
     /** Returns the parsed page, as rendered if it was, or null if it is not HTML. It is parsed on the first call. */

@@ -13,7 +13,8 @@ public final class Browsers {
 
     /** Skips the calling test if none is installed, unless -Dbrowser.required says that this is a failure, as in CI. */
     public static Path assumeOne() {
-        Optional<Path> browser = BrowserFinder.installed();
+        Optional<Path> browser =
+                BrowserFinder.installed(System.getenv()).stream().findFirst();
         if (browser.isEmpty()) {
             assertThat(Boolean.getBoolean("browser.required"))
                     .as("a browser is required, and none is installed")

@@ -50,6 +50,7 @@ enum SettingKey {
     TABS("render.tabs", "4"),
     RENDER_TIMEOUT("render.timeout", "30s"),
     WAIT_FOR("render.wait_for", null),
+    CLICK("render.click", null),
     SCROLL("render.scroll", "false"),
     SCREENSHOTS("render.screenshots", "false"),
     DEDUP_MODE("dedup.mode", "exact"),

@@ -52,7 +52,8 @@ public record Settings(
                 + (output.documents() ? " documents" : "")
                 + (dedup.pages() == PageDedup.OFF ? "" : " copies " + dedup.pages())
                 + (render.isOn()
-                        ? render.mode() + " " + render.waitFor() + render.scroll() + render.screenshots()
+                        ? render.mode() + " " + render.waitFor() + render.click() + render.scroll()
+                                + render.screenshots()
                         : "");
     }
 
@@ -169,6 +170,7 @@ public record Settings(
             int tabs,
             Duration timeout,
             @Nullable String waitFor,
+            @Nullable String click,
             boolean scroll,
             boolean screenshots) {
         public boolean isOn() {

@@ -130,6 +130,7 @@ final class SettingsReader {
                 (int) count(SettingKey.TABS, 1, 256),
                 required(SettingKey.RENDER_TIMEOUT, SettingsReader::timeout),
                 optional(SettingKey.WAIT_FOR, ExtractFieldsReader::selector),
+                optional(SettingKey.CLICK, ExtractFieldsReader::selector),
                 flag(SettingKey.SCROLL),
                 flag(SettingKey.SCREENSHOTS));
     }

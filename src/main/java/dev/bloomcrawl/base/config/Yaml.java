@@ -29,11 +29,21 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 /** Turns YAML into values that know their line, and back. No message quotes the input, which may hold a secret. */
 final class Yaml {
     /** YAML takes an unquoted id for a comment, so the selector would silently be empty or cut short. */
-    private static final Pattern BARE_ID = Pattern.compile("(?m)^ *(?:[\\w.]+\\.)?(content|remove|wait_for|signed_in):"
-            + "(?: +#[\\w-]| +(?!null |~ )[^'\"#\\s][^#\\n]* #[\\w-]+ *$)");
+    private static final Pattern BARE_ID =
+            Pattern.compile("(?m)^ *(?:[\\w.]+\\.)?(content|remove|wait_for|click|signed_in):"
+                    + "(?: +#[\\w-]| +(?!null |~ )[^'\"#\\s][^#\\n]* #[\\w-]+ *$)");
 
-    private static final Map<String, String> SELECTOR_SECTIONS =
-            Map.of("content", "output", "remove", "output", "wait_for", "render", "signed_in", "fetch.login");
+    private static final Map<String, String> SELECTOR_SECTIONS = Map.of(
+            "content",
+            "output",
+            "remove",
+            "output",
+            "wait_for",
+            "render",
+            "click",
+            "render",
+            "signed_in",
+            "fetch.login");
 
     private static final int MAX_NESTING = 5;
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives permits to <em>side requests</em>: those that a page's scripts or a login make, and that are in no queue. They obey
@@ -38,9 +39,11 @@ public final class SidePermits {
     /**
      * Waits for a permit, which the caller must {@link #end}.
      *
+     * @param longestWait if the host's next turn is further off than this, null is returned at once
      * @throws CancellationException if the crawl has ended
      */
-    public Permit await(String hostName, String address, Duration crawlDelay) throws InterruptedException {
+    public @Nullable Permit await(String hostName, String address, Duration crawlDelay, @Nullable Duration longestWait)
+            throws InterruptedException {
         lock.lock();
         HostPoliteness host = null;
         Permit permit = null;
@@ -50,7 +53,7 @@ public final class SidePermits {
             host.sideRequests++;
             host.sideRequestsWaiting++;
             schedule.update(host, clock.now());
-            permit = awaitOpening(host, address);
+            permit = awaitOpening(host, address, longestWait);
             return permit;
         } finally {
             if (host != null) {
@@ -84,7 +87,8 @@ public final class SidePermits {
         slotFreed.signalAll();
     }
 
-    private Permit awaitOpening(HostPoliteness host, String address) throws InterruptedException {
+    private @Nullable Permit awaitOpening(HostPoliteness host, String address, @Nullable Duration longestWait)
+            throws InterruptedException {
         while (!closed) {
             long now = clock.now();
             long opensAt = host.nextStart();
@@ -97,6 +101,8 @@ public final class SidePermits {
             }
             if (opensAt <= now || opensAt == Clock.NEVER) {
                 slotFreed.await();
+            } else if (longestWait != null && opensAt - now > longestWait.toNanos()) {
+                return null;
             } else {
                 slotFreed.awaitNanos(opensAt - now);
             }

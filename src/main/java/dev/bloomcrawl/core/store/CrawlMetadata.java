@@ -43,5 +43,8 @@ public final class CrawlMetadata {
     /** Not empty while a learned rule has been dropped, and the URLs that it held have not been released. */
     public static final MetadataKey RELEASE_DUE = Topic.CRAWL.of("release_due");
 
+    /** The latest family of pages whose sample gained from the browser, until its earlier pages have been queued again. */
+    public static final MetadataKey RENDER_REVISITS_DUE = Topic.CRAWL.of("render_revisits_due");
+
     private CrawlMetadata() {}
 }

@@ -8,11 +8,19 @@ import dev.bloomcrawl.core.store.Totals.Count;
  */
 public enum Gap {
     TRUNCATED(Count.TRUNCATED, "a limit or a failure cut it short"),
-    SHELL(Count.SHELLS, "scripts build its content, and the crawl does not render"),
+    SHELL(Count.SHELLS, "its scripts seem to build its content or to show more, and the crawl does not render"),
     FAILED_REQUESTS(Count.PAGES_WITH_MISSES, "some requests of its scripts were refused or failed"),
     NO_TEXT(Count.WITHOUT_TEXT, "it is a PDF without text, such as a scan"),
     STALE(Count.STALE, "that answer is no proof that it is gone, so the exports keep its content from an earlier pass"),
-    LOGIN(Count.LOGINS, "it asks for a login, so what is behind that was not read");
+    LOGIN(Count.LOGINS, "it asks for a login, so what is behind that was not read"),
+    NOT_SAMPLED(
+            Count.NOT_SAMPLED,
+            "it has scripts, but was read without the browser, as the samples of its kind had gained nothing from that"),
+    NOT_PRESSED(
+            Count.NOT_PRESSED,
+            "it has a button that shows more, which only render.click presses while the crawl is signed in"),
+    NOT_SCROLLED(Count.NOT_SCROLLED, "it shows more when it is scrolled, which takes render.scroll"),
+    SCREENSHOT_CUT(Count.SCREENSHOTS_CUT, "its screenshot is missing, or shows only its top");
 
     public final Count count;
 

@@ -59,7 +59,11 @@ public record MetadataKey(Topic topic, String name) {
         /** By fingerprint: the hint of the entry that supersedes the URL's first. */
         PROMOTED,
         /** By "from" and a page's fingerprint, or by "to" and an asset's: the name of its {@code ReferrerPolicy}. */
-        REFERRER_POLICY;
+        REFERRER_POLICY,
+        /** By name: a {@code PageFamily}. By origin: how many it has. */
+        RENDER_FAMILY,
+        /** By fingerprint: what {@code UnrenderedPages} knows of a page. */
+        UNRENDERED;
 
         /** What each run finds out anew. */
         public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY, SILENT);

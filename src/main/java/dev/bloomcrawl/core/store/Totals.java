@@ -35,10 +35,17 @@ public final class Totals {
         COPIES,
         /** In a crawl that does not compare pages: samples of them in which most had a text that was seen before. */
         SAMPLES_OF_COPIES,
-        /** Pages that look like empty shells, in a crawl that does not render. */
+        /** Pages that look like empty shells or offer more, in a crawl that does not render. */
         SHELLS,
         RENDERED,
         RENDER_ERRORS,
+        /** Pages with scripts that sampling left to the server's HTML. */
+        NOT_SAMPLED,
+        /** Those of them to whose text the browser added when it came back for their links. */
+        RENDERED_TOO_LATE,
+        NOT_PRESSED,
+        NOT_SCROLLED,
+        SCREENSHOTS_CUT,
         /** Rendered pages with a request that was refused or failed. */
         PAGES_WITH_MISSES,
         /** Seeds that gave a login in place of their content. */

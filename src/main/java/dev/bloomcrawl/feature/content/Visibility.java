@@ -1,5 +1,6 @@
 package dev.bloomcrawl.feature.content;
 
+import dev.bloomcrawl.pipeline.RenderedPage;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -82,6 +83,8 @@ final class Visibility {
         }
         boolean hidden = element.nameIs("noscript")
                 || isHiddenByAttribute(element)
+                || (element.attributes().hasKey(RenderedPage.HIDDEN_MARK)
+                        && !element.attr("role").equals("tabpanel"))
                 || Tags.style(element, "display").equals("none")
                 || Tags.style(element, "visibility").equals("hidden")
                 || hidingClassLists.computeIfAbsent(

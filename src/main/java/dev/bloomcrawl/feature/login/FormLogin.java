@@ -9,7 +9,10 @@ import dev.bloomcrawl.pipeline.RenderedPage;
 import dev.bloomcrawl.pipeline.SideRequests;
 import dev.bloomcrawl.pipeline.parse.BoundedSelector;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 import org.jsoup.nodes.Document;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +69,7 @@ final class FormLogin {
     private @Nullable WebUrl tryOnce(WebUrl wanted) throws Visitor.Unavailable, InterruptedException {
         fieldsWereSent = false;
         skippedScripts = false;
-        try (Visitor.Landing page = visitor.go(FetchRequest.get(url, Map.of()))) {
+        try (Visitor.Landing page = visitor.relay(visitor.go(FetchRequest.get(url, Map.of())), url, secrets)) {
             if (page.response().botCheck() != null) {
                 throw failure("it answered with a bot check, which bloomcrawl never evades");
             }
@@ -74,8 +77,7 @@ final class FormLogin {
             if (signedIn != null && html.has(signedIn) && !LoginSigns.asksFor(fields.keySet(), html)) {
                 return page.url();
             }
-            requireOwnSite(page.url());
-            return fillIn(page, html, wanted);
+            return fillIn(page, html, fields.keySet(), wanted);
         } catch (SideRequests.Refusal refusal) {
             throw failure("a request for it is " + refusal.getMessage());
         } catch (Visitor.Unavailable e) {
@@ -91,28 +93,32 @@ final class FormLogin {
                 null);
     }
 
-    private @Nullable WebUrl fillIn(Visitor.Landing page, HtmlPage html, WebUrl wanted)
+    /** Sends one step's form, and goes on with the next while some fields are unsent. */
+    private @Nullable WebUrl fillIn(Visitor.Landing page, HtmlPage html, Set<String> unsent, WebUrl wanted)
             throws Visitor.Unavailable, SideRequests.Refusal, InterruptedException {
+        requireOwnSite(page.url());
         Document document = html.wholeDocument();
-        LoginForm form = LoginForm.find(html, document, fields);
-        if (form == null && isOnlyForMembers(page, html)) {
+        LoginForm form = LoginForm.find(html, document, fields, unsent);
+        boolean isFirstStep = unsent.size() == fields.size();
+        if (form == null && isFirstStep && isOnlyForMembers(page, html)) {
             return confirmOn(wanted, 0);
         }
         FetchRequest submission = form == null ? null : form.submission(page.url());
         if (visitor.context().settings().render().isOn()
                 && (form == null || submission == null || form.hasHandler() || needsScripts)) {
-            return signInByScripts(page, wanted);
+            return signInByScripts(page, unsent, wanted);
         }
         if (form == null) {
-            throw failure("no form at fetch.login.url has all of " + fields.keySet() + " (HTTP "
-                    + page.response().status() + "); " + LoginForm.describeForms(document));
+            throw failure((isFirstStep ? "no form at fetch.login.url" : "after its first step, no form")
+                    + " has all of " + unsent + " (HTTP " + page.response().status() + "); "
+                    + LoginForm.describeForms(document));
         }
         if (submission == null) {
             throw failure("its form is not posted to an http(s) URL, and the fields never go into a URL; "
                     + "if a script sends it, add --render");
         }
-        skippedScripts = document.selectFirst("script") != null;
-        return submit(submission, page.url(), wanted);
+        skippedScripts |= document.selectFirst("script") != null;
+        return submit(submission, page.url(), unsent, form.names(), wanted);
     }
 
     /** Returns whether the login page gave no form because the session lasts. A request without cookies then gets one. */
@@ -132,21 +138,29 @@ final class FormLogin {
         }
     }
 
-    private @Nullable WebUrl submit(FetchRequest submission, WebUrl from, WebUrl wanted)
+    private @Nullable WebUrl submit(
+            FetchRequest submission, WebUrl from, Set<String> unsent, Set<String> sent, WebUrl wanted)
             throws Visitor.Unavailable, SideRequests.Refusal, InterruptedException {
         if (submission.body() == null || secrets.areIn(submission.url())) {
             throw failure(INTO_URL);
         }
         requireOwnSite(submission.url());
         fieldsWereSent = true;
-        try (Visitor.Landing after = visitor.submit(submission, from)) {
+        try (Visitor.Landing after = visitor.relay(visitor.submit(submission, from), url, secrets)) {
             int status = after.response().status();
+            Set<String> rest = without(unsent, sent);
+            if (!rest.isEmpty()) {
+                if (status >= 400 || rest.equals(unsent)) {
+                    throw refusal(status);
+                }
+                return fillIn(after, visitor.read(after), rest, wanted);
+            }
             boolean wasRedirected = !after.url().equals(submission.url());
             if (signedIn == null) {
                 HtmlPage html = visitor.read(after);
                 boolean isBack = after.url().path().equals(from.path());
                 if (status >= 400
-                        || LoginSigns.asksFor(fields.keySet(), html)
+                        || LoginSigns.asksFor(unsent, html)
                         || (isBack && LoginSigns.hasPasswordField(html))) {
                     throw refusal(status);
                 }
@@ -158,24 +172,38 @@ final class FormLogin {
         }
     }
 
-    private @Nullable WebUrl signInByScripts(Visitor.Landing page, WebUrl wanted)
+    private @Nullable WebUrl signInByScripts(Visitor.Landing page, Set<String> unsent, WebUrl wanted)
             throws Visitor.Unavailable, SideRequests.Refusal, InterruptedException {
         LoginNetwork network = new LoginNetwork(visitor, url, secrets);
         fieldsWereSent = true;
-        try (RenderedPage after = visitor.render(page, fields, network)) {
-            fieldsWereSent = after.formWasFilled();
+        Map<String, String> toType = new LinkedHashMap<>(fields);
+        toType.keySet().retainAll(unsent);
+        try (RenderedPage after = visitor.render(page, toType, network)) {
+            // An app may keep its session in a cookie that it sets itself.
+            after.cookies()
+                    .forEach(cookie -> visitor.context().fetcher().rememberCookie(page.url(), cookie, any -> true));
+            fieldsWereSent = !after.typedFields().isEmpty();
             if (network.submission != null) {
-                return submit(network.submission, page.url(), wanted);
+                // A form that the page posts unasked may still sign in, as that of a session which lasts does.
+                return submit(
+                        network.submission, page.url(), unsent, fieldsWereSent ? after.typedFields() : unsent, wanted);
             }
+            Set<String> rest = without(unsent, after.typedFields());
             HtmlPage html = visitor.read(after, page);
             if (signedIn != null && html.has(signedIn)) {
                 return null;
             }
             boolean movedOn = !after.navigations().isEmpty();
-            if (movedOn && after.formWasFilled()) {
-                follow(after.navigations().get(after.navigations().size() - 1));
+            if (movedOn && fieldsWereSent) {
+                try (Visitor.Landing next =
+                        follow(after.navigations().get(after.navigations().size() - 1))) {
+                    if (next != null && !rest.isEmpty()) {
+                        return fillIn(next, visitor.read(next), rest, wanted);
+                    }
+                }
             }
-            boolean asksAgain = LoginSigns.asksFor(fields.keySet(), html);
+            boolean asksAgain = LoginSigns.asksFor(unsent, html)
+                    || (after.typedFields().size() > 1 && LoginSigns.asksForAPartOf(unsent, html));
             // If the site has answered the fields, some other request's failure is no outage of the login.
             boolean wasAnswered = network.status >= 200 && !HttpStatus.mayPass(network.status);
             if (network.outage != null && !wasAnswered) {
@@ -184,8 +212,10 @@ final class FormLogin {
             if (network.keptSecretOutOfUrl && !wasAnswered) {
                 throw failure(INTO_URL);
             }
-            if (!after.formWasFilled() && !movedOn && (signedIn != null || LoginSigns.hasPasswordField(html))) {
-                throw failure("even with its scripts run, it has no form with all of " + fields.keySet());
+            if (!rest.isEmpty()
+                    && !movedOn
+                    && (fieldsWereSent || signedIn != null || LoginSigns.hasPasswordField(html))) {
+                throw failure("even with its scripts run, it has no form with all of " + rest);
             }
             if (signedIn == null && !movedOn && asksAgain) {
                 throw refusal(network.status);
@@ -195,14 +225,21 @@ final class FormLogin {
     }
 
     /** Goes where a login's script went, as the session may begin only there. */
-    private void follow(String navigation) throws Visitor.Unavailable, SideRequests.Refusal, InterruptedException {
+    private Visitor.@Nullable Landing follow(String navigation)
+            throws Visitor.Unavailable, SideRequests.Refusal, InterruptedException {
         WebUrl target = WebUrl.parse(navigation);
         if (target != null && secrets.areIn(target)) {
             throw failure(INTO_URL);
         }
-        if (target != null && SignedInScope.isSameSite(url, target) && SignedInScope.actionIn(target) == null) {
-            visitor.go(FetchRequest.get(target, Map.of())).close();
-        }
+        return target != null && SignedInScope.isSameSite(url, target) && SignedInScope.actionIn(target) == null
+                ? visitor.relay(visitor.go(FetchRequest.get(target, Map.of())), url, secrets)
+                : null;
+    }
+
+    private static Set<String> without(Set<String> names, Set<String> others) {
+        Set<String> rest = new LinkedHashSet<>(names);
+        rest.removeAll(others);
+        return rest;
     }
 
     /** Looks for {@code signed_in} on another page. The status is the site's answer to the fields, or zero. */

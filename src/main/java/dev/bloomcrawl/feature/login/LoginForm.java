@@ -13,8 +13,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import okhttp3.MediaType;
 import okhttp3.MultipartBody;
 import okhttp3.RequestBody;
@@ -34,6 +36,14 @@ final class LoginForm {
     private static final Pattern OTHER_ACTION =
             Pattern.compile("(?i)forgot|reset|cancel|\\bshow|passkey|\\blink\\b|\\bwith (?!password|e-?mail)");
 
+    private static final Pattern NEXT_STEP = Pattern.compile(
+            "(?iu)\\b(?:next|continue|weiter|suivant|continuer|siguiente|continuar|avanti|volgende)\\b|далее|次へ|下一步");
+    private static final Pattern TYPED = Pattern.compile("(?i)|text|email|tel|password");
+    private static final Pattern SUBMITS = Pattern.compile("\\.(?:submit|requestSubmit)\\b");
+
+    /** A page that posts itself says at most "Press Continue if nothing happens". */
+    private static final int LONGEST_NOTICE = 300;
+
     private final FormElement form;
     private final HtmlPage page;
     private final Map<String, String> given;
@@ -44,16 +54,67 @@ final class LoginForm {
         this.given = given;
     }
 
-    /** Returns the form that has all the given fields and is the most like a login, or null if none has them. */
-    static @Nullable LoginForm find(HtmlPage page, Document document, Map<String, String> given) {
-        return document.select("form").forms().stream()
-                .filter(form -> FormEntries.controlsOf(form).stream()
-                        .map(control -> control.attr("name"))
-                        .toList()
-                        .containsAll(given.keySet()))
+    /**
+     * Returns the form that has all the fields that are still to be sent and is the most like a login. Failing that, it returns
+     * one that asks for the name before the password, or null.
+     */
+    static @Nullable LoginForm find(HtmlPage page, Document document, Map<String, String> given, Set<String> unsent) {
+        List<LoginForm> forms = document.select("form").forms().stream()
                 .map(form -> new LoginForm(form, page, given))
+                .toList();
+        return forms.stream()
+                .filter(form -> form.names().containsAll(unsent))
                 .max(Comparator.comparingInt(LoginForm::likeness))
+                .or(() -> forms.stream()
+                        .filter(form -> form.asksOnlyForTheName(unsent))
+                        .max(Comparator.comparingInt(LoginForm::likeness)))
                 .orElse(null);
+    }
+
+    /** Returns the form of a page that is only there to post it, as sign-ins by SAML or OpenID Connect end, or null. */
+    static @Nullable LoginForm postingItself(HtmlPage page, Document document) {
+        List<FormElement> forms = document.select("form").forms();
+        boolean submitsAtOnce = Stream.concat(
+                        Stream.of(document.body().attr("onload")),
+                        document.selectStream("script").map(Element::data))
+                .anyMatch(code -> SUBMITS.matcher(code).find() && !code.contains("click"));
+        if (forms.size() != 1 || !submitsAtOnce || document.body().text().length() > LONGEST_NOTICE) {
+            return null;
+        }
+        boolean needsNoInput = FormEntries.controlsOf(forms.get(0)).stream()
+                .allMatch(control ->
+                        FormEntries.submits(control) || control.attr("type").equalsIgnoreCase("hidden"));
+        return needsNoInput ? new LoginForm(forms.get(0), page, Map.of()) : null;
+    }
+
+    /** Returns the names of its controls. */
+    Set<String> names() {
+        return FormEntries.controlsOf(form).stream()
+                .map(control -> control.attr("name"))
+                .collect(Collectors.toSet());
+    }
+
+    /** Returns whether it is a login's first step. A newsletter's form may have the same field, and must not get it. */
+    boolean asksOnlyForTheName(Set<String> fields) {
+        List<Element> blanks = FormEntries.controlsOf(form).stream()
+                .filter(control -> control.nameIs("textarea")
+                        || (control.nameIs("input")
+                                && TYPED.matcher(control.attr("type")).matches()))
+                .filter(control -> control.attr("value").isEmpty())
+                .toList();
+        return !blanks.isEmpty()
+                && blanks.stream()
+                        .allMatch(control -> fields.contains(control.attr("name")) && !FormEntries.isPassword(control))
+                && !SIGN_UP.matcher(words()).find()
+                && (saysThatItSignsIn() || NEXT_STEP.matcher(labelOf(button())).find());
+    }
+
+    boolean saysThatItSignsIn() {
+        return SIGN_IN.matcher(words()).find() || form.selectFirst("input[autocomplete*=username]") != null;
+    }
+
+    private String words() {
+        return String.join(" ", form.attr("action"), form.id(), labelOf(button()));
     }
 
     /** Returns the names of the fields that a person would fill in, form by form. */
@@ -136,7 +197,7 @@ final class LoginForm {
         String autocomplete = passwords.stream()
                 .map(password -> password.attr("autocomplete").toLowerCase(Locale.ROOT))
                 .collect(Collectors.joining(" "));
-        String words = String.join(" ", form.attr("action"), form.id(), labelOf(button()));
+        String words = words();
         return (passwords.size() == 1 ? 16 : 0)
                 + (autocomplete.contains("current-password") ? 8 : 0)
                 + (SIGN_UP.matcher(words).find() ? 0 : 4)

@@ -37,7 +37,8 @@ final class LoginNetwork implements PageNetwork {
     }
 
     @Override
-    public @Nullable Reply fetch(FetchRequest request, Purpose purpose) throws InterruptedException {
+    public @Nullable Reply fetch(FetchRequest request, Purpose purpose, SideRequests.Listener listener)
+            throws InterruptedException {
         boolean ownSite = SignedInScope.isSameSite(site, request.url());
         // Once the password is in the page, any request could carry it.
         if (filled && !ownSite) {
@@ -47,9 +48,9 @@ final class LoginNetwork implements PageNetwork {
             keptSecretOutOfUrl = true;
             return null;
         }
-        boolean matters = ownSite && (purpose == Purpose.DATA || purpose == Purpose.SCRIPT);
+        boolean matters = ownSite && purpose.isEssential();
         try {
-            FetchResult response = visitor.requests().fetchForLogin(request, site);
+            FetchResult response = visitor.requests().fetchForLogin(request, site, listener);
             String cause = Visitor.outageIn(response);
             if (matters && cause != null) {
                 outage = cause;
@@ -72,24 +73,17 @@ final class LoginNetwork implements PageNetwork {
     }
 
     @Override
-    public void cookieSetByScript(String setCookie, WebUrl page) {
-        visitor.context().fetcher().rememberCookie(page, setCookie);
-    }
-
-    @Override
     public void submitted(FetchRequest request) {
         submission = request;
     }
 
     @Override
-    public void refused(String request, String cause) {}
+    public void refused(String request, String cause, boolean essential) {}
 
-    /** A login's waits for politeness are few, so they count towards its timeout. */
     @Override
-    public boolean hasRequestInFlight() {
-        return true;
+    public void unanswered(WebUrl url, Purpose purpose) {
+        if (purpose.isEssential() && SignedInScope.isSameSite(site, url)) {
+            outage = "a request got no answer within render.timeout";
+        }
     }
-
-    @Override
-    public void cancelAll() {}
 }

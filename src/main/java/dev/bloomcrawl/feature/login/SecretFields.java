@@ -31,7 +31,11 @@ final class SecretFields {
 
     /** A secret that could be there by chance counts only as the whole value of a parameter. */
     boolean areIn(WebUrl url) {
-        String target = url.toString().substring(url.origin().length());
+        return areIn(url.toString().substring(url.origin().length()));
+    }
+
+    /** Takes a path with its query, or the body of a form. */
+    boolean areIn(String target) {
         return Stream.of(target, Escapes.decode(target), Escapes.decode(target.replace('+', ' ')))
                 .anyMatch(text -> secrets.stream()
                         .anyMatch(secret -> WORD_OR_SHORT.matcher(secret).matches()

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.feature.login;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.bloomcrawl.base.system.PageMemory;
 import dev.bloomcrawl.base.url.HttpStatus;
 import dev.bloomcrawl.base.url.WebUrl;
@@ -21,11 +23,13 @@ import dev.bloomcrawl.pipeline.parse.ContentKind;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Gets single pages outside the queues, as a person at a browser would: it follows redirects, and renders if it must. */
 record Visitor(WorkerContext context, SideRequests requests, Rendering rendering) {
     private static final int MOST_REDIRECTS = 20;
+    private static final int MOST_RELAYS = 5;
     private static final String FETCH_SITE = "Sec-Fetch-Site";
 
     /** The site did not answer, or answered with an error that may pass. */
@@ -81,16 +85,50 @@ record Visitor(WorkerContext context, SideRequests requests, Rendering rendering
         }
     }
 
-    /** Sends a page's form to the same site, and says where it comes from as a browser does (W3C Fetch Metadata). */
+    /** Sends a page's form, and says where it comes from as a browser does (W3C Fetch Metadata). */
     Landing submit(FetchRequest form, WebUrl page) throws Unavailable, SideRequests.Refusal, InterruptedException {
         boolean sameOrigin = page.hasOriginOf(form.url());
-        String site = sameOrigin ? "same-origin" : page.isHttps() == form.url().isHttps() ? "same-site" : "cross-site";
+        String site = sameOrigin
+                ? "same-origin"
+                : page.isHttps() == form.url().isHttps() && SignedInScope.isSameSite(page, form.url())
+                        ? "same-site"
+                        : "cross-site";
         return go(form.with(Map.ofEntries(
                 Map.entry("Origin", page.origin()),
                 Map.entry("Referer", sameOrigin ? page.withoutRoute().toString() : page.origin() + "/"),
                 Map.entry(FETCH_SITE, site),
                 Map.entry("Sec-Fetch-Mode", "navigate"),
                 Map.entry("Sec-Fetch-Dest", "document"))));
+    }
+
+    /**
+     * Goes on from a page whose form posts itself, and returns any other as it is. Such a form carries the proof of a login, so
+     * it goes only to the login's site or to a seed's.
+     */
+    Landing relay(Landing first, WebUrl login, SecretFields secrets)
+            throws Unavailable, SideRequests.Refusal, InterruptedException {
+        Landing page = first;
+        for (int relays = 0;
+                relays < MOST_RELAYS
+                        && page.response().status() / 100 == 2
+                        && page.response().botCheck() == null;
+                relays++) {
+            HtmlPage html = read(page);
+            LoginForm form = html.withTree(tree -> LoginForm.postingItself(html, tree.document()));
+            FetchRequest post = form == null ? null : form.submission(page.url());
+            if (post == null || SignedInScope.actionIn(post.url()) != null || secrets.areIn(post.url())) {
+                break;
+            }
+            boolean isToASeedSite = context.policy().scope.isSeedSite(post.url().host())
+                    && (post.url().isHttps() || !login.isHttps())
+                    && !secrets.areIn(new String(Objects.requireNonNull(post.body()), UTF_8));
+            if (!isToASeedSite && !SignedInScope.isSameSite(login, post.url())) {
+                break;
+            }
+            page.close();
+            page = submit(post, page.url());
+        }
+        return page;
     }
 
     /** Returns why a response shows an outage, or null if it does not. */
@@ -134,7 +172,7 @@ record Visitor(WorkerContext context, SideRequests requests, Rendering rendering
     RenderedPage render(Landing landing, Map<String, String> form, PageNetwork network)
             throws Unavailable, InterruptedException {
         try {
-            return rendering.render(landing.url(), landing.response(), false, form, network);
+            return rendering.signIn(landing.url(), landing.response(), form, network);
         } catch (RenderException e) {
             throw new NotRendered(String.valueOf(e.getMessage()));
         }
@@ -159,7 +197,7 @@ record Visitor(WorkerContext context, SideRequests requests, Rendering rendering
             throws Unavailable, SideRequests.Refusal, InterruptedException {
         FetchResult response;
         try {
-            response = requests.fetchForLogin(request, site);
+            response = requests.fetchForLogin(request, site, SideRequests.Listener.NONE);
         } catch (SideRequests.Refusal refusal) {
             if (refusal.mayPass) {
                 throw new Unavailable(String.valueOf(refusal.getMessage()));

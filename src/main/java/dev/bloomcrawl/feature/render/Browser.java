@@ -89,12 +89,13 @@ final class Browser implements AutoCloseable {
         Path parent = TempFolders.candidates(null).stream()
                 .findFirst()
                 .orElseThrow(() -> new IOException("no temporary folder can be written; set TMPDIR"));
-        profile = Files.createTempDirectory(parent, "bloomcrawl-browser");
+        profile = Files.createTempDirectory(parent, "bloomcrawl-browser").toAbsolutePath();
         ProcessBuilder builder = new ProcessBuilder(command(program, userAgent));
         builder.environment()
                 .keySet()
                 .removeIf(name -> !HARMLESS_VARIABLE.matcher(name).matches());
-        builder.environment().put("TMPDIR", profile.toString());
+        // The browser puts a socket there, whose path may have only about 100 characters. So it is a relative one.
+        builder.directory(profile.toFile()).environment().put("TMPDIR", ".");
         process = builder.start();
         CompletableFuture<String> lastWords = CompletableFuture.supplyAsync(this::readErrors, task -> {
             Thread thread = new Thread(task, "bloomcrawl-browser-log");

@@ -1,16 +1,22 @@
 package dev.bloomcrawl.feature.render;
 
+import static dev.bloomcrawl.feature.render.FailedRequest.nameOf;
+
 import dev.bloomcrawl.base.url.HttpStatus;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.frontier.Lease.Purpose;
 import dev.bloomcrawl.core.scope.SignedInScope;
 import dev.bloomcrawl.feature.render.FailedRequest.Kind;
 import dev.bloomcrawl.fetch.FetchRequest;
+import dev.bloomcrawl.pipeline.SideRequests;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Passes on a rendered page's requests, and notes how those for scripts and data end, as its content depends on them. Thread-safe. */
@@ -24,6 +30,11 @@ public final class DataRequests implements PageNetwork {
 
     /** A later good response removes the entry, as an app may renew its token and ask again. */
     private final Map<WebUrl, FailedRequest> denied = new ConcurrentHashMap<>();
+
+    /** The scripts and data that got a final error status. Most pages that ask for such a thing are whole without it. */
+    private final Map<WebUrl, FailedRequest> missing = new ConcurrentHashMap<>();
+
+    private volatile boolean wasRead;
 
     DataRequests(PageResources network, WebUrl page) {
         this.network = network;
@@ -39,6 +50,19 @@ public final class DataRequests implements PageNetwork {
         return List.copyOf(denied.values());
     }
 
+    boolean isOwnData(FailedRequest failed) {
+        WebUrl url = WebUrl.parse(failed.url());
+        return failed.essential() && url != null && SignedInScope.isSameSite(page, url);
+    }
+
+    /** Returns the request whose failure is the likeliest cause if the page is empty. The site's own come first. */
+    Optional<FailedRequest> likeliestCause() {
+        return Stream.of(failures(), denied(), List.copyOf(missing.values()))
+                .flatMap(List::stream)
+                .filter(FailedRequest::essential)
+                .min(Comparator.comparing(failed -> !failed.url().contains("//" + page.host())));
+    }
+
     /**
      * Returns whether a failed request leaves the page without something that it would have on a better day.
      *
@@ -47,18 +71,27 @@ public final class DataRequests implements PageNetwork {
     public boolean failedForNow(FailedRequest failed, boolean anySite) {
         return failed.kind() != Kind.REFUSED
                 && failed.kind() != Kind.FORBIDDEN
+                && failed.kind() != Kind.UNANSWERED
                 && unanswered.stream()
                         .anyMatch(url ->
                                 nameOf(url).equals(failed.url()) && (anySite || SignedInScope.isSameSite(page, url)));
     }
 
     @Override
-    public @Nullable Reply fetch(FetchRequest request, Purpose purpose) throws InterruptedException, IOException {
-        if (purpose != Purpose.DATA && purpose != Purpose.SCRIPT) {
-            return network.fetch(request, purpose);
+    public @Nullable Reply fetch(FetchRequest request, Purpose purpose, SideRequests.Listener listener)
+            throws InterruptedException, IOException {
+        Reply reply = network.fetch(request, purpose, listener);
+        if (!purpose.isEssential() || wasRead) {
+            return reply;
         }
         WebUrl url = request.url();
-        Reply reply = network.fetch(request, purpose);
+        if (reply != null && reply.status() >= 400) {
+            missing.put(
+                    url,
+                    new FailedRequest(nameOf(url), "unavailable (HTTP " + reply.status() + ")", Kind.MISSING, true));
+        } else {
+            missing.remove(url);
+        }
         boolean isOwnData = purpose == Purpose.DATA && SignedInScope.isSameSite(page, url);
         FailedRequest denial = reply != null && isOwnData ? denialIn(reply, url) : null;
         if (denial != null) {
@@ -72,11 +105,6 @@ public final class DataRequests implements PageNetwork {
             unanswered.remove(url);
         }
         return reply;
-    }
-
-    /** A failed request names its URL without the query, which may hold a token. */
-    private static String nameOf(WebUrl url) {
-        return url.origin() + url.path();
     }
 
     private static @Nullable FailedRequest denialIn(Reply reply, WebUrl url) {
@@ -95,17 +123,18 @@ public final class DataRequests implements PageNetwork {
     }
 
     @Override
-    public void refused(String request, String cause) {
-        network.refused(request, cause);
+    public void refused(String request, String cause, boolean essential) {
+        network.refused(request, cause, essential);
     }
 
     @Override
-    public boolean hasRequestInFlight() {
-        return network.hasRequestInFlight();
+    public void unanswered(WebUrl url, Purpose purpose) {
+        network.unanswered(url, purpose);
     }
 
     @Override
-    public void cancelAll() {
-        network.cancelAll();
+    public void pageWasRead() {
+        wasRead = true;
+        network.pageWasRead();
     }
 }

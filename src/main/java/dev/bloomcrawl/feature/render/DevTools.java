@@ -7,6 +7,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
@@ -26,6 +28,8 @@ final class DevTools {
 
     /** A page can make the browser send a message of any size. A larger one than this is dropped. */
     static final int LARGEST_MESSAGE = 24 << 20;
+
+    private static final Pattern REPLY_START = Pattern.compile("\\{\"id\":(\\d{1,18})");
 
     private record Pending(String session, CompletableFuture<Message> reply) {}
 
@@ -82,7 +86,7 @@ final class DevTools {
         if (command != null && message.has("error")) {
             command.reply()
                     .completeExceptionally(new RenderException(
-                            "the browser failed: " + message.object("error").text("message"), false));
+                            "the browser failed: " + message.object("error").text("message")));
         } else if (command != null) {
             command.reply().complete(message.object("result"));
         } else if (message.has("method")) {
@@ -93,11 +97,21 @@ final class DevTools {
         }
     }
 
+    /** Fails the command whose reply was too large to read, given the start of that message. */
+    void dropped(CharSequence start) {
+        Matcher id = REPLY_START.matcher(start);
+        Pending command = id.lookingAt() ? pending.remove(Long.parseLong(id.group(1))) : null;
+        if (command != null) {
+            command.reply().completeExceptionally(new RenderException("the browser's reply was too large"));
+        }
+    }
+
     void disconnected() {
         closed = true;
         pending.values()
-                .forEach(command ->
-                        command.reply().completeExceptionally(new RenderException("the browser died", true)));
+                .forEach(command -> command.reply()
+                        .completeExceptionally(
+                                new RenderException("the browser died", RenderException.Kind.BROWSER_DIED)));
         pending.clear();
         listeners.values().forEach(Listener::disconnected);
     }

@@ -1,5 +1,7 @@
 package dev.bloomcrawl.feature.render;
 
+import dev.bloomcrawl.base.url.WebUrl;
+
 /**
  * A request of a rendered page that got no good response.
  *
@@ -14,10 +16,18 @@ public record FailedRequest(String url, String cause, Kind kind, boolean essenti
         MAY_PASS,
         /** Its response could not be used, being a bot check's or too large. */
         UNUSABLE,
+        /** The page was read before its answer came, as happens to a long poll. */
+        UNANSWERED,
+        /** It got a 404, or another status that says that it will not come. */
+        MISSING,
         /** It got a 401, or a redirect to a login. */
         WANTS_LOGIN,
         /** It got a 403. */
         FORBIDDEN
+    }
+
+    static String nameOf(WebUrl url) {
+        return url.origin() + url.path();
     }
 
     /** Returns whether the server denied it, as it may when a session has ended. */

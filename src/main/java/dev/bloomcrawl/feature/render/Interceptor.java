@@ -11,11 +11,8 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import okhttp3.Headers;
@@ -49,23 +46,25 @@ final class Interceptor {
 
     private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
     private static final int MOST_REQUESTS = 2000;
-    private static final int MOST_NAVIGATIONS = 100;
+    private static final int MOST_NAVIGATIONS = 1000;
 
     final List<String> navigations = new CopyOnWriteArrayList<>();
+
+    final OpenRequests requests;
 
     private final Tab tab;
     private final PageToRender page;
     private final Frames frames;
     private final AtomicInteger started = new AtomicInteger();
-    private final AtomicInteger open = new AtomicInteger();
-    private final Set<Future<?>> tasks = ConcurrentHashMap.newKeySet();
     private volatile boolean documentServed;
     private volatile boolean submitsForm;
+    private volatile boolean submittedAForm;
     private volatile boolean closed;
 
-    Interceptor(Tab tab, PageToRender page) {
+    Interceptor(Tab tab, PageToRender page, OpenRequests requests) {
         this.tab = tab;
         this.page = page;
+        this.requests = requests;
         this.frames = new Frames(tab.mainFrame, page.url());
     }
 
@@ -73,13 +72,8 @@ final class Interceptor {
         return started.get();
     }
 
-    boolean hasOpenRequests() {
-        return open.get() > 0;
-    }
-
-    /** Returns whether the page waits for nothing but its hosts' politeness. */
-    boolean waitsOnlyForPoliteness() {
-        return hasOpenRequests() && !page.network().hasRequestInFlight();
+    boolean submittedAForm() {
+        return submittedAForm;
     }
 
     /** For the thread that reads the browser's messages. */
@@ -96,8 +90,7 @@ final class Interceptor {
 
     void close() {
         closed = true;
-        tasks.forEach(task -> task.cancel(true));
-        page.network().cancelAll();
+        requests.cancelAll();
     }
 
     private void paused(Message paused) {
@@ -108,40 +101,54 @@ final class Interceptor {
         if (isTop && !documentServed) {
             documentServed = true;
             FetchResult response = page.response();
-            submit(
+            answer(
                     id,
-                    () -> new PageNetwork.Reply(
+                    page.url(),
+                    PageNetwork.Purpose.SCRIPT,
+                    false,
+                    open -> new PageNetwork.Reply(
                             200, response.allHeaders(), response.body().open()));
         } else if (isTop || (isDocument && submitsForm)) {
             if (submitsForm) {
                 FetchRequest form = allowed(paused, PageNetwork.Purpose.DATA);
                 if (form != null) {
+                    submittedAForm = true;
                     page.network().submitted(form);
                 }
             } else {
                 navigated(request.text("url") + request.text("urlFragment"));
             }
             // With "No Content" the browser stays on the page.
-            submit(id, () -> new PageNetwork.Reply(204, Headers.of(), InputStream.nullInputStream()));
+            Tab.later(() -> reply(id, new PageNetwork.Reply(204, Headers.of(), InputStream.nullInputStream()), false));
         } else {
-            PageNetwork.Purpose purpose = documentServed ? purposeOf(paused.text("resourceType")) : null;
+            PageNetwork.Purpose purpose = documentServed ? purposeOf(paused) : null;
             FetchRequest allowed = purpose == null ? null : allowed(paused, purpose);
             if (isDocument && allowed != null) {
                 frames.shows(paused.text("frameId"), allowed.url());
             }
-            submit(
-                    id,
-                    () -> allowed == null || purpose == null
-                            ? null
-                            : page.network().fetch(allowed, purpose));
+            if (allowed == null || purpose == null) {
+                Tab.later(() -> reply(id, null, false));
+            } else {
+                answer(
+                        id,
+                        allowed.url(),
+                        purpose,
+                        allowed.method().equals("HEAD"),
+                        open -> page.network().fetch(allowed, purpose, open));
+            }
         }
     }
 
-    /** Returns null for what a page can do without: beacons, event streams, prefetches, manifests, and usually media. */
-    private PageNetwork.@Nullable Purpose purposeOf(String type) {
-        return switch (type) {
-            case "Script", "Other" -> PageNetwork.Purpose.SCRIPT;
-            case "XHR", "Fetch", "Preflight" -> PageNetwork.Purpose.DATA;
+    /** Returns null for what a page can do without: beacons, prefetches, manifests, its icon, and usually media. */
+    private PageNetwork.@Nullable Purpose purposeOf(Message paused) {
+        return switch (paused.text("resourceType")) {
+            case "Script" -> PageNetwork.Purpose.SCRIPT;
+            // A worker's script, or the icon that a full browser asks for by itself.
+            case "Other" ->
+                paused.object("request").object("headers").text("Accept").startsWith("image/")
+                        ? null
+                        : PageNetwork.Purpose.SCRIPT;
+            case "XHR", "Fetch", "Preflight", "EventSource" -> PageNetwork.Purpose.DATA;
             case "Stylesheet" -> PageNetwork.Purpose.STYLE;
             case "Document" -> PageNetwork.Purpose.FRAME;
             case "Image", "Font", "Media" -> page.wantsMedia() ? PageNetwork.Purpose.MEDIA : null;
@@ -149,7 +156,7 @@ final class Interceptor {
         };
     }
 
-    /** A script may read: by GET, and by POST, as GraphQL does. It may also ask first whether it may. */
+    /** A script may read: by GET or HEAD, and by POST, as GraphQL does. It may also ask first whether it may. */
     private @Nullable FetchRequest allowed(Message paused, PageNetwork.Purpose purpose) {
         Message request = paused.object("request");
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -159,19 +166,26 @@ final class Interceptor {
                 headers.put(name, oneLine(value.toString()));
             }
         });
-        if (headers.containsKey("Sec-Purpose") || "text/event-stream".equals(headers.get("Accept"))) {
+        if (headers.containsKey("Sec-Purpose")) {
+            return null;
+        }
+        if ("text/event-stream".equals(headers.get("Accept"))) {
+            page.network().refused(request.text("url"), "an event stream, which the crawler does not open", true);
             return null;
         }
         String method = request.text("method");
         String meant =
                 method.equals("OPTIONS") ? headers.getOrDefault("Access-Control-Request-Method", method) : method;
         WebUrl url = WebUrl.parse(request.text("url"));
-        boolean reads = meant.equals("GET") || (meant.equals("POST") && purpose == PageNetwork.Purpose.DATA);
+        boolean reads = meant.equals("GET")
+                || meant.equals("HEAD")
+                || (meant.equals("POST") && purpose == PageNetwork.Purpose.DATA);
         if (url == null || !reads || started.incrementAndGet() > MOST_REQUESTS) {
             page.network()
                     .refused(
                             request.text("url"),
-                            reads ? "past the " + MOST_REQUESTS + " requests of one page" : "a " + meant + " request");
+                            reads ? "past the " + MOST_REQUESTS + " requests of one page" : "a " + meant + " request",
+                            reads && purpose.isEssential());
             return null;
         }
         ByteArrayOutputStream body = new ByteArrayOutputStream();
@@ -199,26 +213,26 @@ final class Interceptor {
     }
 
     private interface Answer {
-        PageNetwork.@Nullable Reply get() throws InterruptedException, IOException;
+        PageNetwork.@Nullable Reply get(OpenRequests.Request open) throws InterruptedException, IOException;
     }
 
-    private void submit(String id, Answer answer) {
-        open.incrementAndGet();
-        tasks.removeIf(Future::isDone);
-        tasks.add(tab.threads.submit(() -> {
+    private void answer(String id, WebUrl url, PageNetwork.Purpose purpose, boolean isHead, Answer answer) {
+        OpenRequests.Request open = requests.add(url, purpose);
+        (open.isOwn ? tab.ownSiteThreads : tab.otherSiteThreads).execute(() -> {
             try {
-                reply(id, closed ? null : answer.get());
-            } catch (InterruptedException over) {
-                reply(id, null);
+                PageNetwork.Reply reply = closed ? null : open.run(() -> answer.get(open));
+                if (reply != null || !open.staysUnanswered()) {
+                    reply(id, reply, isHead);
+                }
             } catch (IOException | RuntimeException | Error e) {
                 tab.fail(e);
             } finally {
-                open.decrementAndGet();
+                open.ended();
             }
-        }));
+        });
     }
 
-    private void reply(String id, PageNetwork.@Nullable Reply reply) {
+    private void reply(String id, PageNetwork.@Nullable Reply reply, boolean isHead) {
         if (reply == null) {
             tab.tell("Fetch.failRequest", "requestId", id, "errorReason", "BlockedByClient");
             return;
@@ -227,7 +241,7 @@ final class Interceptor {
         for (int i = 0; i < reply.headers().size(); i++) {
             String name = reply.headers().name(i);
             if (HEADER_NAME.matcher(name).matches()
-                    && !NOT_RETURNED.matcher(name).matches()) {
+                    && (!NOT_RETURNED.matcher(name).matches() || (isHead && name.equalsIgnoreCase("Content-Length")))) {
                 headers.add(Message.of(
                         "name", name, "value", oneLine(reply.headers().value(i))));
             }
@@ -247,7 +261,7 @@ final class Interceptor {
         IOUtils.closeQuietly(reply.body());
     }
 
-    private void navigated(String url) {
+    void navigated(String url) {
         if (navigations.size() < MOST_NAVIGATIONS) {
             navigations.add(url);
         }

@@ -1,100 +1,83 @@
 package dev.bloomcrawl.feature.render;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.base.text.Json;
+import dev.bloomcrawl.feature.render.PageReader.Script;
 import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.fetch.BodySpace;
+import dev.bloomcrawl.fetch.LruCache;
 import dev.bloomcrawl.pipeline.RenderedPage;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.Base64;
+import dev.bloomcrawl.pipeline.RenderedPage.Content;
+import dev.bloomcrawl.pipeline.RenderedPage.More;
+import dev.bloomcrawl.pipeline.RenderedPage.Screenshot;
+import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import okhttp3.Cookie;
-import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Loads one page in a tab, lets it settle, and reads it. The page runs on virtual time, which stands still while a request
- * is open and skips ahead otherwise. So its timers cost no real waiting.
- */
+/** Loads one page in a tab, lets it build itself, and reads it. At the deadline, what it has built by then is read. */
 final class PageLoad {
-    private static final String READER = readerScript();
-
-    /** The virtual time that a page gets at first, and then for each further round in which it still made requests. */
-    private static final int FIRST_ROUND_MILLIS = 5000;
-
-    private static final int LATER_ROUND_MILLIS = 2000;
-
-    /** A page that polls its server never falls quiet. */
-    private static final int MOST_BUSY_ROUNDS = 4;
-
-    /** Workers, storage and observers run in real time. A page that is still empty gets so many pauses for them. */
-    private static final int MOST_PAUSES = 8;
-
-    private static final int PAUSE_MILLIS = 60;
-    private static final int POLL_MILLIS = 10;
-    private static final int CHUNK_CHARACTERS = 512 << 10;
-    private static final int TALLEST_SCREENSHOT = 8000;
+    /** What a page gets for being read, even after its deadline. */
+    private static final Duration READING_TIME = Duration.ofSeconds(5);
 
     private final Tab tab;
     private final Settings.Render settings;
     private final PageToRender page;
+    private final BodySpace bodies;
+    private final int maxBytes;
+    private final OpenRequests requests;
     private final Interceptor interceptor;
-    private long nanosLeft;
-    private long lastTick = System.nanoTime();
-    private long world;
+    private final Timekeeper time;
+    private final PageReader reader;
+    private final LivePage live;
+    private final Explorer explorer;
+
+    private More more = More.NONE;
+    private Set<String> typed = Set.of();
+    private @Nullable String unfinished;
+    private boolean timedOut;
 
     /** After a login, a script that gives another tab the storage that this one then has. */
     String storageScript = "";
 
-    PageLoad(Tab tab, Settings.Render settings, PageToRender page, long nanosLeft) {
+    PageLoad(Tab tab, Settings all, PageToRender page, BodySpace bodies, LruCache<Boolean> silent, long nanosLeft) {
         this.tab = tab;
-        this.settings = settings;
+        this.settings = all.render();
         this.page = page;
-        this.nanosLeft = nanosLeft;
-        this.interceptor = new Interceptor(tab, page);
+        this.bodies = bodies;
+        this.maxBytes = all.limits().maxBody();
+        this.requests = new OpenRequests(page, settings.timeout(), silent);
+        this.interceptor = new Interceptor(tab, page, requests);
+        this.time = new Timekeeper(tab, requests, settings.timeout(), nanosLeft);
+        this.reader = new PageReader(tab, time);
+        this.live = new LivePage(tab, time, reader, interceptor);
+        this.explorer = new Explorer(live, settings, page.job() == PageToRender.Job.READ, maxBytes);
     }
 
     /** Returns what is left of {@code render.timeout}. */
     long nanosLeft() {
-        return nanosLeft;
+        return time.nanosLeft();
     }
 
-    RenderedPage run(BodySpace bodies, int maxBytes) throws RenderException, InterruptedException {
+    /** Returns whether the tab is fit for another page. */
+    boolean leftTabClean() {
+        return !timedOut && !requests.hasStalled() && page.form().isEmpty();
+    }
+
+    RenderedPage run() throws RenderException, InterruptedException {
         try {
             navigate();
-            Message state = settle(FIRST_ROUND_MILLIS);
-            boolean isLogin = !page.form().isEmpty();
-            boolean filled = isLogin && fillForm();
-            if (settings.waitFor() != null && !isLogin) {
-                state = awaitSelector(state);
+            try {
+                build();
+            } catch (RenderException e) {
+                if (e.kind != RenderException.Kind.TIMEOUT || page.job() == PageToRender.Job.SIGN_IN) {
+                    throw e;
+                }
+                return readAtDeadline(e);
             }
-            boolean cut = settings.scroll() && !isLogin && !scrollToEnd(state);
-            byte[] screenshot = settings.screenshots() && !isLogin ? screenshot() : null;
-            Message summary = evaluate("reader.snapshot()").object("value");
-            Body html = read(summary.number("length"), bodies, maxBytes);
-            return new RenderedPage(
-                    html,
-                    summary.text("url"),
-                    List.copyOf(interceptor.navigations),
-                    Set.copyOf(summary.list("headings", String.class)),
-                    summary.flag("empty"),
-                    cut,
-                    filled,
-                    screenshot);
+            return read();
         } finally {
             tab.intercept(null);
             interceptor.close();
@@ -104,251 +87,142 @@ final class PageLoad {
     private void navigate() throws RenderException, InterruptedException {
         if (page.url().withoutRoute().equals(tab.lastUrl)) {
             // Going from one route to another would not load the page anew.
-            await(tab.ask("Page.navigate", "url", "about:blank"));
+            time.await(tab.ask("Page.navigate", "url", "about:blank"));
         }
         tab.lastUrl = page.url().withoutRoute();
-        for (Cookie cookie : page.cookies()) {
-            tab.tell(
-                    "Network.setCookie",
-                    "name",
-                    cookie.name(),
-                    "value",
-                    cookie.value(),
-                    "path",
-                    cookie.path(),
-                    "secure",
-                    cookie.secure(),
-                    "domain",
-                    (cookie.hostOnly() ? "" : ".") + cookie.domain());
-        }
+        TabCookies.give(tab, page.cookies());
+        time.await(tab.setClock());
         tab.intercept(interceptor);
         tab.tell("Emulation.setVirtualTimePolicy", "policy", "pause");
-        Message loaded = await(tab.ask("Page.navigate", "url", page.url().toString()));
+        Message loaded = time.await(tab.ask("Page.navigate", "url", page.url().toString()));
         if (loaded.has("errorText")) {
-            throw new RenderException("the browser would not show it: " + loaded.text("errorText"), false);
+            throw new RenderException("the browser would not show it: " + loaded.text("errorText"));
         }
     }
 
-    /** Runs the page until a round passes without a request, and returns its state. */
-    private Message settle(int firstRoundMillis) throws RenderException, InterruptedException {
-        runFor(firstRoundMillis);
-        int pauses = 0;
-        for (int busyRounds = 0; ; ) {
-            int requestsBefore = interceptor.requestsStarted();
-            runFor(LATER_ROUND_MILLIS);
-            if (interceptor.requestsStarted() > requestsBefore && ++busyRounds < MOST_BUSY_ROUNDS) {
-                continue;
-            }
-            Message state = state();
-            if (!state.flag("empty") || pauses++ == MOST_PAUSES || busyRounds >= MOST_BUSY_ROUNDS) {
-                return state;
-            }
-            pause();
+    private void build() throws RenderException, InterruptedException {
+        Message state = live.settle();
+        // An overdue request may yet bring all of the page's content.
+        while (state.flag("empty") && requests.anyIsOverdue() && (!isBuilt(state) || mayBeSlow())) {
+            time.pause();
+            state = requests.anyIsOverdue() ? state : live.settle();
         }
-    }
-
-    /** Returns false if the page has no such fields. */
-    private boolean fillForm() throws RenderException, InterruptedException {
-        page.network().fillingForm();
-        if (!evaluate("reader.fill('" + base64(Json.text(page.form())) + "')").flag("value")) {
-            return false;
+        if (!page.form().isEmpty()) {
+            LoginTypist typist = new LoginTypist(live, page);
+            typed = typist.type();
+            storageScript = typed.isEmpty() ? "" : typist.storageScript();
         }
-        // A framework may enable its button only after it has seen the input.
-        runFor(LATER_ROUND_MILLIS);
-        evaluate("reader.submit()");
-        settle(FIRST_ROUND_MILLIS);
-        storageScript = evaluate("reader.storageScript()").text("value");
-        handOverCookies();
-        return true;
-    }
-
-    /** An app may keep its session in a cookie that it sets itself. */
-    private void handOverCookies() throws RenderException, InterruptedException {
-        List<String> urls = List.of(page.url().toString());
-        for (Message cookie : await(tab.ask("Network.getCookies", "urls", urls)).list("cookies", Message.class)) {
-            String name = cookie.text("name");
-            String value = cookie.text("value");
-            String domain = cookie.text("domain");
-            boolean wasGiven = page.cookies().stream()
-                    .anyMatch(
-                            given -> given.name().equals(name) && given.value().equals(value));
-            if (!wasGiven && !cookie.flag("httpOnly")) {
-                page.network()
-                        .cookieSetByScript(
-                                name + "=" + value + "; Path=" + cookie.text("path")
-                                        + (domain.startsWith(".") ? "; Domain=" + domain : "")
-                                        + (cookie.flag("secure") ? "; Secure" : ""),
-                                page.url());
+        if (page.form().isEmpty() && settings.waitFor() != null) {
+            awaitSelector(settings.waitFor());
+            state = reader.call(Script.READER, "state");
+        }
+        if (page.job() != PageToRender.Job.SIGN_IN) {
+            // This stands if the deadline comes in the midst.
+            more = More.CUT;
+            more = explorer.explore(state) ? More.NONE : More.CUT;
+        }
+        while (mayBeSlow()) {
+            time.pause();
+            if (!requests.anyMayBeSlow()) {
+                live.settle();
             }
         }
     }
 
-    private static String base64(String text) {
-        return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+    private static boolean isBuilt(Message state) {
+        return contentOf(state).isBuilt();
+    }
+
+    private boolean mayBeSlow() {
+        return requests.anyMayBeSlow() && !time.isLate();
     }
 
     /** The page gets the timeout's length in virtual time too, as it would in a browser that really waited. */
-    private Message awaitSelector(Message first) throws RenderException, InterruptedException {
-        Message state = first;
-        for (long waited = 0; !state.flag("matched"); waited += LATER_ROUND_MILLIS) {
-            if (waited > settings.timeout().toMillis()) {
-                throw new RenderException("nothing matched render.wait_for within render.timeout", false);
+    private void awaitSelector(String selector) throws RenderException, InterruptedException {
+        for (long waited = 0;
+                !reader.call(Script.READER, "find", selector).flag("found");
+                waited += LivePage.LATER_ROUND_MILLIS) {
+            if (waited > settings.timeout().toMillis() && !requests.anyIsOverdue()) {
+                unfinished = "nothing matched render.wait_for within render.timeout";
+                return;
             }
-            pause();
-            runFor(LATER_ROUND_MILLIS);
-            state = state();
-        }
-        return state;
-    }
-
-    /** Returns false if the page was still growing when only enough time was left to read it. */
-    private boolean scrollToEnd(Message first) throws RenderException, InterruptedException {
-        long size = first.number("size");
-        for (int stillRounds = 0; stillRounds < 3; ) {
-            if (nanosLeft < settings.timeout().toNanos() / 4) {
-                return false;
-            }
-            boolean atEnd = evaluate("reader.scroll()").flag("value");
-            pause();
-            runFor(LATER_ROUND_MILLIS);
-            long grown = state().number("size");
-            stillRounds = grown == size && atEnd ? stillRounds + 1 : 0;
-            size = grown;
-        }
-        return true;
-    }
-
-    private byte[] screenshot() throws RenderException, InterruptedException {
-        Message size = await(tab.ask("Page.getLayoutMetrics")).object("cssContentSize");
-        Message clip = Message.of(
-                "x",
-                0,
-                "y",
-                0,
-                "width",
-                Math.min(TALLEST_SCREENSHOT, size.number("width")),
-                "height",
-                Math.max(1, Math.min(TALLEST_SCREENSHOT, size.number("height"))),
-                "scale",
-                1);
-        CompletableFuture<Message> picture =
-                tab.ask("Page.captureScreenshot", "format", "png", "captureBeyondViewport", true, "clip", clip);
-        // No frame is drawn while time stands still.
-        while (!picture.isDone()) {
-            runFor(100);
-            pause();
-        }
-        return Base64.getDecoder().decode(await(picture).text("data"));
-    }
-
-    private void runFor(int virtualMillis) throws RenderException, InterruptedException {
-        tab.timeIsUp.drainPermits();
-        await(tab.ask(
-                "Emulation.setVirtualTimePolicy",
-                "policy",
-                "pauseIfNetworkFetchesPending",
-                "budget",
-                virtualMillis,
-                "maxVirtualTimeTaskStarvationCount",
-                1000));
-        while (!tab.timeIsUp.tryAcquire(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-            tick();
-        }
-        // Virtual time does not wait for a worker's requests.
-        for (tick(); interceptor.hasOpenRequests(); tick()) {
-            Thread.sleep(POLL_MILLIS);
+            time.pause();
+            time.runFor(LivePage.LATER_ROUND_MILLIS);
         }
     }
 
-    private Message state() throws RenderException, InterruptedException {
-        String selector = base64(Objects.requireNonNullElse(settings.waitFor(), "*"));
-        return evaluate("reader.state('" + selector + "')").object("value");
+    private RenderedPage readAtDeadline(RenderException timeout) throws RenderException, InterruptedException {
+        timedOut = true;
+        unfinished = more == More.CUT ? null : timeout.getMessage();
+        tab.tell("Emulation.setVirtualTimePolicy", "policy", "pause");
+        CompletableFuture<Message> sign = tab.ask("Runtime.evaluate", "expression", "0");
+        boolean isStuck = sign.handle((reply, failure) -> false)
+                .completeOnTimeout(true, 1, TimeUnit.SECONDS)
+                .join();
+        if (isStuck) {
+            unfinished = timeout.getMessage();
+            tab.tell("Runtime.terminateExecution");
+            tab.tell("Emulation.setScriptExecutionDisabled", "value", true);
+        }
+        return read();
     }
 
-    /** Runs in a world of its own, where the page's scripts cannot have replaced anything. */
-    private Message evaluate(String expression) throws RenderException, InterruptedException {
-        String script = expression;
-        if (world == 0) {
-            world = await(tab.ask("Page.createIsolatedWorld", "frameId", tab.mainFrame))
-                    .number("executionContextId");
-            script = READER + expression;
-        }
-        Message reply =
-                await(tab.ask("Runtime.evaluate", "expression", script, "contextId", world, "returnByValue", true));
-        if (reply.has("exceptionDetails")) {
-            throw new RenderException(
-                    "the page could not be read: "
-                            + reply.object("result")
-                                    .text("description")
-                                    .lines()
-                                    .findFirst()
-                                    .orElse(""),
-                    false);
-        }
-        return reply.object("result");
-    }
-
-    /** Reads the snapshot in pieces, so that no message is large. */
-    private Body read(long length, BodySpace bodies, int maxBytes) throws RenderException, InterruptedException {
+    private RenderedPage read() throws RenderException, InterruptedException {
+        time.countPoliteness();
+        time.allow(READING_TIME);
+        requests.giveUpAll();
+        Message summary = reader.call(Script.READER, explorer.leftThePage ? "lastSnapshot" : "snapshot");
+        Message notes = reader.notes();
+        notes.list("sockets", String.class).stream()
+                .limit(5)
+                .forEach(
+                        socket -> page.network().refused(socket, "a WebSocket, which the crawler does not open", true));
+        List<String> navigations = List.copyOf(interceptor.navigations);
+        List<String> cookies =
+                navigations.isEmpty() && typed.isEmpty() ? List.of() : TabCookies.setByScripts(live, page);
+        Body html = reader.snapshotHtml(summary.number("length"), bodies, maxBytes);
+        Screenshot screenshot = null;
         try {
-            Path file = Files.createTempFile(bodies.scratch(), "rendered", null);
-            try (FileChannel spool = FileChannel.open(
-                    file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
-                OutputStream out = Channels.newOutputStream(spool);
-                for (long at = 0; at < length && spool.size() <= maxBytes; at += CHUNK_CHARACTERS) {
-                    out.write(evaluate("reader.piece(" + at + "," + (at + CHUNK_CHARACTERS) + ")")
-                            .text("value")
-                            .getBytes(UTF_8));
-                }
-                return bodies.hold(Channels.newInputStream(spool.position(0)), maxBytes);
+            page.network().pageWasRead();
+            if (page.job() != PageToRender.Job.SIGN_IN && !timedOut) {
+                screenshot = settings.screenshots() ? new Camera(live).shoot() : null;
+                more = more == More.NONE ? whatIsLeft(summary) : more;
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private void pause() throws RenderException, InterruptedException {
-        Thread.sleep(PAUSE_MILLIS);
-        tick();
-    }
-
-    private Message await(CompletableFuture<Message> reply) throws RenderException, InterruptedException {
-        while (true) {
-            try {
-                return reply.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
-            } catch (TimeoutException notYet) {
-                tick();
-            } catch (ExecutionException e) {
-                tick();
-                throw (RenderException) Objects.requireNonNull(e.getCause());
+        } catch (RenderException e) {
+            // The page itself is read, and is kept.
+            timedOut = true;
+            if (e.kind == RenderException.Kind.BROWSER_DIED) {
+                html.close();
+                throw e;
             }
+        } catch (InterruptedException | RuntimeException e) {
+            html.close();
+            throw e;
         }
+        return new RenderedPage(
+                html,
+                summary.text("url"),
+                navigations,
+                cookies,
+                Set.copyOf(summary.list("headings", String.class)),
+                contentOf(summary),
+                more,
+                unfinished,
+                notes.text("thrown").replaceAll("(?s)(?<=.{300}).*", ""),
+                typed,
+                screenshot);
     }
 
-    /** Counts the time that has passed against the timeout, and throws if the page cannot go on. */
-    private void tick() throws RenderException {
-        long now = System.nanoTime();
-        nanosLeft -= interceptor.waitsOnlyForPoliteness() ? 0 : now - lastTick;
-        lastTick = now;
-        if (tab.failure.isDone()) {
-            Throwable cause = tab.failure.join();
-            if (cause instanceof RenderException known) {
-                throw known;
-            }
-            throw cause instanceof RuntimeException own
-                    ? own
-                    : new UncheckedIOException(new IOException(cause.getMessage(), cause));
+    private More whatIsLeft(Message summary) throws RenderException, InterruptedException {
+        if (page.job() == PageToRender.Job.READ_SIGNED_IN && settings.click() == null && summary.flag("offersMore")) {
+            return More.BEHIND_A_BUTTON;
         }
-        if (nanosLeft <= 0) {
-            throw new RenderException("the page did not settle within render.timeout", false);
-        }
+        return !settings.scroll() && summary.flag("scrolls") && explorer.growsOnScrolling()
+                ? More.ON_SCROLLING
+                : More.NONE;
     }
 
-    private static String readerScript() {
-        try {
-            return IOUtils.toString(Objects.requireNonNull(PageLoad.class.getResource("reader.js")), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    private static Content contentOf(Message state) {
+        return Content.valueOf(state.text("content").toUpperCase(Locale.ROOT));
     }
 }

@@ -2,6 +2,7 @@ package dev.bloomcrawl.feature.render;
 
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.fetch.FetchRequest;
+import dev.bloomcrawl.pipeline.SideRequests;
 import java.io.IOException;
 import java.io.InputStream;
 import okhttp3.Headers;
@@ -15,33 +16,36 @@ public interface PageNetwork {
         DATA,
         STYLE,
         FRAME,
-        MEDIA
+        MEDIA;
+
+        /** Returns whether a page's content may depend on such a response. */
+        public boolean isEssential() {
+            return this == SCRIPT || this == DATA;
+        }
     }
 
     /** A response whose body is already decoded. The browser reads the body to its end, and closes it. */
     record Reply(int status, Headers headers, InputStream body) {}
 
-    /** Returns the response, or null to make the request fail. An interrupt means that the page is over. */
+    /** Returns the response, or null to make the request fail. An interrupt means that it is no longer wanted. */
     @Nullable
-    Reply fetch(FetchRequest request, Purpose purpose) throws InterruptedException, IOException;
+    Reply fetch(FetchRequest request, Purpose purpose, SideRequests.Listener listener)
+            throws InterruptedException, IOException;
 
     /** Hears of a request that is never made, such as one that would change something. */
-    void refused(String request, String cause);
+    void refused(String request, String cause, boolean essential);
+
+    /** Hears that the page has stopped waiting for a request. */
+    void unanswered(WebUrl url, Purpose purpose);
+
+    /** Hears that the page has been read, so that it lacks nothing if a later request fails. */
+    default void pageWasRead() {}
 
     /** Hears that the fields of a login are about to be typed in. */
     default void fillingForm() {}
 
-    /** Hears of a cookie that a login's scripts have left, in the form of a Set-Cookie header. */
-    default void cookieSetByScript(String setCookie, WebUrl page) {}
-
     /** Hears of a form that the page submits. The browser never sends it. */
     default void submitted(FetchRequest request) {
-        refused(request.url().toString(), "a form submission");
+        refused(request.url().toString(), "a form submission", false);
     }
-
-    /** Returns whether any request is on the wire. One that only waits for its host's delay is not. */
-    boolean hasRequestInFlight();
-
-    /** Cancels the requests in flight. */
-    void cancelAll();
 }

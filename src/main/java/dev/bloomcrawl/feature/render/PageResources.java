@@ -13,16 +13,13 @@ import dev.bloomcrawl.pipeline.WorkerContext;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.util.Queue;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Fetches what one rendered page asks for, and remembers what it did not get. Thread-safe. */
-public final class PageResources implements PageNetwork, SideRequests.Listener {
-
+public final class PageResources implements PageNetwork {
     private static final Logger LOG = LoggerFactory.getLogger(PageResources.class);
 
     final Queue<FailedRequest> failures = new ConcurrentLinkedQueue<>();
@@ -31,7 +28,7 @@ public final class PageResources implements PageNetwork, SideRequests.Listener {
     private final SideRequests requests;
     private final ResourceCache cache;
     private final WebUrl page;
-    private final Set<Runnable> inFlight = ConcurrentHashMap.newKeySet();
+    private volatile boolean wasRead;
 
     PageResources(WorkerContext context, SideRequests requests, ResourceCache cache, WebUrl page) {
         this.context = context;
@@ -41,61 +38,54 @@ public final class PageResources implements PageNetwork, SideRequests.Listener {
     }
 
     @Override
-    public @Nullable Reply fetch(FetchRequest asked, Purpose purpose) throws InterruptedException, IOException {
+    public @Nullable Reply fetch(FetchRequest asked, Purpose purpose, SideRequests.Listener listener)
+            throws InterruptedException, IOException {
         FetchRequest request = context.fetcher().confine(asked);
         String key = ResourceCache.keyOf(request);
         if (key == null) {
-            return download(request, purpose, null);
+            return download(request, purpose, null, listener);
         }
         ResourceCache.Entry cached = cache.get(key);
         if (purpose == Purpose.DATA || purpose == Purpose.FRAME) {
-            return fromCache(request, purpose, key, cached);
+            return fromCache(request, purpose, key, cached, listener);
         }
         // Pages that start together need the same scripts. One fetches each, and the others wait for it.
         try (KeyedLocks.Locked ignored = cache.locks.lock(key)) {
-            return fromCache(request, purpose, key, cache.get(key));
+            return fromCache(request, purpose, key, cache.get(key), listener);
         }
     }
 
     @Override
-    public void refused(String request, String cause) {
-        fail(request, cause, Kind.REFUSED, false);
+    public void refused(String request, String cause, boolean essential) {
+        fail(request, cause, Kind.REFUSED, essential);
     }
 
     @Override
-    public boolean hasRequestInFlight() {
-        return !inFlight.isEmpty();
+    public void unanswered(WebUrl url, Purpose purpose) {
+        fail(url.toString(), "still unanswered", Kind.UNANSWERED, purpose.isEssential());
     }
 
     @Override
-    public void cancelAll() {
-        inFlight.forEach(Runnable::run);
-    }
-
-    @Override
-    public void inFlight(Runnable cancel) {
-        inFlight.add(cancel);
-        if (Thread.currentThread().isInterrupted()) {
-            cancel.run();
-        }
-    }
-
-    @Override
-    public void landed(Runnable cancel) {
-        inFlight.remove(cancel);
+    public void pageWasRead() {
+        wasRead = true;
     }
 
     private @Nullable Reply fromCache(
-            FetchRequest request, Purpose purpose, String key, ResourceCache.@Nullable Entry cached)
+            FetchRequest request,
+            Purpose purpose,
+            String key,
+            ResourceCache.@Nullable Entry cached,
+            SideRequests.Listener listener)
             throws InterruptedException, IOException {
         Reply old = cached == null ? null : ResourceCache.replyOf(cached);
         if (cached == null || old == null) {
-            return download(request, purpose, key);
+            return download(request, purpose, key, listener);
         }
         Reply reply = null;
         try {
-            reply = cached.isFresh() ? old : download(request.with(cached.conditions()), purpose, key);
+            reply = cached.isFresh() ? old : download(request.with(cached.conditions()), purpose, key, listener);
             if (reply != null && reply.status() == 304) {
+                cache.renew(key, cached, reply.headers(), purpose);
                 reply.body().close();
                 reply = old;
             }
@@ -107,9 +97,10 @@ public final class PageResources implements PageNetwork, SideRequests.Listener {
         }
     }
 
-    private @Nullable Reply download(FetchRequest request, Purpose purpose, @Nullable String key)
+    private @Nullable Reply download(
+            FetchRequest request, Purpose purpose, @Nullable String key, SideRequests.Listener listener)
             throws InterruptedException, IOException {
-        boolean essential = purpose == Purpose.SCRIPT || purpose == Purpose.DATA;
+        boolean essential = purpose.isEssential();
         FetchResult response;
         try {
             response = requests.fetch(
@@ -117,7 +108,7 @@ public final class PageResources implements PageNetwork, SideRequests.Listener {
                     BodyRule.all(
                             context.settings().limits().maxBody(),
                             context.settings().output().warc()),
-                    this);
+                    listener);
         } catch (SideRequests.Refusal refusal) {
             fail(
                     request.url().toString(),
@@ -140,7 +131,7 @@ public final class PageResources implements PageNetwork, SideRequests.Listener {
             if (!isUsable(response)) {
                 return null;
             }
-            archive(request.url(), response);
+            archive(request, response);
             if (key != null) {
                 cache.offer(key, response, purpose);
             }
@@ -177,22 +168,26 @@ public final class PageResources implements PageNetwork, SideRequests.Listener {
     }
 
     /** It is committed no later than any page that used it, as it comes first in the log. */
-    private void archive(WebUrl url, FetchResult response) throws IOException {
-        if (response.status() != 304) {
+    private void archive(FetchRequest request, FetchResult response) throws IOException {
+        // These two have no body, and a replay tool could show them in place of the response that has.
+        if (response.status() != 304 && !request.method().equals("HEAD")) {
             context.output()
                     .stageResource(
-                            url,
+                            request.url(),
                             response,
                             attachment -> context.shard().log.appendAndAwaitRoom(commit -> commit.attach(attachment)));
         }
     }
 
     private void fail(String url, String cause, Kind kind, boolean essential) {
-        if (failures.size() < 100) {
+        if (failures.size() < 100 && !wasRead) {
             // A script may put a token in a query.
             FailedRequest failed = new FailedRequest(url.split("\\?", 2)[0], cause, kind, essential);
-            LOG.info("{} did not get a request: {}", page, failed);
-            failures.add(failed);
+            // A script may try again and again.
+            if (!failures.contains(failed)) {
+                LOG.info("{} did not get a request: {}", page, failed);
+                failures.add(failed);
+            }
         }
     }
 }

@@ -13,10 +13,19 @@ import okhttp3.Cookie;
  * @param wantsMedia its images, fonts and media are fetched too
  * @param form the fields of a login to fill in and send, by name. Usually there are none
  */
-public record PageToRender(
+record PageToRender(
         WebUrl url,
         FetchResult response,
         List<Cookie> cookies,
+        Job job,
         boolean wantsMedia,
         Map<String, String> form,
-        PageNetwork network) {}
+        PageNetwork network) {
+    enum Job {
+        READ,
+        /** It got credentials, so a press could act for the user. Only {@code render.click} is pressed. */
+        READ_SIGNED_IN,
+        /** It is part of a login, and is not explored. */
+        SIGN_IN
+    }
+}

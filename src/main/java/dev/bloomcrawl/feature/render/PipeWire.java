@@ -1,5 +1,7 @@
 package dev.bloomcrawl.feature.render;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,6 +41,8 @@ final class PipeWire implements DevTools.Wire {
                     if (end < count) {
                         if (message.size() <= DevTools.LARGEST_MESSAGE) {
                             devTools.received(Message.parse(message.toByteArray()));
+                        } else {
+                            devTools.dropped(new String(message.toByteArray(), 0, 32, US_ASCII));
                         }
                         message = new ByteArrayOutputStream();
                     }

@@ -4,11 +4,22 @@ package dev.bloomcrawl.feature.render;
 public final class RenderException extends Exception {
     private static final long serialVersionUID = 1L;
 
-    /** The browser or the tab died, which the page need not have caused. */
-    final boolean browserDied;
+    enum Kind {
+        /** The page used up {@code render.timeout}. */
+        TIMEOUT,
+        /** The browser or the tab died, which the page need not have caused. */
+        BROWSER_DIED,
+        OTHER
+    }
 
-    RenderException(String message, boolean browserDied) {
+    final Kind kind;
+
+    RenderException(String message) {
+        this(message, Kind.OTHER);
+    }
+
+    RenderException(String message, Kind kind) {
         super(message, null, false, false);
-        this.browserDied = browserDied;
+        this.kind = kind;
     }
 }

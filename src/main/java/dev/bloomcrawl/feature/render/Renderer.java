@@ -2,13 +2,16 @@ package dev.bloomcrawl.feature.render;
 
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.fetch.BodySpace;
+import dev.bloomcrawl.fetch.LruCache;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.pipeline.RenderedPage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantLock;
@@ -31,12 +34,17 @@ public final class Renderer implements AutoCloseable {
     private final Settings settings;
     private final BodySpace bodies;
     private final Semaphore tabs;
+    private final LruCache<Boolean> silentUrls = new LruCache<>(4096);
     private final ReentrantLock lock = new ReentrantLock();
 
     /** The one that was used last comes first. Guarded by the lock, as are the next two. */
     private final Deque<Tab> idle = new ArrayDeque<>();
 
     private @Nullable Browser browser;
+
+    /** The program that started, once one has. */
+    private @Nullable Path program;
+
     private volatile boolean closed;
 
     /** What the last login left in its origin's storage, where an app may keep its token. Every later tab starts with it. */
@@ -54,7 +62,7 @@ public final class Renderer implements AutoCloseable {
      * @throws CrawlException if the browser cannot start
      * @throws CancellationException if this was closed
      */
-    public RenderedPage render(PageToRender page) throws RenderException, InterruptedException {
+    RenderedPage render(PageToRender page) throws RenderException, InterruptedException {
         tabs.acquire();
         try {
             long nanosLeft = settings.render().timeout().toNanos();
@@ -66,17 +74,18 @@ public final class Renderer implements AutoCloseable {
                         storageScript = "";
                     }
                     tab = tabFor(page.url().origin());
-                    load = new PageLoad(tab, settings.render(), page, nanosLeft);
-                    RenderedPage rendered = load.run(bodies, settings.limits().maxBody());
-                    if (page.form().isEmpty()) {
+                    load = new PageLoad(tab, settings, page, bodies, silentUrls, nanosLeft);
+                    RenderedPage rendered = load.run();
+                    if (load.leftTabClean()) {
                         keep(tab);
                         tab = null;
-                    } else {
+                    } else if (!page.form().isEmpty()) {
                         storageScript = load.storageScript;
                     }
                     return rendered;
                 } catch (RenderException e) {
-                    boolean browserDied = (tab != null && tab.browserExitsWithin(EXIT_TIME)) || e.browserDied;
+                    boolean browserDied = (tab != null && tab.browserExitsWithin(EXIT_TIME))
+                            || e.kind == RenderException.Kind.BROWSER_DIED;
                     requireOpen();
                     if (!browserDied || !page.form().isEmpty() || tries == MOST_TRIES) {
                         throw e;
@@ -153,19 +162,29 @@ public final class Renderer implements AutoCloseable {
             LOG.warn("the browser died; it is started again, and its pages are tried again");
         }
         stopBrowser();
-        Path program = BrowserFinder.require(settings.render());
-        for (int tries = 1; ; tries++) {
+        List<String> failures = new ArrayList<>();
+        for (Path candidate : program != null ? List.of(program) : BrowserFinder.require(settings.render())) {
             try {
-                browser = new Browser(program, settings.userAgent());
+                browser = start(candidate);
+                program = candidate;
+                failures.forEach(failure -> LOG.warn("cannot start {}, so {} is used", failure, candidate));
                 return browser;
             } catch (IOException e) {
-                if (tries == 2) {
-                    throw new CrawlException(
-                            "cannot start " + program + " (" + e.getMessage()
-                                    + "); nothing is lost: mend that, or name another browser with --set render.browser=PATH, and resume",
-                            e);
-                }
+                failures.add(candidate + " (" + e.getMessage() + ")");
             }
+        }
+        throw new CrawlException(
+                "cannot start " + String.join(", nor ", failures)
+                        + "; nothing is lost: mend that, or name another browser with --set render.browser=PATH, and resume",
+                null);
+    }
+
+    /** The signal that ended the last browser may also reach this one as it starts, so it gets a second try. */
+    private Browser start(Path candidate) throws IOException, InterruptedException {
+        try {
+            return new Browser(candidate, settings.userAgent());
+        } catch (IOException first) {
+            return new Browser(candidate, settings.userAgent());
         }
     }
 

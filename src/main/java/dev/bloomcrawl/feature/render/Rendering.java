@@ -1,6 +1,8 @@
 package dev.bloomcrawl.feature.render;
 
+import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.feature.render.PageToRender.Job;
 import dev.bloomcrawl.fetch.FetchResult;
 import dev.bloomcrawl.pipeline.RenderedPage;
 import dev.bloomcrawl.pipeline.SideRequests;
@@ -14,11 +16,24 @@ public record Rendering(WorkerContext context, SideRequests requests, Renderer r
         return new DataRequests(new PageResources(context, requests, cache, page), page);
     }
 
-    /** Runs a page's scripts, and fills in and sends its login form if {@code form} has fields. */
-    public RenderedPage render(
-            WebUrl url, FetchResult response, boolean wantsMedia, Map<String, String> form, PageNetwork network)
+    /** Runs a page's scripts, and presses and scrolls it as the settings say. */
+    RenderedPage read(WebUrl url, FetchResult response, PageNetwork network)
             throws RenderException, InterruptedException {
-        return renderer.render(
-                new PageToRender(url, response, context.fetcher().cookiesForScripts(url), wantsMedia, form, network));
+        Settings settings = context.settings();
+        return renderer.render(new PageToRender(
+                url,
+                response,
+                context.fetcher().cookiesForScripts(url),
+                context.policy().signedIn.sendsCredentials(url) ? Job.READ_SIGNED_IN : Job.READ,
+                settings.output().warc() || settings.render().screenshots(),
+                Map.of(),
+                network));
+    }
+
+    /** Runs the scripts of a page of a login, and fills in and sends its form if {@code form} has fields. */
+    public RenderedPage signIn(WebUrl url, FetchResult response, Map<String, String> form, PageNetwork network)
+            throws RenderException, InterruptedException {
+        return renderer.render(new PageToRender(
+                url, response, context.fetcher().cookiesForScripts(url), Job.SIGN_IN, false, form, network));
     }
 }

@@ -41,6 +41,9 @@ public final class ResourceCache {
     private static final Set<String> HARMLESS_VARY =
             Set.of("", "accept-encoding", "accept", "accept-language", "origin", "user-agent");
 
+    private static final List<String> FRESHNESS_HEADERS =
+            List.of("Cache-Control", "Expires", "Date", "ETag", "Last-Modified");
+
     record Entry(Headers headers, Path body, long freshUntil) {
         boolean isFresh() {
             return System.nanoTime() - freshUntil < 0;
@@ -116,10 +119,30 @@ public final class ResourceCache {
                 OutputStream out = new FileOutputStream(file.toFile())) {
             body.transferTo(out);
         }
-        entries.put(
-                        key,
-                        new Entry(headers, file, System.nanoTime() + life.toNanos()),
-                        Math.max(LEAST_WEIGHT, response.body().length()))
+        keep(key, new Entry(headers, file, System.nanoTime() + life.toNanos()));
+    }
+
+    /** Makes an entry fresh again after a 304, whose headers replace those that it has (RFC 9111 section 4.3.4). */
+    void renew(String key, Entry entry, Headers notModified, PageNetwork.Purpose purpose) {
+        Headers.Builder merged = entry.headers().newBuilder();
+        for (String name : FRESHNESS_HEADERS) {
+            if (notModified.get(name) != null) {
+                merged.removeAll(name);
+                notModified.values(name).forEach(value -> merged.addUnsafeNonAscii(name, value));
+            }
+        }
+        Headers headers = merged.build();
+        keep(
+                key,
+                new Entry(
+                        headers,
+                        entry.body(),
+                        System.nanoTime() + lifeOf(headers, purpose).toNanos()));
+    }
+
+    private void keep(String key, Entry entry) {
+        entries.put(key, entry, Math.max(LEAST_WEIGHT, entry.body().toFile().length())).stream()
+                .filter(evicted -> !evicted.body().equals(entry.body()))
                 .forEach(evicted -> evicted.body().toFile().delete());
     }
 

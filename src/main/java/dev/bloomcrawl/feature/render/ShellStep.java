@@ -7,7 +7,7 @@ import dev.bloomcrawl.pipeline.Step;
 import dev.bloomcrawl.pipeline.Visit;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
 
-/** In a crawl that does not render, counts the pages that only a browser could read. */
+/** In a crawl that does not render, counts the pages whose HTML shows that only a browser could read them in full. */
 public record ShellStep(Settings settings) implements Step {
     @Override
     public boolean isOn() {
@@ -17,7 +17,7 @@ public record ShellStep(Settings settings) implements Step {
     @Override
     public Next<Visit> apply(Visit visit) {
         HtmlPage html = visit.isGoodPage() ? visit.html() : null;
-        if (html != null && html.looksLikeShell()) {
+        if (html != null && (html.looksLikeShell() || html.offersMore())) {
             visit.addGap(Gap.SHELL);
         }
         return Next.proceed(visit);

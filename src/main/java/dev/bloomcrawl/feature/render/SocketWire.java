@@ -63,6 +63,8 @@ final class SocketWire implements DevTools.Wire, WebSocket.Listener {
         if (last) {
             if (message.length() <= DevTools.LARGEST_MESSAGE) {
                 devTools.received(Message.parse(message.toString().getBytes(UTF_8)));
+            } else {
+                devTools.dropped(message);
             }
             message = new StringBuilder();
         }

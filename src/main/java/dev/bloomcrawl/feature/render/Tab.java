@@ -1,12 +1,14 @@
 package dev.bloomcrawl.feature.render;
 
 import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.feature.render.RenderException.Kind;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -18,21 +20,20 @@ final class Tab implements DevTools.Listener, AutoCloseable {
     /** As many as a browser's connections to one host. */
     private static final int REQUESTS_AT_ONCE = 6;
 
-    /** Frames are drawn in real time, so animation callbacks are put on the timers, which virtual time drives. */
-    private static final String FRAMES_ON_TIMERS =
-            "{ const later = setTimeout; self.cancelAnimationFrame = clearTimeout.bind(self); self.requestAnimationFrame = callback => later(() => callback(performance.now()), 100); }";
+    private static final String PRELUDE = PageReader.sourceOf("prelude.js");
+    private static final String CLOCK = PageReader.sourceOf("clock.js");
 
     final String origin;
     final String mainFrame;
     final String script;
-    final ExecutorService threads = Executors.newFixedThreadPool(REQUESTS_AT_ONCE, work -> {
-        Thread thread = new Thread(work, "bloomcrawl-page-requests");
-        thread.setDaemon(true);
-        return thread;
-    });
+
+    /** Requests to other sites have threads of their own, so that a slow one keeps none of the page's own waiting. */
+    final ThreadPoolExecutor ownSiteThreads = threads();
+
+    final ThreadPoolExecutor otherSiteThreads = threads();
 
     /** Completes when the tab can no longer be used, with the reason. */
-    final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+    private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
     /** Gets a permit each time that the page has used up its virtual time. */
     final Semaphore timeIsUp = new Semaphore(0);
@@ -46,6 +47,7 @@ final class Tab implements DevTools.Listener, AutoCloseable {
     private final String context;
     private final String session;
     private volatile @Nullable Interceptor interceptor;
+    private volatile @Nullable String clockScript;
 
     /** The script runs in each new document, before the page's own. */
     Tab(DevTools devTools, String origin, String script) throws RenderException, InterruptedException {
@@ -60,7 +62,7 @@ final class Tab implements DevTools.Listener, AutoCloseable {
         devTools.listen(session, this);
         tell("Inspector.enable");
         tell("Page.enable");
-        tell("Page.addScriptToEvaluateOnNewDocument", "source", FRAMES_ON_TIMERS + script);
+        tell("Page.addScriptToEvaluateOnNewDocument", "source", PRELUDE + script);
         this.script = script;
         setUp(session, "Fetch.enable");
     }
@@ -93,8 +95,33 @@ final class Tab implements DevTools.Listener, AutoCloseable {
         ask(method, params);
     }
 
+    /** Has the next page start at the true time. The tab's own clock is ahead by all the virtual time that it has skipped. */
+    CompletableFuture<Message> setClock() {
+        String earlier = clockScript;
+        if (earlier != null) {
+            tell("Page.removeScriptToEvaluateOnNewDocument", "identifier", earlier);
+        }
+        return ask("Page.addScriptToEvaluateOnNewDocument", "source", CLOCK + "(" + System.currentTimeMillis() + ")")
+                .thenApply(added -> {
+                    clockScript = added.text("identifier");
+                    return added;
+                });
+    }
+
     void fail(Throwable cause) {
         failure.complete(cause);
+    }
+
+    void throwIfFailed() throws RenderException {
+        Throwable cause = failure.getNow(null);
+        if (cause instanceof RenderException known) {
+            throw known;
+        }
+        if (cause != null) {
+            throw cause instanceof RuntimeException own
+                    ? own
+                    : new UncheckedIOException(new IOException(cause.getMessage(), cause));
+        }
     }
 
     @Override
@@ -103,7 +130,7 @@ final class Tab implements DevTools.Listener, AutoCloseable {
         switch (method) {
             case "Emulation.virtualTimeBudgetExpired" -> timeIsUp.release();
             case "Inspector.targetCrashed", "Inspector.detached" ->
-                fail(new RenderException("the browser's tab crashed, perhaps for lack of memory", true));
+                fail(new RenderException("the browser's tab crashed, perhaps for lack of memory", Kind.BROWSER_DIED));
             // Only the question whether to leave the page is answered with yes, so no "Delete?" is ever confirmed.
             case "Page.javascriptDialogOpening" ->
                 later(() -> tell(
@@ -123,20 +150,35 @@ final class Tab implements DevTools.Listener, AutoCloseable {
 
     @Override
     public void disconnected() {
-        fail(new RenderException("the browser died", true));
+        fail(new RenderException("the browser died", Kind.BROWSER_DIED));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for the tab to be gone.
     @Override
     public void close() {
         devTools.forget(session);
-        ((ThreadPoolExecutor) threads).setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
-        threads.shutdownNow();
+        ownSiteThreads.shutdownNow();
+        otherSiteThreads.shutdownNow();
         devTools.call("", "Target.disposeBrowserContext", Message.of("browserContextId", context));
     }
 
+    private static ThreadPoolExecutor threads() {
+        return new ThreadPoolExecutor(
+                REQUESTS_AT_ONCE,
+                REQUESTS_AT_ONCE,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                work -> {
+                    Thread thread = new Thread(work, "bloomcrawl-page-requests");
+                    thread.setDaemon(true);
+                    return thread;
+                },
+                new ThreadPoolExecutor.DiscardPolicy());
+    }
+
     /** The thread that reads the browser's messages must not write, or both sides could wait on full pipes. */
-    private static void later(Runnable command) {
+    static void later(Runnable command) {
         ForkJoinPool.commonPool().execute(command);
     }
 
@@ -147,7 +189,7 @@ final class Tab implements DevTools.Listener, AutoCloseable {
         } catch (ExecutionException | TimeoutException e) {
             // A browser that cannot open a tab is of no more use, so the next page starts another.
             devTools.disconnected();
-            throw new RenderException("the browser could not open a tab", true);
+            throw new RenderException("the browser could not open a tab", Kind.BROWSER_DIED);
         }
     }
 }

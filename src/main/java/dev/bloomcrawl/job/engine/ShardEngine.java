@@ -17,6 +17,7 @@ import dev.bloomcrawl.core.store.HeldFamily;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.feature.learn.Learner;
+import dev.bloomcrawl.feature.render.UnrenderedPages;
 import dev.bloomcrawl.fetch.Cookies;
 import dev.bloomcrawl.fetch.Fetcher;
 import dev.bloomcrawl.fetch.OwnSites;
@@ -122,7 +123,9 @@ public final class ShardEngine implements AutoCloseable {
     /** Commits until the driver ends the run. Then it lets the requests in flight finish, and writes a last checkpoint. */
     public void run(ShardDriver driver) throws IOException, InterruptedException {
         for (boolean goOn = true; goOn; ) {
-            goOn = driver.betweenCommits(committer.commitAndCheckFinished() && !releaseLearned());
+            goOn = driver.betweenCommits(committer.commitAndCheckFinished()
+                    && !releaseLearned()
+                    && !new UnrenderedPages(shard).revisit(this::commitIfDue));
         }
         shard.frontier.close();
         // A request that takes longer stays queued.
@@ -150,9 +153,7 @@ public final class ShardEngine implements AutoCloseable {
             if (held.reason().isLearned() && !learner.goesOnHolding(held)) {
                 shard.release(held, held.entry());
             }
-            if (shard.log.isWorthCommitting()) {
-                committer.commit();
-            }
+            commitIfDue();
         });
         shard.log.append(commit -> {
             if (Objects.equals(due, shard.log.metadata(CrawlMetadata.RELEASE_DUE))) {
@@ -160,6 +161,12 @@ public final class ShardEngine implements AutoCloseable {
             }
         });
         return true;
+    }
+
+    private void commitIfDue() {
+        if (shard.log.isWorthCommitting()) {
+            committer.commit();
+        }
     }
 
     /** Does what a lease is for, and ends it. For worker threads. */

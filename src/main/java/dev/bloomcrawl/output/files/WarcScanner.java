@@ -20,12 +20,9 @@ import org.netpreserve.jwarc.WarcRecord;
 import org.netpreserve.jwarc.WarcRequest;
 import org.netpreserve.jwarc.WarcResponse;
 import org.netpreserve.jwarc.WarcRevisit;
-import org.netpreserve.jwarc.cdx.CdxRequestEncoder;
 
 /** Reads back the responses in a crawl's WARC files. */
 public final class WarcScanner {
-    private static final String METHOD_PARAMETER = "^__wb_method=\\w+&?";
-
     /**
      * A response or a revisit, and where it lies in its file. What it lacks is empty.
      *
@@ -71,9 +68,7 @@ public final class WarcScanner {
                 // A request is written just before its response.
                 if (record instanceof WarcRequest request) {
                     method = request.http().method();
-                    post = method.equals("GET")
-                            ? ""
-                            : CdxRequestEncoder.encode(request.http()).replaceFirst(METHOD_PARAMETER, "");
+                    post = method.equals("GET") ? "" : RequestQuery.of(request.http());
                 } else if (record instanceof WarcResponse response) {
                     open = entryOf(response, response.http(), method, post, offset);
                 } else if (record instanceof WarcRevisit revisit) {

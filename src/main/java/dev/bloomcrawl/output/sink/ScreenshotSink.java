@@ -12,9 +12,11 @@ record ScreenshotSink(StagedFiles files) implements Sink {
     @Override
     public void stage(Visit visit) throws IOException {
         RenderedPage rendered = visit.rendered();
-        byte[] picture = rendered == null ? null : rendered.screenshot();
+        RenderedPage.Screenshot picture = rendered == null ? null : rendered.screenshot();
         if (picture != null && visit.entry.kind().hasLine()) {
-            visit.set(Field.SCREENSHOT, files.add(visit, FileNames.Kind.SCREENSHOT, new ByteArrayInputStream(picture)));
+            visit.set(
+                    Field.SCREENSHOT,
+                    files.add(visit, FileNames.Kind.SCREENSHOT, new ByteArrayInputStream(picture.png())));
         }
     }
 }

@@ -1,11 +1,9 @@
 package dev.bloomcrawl.pipeline.parse;
 
-import dev.bloomcrawl.pipeline.parse.TagRole.Tag;
 import java.nio.ByteBuffer;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Recognises a page whose content is left to its scripts. It stops reading as soon as the page has enough text. */
 final class EmptyShells {
@@ -22,7 +20,6 @@ final class EmptyShells {
     /** These may follow another word, as in {@code swagger-ui}. */
     private static final Set<String> MOUNT_ENDINGS = Set.of("app", "application", "root", "mount", "ui");
 
-    private static final Pattern SCRIPT_TYPE = Pattern.compile("(?i)\\s*(?:module|.*script.*|text/babel|)\\s*");
     private static final long MAIN = Tokenizer.keyOf("main");
     private static final long APP_ROOT = Tokenizer.keyOf("app-root");
     private static final long SCRIPT = Tokenizer.keyOf("script");
@@ -45,10 +42,7 @@ final class EmptyShells {
         try {
             while (page.isUndecided() && tokens.nextTag()) {
                 page.take(tokens);
-                Tag tag = tokens.isEndTag ? null : tokens.tag;
-                if (tag != null && (tag.role() == TagRole.TEXT_ONLY || tag.role() == TagRole.TITLE)) {
-                    tokens.skipText(tag.name());
-                }
+                tokens.skipIfOnlyText();
             }
         } catch (Tokenizer.Unsure unsure) {
             return false;
@@ -70,7 +64,7 @@ final class EmptyShells {
             openMount = tokens.name == openMount ? 0 : openMount;
         } else if (tokens.name == SCRIPT) {
             runsScript = runsScript
-                    || SCRIPT_TYPE
+                    || ScriptProfile.SCRIPT_TYPE
                             .matcher(Objects.requireNonNullElse(tokens.get("type"), ""))
                             .matches();
         } else if (isMountPoint(tokens)) {

@@ -10,6 +10,7 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -237,7 +238,45 @@ public final class HtmlPage {
 
     /** Returns whether it has scripts and next to no content, as a page does that a browser must build. */
     public boolean looksLikeShell() {
-        return markup.hasScript && !xml && EmptyShells.isShell(text, encoding, markup.references.size());
+        return markup.hasScript
+                && !xml
+                && (EmptyShells.isShell(text, encoding, markup.references.size()) || shows(BrowserSigns::hasEmptyMain));
+    }
+
+    /** Returns whether it has scripts, and a button that says that it shows more. */
+    public boolean offersMore() {
+        return markup.hasScript && shows(BrowserSigns::offersMore);
+    }
+
+    private interface Sign {
+        boolean isIn(BrowserSigns signs, Tokenizer tokens) throws Tokenizer.Unsure;
+    }
+
+    private boolean shows(Sign sign) {
+        if (!encoding.writesMarkupAsAscii()) {
+            return false;
+        }
+        if (markup.signs == null) {
+            markup.signs = BrowserSigns.of(new Tokenizer(text, encoding.charset()));
+        }
+        try {
+            return !markup.signs.isEmpty() && sign.isIn(markup.signs, new Tokenizer(text, encoding.charset()));
+        } catch (Tokenizer.Unsure unsure) {
+            return false;
+        }
+    }
+
+    public ScriptProfile scriptProfile() {
+        try {
+            if (!markup.hasScript) {
+                return new ScriptProfile(Set.of(), Set.of());
+            }
+            return encoding.writesMarkupAsAscii()
+                    ? ScriptProfile.read(new Tokenizer(text, encoding.charset()))
+                    : ScriptProfile.UNKNOWN;
+        } catch (Tokenizer.Unsure unsure) {
+            return ScriptProfile.UNKNOWN;
+        }
     }
 
     /** The same for what it embeds, if that was asked for. */

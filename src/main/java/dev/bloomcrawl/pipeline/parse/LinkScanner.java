@@ -15,6 +15,7 @@ import java.util.Objects;
 final class LinkScanner {
     private final Tokenizer tokens;
     private final PageMarkup markup;
+    private final BrowserSigns signs = new BrowserSigns();
     private int openTables;
     private boolean inCell;
     private boolean inSelect;
@@ -34,6 +35,7 @@ final class LinkScanner {
         while (scanner.tokens.nextTagWithRole()) {
             scanner.take(Objects.requireNonNull(scanner.tokens.tag));
         }
+        scanner.markup.signs = scanner.signs;
         return scanner.markup;
     }
 
@@ -95,6 +97,7 @@ final class LinkScanner {
                 sawNoscript = true;
                 openNoscripts++;
             }
+            case SIGN -> signs.note(tokens);
             case SVG -> readSvg(tag);
             case EXOTIC -> throw new Unsure(tag.name());
             case OPTION, SVG_TEXT, SVG_SHAPE -> {}

@@ -41,6 +41,10 @@ final class PageMarkup {
 
     boolean hasScript;
 
+    /** Null unless the link scan read the page. */
+    @Nullable
+    BrowserSigns signs;
+
     @Nullable
     String base;
 

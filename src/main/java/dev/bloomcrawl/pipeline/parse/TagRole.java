@@ -16,6 +16,8 @@ enum TagRole {
     OPTION("option optgroup"),
     TEMPLATE("template"),
     NOSCRIPT("noscript"),
+    /** These may be {@link BrowserSigns}. */
+    SIGN("main button"),
     SVG("svg"),
     SVG_TEXT("desc"),
     SVG_SHAPE(
@@ -40,7 +42,7 @@ enum TagRole {
                 TABLE_OF_TAGS[slotOf(key)] = new Tag(key, name, role);
                 for (char second : (name.length() > 1 ? name.substring(1, 2) : " \t\n\r\f/><\0").toCharArray()) {
                     STARTS[startOf(name.charAt(0), second)] |=
-                            (byte) (role == SVG_SHAPE || role == SVG_TEXT ? 0 : role == LINK ? 1 : 3);
+                            (byte) (role == SVG_SHAPE || role == SVG_TEXT ? 0 : role == LINK || role == SIGN ? 1 : 3);
                 }
             }
         }

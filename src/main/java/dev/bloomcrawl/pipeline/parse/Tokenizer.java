@@ -255,6 +255,30 @@ final class Tokenizer implements PageMarkup.Attributes {
         throw new Unsure("a text element without end");
     }
 
+    /** Moves to the end tag if the current tag starts an element that holds only text. */
+    void skipIfOnlyText() throws Unsure {
+        if (tag != null
+                && !isEndTag
+                && !isSelfClosing
+                && (tag.role() == TagRole.TEXT_ONLY || tag.role() == TagRole.TITLE)) {
+            skipText(tag.name());
+        }
+    }
+
+    /** Returns the place after the current tag. */
+    int position() {
+        return at;
+    }
+
+    void moveTo(int position) {
+        at = position;
+    }
+
+    /** Returns the text that {@link #textBytesBefore} counts, with its blanks. */
+    String textBefore() {
+        return decode(textStart, textEnd, false);
+    }
+
     String textSince(int start) {
         return decode(start, at, false);
     }

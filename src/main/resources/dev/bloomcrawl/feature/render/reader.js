@@ -1,20 +1,27 @@
-// Reads a rendered page. PageLoad runs this in an isolated world, and then calls the functions of `reader`.
+// Reads a rendered page. PageReader runs this in an isolated world, and fills in the two names that start with $.
 var reader = (() => {
   const NEXT_TO_NO_TEXT = 200;
-  const UNSEEN = new Set(['script', 'style', 'noscript', 'template', 'title']);
+  const MORE = new RegExp($MORE_LABELS, 'iu');
+  const HIDDEN_MARK = $HIDDEN_MARK;
+  const UNSEEN = new Set(['head', 'script', 'style', 'noscript', 'template', 'title']);
   const RAW_TEXT = new Set(['script', 'style', 'xmp', 'iframe', 'noembed', 'noframes', 'noscript']);
   const VOID = new Set('area base br col embed hr img input link meta source track wbr'.split(' '));
   const ESCAPES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
-  const SIGN_IN = /\b(?:log|sign)[-_ ]?[io]n\b|anmelden|connexion|connecter|iniciar|entrar|accedi|inloggen|войти|ログイン|登录/i;
-  const SIGN_UP = /sign[-_ ]?up|regist|create|\bjoin/i;
-  const OTHER_ACTION = /forgot|reset|cancel|\bshow|\bhide|reveal|toggle|visib|clear|help|passkey|\blink\b|\bwith (?!password|e-?mail)/i;
-  const BUTTONS = 'button, input[type=submit], input[type=button], input[type=image], [role=button]';
+  const FURNITURE = 'nav, header, footer, aside, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=dialog]';
+  const MEDIA = 'img, svg, canvas, video, audio, iframe, frame, embed, object, input, select, textarea';
+  const BUSY = '[aria-busy=true], [role=progressbar], [class*=spinner i], [class*=skeleton i], [class*=loader i], [class*=loading i]';
+  const WAITING = 'loading|connecting|reconnecting|fetching|initiali[sz]ing|please wait|one moment|just a moment|wird geladen|laden|lädt'
+    + '|bitte warten|chargement(?: en cours)?|cargando|conectando|carregando|caricamento|загрузка|подключение|読み込み中|加载中|正在加载';
+  const PLACEHOLDER = new RegExp(`^(?:${WAITING})(?:,? please wait| data| content| page)?[.…! ]*$|^(?:${WAITING}).{0,40}(?:\\.\\.\\.|…)$`
+    + '|^(?:oops\\W+)?(?:something went wrong|application error|an? (?:unexpected )?error (?:has )?occurred|(?:failed|unable) to (?:load|fetch|connect))'
+    + '|enable javascript|requires javascript', 'iu');
+  const BUTTONS = 'button, a, input[type=button], [role=button]';
   let html = '';
-  let lastFilled = null;
-
-  const decode = base64 => new TextDecoder().decode(Uint8Array.from(atob(base64), c => c.charCodeAt(0)));
+  let summary = null;
 
   const escape = text => text.replace(/[&<>"]/g, c => ESCAPES[c]);
+
+  const isShown = element => element.getClientRects().length > 0;
 
   // The children as they are shown: a shadow root replaces its host's, and a slot shows what is assigned to it.
   function shownChildren(element) {
@@ -29,165 +36,148 @@ var reader = (() => {
     }
   }
 
-  function textLength(node) {
-    if (node.nodeType === Node.TEXT_NODE) return node.data.trim().length;
-    if (node.nodeType !== Node.ELEMENT_NODE || UNSEEN.has(node.localName)) return 0;
-    let length = 0;
-    for (const child of shownChildren(node)) length += textLength(child);
-    return length;
+  const findAll = selector => [...roots()].flatMap(root => [...root.querySelectorAll(selector)]);
+
+  // An invisible element that keeps its room waits for an animation to bring it in, so it does not count as hidden.
+  function isHidden(element) {
+    const style = getComputedStyle(element);
+    return style.display === 'none'
+      || (style.visibility !== 'visible' && (['absolute', 'fixed'].includes(style.position) || element.offsetHeight === 0));
   }
 
-  function flatten(node, out, raw) {
-    if (node.nodeType === Node.TEXT_NODE) out.push(raw ? node.data : escape(node.data));
-    if (node.nodeType !== Node.ELEMENT_NODE) return;
-    out.push('<', node.localName);
-    for (const { name, value } of node.attributes) out.push(' ', name, '="', escape(value), '"');
-    out.push('>');
-    if (VOID.has(node.localName)) return;
-    for (const child of shownChildren(node)) flatten(child, out, RAW_TEXT.has(node.localName));
-    out.push('</', node.localName, '>');
+  const isUnseen = element => UNSEEN.has(element.localName) || isHidden(element);
+
+  // What opens in the flow of the text below a control, as an answer does below its question, is content.
+  function isFolded(element) {
+    const control = element.previousElementSibling;
+    return control && getComputedStyle(element).position === 'static' && isShown(control) && control.textContent.trim()
+      && !control.matches('a[href]:not([href^="#"]), [aria-haspopup]') && !element.closest(FURNITURE)
+      && (control.matches('button, dt') || getComputedStyle(control).cursor === 'pointer');
   }
 
-  // Rules that a script has inserted are in no element's text. Writing them there keeps the page's look in its HTML.
-  function writeOutStyles(root) {
-    const textOf = sheet => [...sheet.cssRules].map(rule => rule.cssText).join('\n').replaceAll('</', '<\\/');
-    for (const style of root.querySelectorAll('style')) {
-      if (style.sheet && !style.textContent.trim()) style.textContent = textOf(style.sheet);
-    }
-    for (const sheet of root.adoptedStyleSheets) {
-      (root.body ?? root).append(Object.assign(document.createElement('style'), { textContent: textOf(sheet) }));
-    }
+  // Returns the first texts that an element shows, and whether it shows media or a spinner.
+  function glance(top, skipped) {
+    const found = { texts: [], length: 0, hasMedia: false, isBusy: false };
+    (function visit(node) {
+      if (node.nodeType === Node.TEXT_NODE && node.data.trim()) {
+        found.texts.push(node.data.trim());
+        found.length += node.data.trim().length;
+      }
+      if (node.nodeType !== Node.ELEMENT_NODE || isUnseen(node) || (node !== top && node.matches(skipped))) return;
+      found.isBusy ||= node.matches(BUSY) && !node.textContent.trim() && node.offsetHeight > 0;
+      found.hasMedia ||= node.matches(MEDIA) && !node.closest(BUSY);
+      for (const child of shownChildren(node)) {
+        if (found.length < NEXT_TO_NO_TEXT) visit(child);
+      }
+    })(top);
+    return found;
   }
 
-  const labelOf = button => [button.ariaLabel, button.title, button.localName === 'input' ? button.value : button.textContent].join(' ');
-
-  const isShown = element => element.getClientRects().length > 0;
-
-  // Returns the first of the items with the highest score.
-  const best = (items, score) => items.reduce((first, next) => (score(next) > score(first) ? next : first), items[0]);
-
-  // Turns a list of signs into a score, in which each outweighs all those after it.
-  const weigh = (...signs) => signs.reduce((score, sign) => 2 * score + (sign ? 1 : 0), 0);
-
-  // Returns the smallest part of the page around a control that has all the named controls and a button.
-  function groupAround(control, names) {
-    let group = control.form ?? control.parentNode;
-    while (group.parentNode && !(names.every(name => controlIn([group], name)) && (group === control.form || group.querySelector(BUTTONS)))) {
-      group = group.parentNode;
-    }
-    return group;
+  // Looks at the main element, unless the page has its text elsewhere.
+  function glanceAtContent() {
+    const top = document.body ?? document.documentElement;
+    const main = findAll('main, [role=main]').find(isShown);
+    if (!main) return glance(top ?? document.createElement('p'), FURNITURE);
+    const inMain = glance(main, 'dialog');
+    const elsewhere = inMain.length < NEXT_TO_NO_TEXT && glance(top, FURNITURE + ', a, [id*=cookie i], [class*=cookie i], [id*=consent i]');
+    return elsewhere && elsewhere.length >= NEXT_TO_NO_TEXT && !inMain.texts.some(text => PLACEHOLDER.test(text)) ? elsewhere : inMain;
   }
 
-  function controlIn(groups, name) {
-    const controls = groups.flatMap(group => [...group.querySelectorAll('input, select, textarea')]);
-    return controls.find(control => control.name === name) ?? controls.find(control => control.id === name);
+  // Returns the name of a RenderedPage.Content.
+  function content() {
+    const { texts, length, hasMedia, isBusy } = glanceAtContent();
+    if (length >= NEXT_TO_NO_TEXT) return 'full';
+    if (isBusy || texts.some(text => PLACEHOLDER.test(text))) return 'placeholder';
+    return length || hasMedia ? 'little' : 'blank';
   }
 
-  // Scores how much a form is like a login, as one to sign up may have the same fields. LoginForm does the same.
-  function likeness(group) {
-    const passwords = [...group.querySelectorAll('input[type=password]')];
-    const autocomplete = passwords.map(password => password.getAttribute('autocomplete')).join(' ');
-    const button = best([...group.querySelectorAll(BUTTONS)], each => weigh(!OTHER_ACTION.test(labelOf(each))));
-    const words = [group.getAttribute?.('action'), group.getAttribute?.('id'), button ? labelOf(button) : ''].join(' ');
-    return weigh(passwords.length === 1, /current-password/i.test(autocomplete), !SIGN_UP.test(words),
-      !/new-password/i.test(autocomplete), SIGN_IN.test(words), passwords.some(isShown));
+  const labelsOf = control => [control.ariaLabel, control.localName === 'input' ? control.value : control.textContent]
+    .filter(label => label && label.length < 200).map(label => label.replace(/\s+/g, ' ').trim());
+
+  const isEnabled = control => isShown(control) && !control.matches(':disabled, [aria-disabled=true], .disabled');
+
+  // Returns the controls that say that they show more. A link to a page is the crawl's to follow, and a form is never sent.
+  function moreButtons() {
+    const isPressable = element => element.matches(BUTTONS) || (!element.closest(BUTTONS) && getComputedStyle(element).cursor === 'pointer');
+    return findAll(BUTTONS + ', div, span').filter(element => (element.childElementCount < 3 || element.matches(BUTTONS))
+      && (element.matches(BUTTONS) || !element.firstElementChild?.firstElementChild)
+      && labelsOf(element).some(label => MORE.test(label)) && isPressable(element) && isEnabled(element)
+      && !(element.form && element.type === 'submit') && !element.querySelector(BUTTONS)
+      && !element.closest('[aria-haspopup]:not([aria-haspopup=false]), dialog, [role=dialog], [role=menu]')
+      && element.ariaExpanded !== 'true'
+      && /^(?:#(?![!/]).*|javascript:.*|)$/i.test(element.closest('a')?.getAttribute('href')?.trim() ?? ''));
+  }
+
+  const scrollingBoxes = () => findAll('*').filter(box => box.scrollHeight > box.clientHeight + 1
+    && (box === document.scrollingElement || (box.clientHeight > 200 && /auto|scroll/.test(getComputedStyle(box).overflowY))));
+
+  // Rules that a script has inserted are in no element's text. Writing them out keeps the page's look in its HTML.
+  const rulesOf = sheet => [...sheet.cssRules].map(rule => rule.cssText).join('\n').replaceAll('</', '<\\/');
+
+  // Writes a node as HTML. `extras` has, by element, HTML to put before it. With `absolute`, links are written in full.
+  function write(top, extras = new Map(), absolute = false) {
+    const out = [];
+    (function visit(node, raw, inHidden) {
+      if (node.nodeType === Node.TEXT_NODE) out.push(raw ? node.data : escape(node.data));
+      if (node.nodeType !== Node.ELEMENT_NODE) return;
+      const name = node.localName;
+      const hidden = inHidden || UNSEEN.has(name) || (node instanceof HTMLElement && isHidden(node));
+      const folded = hidden && !inHidden && isFolded(node);
+      out.push(extras.get(node) ?? '', '<', name);
+      for (const { name: key, value } of node.attributes) {
+        out.push(' ', key, '="', escape(absolute && key === 'href' && typeof node.href === 'string' ? node.href : value), '"');
+      }
+      if (hidden && !inHidden && !folded && !UNSEEN.has(name) && !node.hasAttribute('hidden')) out.push(' ', HIDDEN_MARK);
+      out.push('>');
+      if (VOID.has(name)) return;
+      // A parser drops the first line break of these.
+      if (['pre', 'textarea'].includes(name) && node.firstChild?.data?.startsWith('\n')) out.push('\n');
+      if (name === 'style' && node.sheet && !node.textContent.trim()) out.push(rulesOf(node.sheet));
+      for (const child of node.content?.childNodes ?? shownChildren(node)) visit(child, RAW_TEXT.has(name), hidden);
+      for (const sheet of (node === document.body ? document : node.shadowRoot)?.adoptedStyleSheets ?? []) {
+        out.push('<style>', rulesOf(sheet), '</style>');
+      }
+      out.push(node === document.body ? extras.get(null) ?? '' : '', '</', name, '>');
+    })(top, false, false);
+    return out.join('');
+  }
+
+  function state() {
+    const kind = content();
+    return { content: kind, empty: kind !== 'full', offersMore: moreButtons().length > 0 };
   }
 
   // A piece never ends between the halves of a surrogate pair.
   const boundary = at => (/[\udc00-\udfff]/.test(html.charAt(at)) ? at + 1 : at);
 
   return {
-    state(selectorInBase64) {
-      const selector = decode(selectorInBase64);
-      const text = document.documentElement ? textLength(document.documentElement) : 0;
-      return {
-        empty: text < NEXT_TO_NO_TEXT,
-        size: text + document.getElementsByTagName('*').length,
-        matched: selector === '*' || [...roots()].some(root => root.querySelector(selector)),
-      };
-    },
+    roots, findAll, shownChildren, isShown, isUnseen, isEnabled, glanceAtContent, moreButtons, scrollingBoxes, write, state,
 
-    // Moves the page and each scrolling box on by a screen, as lazy loaders must see their part pass.
-    // Returns whether all were at their end already.
-    scroll() {
-      const boxes = [...roots()].flatMap(root => [...root.querySelectorAll('*')])
-        .filter(box => box === document.scrollingElement || (box.clientHeight > 200 && box.scrollHeight > box.clientHeight));
-      let atEnd = true;
-      for (const box of boxes) {
-        const before = box.scrollTop;
-        box.scrollBy({ top: Math.max(innerHeight, (box.scrollHeight - before) / 4), behavior: 'instant' });
-        atEnd &&= box.scrollTop === before;
-      }
-      return atEnd;
-    },
+    unpack: base64 => JSON.parse(new TextDecoder().decode(Uint8Array.from(atob(base64), c => c.charCodeAt(0)))),
 
-    // Types values into the controls that have those names or ids. Returns false, and types nothing, if one is missing.
-    fill(fieldsInBase64) {
-      const fields = Object.entries(JSON.parse(decode(fieldsInBase64)));
-      const names = fields.map(([name]) => name);
-      const passwords = [...roots()].flatMap(root => [...root.querySelectorAll('input[type=password]')]);
-      const login = best(passwords.filter(password => names.includes(password.name) || names.includes(password.id))
-        .map(password => groupAround(password, names)), likeness);
-      const typed = fields.map(([name, value]) => [(login && controlIn([login], name)) ?? controlIn([...roots()], name), value]);
-      if (typed.some(([control]) => !control)) return false;
-      for (const [control, value] of typed) {
-        if (control.type === 'checkbox') {
-          if (!control.checked) control.click();
-          continue;
-        }
-        control.value = value;
-        for (const type of ['input', 'change']) control.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
-        lastFilled = control;
-      }
-      return true;
-    },
+    // explorer.js replaces this.
+    vanished: () => new Map(),
 
-    // Presses the button that signs in, and never one that is labelled as doing something else. With none, it presses Enter.
-    submit() {
-      const form = lastFilled.form;
-      const submits = button => form && button.form === form && ['submit', 'image'].includes(button.type);
-      const follows = button => lastFilled.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING;
-      const buttons = [...lastFilled.getRootNode().querySelectorAll(BUTTONS)]
-        .filter(button => submits(button) || (follows(button) && isShown(button) && (!button.form || button.form === form)))
-        .filter(button => SIGN_IN.test(labelOf(button)) || !SIGN_UP.test(labelOf(button)))
-        .filter(button => !OTHER_ACTION.test(labelOf(button)) && !button.hasAttribute('aria-pressed'));
-      const button = best(buttons, each => weigh(submits(each), form?.contains(each), SIGN_IN.test(labelOf(each)),
-        each.getAttribute('type') === 'submit', /\p{L}/u.test(each.textContent + (each.value ?? ''))));
-      if (button) {
-        button.click();
-        return;
-      }
-      const enter = { key: 'Enter', code: 'Enter', keyCode: 13, which: 13, bubbles: true, cancelable: true, composed: true };
-      const unhandled = ['keydown', 'keypress', 'keyup'].map(type => lastFilled.dispatchEvent(new KeyboardEvent(type, enter)));
-      if (unhandled.every(Boolean)) form?.requestSubmit();
-    },
+    find: selector => ({ found: findAll(selector).length > 0 }),
 
-    storageScript() {
-      const saved = JSON.stringify([location.origin, { ...localStorage }, { ...sessionStorage }, document.cookie]);
-      return `try { const [origin, local, session, cookies] = ${saved};
-        if (location.origin === origin && !sessionStorage.length && !localStorage.length) {
-          Object.assign(localStorage, local); Object.assign(sessionStorage, session);
-          for (const cookie of cookies.split('; ')) if (cookie) document.cookie = cookie + '; path=/';
-        } } catch {}`;
-    },
-
+    // Keeps the page's HTML for `piece`, and describes it.
     snapshot() {
       const top = document.documentElement;
-      const all = [...roots()];
-      if (document.body) all.forEach(writeOutStyles);
-      const parts = [document.doctype ? '<!DOCTYPE html>' : ''];
-      if (all.length > 1) flatten(top, parts, false);
-      else parts.push(top?.outerHTML ?? '');
-      html = parts.join('').replace(/\p{Surrogate}/gu, '\ufffd');
-      const headings = all.flatMap(root => [...root.querySelectorAll(':is(h1,h2,h3,h4,h5,h6)[id]')]).slice(0, 5000);
-      return {
+      const extras = reader.vanished();
+      html = ((document.doctype ? '<!DOCTYPE html>' : '') + (top ? write(top, extras) : '')).replace(/\p{Surrogate}/gu, '\ufffd');
+      summary = {
+        ...state(),
         length: html.length,
         url: location.href.slice(0, 65536),
-        empty: !top || textLength(top) < NEXT_TO_NO_TEXT,
-        headings: headings.map(heading => encodeURI(heading.id.slice(0, 200).replace(/\p{Surrogate}/gu, ''))),
+        scrolls: scrollingBoxes().length > 0,
+        headings: findAll(':is(h1,h2,h3,h4,h5,h6)[id]').slice(0, 5000)
+          .map(heading => encodeURI(heading.id.slice(0, 200).replace(/\p{Surrogate}/gu, ''))),
       };
+      return summary;
     },
 
-    piece: (from, to) => html.slice(boundary(from), boundary(to)),
+    lastSnapshot: () => summary,
+
+    piece: (from, to) => ({ text: html.slice(boundary(from), boundary(to)) }),
   };
 })();

@@ -1,0 +1,173 @@
+package dev.bloomcrawl.feature.render;
+
+import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.store.QueuedUrl;
+import dev.bloomcrawl.core.store.QueuedUrl.Kind;
+import dev.bloomcrawl.pipeline.RenderedPage;
+import dev.bloomcrawl.pipeline.Visit;
+import dev.bloomcrawl.pipeline.parse.HtmlPage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+import org.jsoup.nodes.TextNode;
+import org.jsoup.select.NodeFilter;
+
+/** The text and links of a page as the server sent it, with which its rendered form is compared. */
+final class PageParts {
+    /**
+     * What scripts added to one page.
+     *
+     * @param page a hash of the server's text, which tells one page under two URLs from two pages
+     * @param all a hash for each text and link
+     * @param useful those but the links to URLs that the crawl knows anyway
+     * @param isLarge so much was added to its main content that this counts even if other pages get the same
+     */
+    record Additions(long page, Set<Long> all, Set<Long> useful, boolean hasText, boolean isLarge) {}
+
+    private static final Set<String> NO_TEXT =
+            Set.of("head", "script", "style", "template", "noscript", "svg", "iframe", "button", "select", "textarea");
+    private static final Set<String> FURNITURE = Set.of("nav", "aside", "dialog", "header", "footer");
+    private static final Pattern FURNITURE_ROLE =
+            Pattern.compile("navigation|banner|contentinfo|(?:alert)?dialog|complementary|search|tooltip");
+    private static final Pattern HIDING_STYLE = Pattern.compile("display\\s*:\\s*none");
+    private static final Pattern NO_LETTERS = Pattern.compile("[^\\p{L}\\p{N}]+");
+    private static final int MUCH_TEXT = 200;
+    private static final int MOST_ADDITIONS = 5000;
+    private static final int MOST_TEXT = 1 << 20;
+
+    /** The characters that one comparison may search, as each text may be looked for in the whole page. */
+    private static final long SEARCH_BUDGET = 200_000_000;
+
+    private record Text(String letters, boolean isFurniture, boolean inMain) {}
+
+    /** Without blanks and signs, so that it does not matter how a script splits it into elements. */
+    private final String letters;
+
+    private final Set<Fingerprint> links;
+
+    private PageParts(String letters, Set<Fingerprint> links) {
+        this.letters = letters;
+        this.links = links;
+    }
+
+    static PageParts of(Visit visit) {
+        StringBuilder letters = new StringBuilder();
+        textsOf(visit).forEach(text -> letters.append(text.letters()));
+        return new PageParts(letters.toString(), new HashSet<>(linksOf(visit).keySet()));
+    }
+
+    /** Takes the same visit once it is rendered. */
+    Additions compareWith(Visit rendered, Predicate<Fingerprint> isKnown) {
+        Set<Long> all = new HashSet<>();
+        int inMain = 0;
+        int at = 0;
+        long searched = 0;
+        for (Text text : textsOf(rendered)) {
+            if (text.isFurniture() || searched > SEARCH_BUDGET || all.size() > MOST_ADDITIONS) {
+                continue;
+            }
+            int found = letters.indexOf(text.letters(), at);
+            searched += found < 0 ? letters.length() : found - at;
+            found = found < 0 ? letters.indexOf(text.letters()) : found;
+            at = found < 0 ? at : found;
+            if (found < 0 && all.add(Fingerprint.of(text.letters()).low()) && text.inMain()) {
+                inMain += text.letters().length();
+            }
+        }
+        Set<Long> useful = new HashSet<>(all);
+        boolean hasText = !all.isEmpty();
+        linksOf(rendered).forEach((link, url) -> {
+            QueuedUrl entry =
+                    QueuedUrl.of(url, Kind.PAGE, 1, rendered.entry.url().toString());
+            if (all.size() <= MOST_ADDITIONS && !links.contains(link) && rendered.policy.refusal(entry) == null) {
+                all.add(link.low());
+                if (!isKnown.test(link)) {
+                    useful.add(link.low());
+                }
+            }
+        });
+        boolean isLarge = inMain >= MUCH_TEXT || searched > SEARCH_BUDGET || useful.size() > MOST_ADDITIONS;
+        return new Additions(Fingerprint.of(letters).low(), all, useful, hasText, isLarge);
+    }
+
+    private static Map<Fingerprint, WebUrl> linksOf(Visit visit) {
+        Map<Fingerprint, WebUrl> links = new HashMap<>();
+        visit.forEachLink(link -> links.put(visit.policy.fingerprint(link, Kind.PAGE), link));
+        return links;
+    }
+
+    private static List<Text> textsOf(Visit visit) {
+        HtmlPage html = visit.html();
+        if (html == null) {
+            return List.of();
+        }
+        TextFinder finder = new TextFinder();
+        finder.add(Objects.requireNonNullElse(html.title(), ""));
+        html.withTree(tree -> tree.document().filter(finder));
+        return finder.texts;
+    }
+
+    private static final class TextFinder implements NodeFilter {
+        final List<Text> texts = new ArrayList<>();
+        private int length;
+
+        /** The depth of the outermost element of each kind that is open, or zero. */
+        private int furniture;
+
+        private int main;
+
+        @Override
+        public FilterResult head(Node node, int depth) {
+            if (node instanceof TextNode text) {
+                add(text.getWholeText());
+            } else if (node instanceof Element element) {
+                if (NO_TEXT.contains(element.normalName()) || isHidden(element)) {
+                    return FilterResult.SKIP_ENTIRELY;
+                }
+                String name = element.normalName();
+                String role = element.attr("role");
+                boolean isPartOfMain = main > 0 && (name.equals("header") || name.equals("footer"));
+                if (furniture == 0
+                        && !isPartOfMain
+                        && (FURNITURE.contains(name)
+                                || FURNITURE_ROLE.matcher(role).matches())) {
+                    furniture = depth;
+                } else if (main == 0 && (name.equals("main") || name.equals("article") || role.equals("main"))) {
+                    main = depth;
+                }
+            }
+            return length > MOST_TEXT ? FilterResult.STOP : FilterResult.CONTINUE;
+        }
+
+        @Override
+        public FilterResult tail(Node node, int depth) {
+            furniture = depth == furniture ? 0 : furniture;
+            main = depth == main ? 0 : main;
+            return FilterResult.CONTINUE;
+        }
+
+        void add(String text) {
+            String letters = NO_LETTERS.matcher(text).replaceAll("");
+            if (!letters.isEmpty()) {
+                length += letters.length() + 8;
+                texts.add(new Text(letters, furniture > 0, main > 0));
+            }
+        }
+
+        /** React streams a page's late parts as hidden elements with such ids, and they are read without a browser. */
+        private static boolean isHidden(Element element) {
+            return element.hasAttr(RenderedPage.HIDDEN_MARK)
+                    || (element.hasAttr("hidden") && !element.id().startsWith("S:"))
+                    || HIDING_STYLE.matcher(element.attr("style")).find();
+        }
+    }
+}
