@@ -24,9 +24,10 @@ import org.slf4j.event.Level;
  * {@code render_error} with the cause.
  *
  * @param wasShell the server's HTML had next to no content
+ * @param serverText the bytes of text that it had
  * @param runsScripts the page has scripts, so it is their doing if it is empty
  */
-record RenderVerdict(Visit visit, DataRequests requests, boolean wasShell, boolean runsScripts) {
+record RenderVerdict(Visit visit, DataRequests requests, boolean wasShell, int serverText, boolean runsScripts) {
     private static final Logger LOG = LoggerFactory.getLogger(RenderVerdict.class);
 
     /** Returns the failed requests that count. */
@@ -74,10 +75,7 @@ record RenderVerdict(Visit visit, DataRequests requests, boolean wasShell, boole
     private @Nullable String emptinessOf(RenderedPage rendered) {
         Content content = rendered.content();
         Optional<FailedRequest> cause = requests.likeliestCause();
-        boolean isBare = content == Content.LITTLE
-                && wasShell
-                && cause.filter(failed -> failed.kind() != Kind.MISSING).isPresent()
-                && hasNoLinks();
+        boolean isBare = wasShell && (isOnlyAnApology(content, cause) || wasNeverBuilt(rendered, cause));
         boolean leadsOn = rendered.navigations().stream().anyMatch(target -> !Reloads.isOf(visit, target));
         if (!runsScripts || (content.isBuilt() && !isBare) || (leadsOn && wasShell)) {
             return null;
@@ -93,6 +91,21 @@ record RenderVerdict(Visit visit, DataRequests requests, boolean wasShell, boole
             return state + ", and a script threw " + rendered.thrown();
         }
         return state + (rendered.navigations().isEmpty() ? ", though no request failed" : ", and only reloads itself");
+    }
+
+    /** A few words and no link are what an app shows when its data is refused. After a 404 they are its true answer. */
+    private boolean isOnlyAnApology(Content content, Optional<FailedRequest> cause) {
+        return content == Content.LITTLE
+                && cause.filter(failed -> failed.kind() != Kind.MISSING).isPresent()
+                && hasNoLinks();
+    }
+
+    /** Something of its own failed, and all that it shows is the frame that the server sent. */
+    private boolean wasNeverBuilt(RenderedPage rendered, Optional<FailedRequest> cause) {
+        boolean failed = cause.filter(requests::isOwnData).isPresent()
+                || (cause.isEmpty() && !rendered.thrown().isEmpty());
+        HtmlPage html = failed ? visit.html() : null;
+        return html != null && html.textBytes() <= serverText;
     }
 
     /** Returns why a page that has content may lack some, or null. */

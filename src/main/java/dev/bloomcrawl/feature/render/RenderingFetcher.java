@@ -83,8 +83,8 @@ public final class RenderingFetcher implements PageFetcher {
         }
         ScriptProfile scripts = html.scriptProfile();
         boolean isShell = html.looksLikeShell();
-        RenderVerdict verdict =
-                new RenderVerdict(visit, rendering.requestsOf(visit.entry.url()), isShell, scripts.runsScripts());
+        RenderVerdict verdict = new RenderVerdict(
+                visit, rendering.requestsOf(visit.entry.url()), isShell, html.textBytes(), scripts.runsScripts());
         if (!visit.entry.kind().hasLine() && unrendered.isRevisited(visit.fingerprint)) {
             return revisit(lease, verdict);
         }

@@ -9,6 +9,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import org.netpreserve.jwarc.HttpRequest;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -23,6 +24,7 @@ import tools.jackson.core.json.JsonFactory;
  */
 final class RequestQuery {
     private static final int LONGEST_BODY = 256 << 10;
+    private static final Pattern UNFIT_FOR_A_URL = Pattern.compile("[^!\"$-~]+");
     private static final JsonFactory JSON = new JsonFactory();
 
     private RequestQuery() {}
@@ -32,7 +34,9 @@ final class RequestQuery {
         String type = request.headers().first("Content-Type").orElse("");
         try {
             if (type.startsWith("application/x-www-form-urlencoded")) {
-                return URLDecoder.decode(new String(body, UTF_8), UTF_8);
+                return UNFIT_FOR_A_URL
+                        .matcher(URLDecoder.decode(new String(body, UTF_8), UTF_8))
+                        .replaceAll(part -> percentPlusEncode(part.group()).replace("+", "%20"));
             }
             if (type.startsWith("application/json") || type.startsWith("text/plain")) {
                 return ofJson(body);

@@ -213,6 +213,21 @@ public final class HtmlPage {
                 : tokens.hashTextBefore(hash) + (bytes < HASHED_TEXT ? 0 : text.remaining() / 256);
     }
 
+    /** Returns the bytes of its text that are not blank, or at least the first few thousand. */
+    public int textBytes() {
+        Tokenizer tokens = new Tokenizer(text, encoding.charset());
+        int bytes = 0;
+        try {
+            while (bytes < HASHED_TEXT && tokens.nextTag()) {
+                bytes += tokens.textBytesBefore();
+                tokens.skipIfOnlyText();
+            }
+        } catch (Tokenizer.Unsure unsure) {
+            return HASHED_TEXT;
+        }
+        return bytes + tokens.textBytesBefore();
+    }
+
     /** Returns whether any of its elements matches a selector. */
     public boolean has(BoundedSelector selector) {
         return withTree(tree -> !selector.select(tree.document()).isEmpty());

@@ -81,10 +81,16 @@ var explorer = (() => {
     return buttons.map(button => {
       let around = button;
       while (around.parentElement && around.textContent.trim() === button.textContent.trim()) around = around.parentElement;
-      const key = button.textContent.replace(/\d/g, '') + around.textContent.slice(0, 100).replace(button.textContent, '');
+      const key = (button.textContent + around.textContent.replace(button.textContent, '').slice(0, 300)).replace(/\d/g, '').slice(0, 150);
       uses.set(key, (uses.get(key) ?? 0) + 1);
       return { button, key: key + uses.get(key) };
     });
+  }
+
+  function buttons() {
+    const named = selector ? findAll(selector).filter(isEnabled) : [];
+    const unnamed = pressesUnasked ? reader.moreButtons().filter(button => !named.includes(button)) : [];
+    return withKeys([...named, ...unnamed]).map((each, place) => ({ ...each, isNamed: place < named.length }));
   }
 
   function click(button) {
@@ -133,11 +139,10 @@ var explorer = (() => {
     },
 
     press() {
-      const named = selector ? findAll(selector).filter(isEnabled) : [];
-      const unnamed = pressesUnasked ? reader.moreButtons().filter(button => !named.includes(button)) : [];
-      const next = withKeys([...named, ...unnamed]).find(({ key }) => !spentButtons.has(key));
+      const all = buttons();
+      const next = all.find(({ key }) => !spentButtons.has(key));
       if (!next) return { pressed: false };
-      pressed = { ...next, isNamed: named.includes(next.button), url: location.href, lead: reader.glanceAtContent().texts, size: tokens.length };
+      pressed = { ...next, among: all.length, url: location.href, lead: reader.glanceAtContent().texts, size: tokens.length };
       // It may lead away for good.
       if (!pressed.isNamed && !provenButtons.has(next.key)) reader.snapshot();
       click(next.button);
@@ -165,6 +170,7 @@ var explorer = (() => {
 
     goBack() {
       spentButtons.add(pressed.key);
+      pressed.url = null;
       // The page may start over, and must then be led through the same states again.
       statesSeen.clear();
       history.back();
@@ -172,8 +178,9 @@ var explorer = (() => {
 
     // A button that has hidden something is a toggle, and is pressed once more.
     giveUpOnButton() {
-      spentButtons.add(pressed.key);
-      const hid = tokens.length < pressed.size && pressed.button.isConnected && !pressed.isNamed;
+      // If it has gone, its key may have passed to the next one.
+      if (buttons().length >= pressed.among) spentButtons.add(pressed.key);
+      const hid = tokens.length < pressed.size && reader.isShown(pressed.button) && !pressed.isNamed;
       if (hid) click(pressed.button);
       return { pressed: hid };
     },

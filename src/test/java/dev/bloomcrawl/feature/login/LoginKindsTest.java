@@ -21,6 +21,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The kinds of login that a browser manages, a login's outages, and where its password may go. */
@@ -64,6 +65,61 @@ class LoginKindsTest extends CrawlTestBase {
         assertThat(sent.headers())
                 .containsEntry("Sec-Fetch-Site", "same-origin")
                 .containsEntry("Origin", "http://a.test");
+    }
+
+    @Test
+    void aLoginThatAsksForTheNameFirstSignsInAndANewsletterGetsNothing() {
+        loginPage = "<form method=post action=/news><input name=user><button>Subscribe</button></form>"
+                + "<form method=post action=/name><input name=user><button>Next</button></form>";
+        site.on(
+                "/name",
+                Reply.html(
+                        "<form method=post action=/session><input type=hidden name=t value=1><input type=password name=pass></form>"));
+        assertAllRead(crawl(UNCHECKED));
+        assertThat(site.requests("/name").get(0).body()).isEqualTo("user=ann");
+        assertThat(site.requests("/session").get(0).body()).isEqualTo("t=1&pass=" + PASSWORD);
+        assertThat(site.asked()).doesNotContain("/news");
+    }
+
+    @Test
+    void aWrongPasswordInTheSecondStepIsARefusal() {
+        loginPage = "<form method=post action=/name><input name=user autocomplete=username></form>";
+        site.on("/name", Reply.html("<form method=post><input type=password name=pass></form>"));
+        assertThatThrownBy(() -> crawl(UNCHECKED)).hasMessageContaining("did not accept the fields");
+        assertThat(site.requests("/name")).hasSize(2);
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<input id=user><button id=go>Continue</button><script>go.onclick = () => document.body.innerHTML = `<input type=password id=pass><button onclick=\"POST.then(() => location = '/')\">Sign in</button>`</script>",
+                "<div><input id=user><input type=password id=pass hidden><button id=go>Next</button></div><script>go.onclick = () => pass.hidden ? pass.hidden = false : POST.then(() => location = '/')</script>",
+                "<input id=user><button onclick=\"location = '/second'\">Next</button>"
+            })
+    void scriptsMayAskForTheNameFirstToo(String page) {
+        Browsers.assumeOne();
+        loginPage = scripted(page);
+        site.on("/second", Reply.html("<form method=post action=/session><input type=password name=pass></form>"));
+        assertAllRead(crawl(LOGIN, RENDER));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"http://a.test/back, true", "http://evil.test/back, false", "http://id.test/logout, false"})
+    void aFormThatPostsItselfIsSentToTheSeedsSiteAndNowhereElse(String action, boolean signsIn) {
+        site.on(
+                        "/session",
+                        Reply.html(
+                                "<body onload=document.forms[0].submit()><form method=post action=" + action
+                                        + "><input type=hidden name=proof value=p><noscript><button>Continue</button></noscript></form>"))
+                .answer("/back", request -> request.body().equals("proof=p") ? welcome() : Reply.status(400));
+        String login = LOGIN.replace("a.test", "id.test");
+        if (signsIn) {
+            assertAllRead(crawl(login));
+        } else {
+            assertThatThrownBy(() -> crawl(login)).hasMessageContaining("nothing matched signed_in");
+            assertThat(site.asked()).doesNotContain("/back", "/logout");
+        }
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bloomcrawl.testing.Await;
 import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Child;
+import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
 import dev.bloomcrawl.testing.Site;
 import java.io.IOException;
@@ -13,7 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +44,55 @@ class BrowserTest {
         Path program = Files.writeString(temp.resolve("browser"), "#!/bin/sh\necho 'No usable sandbox' >&2\n");
         program.toFile().setExecutable(true);
         assertThatThrownBy(() -> new Browser(program, "testbot/1")).hasMessage("No usable sandbox");
+    }
+
+    @Test
+    void browsersAreFoundWhereEachSystemPutsThem(@TempDir Path home) throws IOException {
+        List<Path> programs = Stream.of(
+                        "bin/google-chrome",
+                        "Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+                        "Local/Google/Chrome/Application/chrome.exe",
+                        ".local/share/flatpak/exports/bin/org.chromium.Chromium")
+                .map(home::resolve)
+                .toList();
+        for (Path program : programs) {
+            program(program, "");
+        }
+        assertThat(BrowserFinder.installed(
+                        Map.of("HOME", home.toString(), "PATH", home + "/bin", "LocalAppData", home + "/Local")))
+                .containsSubsequence(programs);
+    }
+
+    @Tag("slow")
+    @Test
+    void theNextBrowserIsTriedAndALongTemporaryFolderDoesNoHarm(@TempDir Path home) throws Exception {
+        // The last is a full browser, if one is installed. Only that has a socket, and asks for an icon.
+        Browsers.assumeOne();
+        List<Path> installed = BrowserFinder.installed(System.getenv());
+        program(home.resolve("bin/chromium-headless-shell"), "echo 'No usable sandbox' >&2");
+        program(home.resolve("bin/chrome-headless-shell"), "exec '" + installed.get(installed.size() - 1) + "' \"$@\"");
+        Path temp = Files.createDirectories(home.resolve("long".repeat(25)));
+        try (Site site = new Site()
+                        .on("/robots.txt", Reply.text("User-agent: *\nDisallow: /favicon.ico"))
+                        .on("/", RenderTest.app("root.append(document.title = 'built')"));
+                Child crawl = new Child(
+                        home,
+                        Map.of("TMPDIR", temp.toString(), "PATH", home + "/bin:" + System.getenv("PATH")),
+                        "crawl",
+                        "--render",
+                        "-o",
+                        "out",
+                        site.url("/"))) {
+            crawl.expect(0);
+            assertThat(crawl.err()).contains("No usable sandbox").doesNotContain("refused or failed");
+            assertThat(Pages.in(home.resolve("out")).fields("/", "title")).isEqualTo("built");
+        }
+    }
+
+    private static void program(Path file, String line) throws IOException {
+        Files.createDirectories(file.getParent());
+        assertThat(Files.writeString(file, "#!/bin/sh\n" + line + "\n").toFile().setExecutable(true))
+                .isTrue();
     }
 
     @Test

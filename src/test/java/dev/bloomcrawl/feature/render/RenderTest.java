@@ -57,7 +57,7 @@ public class RenderTest extends CrawlTestBase {
         assertThat(pages.of("/").at("/fields/h").asString()).isEqualTo("Tides");
         assertThat(pages.fields("/next", "rendered")).isEqualTo("-");
         assertThat(headings).containsExactly("Tides");
-        assertThat(site.asked()).containsExactly("/", "/api", "/next");
+        assertThat(site.asked()).containsExactly("/", "/api", "/next", "/unused.js");
         assertThat(Archive.in(dir).urls("response")).contains("http://a.test/api");
     }
 
@@ -129,14 +129,15 @@ public class RenderTest extends CrawlTestBase {
                 "const all = []; for (;;) all.push(new Uint8Array(1e8).fill(1)); ",
                 "for (;;) alert(1)"
             })
-    void aPageThatNeverSettlesKeepsTheServersHtmlAndTheNextIsRendered(String mischief) {
+    void aPageThatNeverSettlesIsMarkedAndTheNextIsRendered(String mischief) {
         site.on(
                         "/",
                         Reply.html("<title>Server</title><a href=/next>n</a><script>onerror = () => { for (;;); }; "
                                 + mischief + "</script>"))
                 .on("/stream", (request, out) -> Thread.sleep(60_000));
         Pages pages = crawl(ALWAYS, "render.timeout=2s", "render.tabs=1");
-        assertThat(pages.fields("/", "title", "rendered", "render_error")).startsWith("Server - the ");
+        assertThat(pages.fields("/", "title", "render_error"))
+                .matches("Server (the page did not|the browser|it stayed empty).*");
         assertThat(pages.fields("/next", "rendered")).isEqualTo("true");
     }
 

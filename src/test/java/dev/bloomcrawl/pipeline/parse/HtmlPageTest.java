@@ -45,6 +45,42 @@ class HtmlPageTest {
         assertThat(targets(read(html.getBytes(UTF_8), "text/html"))).isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            <main id=app> <div class=spinner></div> </main>             | true  | false
+            <main><img src=a.png></main>                                | false | false
+            <button><svg><path/></svg> <span>Load&nbsp;20 more</span>   | false | true
+            <button>Menu</button><button>Afficher plus d'articles ›     | false | true
+            <math></math><button>加载更多</button>                      | false | true
+            <button>More</button><a href=/2>Load more</a>               | false | false
+            <script>'<main></main><button>Load more</button>'</script>  | false | false
+            """)
+    void aPageWithTextMayStillShowThatItNeedsABrowser(String part, boolean isShell, boolean offersMore) {
+        String html = "<meta charset=utf-8><script src=a.js></script><nav>" + "<a href=/>Department</a>".repeat(300)
+                + "</nav>" + part + "</button>";
+        HtmlPage page = read(html.getBytes(UTF_8), "text/html");
+        assertThat(page.looksLikeShell()).isEqualTo(isShell);
+        assertThat(page.offersMore()).isEqualTo(offersMore);
+    }
+
+    @Test
+    void pagesOfOneTemplateHaveOneScriptProfile() {
+        String template =
+                "<script src='../app.js?v=%1$s'></script><script>start({id: %1$s, name: 'Boat %2$s'})</script><div id=box-%1$s></div>%2$s";
+        ScriptProfile first =
+                read(template.formatted(1, "Ann").getBytes(UTF_8), "text/html").scriptProfile();
+        assertThat(read(template.formatted(22, "Bea").getBytes(UTF_8), "text/html")
+                        .scriptProfile())
+                .isEqualTo(first);
+        assertThat(read(template.formatted(1, "<ul id=reviews></ul>").getBytes(UTF_8), "text/html")
+                        .scriptProfile())
+                .isNotEqualTo(first);
+        assertThat(read("<script type=application/ld+json>{}</script>".getBytes(UTF_8), "text/html")
+                        .scriptProfile()
+                        .runsScripts())
+                .isFalse();
+    }
+
     @Test
     void inXhtmlAnEmptyScriptElementEndsItself() {
         byte[] page = "<html><head><script src='s'/><title>é</title></head><a href='a'/></html>".getBytes(UTF_8);
