@@ -84,5 +84,16 @@ output:
   warc: false                # an archive under warc/
   files: false               # bodies under files/HOST/PATH
 
+check:                       # the flags of the check command; report obeys the first two
+  ignore: []                 # regular expressions for the findings to leave out
+  skip: []                   # rules to turn off, such as missing_description
+  external: false            # also ask for the links that leave the site
+  fail_on: error             # error | warning
+  format: text               # text | json | junit | github | markdown
+  baseline:                  # an earlier check's JSON, whose findings fail nothing
+  base_url:                  # where a folder will be published
+  clean_urls: false          # its host gives about.html for /about
+  moved_from:                # a crawl of the site before it moved
+
 monitor:
   port:                      # a live page and /metrics, on loopback; 0 takes any free port

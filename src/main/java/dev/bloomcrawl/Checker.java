@@ -7,10 +7,9 @@ import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.base.system.ScratchFolder;
 import dev.bloomcrawl.core.crawldir.ErrorMessages;
 import dev.bloomcrawl.core.store.StoreException;
-import dev.bloomcrawl.feature.audit.Findings;
 import dev.bloomcrawl.feature.audit.Rule;
+import dev.bloomcrawl.feature.report.CheckOutcome;
 import dev.bloomcrawl.job.CheckJob;
-import dev.bloomcrawl.job.CheckTarget;
 import dev.bloomcrawl.job.engine.OpenCrawl;
 import dev.bloomcrawl.model.CheckResult;
 import dev.bloomcrawl.model.ConfigException;
@@ -19,9 +18,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
@@ -42,30 +39,37 @@ public final class Checker {
     private record Result(List<CheckResult.Finding> findings, boolean passed) implements CheckResult {}
 
     private final List<Consumer<Configuration>> layers = new ArrayList<>();
-    private final Set<Rule> skipped = EnumSet.noneOf(Rule.class);
     private final List<Pattern> ignored = new ArrayList<>();
-    private CheckTarget target;
+    private final String target;
     private @Nullable Path directory;
 
-    private Checker(CheckTarget target) {
+    private Checker(String target) {
         this.target = target;
     }
 
     /** Takes a URL, or the path of a folder of HTML files. */
     public static Checker of(String target) {
-        return new Checker(new CheckTarget(requireNonNull(target), null, false));
+        return new Checker(requireNonNull(target));
     }
 
     /** For a folder: says where it will be published. Links to that are checked on disk. */
     public Checker baseUrl(String url) {
-        target = new CheckTarget(target.name(), requireNonNull(url), target.cleanUrls());
-        return this;
+        return setText("check.base_url", requireNonNull(url), "baseUrl");
     }
 
     /** For a folder: says that its host gives about.html for /about. */
     public Checker cleanUrls() {
-        target = new CheckTarget(target.name(), target.baseUrl(), true);
-        return this;
+        return set("check.clean_urls", "true");
+    }
+
+    /** Leaves out the findings of an earlier check, as the command's {@code --format json} wrote them. */
+    public Checker baseline(Path file) {
+        return setText("check.baseline", file.toString(), "baseline");
+    }
+
+    /** Checks only that each page of a crawl of the old site can be reached by its path at the target. */
+    public Checker movedFrom(Path crawl) {
+        return setText("check.moved_from", crawl.toString(), "movedFrom");
     }
 
     /** Also asks once for each link that leaves the site. */
@@ -85,7 +89,8 @@ public final class Checker {
      * @throws IllegalArgumentException if there is no such rule
      */
     public Checker skip(String rule) {
-        skipped.add(Rule.named(rule));
+        String label = Rule.named(rule).label();
+        layers.add(configuration -> configuration.add("check.skip", label, "skip"));
         return this;
     }
 
@@ -111,11 +116,11 @@ public final class Checker {
      */
     public CheckResult run() {
         try (ScratchFolder scratch = new ScratchFolder()) {
-            CheckJob job = new CheckJob(target, skipped, ignored, directory, scratch.folder);
-            try (OpenCrawl open = job.open(this::configure, null)) {
+            CheckJob job = new CheckJob(target, this::configure, null, ignored, directory, scratch.folder);
+            try (OpenCrawl open = job.open()) {
                 open.crawl().run();
             }
-            return job.audit((audit, report) -> resultOf(audit.findings));
+            return job.audit((outcome, report) -> resultOf(outcome));
         } catch (IOException | UncheckedIOException | StoreException e) {
             throw ErrorMessages.explained(
                     e,
@@ -123,20 +128,26 @@ public final class Checker {
         }
     }
 
+    private Checker setText(String key, String text, String method) {
+        layers.add(configuration -> configuration.setText(key, text, method));
+        return this;
+    }
+
     private void configure(Configuration configuration, List<String> seeds) {
         layers.forEach(layer -> layer.accept(configuration));
         configuration.seeds(seeds, null, "Checker");
     }
 
-    private static CheckResult resultOf(Findings findings) {
+    private static CheckResult resultOf(CheckOutcome outcome) {
         List<CheckResult.Finding> all = new ArrayList<>();
-        findings.forEach(each -> all.add(new Found(
-                each.rule().label(),
-                each.rule().isError(),
-                each.page().url(),
-                each.line(),
-                each.link(),
-                each.detail())));
-        return new Result(List.copyOf(all), findings.count(Rule::isError) == 0);
+        outcome.findings()
+                .forEach(each -> all.add(new Found(
+                        each.rule().label(),
+                        each.rule().isError(),
+                        each.page().url(),
+                        each.line(),
+                        each.link(),
+                        each.detail())));
+        return new Result(List.copyOf(all), outcome.passed());
     }
 }

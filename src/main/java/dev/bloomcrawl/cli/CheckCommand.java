@@ -1,33 +1,23 @@
 package dev.bloomcrawl.cli;
 
-import static dev.bloomcrawl.base.text.Figures.count;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bloomcrawl.base.config.Configuration;
 import dev.bloomcrawl.base.config.Globs;
 import dev.bloomcrawl.base.system.ScratchFolder;
 import dev.bloomcrawl.base.url.BoundedRegex;
-import dev.bloomcrawl.base.url.SkipReason;
-import dev.bloomcrawl.feature.audit.Audit;
-import dev.bloomcrawl.feature.audit.Findings;
-import dev.bloomcrawl.feature.audit.Incomplete;
 import dev.bloomcrawl.feature.audit.Rule;
+import dev.bloomcrawl.feature.report.CheckOutcome;
 import dev.bloomcrawl.feature.report.FindingsFormat;
 import dev.bloomcrawl.job.CheckJob;
-import dev.bloomcrawl.job.CheckTarget;
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.output.inspect.CrawlStatus;
+import dev.bloomcrawl.output.inspect.CrawlRecords;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,12 +33,13 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  bloomcrawl check ./public",
             "  bloomcrawl check https://example.org/ --external --ignore linkedin.com",
-            "  bloomcrawl check ./public --format junit > check.xml"
+            "  bloomcrawl check ./public --baseline known.jsonl --format github",
+            "  bloomcrawl check https://new.example.org/ --moved-from old-crawl"
         })
 final class CheckCommand extends Subcommand {
 
     private static final String SEVERITIES = "error|warning";
-    private static final String FORMATS = "text|json|junit";
+    private static final String FORMATS = "text|json|junit|github|markdown";
 
     static final class Severities extends Choices {
         Severities() {
@@ -68,8 +59,26 @@ final class CheckCommand extends Subcommand {
         }
     }
 
-    @Parameters(paramLabel = "TARGET", description = "A URL, or a folder of HTML files.")
-    String target = "";
+    @Parameters(
+            paramLabel = "TARGET",
+            arity = "0..1",
+            description = "A URL, or a folder of HTML files. With none, just the URLs that -s lists are checked.")
+    @Nullable
+    String target;
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "FILE",
+            description = "An earlier --format json. Its findings are known, and fail nothing.")
+    @Nullable
+    String baseline;
+
+    @Option(
+            names = "--moved-from",
+            paramLabel = "DIR",
+            description = "A crawl of the old site. Checks that each of its URLs leads to its page at TARGET.")
+    @Nullable
+    String movedFrom;
 
     @Option(
             names = "--base-url",
@@ -104,14 +113,16 @@ final class CheckCommand extends Subcommand {
             paramLabel = SEVERITIES,
             completionCandidates = Severities.class,
             description = "Fail on errors only (the default), or on warnings too.")
-    String failOn = "error";
+    @Nullable
+    String failOn;
 
     @Option(
             names = "--format",
             paramLabel = FORMATS,
             completionCandidates = Formats.class,
             description = "How findings are printed (default: text).")
-    String format = "text";
+    @Nullable
+    String format;
 
     @Option(
             names = {"-o", "--output"},
@@ -129,31 +140,23 @@ final class CheckCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        FindingsFormat chosen =
-                FindingsFormat.valueOf(oneOf("--format", format, new Formats()).toUpperCase(Locale.ROOT));
-        Predicate<Rule> fails =
-                oneOf("--fail-on", failOn, new Severities()).equals("error") ? Rule::isError : rule -> true;
-        Set<Rule> rulesOff =
-                skipped.stream().map(name -> parse("--skip", name, Rule::named)).collect(Collectors.toSet());
-        List<Pattern> patterns = ignored.stream()
-                .map(regex -> parse("--ignore", regex, Pattern::compile))
-                .toList();
+        skipped.forEach(name -> parse("--skip", name, Rule::named));
         ignored.forEach(regex -> Globs.warnOf("--ignore", regex));
         Path kept = output == null
                 ? null
                 : FileArguments.directory(
-                        output, List.of(target), "the findings go to standard output, as --format says");
+                        output,
+                        Stream.ofNullable(target).toList(),
+                        "the findings go to standard output, as --format says");
         try (ScratchFolder scratch = Signals.scratchFolder()) {
-            CheckJob job =
-                    new CheckJob(new CheckTarget(target, baseUrl, cleanUrls), rulesOff, patterns, kept, scratch.folder);
-            int signalled = ForegroundRun.runQuietly(
-                    () -> Uncheck.get(() -> job.open(this::configure, flags.seedStream())), terminal);
+            CheckJob job = new CheckJob(target, this::configure, flags.seedStream(), List.of(), kept, scratch.folder);
+            int signalled = ForegroundRun.runQuietly(() -> Uncheck.get(job::open), terminal);
             return signalled != 0
                     ? signalled
-                    : job.audit((audit, report) -> {
+                    : job.audit((outcome, report) -> {
                         report.ifPresent(written -> terminal.line("Wrote " + written.page()));
-                        print(audit, chosen, fails);
-                        return audit.findings.count(fails) > 0 ? Main.FAILED : 0;
+                        print(outcome);
+                        return outcome.passed() ? 0 : Main.FAILED;
                     });
         } catch (BoundedRegex.TooCostly e) {
             throw new ConfigException("--ignore: " + e.getMessage());
@@ -162,46 +165,34 @@ final class CheckCommand extends Subcommand {
 
     private void configure(Configuration configuration, List<String> seeds) {
         flags.applyTo(configuration, seeds);
-        if (external) {
-            configuration.set("scope.check_external=true");
+        ignored.forEach(regex -> configuration.add("check.ignore", regex, "--ignore"));
+        skipped.forEach(rule -> configuration.add("check.skip", rule, "--skip"));
+        apply(configuration, "--external", external ? "true" : null);
+        apply(configuration, "--fail-on", failOn);
+        apply(configuration, "--format", format);
+        apply(configuration, "--baseline", baseline);
+        apply(configuration, "--base-url", baseUrl);
+        apply(configuration, "--clean-urls", cleanUrls ? "true" : null);
+        apply(configuration, "--moved-from", movedFrom);
+    }
+
+    /** Each flag is the setting of the same name. */
+    private static void apply(Configuration configuration, String flag, @Nullable String value) {
+        if (value != null) {
+            configuration.setText("check." + flag.substring(2).replace('-', '_'), value, flag);
         }
     }
 
-    private void print(Audit audit, FindingsFormat chosen, Predicate<Rule> fails) throws IOException {
-        Findings findings = audit.findings;
-        Incomplete.Coverage coverage = audit.coverage();
-        CrawlStatus status = audit.records.status();
-        long held = status.totals().skipped(SkipReason.UNPRODUCTIVE);
-        Gaps.heldFamilies(status).forEach(row -> terminal.line("held back: " + row));
+    private void print(CheckOutcome outcome) throws IOException {
+        CrawlRecords records = outcome.audit().records;
+        FindingsFormat chosen =
+                FindingsFormat.valueOf(records.settings().check().format().name());
+        Gaps.heldFamilies(records.status()).forEach(row -> terminal.line("held back: " + row));
         StandardOutput out = new StandardOutput();
-        chosen.write(findings, fails, line -> Uncheck.accept(out::print, line.getBytes(UTF_8)));
-        String last = (findings.count(fails) > 0 ? "Failed: " : "Passed: ")
-                + count(findings.count(Rule::isError), "error") + " and "
-                + count(findings.count(rule -> !rule.isError()), "warning")
-                + " in " + count(coverage.pages(), "page") + " with " + count(coverage.links(), "link")
-                + (findings.ignored() == 0 ? "" : "; " + count(findings.ignored()) + " ignored")
-                + (coverage.leftOut() == 0
-                        ? ""
-                        : "; " + count(coverage.leftOut(), "link") + " left out by the settings")
-                + (held == 0 ? "" : "; " + count(held, "URL") + " held back, which --set scope.learn=false checks too")
-                + (coverage.outward() == 0
-                        ? ""
-                        : "; " + count(coverage.outward(), "outward link") + " not checked"
-                                + (external ? "" : " without --external"));
-        if (chosen == FindingsFormat.TEXT) {
-            out.print(last.getBytes(UTF_8));
-        }
+        chosen.write(outcome, line -> Uncheck.accept(out::print, line.getBytes(UTF_8)));
         out.flush();
         if (chosen != FindingsFormat.TEXT) {
-            terminal.line(last);
+            terminal.line(outcome.lastLine());
         }
-    }
-
-    private static String oneOf(String flag, String value, Choices choices) {
-        return StreamSupport.stream(choices.spliterator(), false)
-                .filter(value::equalsIgnoreCase)
-                .findAny()
-                .orElseThrow(
-                        () -> new ConfigException(flag + " takes " + String.join(" or ", choices) + ", not " + value));
     }
 }

@@ -22,9 +22,7 @@ final class ReportCommand extends OnCrawl {
         try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv());
                 ScratchFolder scratch = Signals.scratchFolder()) {
             Report report = Report.write(records, scratch.folder);
-            terminal.line(Figures.count(report.urls(), "URL") + ", "
-                    + Figures.count(report.brokenLinks(), "broken link")
-                    + (report.places() > report.brokenLinks() ? " in " + Figures.count(report.places(), "place") : ""));
+            terminal.line(Figures.count(report.urls(), "URL") + ": " + report.counts());
             if (report.coverage().isDown()) {
                 terminal.warning("a host of the site is parked, so its pages were not checked; carry on with "
                         + Shell.command("resume", root));
@@ -33,11 +31,9 @@ final class ReportCommand extends OnCrawl {
             if (queued > 0) {
                 terminal.warning("the crawl is not complete, with " + Figures.count(queued, "URL") + " still queued");
             }
-            terminal.line("Wrote " + report.page() + " and " + report.csv());
-            return failOnBroken
-                            && (report.brokenLinks() > 0 || report.coverage().isDown())
-                    ? Main.FAILED
-                    : 0;
+            terminal.line("Wrote " + report.page() + " and " + report.csv() + ", which has "
+                    + Figures.count(report.rows(), "broken link") + " to " + Figures.count(report.targets(), "target"));
+            return failOnBroken && (report.rows() > 0 || report.coverage().isDown()) ? Main.FAILED : 0;
         }
     }
 }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Why a request gave no complete response, and whether another request might. */
 public record Failure(FetchError error, String detail, Outlook outlook) {
     private static final int MAX_DETAIL = 300;
+    private static final String NO_INTERMEDIATE =
+            "the server omits an intermediate TLS certificate, which browsers fetch by themselves; if it is yours, have it send its whole chain";
 
     /** What another request would bring. */
     public enum Outlook {
@@ -34,6 +36,11 @@ public record Failure(FetchError error, String detail, Outlook outlook) {
 
     public static Failure lasting(FetchError error, String detail) {
         return new Failure(error, detail, Outlook.LASTING);
+    }
+
+    /** Returns whether a stored account of a failure is of one that a browser would not have had. */
+    public static boolean lacksOnlyAnIntermediate(String account) {
+        return account.contains(NO_INTERMEDIATE);
     }
 
     /** How far a request had come. */
@@ -72,6 +79,9 @@ public record Failure(FetchError error, String detail, Outlook outlook) {
         }
         if (mentions(thrown, "certificate_required") || mentions(thrown, "Received fatal alert: bad_certificate")) {
             return lasting(FetchError.TLS, "the site wants a client certificate that it trusts; see fetch.client_cert");
+        }
+        if (find(thrown, ChainInspector.MissingIntermediate.class).isPresent()) {
+            return lasting(FetchError.TLS, NO_INTERMEDIATE);
         }
         if (find(thrown, CertificateException.class).isPresent()) {
             Throwable root = causes(thrown).reduce(thrown, (outer, inner) -> inner);

@@ -140,6 +140,11 @@ public final class Fetcher implements AutoCloseable {
         return result;
     }
 
+    /** Returns whether a URL is on the host that a folder stands in for, but outside that folder. */
+    public boolean missesFolder(WebUrl url) {
+        return folder != null && folder.isMissedBy(url);
+    }
+
     /** Returns a request as it will be made: anonymous, if a foreign page or frame sends it to another site. */
     public FetchRequest confine(FetchRequest request) {
         return ownSites.confine(request);

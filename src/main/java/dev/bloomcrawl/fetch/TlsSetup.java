@@ -15,6 +15,7 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509ExtendedTrustManager;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,8 @@ final class TlsSetup {
     static void configure(
             OkHttpClient.Builder client, @Nullable Path caFile, KeyStore.@Nullable PrivateKeyEntry identity) {
         try {
-            X509TrustManager trust = caFile == null ? managerOf(null) : managerOf(systemAnd(caFile));
+            X509TrustManager trust =
+                    new ChainInspector((X509ExtendedTrustManager) managerOf(caFile == null ? null : systemAnd(caFile)));
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(identity == null ? null : keyManagersOf(identity), new TrustManager[] {trust}, null);
             context.getClientSessionContext().setSessionCacheSize(MAX_SESSIONS);

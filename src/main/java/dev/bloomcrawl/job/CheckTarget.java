@@ -1,6 +1,6 @@
 package dev.bloomcrawl.job;
 
-import dev.bloomcrawl.base.config.Configuration;
+import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.fetch.FolderSite;
 import dev.bloomcrawl.model.ConfigException;
@@ -17,28 +17,34 @@ import org.jspecify.annotations.Nullable;
  * What a check checks.
  *
  * @param name a URL or a host name, or a folder of HTML files
- * @param baseUrl for a folder: where it will be published
- * @param cleanUrls for a folder: its host gives about.html for /about
  */
-public record CheckTarget(String name, @Nullable String baseUrl, boolean cleanUrls) {
+record CheckTarget(String name) {
     /** A word that can only be a URL or a host name. */
     private static final Pattern SITE =
             Pattern.compile("(?i)https?://.*|(?:localhost|[^./\\\\~][^/\\\\]*[.:][^/\\\\]+)(?:/.*)?");
 
+    /** Returns false for a site, and refuses what is neither. */
+    boolean isFolder() {
+        File file = new File(name);
+        if (!file.isDirectory() && (file.exists() || !SITE.matcher(name).matches())) {
+            throw new ConfigException(name
+                    + (file.exists() ? " is a file; give a list of URLs with -s" : " does not exist")
+                    + "; check takes a folder or a URL");
+        }
+        return file.isDirectory();
+    }
+
     /** Returns null if the target is a site. */
     @Nullable
-    FolderSite openFolder() throws IOException {
-        File file = new File(name);
-        if (file.isDirectory()) {
-            WebUrl base = baseUrl == null ? FolderSite.NOWHERE : Configuration.seed(baseUrl, "--base-url");
+    FolderSite openFolder(Settings.Check settings) throws IOException {
+        if (isFolder()) {
+            WebUrl base = settings.baseUrl() == null ? FolderSite.NOWHERE : WebUrl.restore(settings.baseUrl());
             return new FolderSite(
-                    file.toPath(), WebUrl.restore(base.origin() + base.path().replaceFirst("/*$", "/")), cleanUrls);
+                    Path.of(name),
+                    WebUrl.restore(base.origin() + base.path().replaceFirst("/*$", "/")),
+                    settings.cleanUrls());
         }
-        if (file.exists() || !SITE.matcher(name).matches()) {
-            throw new ConfigException(
-                    name + (file.exists() ? " is a file" : " does not exist") + "; check takes a folder or a URL");
-        }
-        if (baseUrl != null || cleanUrls) {
+        if (settings.baseUrl() != null || settings.cleanUrls()) {
             throw new ConfigException(
                     "--base-url and --clean-urls are for a folder, and there is no folder called " + name);
         }

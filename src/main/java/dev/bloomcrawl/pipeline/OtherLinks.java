@@ -66,7 +66,7 @@ final class OtherLinks {
                 return null;
             }
             HtmlPage.Options options = new HtmlPage.Options(
-                    visit.policy.agent, visit.policy.settings.scope().assets(), TreeNeed.NONE);
+                    visit.policy.agent, visit.policy.settings.scope().assets(), false, TreeNeed.NONE);
             visit.put(
                     DRAWING,
                     visit.guarded(() -> HtmlPage.read(

@@ -369,7 +369,10 @@ public final class Visit implements AutoCloseable {
         WebUrl address = rendered == null ? url : Objects.requireNonNullElse(WebUrl.parse(rendered.url()), url);
         boolean withAssets = (own || entry.kind().isFrame()) && settings.scope().assets();
         HtmlPage.Options options = new HtmlPage.Options(
-                policy.agent, withAssets, request.treeNeed().apply(this));
+                policy.agent,
+                withAssets,
+                own && settings.output().audit(),
+                request.treeNeed().apply(this));
         return guarded(() -> HtmlPage.read(body, kind, type, address, options, memory));
     }
 }

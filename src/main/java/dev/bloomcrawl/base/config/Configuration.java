@@ -78,6 +78,12 @@ public final class Configuration {
         return this;
     }
 
+    /** Sets a value that is no YAML and has no variable in it, such as a path from the command line. */
+    public Configuration setText(String path, String text, String source) {
+        values.put(Objects.requireNonNull(SettingKey.find(path)), literal(text, new Place(source, Path.of(""))));
+        return this;
+    }
+
     /** Sets entries of {@code fetch.headers}, each written {@code Name: value}. No error quotes one, as it may be a secret. */
     public Configuration headers(List<String> lines, String source) {
         Place place = new Place(source, Path.of(""));

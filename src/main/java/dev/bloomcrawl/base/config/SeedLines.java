@@ -33,6 +33,9 @@ final class SeedLines {
 
     private boolean pastHeading;
 
+    /** That of the latest line's seed, without its #. */
+    String fragment = "";
+
     /** Checks a seed given by itself, and returns it in full. */
     static String checked(String text) {
         return seed(unquoted(text)).toString();
@@ -41,6 +44,7 @@ final class SeedLines {
     /** Returns a line's seed, or null for a blank line, a comment or a heading. */
     @Nullable
     WebUrl read(String raw) {
+        fragment = "";
         if (PLAIN.matcher(raw).matches()) {
             pastHeading = true;
             return seed(raw);
@@ -73,6 +77,7 @@ final class SeedLines {
                 && !SECOND_URL.matcher(cell).matches()) {
             throw new IllegalArgumentException("it has a space; write %20, or put # before a remark");
         }
+        fragment = cell == null ? "" : cell.replaceFirst("^[^#]*#?", "");
         return seed(cell == null ? cells.get(0) : cell);
     }
 

@@ -88,6 +88,21 @@ public final class Seeds implements AutoCloseable {
         return seed == null || keepsRoutes ? seed : seed.withoutRoute();
     }
 
+    /** Returns the list's name, for messages. */
+    public String name() {
+        return name;
+    }
+
+    /** Returns the line of the latest seed, or zero if it is not from the list. */
+    public long lineNumber() {
+        return lineNumber;
+    }
+
+    /** Returns the fragment that the latest seed was written with, or the empty string. */
+    public String fragment() {
+        return lines.fragment;
+    }
+
     /** Returns the line that was read, with those that a quoted cell in it runs on to. */
     private String wholeRow() {
         long first = lineNumber;

@@ -72,6 +72,15 @@ enum SettingKey {
     EXTRACT("output.extract", Map.of()),
     WARC("output.warc", "false"),
     FILES("output.files", "false"),
+    CHECK_IGNORE("check.ignore", List.of()),
+    CHECK_SKIP("check.skip", List.of()),
+    CHECK_OUTWARD("check.external", "false"),
+    CHECK_FAIL_ON("check.fail_on", "error"),
+    CHECK_FORMAT("check.format", "text"),
+    CHECK_BASELINE("check.baseline", null),
+    CHECK_BASE_URL("check.base_url", null),
+    CHECK_CLEAN_URLS("check.clean_urls", "false"),
+    CHECK_MOVED_FROM("check.moved_from", null),
     MONITOR_PORT("monitor.port", null);
 
     final String path;
@@ -90,6 +99,8 @@ enum SettingKey {
                 || this == COOKIES_FILE
                 || this == CLIENT_CERT
                 || this == CLIENT_KEY
+                || this == CHECK_BASELINE
+                || this == CHECK_MOVED_FROM
                 || this == OUTPUT_DIR;
     }
 

@@ -25,6 +25,7 @@ public record Settings(
         Dedup dedup,
         Duration checkpointInterval,
         Output output,
+        Check check,
         @Nullable Integer monitorPort) {
 
     /**
@@ -48,7 +49,7 @@ public record Settings(
                 + (output.markdownLinks() ? "" : " no targets")
                 + Objects.requireNonNullElse(output.remove(), "")
                 + (output.metadata() ? " metadata" : "")
-                + (output.audit() ? " audit" : "")
+                + (output.audit() ? " audit 2" : "")
                 + (output.documents() ? " documents" : "")
                 + (dedup.pages() == PageDedup.OFF ? "" : " copies " + dedup.pages())
                 + (render.isOn()
@@ -177,6 +178,33 @@ public record Settings(
             return mode != RenderMode.OFF;
         }
     }
+
+    /** The least severity that fails a check. */
+    public enum Severity {
+        ERROR,
+        WARNING
+    }
+
+    /** How a check prints its findings. */
+    public enum CheckFormat {
+        TEXT,
+        JSON,
+        JUNIT,
+        GITHUB,
+        MARKDOWN
+    }
+
+    /** The flags of {@code check}. */
+    public record Check(
+            List<Pattern> ignore,
+            List<String> skip,
+            boolean external,
+            Severity failOn,
+            CheckFormat format,
+            @Nullable Path baseline,
+            @Nullable String baseUrl,
+            boolean cleanUrls,
+            @Nullable Path movedFrom) {}
 
     /** How seen URLs are remembered. */
     public record Dedup(DedupMode mode, long expectedUrls, double falsePositiveRate, int stripes, PageDedup pages) {}

@@ -103,6 +103,16 @@ final class SettingsReader {
                         ExtractFieldsReader.read(valueOf(SettingKey.EXTRACT), converter),
                         flag(SettingKey.WARC),
                         flag(SettingKey.FILES)),
+                new Settings.Check(
+                        list(SettingKey.CHECK_IGNORE, Quantities::pattern),
+                        list(SettingKey.CHECK_SKIP, text -> text),
+                        flag(SettingKey.CHECK_OUTWARD),
+                        choice(SettingKey.CHECK_FAIL_ON, Settings.Severity.values()),
+                        choice(SettingKey.CHECK_FORMAT, Settings.CheckFormat.values()),
+                        path(SettingKey.CHECK_BASELINE),
+                        optional(SettingKey.CHECK_BASE_URL, SeedLines::checked),
+                        flag(SettingKey.CHECK_CLEAN_URLS),
+                        path(SettingKey.CHECK_MOVED_FROM)),
                 optional(SettingKey.MONITOR_PORT, text -> (int) Quantities.count(text, 0, 65_535)));
     }
 

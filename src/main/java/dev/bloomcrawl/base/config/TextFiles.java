@@ -39,7 +39,7 @@ public final class TextFiles {
     }
 
     /** Reads UTF-8, or what a byte order mark says. Bytes that do not fit become U+FFFD. */
-    static Reader open(InputStream bytes) throws IOException {
+    public static Reader open(InputStream bytes) throws IOException {
         return XmlStreamReader.builder().setInputStream(bytes).get();
     }
 

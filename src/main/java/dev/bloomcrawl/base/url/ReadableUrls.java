@@ -12,6 +12,11 @@ public final class ReadableUrls {
     private static final Pattern PUNYCODE = Pattern.compile("(?<=[/.])xn--[a-z0-9-]++");
     private static final Pattern VISIBLE =
             Pattern.compile("[\\p{L}\\p{M}\\p{N}\\p{So}\\p{P}&&[^\\ufffd\\u115f\\u1160\\u3164\\uffa0]]++");
+
+    /** Persian and the scripts of India spell words with these. Between other letters they would only hide a difference. */
+    private static final Pattern JOINER =
+            Pattern.compile("(?<=[\\p{IsArabic}\\u0900-\\u0dff])[\\u200c\\u200d](?=[\\p{IsArabic}\\u0900-\\u0dff])");
+
     private static final Set<UnicodeScript> LOOK_ALIKE =
             Set.of(UnicodeScript.LATIN, UnicodeScript.CYRILLIC, UnicodeScript.GREEK);
 
@@ -23,7 +28,7 @@ public final class ReadableUrls {
                 .replaceAll(host -> PUNYCODE.matcher(host.group()).replaceAll(label -> labelOf(label.group())));
         return ESCAPES.matcher(named).replaceAll(run -> {
             String text = Escapes.decode(run.group());
-            return VISIBLE.matcher(text).matches() ? text : run.group();
+            return VISIBLE.matcher(JOINER.matcher(text).replaceAll("")).matches() ? text : run.group();
         });
     }
 

@@ -10,14 +10,18 @@ import dev.bloomcrawl.pipeline.page.PageAudit.Use;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A fragment that names nothing in its page, by the HTML standard's "find a potential indicated element". */
-record BrokenFragment(Findings findings) implements Check {
+record BrokenFragment(Findings findings, SiteIndex index) implements Check {
     @Override
     public void link(Place from, Link link, Destination to) {
         String written = Objects.requireNonNullElse(to.fragment(), link.fragment());
-        SiteIndex.Answer page = to.page();
+        Answers.Answer page = to.page();
         if (written.isEmpty() || page == null || to.verdict() != Verdict.GOOD || link.use() != Use.LINK) {
+            return;
+        }
+        if (index.mayHaveId(page, written)) {
             return;
         }
         // What follows :~: is a directive to the browser, and a route is for the page's scripts.
@@ -27,7 +31,7 @@ record BrokenFragment(Findings findings) implements Check {
                 || decoded.equalsIgnoreCase("top")
                 || fragment.startsWith("/")
                 || fragment.startsWith("!");
-        if (!needsNoId && !page.mayHaveId(fragment) && !page.mayHaveId(decoded) && !page.mayHaveId(escaped(fragment))) {
+        if (!needsNoId && Stream.of(fragment, decoded, escaped(fragment)).noneMatch(id -> index.mayHaveId(page, id))) {
             String problem = "nothing in the page has the id " + decoded;
             String endsAt = to.redirects() == 0 ? "" : to.url();
             findings.add(Finding.about(

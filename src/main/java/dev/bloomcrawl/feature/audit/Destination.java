@@ -1,12 +1,14 @@
 package dev.bloomcrawl.feature.audit;
 
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a link ends, after any redirects.
  *
  * @param url the last URL
- * @param redirects how many there are. A round trip for a cookie counts as none, and so does a folder's other spelling
+ * @param hops its redirects. A round trip for a cookie counts as none, and so does a folder's other spelling
  * @param status zero if no response came
  * @param problem in words, or empty
  * @param page the last URL's answer, or null if it has none
@@ -15,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 public record Destination(
         Verdict verdict,
         String url,
-        int redirects,
+        List<Hop> hops,
         int status,
         String problem,
-        SiteIndex.@Nullable Answer page,
+        Answers.@Nullable Answer page,
         @Nullable String fragment) {
 
     /** What is known of a link. */
@@ -38,14 +40,41 @@ public record Destination(
         LEFT_OUT
     }
 
+    /** One redirect, and where it leads. */
+    public record Hop(int status, String to) {}
+
+    static Destination unasked(Verdict verdict, String url, List<Hop> hops, String problem) {
+        return new Destination(verdict, url, hops, 0, problem, null, null);
+    }
+
+    int redirects() {
+        return hops.size();
+    }
+
+    /** Returns the place of its last URL among the crawl's, or -1 if that has no line. */
+    public int number() {
+        return page == null ? -1 : page.number();
+    }
+
+    boolean isPage() {
+        return page != null && page.isPage();
+    }
+
+    /** Returns each redirect in words. */
+    String path(Names names) {
+        return hops.stream()
+                .map(hop -> hop.status() + " to " + names.link(hop.to()))
+                .collect(Collectors.joining(", "));
+    }
+
     /** Returns its problem, and where that was met. */
     String detail() {
-        return problem + (redirects == 0 ? "" : ", after redirects to " + url);
+        return problem + (hops.isEmpty() ? "" : ", after redirects to " + url);
     }
 
     /** Returns null unless it is broken. */
     Finding.@Nullable Break asBreak() {
-        return verdict == Verdict.BROKEN ? new Finding.Break(status, problem, redirects == 0 ? "" : url) : null;
+        return verdict == Verdict.BROKEN ? new Finding.Break(status, problem, hops.isEmpty() ? "" : url) : null;
     }
 
     /** Returns why a search engine would not index the link's own URL, or null if nothing is known against it. */
@@ -54,6 +83,8 @@ public record Destination(
         if (verdict == Verdict.BROKEN) {
             return detail();
         }
-        return redirects > 0 ? "it redirects to " + url : page != null && page.noindex ? "it is marked noindex" : null;
+        return !hops.isEmpty()
+                ? "it redirects to " + url
+                : page != null && page.noindex() ? "it is marked noindex" : null;
     }
 }

@@ -59,6 +59,6 @@ public record Finding(
                 || rule == Rule.MALFORMED_LINK
                 || link.contains("#/")
                 || link.contains("#!");
-        return link.isEmpty() ? detail : withFragment ? link : link.split("#", 2)[0];
+        return link.isEmpty() ? detail : withFragment ? link : link.substring(0, (link + "#").indexOf('#'));
     }
 }

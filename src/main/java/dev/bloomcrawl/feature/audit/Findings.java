@@ -1,5 +1,6 @@
 package dev.bloomcrawl.feature.audit;
 
+import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.core.store.TextTable;
 import dev.bloomcrawl.feature.audit.Finding.Break;
@@ -12,6 +13,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The findings of an audit. They wait on disk, sorted by rule, cause and page. For one thread. */
 public final class Findings {
@@ -31,22 +33,33 @@ public final class Findings {
     private final TextTable table;
     private final Audit.Options options;
     private final Map<Rule, Long> counts = new EnumMap<>(Rule.class);
+    private final TextTable baseline;
+    private final long inBaseline;
     private long ignored;
+    private long known;
 
-    Findings(ScratchTable table, Audit.Options options) {
+    /** Takes the origin of the site, or null for a folder or a list. */
+    Findings(ScratchTable table, Audit.Options options, @Nullable String origin) {
         this.table = new TextTable(table, "finding");
+        this.baseline = new TextTable(table, "baseline");
         this.options = options;
+        this.inBaseline = options.baseline() == null
+                ? 0
+                : options.baseline()
+                        .load(baseline, origin, old -> !options.skipped().contains(old.rule()) && !isIgnored(old));
     }
 
-    /** Keeps a finding, unless the user has turned it off or it is there already. */
+    /** Keeps a finding, unless the user has turned it off or it is known or there already. */
     void add(Finding found) {
         if (options.skipped().contains(found.rule())) {
             return;
         }
         Finding finding = options.names().shown(found);
-        if (options.ignores(finding.link().isEmpty() ? finding.page().url() : finding.link())
-                || options.ignores(found.link())) {
+        if (isIgnored(finding) || options.ignores(found.link())) {
             ignored++;
+            return;
+        }
+        if (inBaseline > 0 && isKnown(finding)) {
             return;
         }
         String key =
@@ -76,9 +89,37 @@ public final class Findings {
         return Stream.of(Rule.values()).filter(rules).mapToLong(this::count).sum();
     }
 
-    /** Returns how many the user's patterns have left out. */
-    public long ignored() {
-        return ignored;
+    /** Returns the counts in words. The terminal and the report both use these. */
+    public String counts() {
+        String kind = options.baseline() == null ? "" : "new ";
+        return Figures.count(count(Rule::isError), kind + "error") + " and "
+                + Figures.count(count(rule -> !rule.isError()), kind + "warning");
+    }
+
+    /** Returns what those leave out, as clauses that each start with a semicolon. */
+    public String leftOut() {
+        // What could not be checked may not be mended.
+        String gone = count(Rule.INCOMPLETE) == 0 ? " mended" : " not seen";
+        return (options.baseline() == null
+                        ? ""
+                        : "; " + Figures.count(known) + " known and " + Figures.count(inBaseline - known) + gone
+                                + " since the baseline")
+                + (ignored == 0 ? "" : "; " + Figures.count(ignored) + " ignored");
+    }
+
+    private boolean isIgnored(Finding finding) {
+        return options.ignores(finding.link().isEmpty() ? finding.page().url() : finding.link());
+    }
+
+    /** Each row of the baseline says whether it has been met. */
+    private boolean isKnown(Finding finding) {
+        String key = Baseline.keyOf(finding);
+        List<String> row = baseline.get(key);
+        if (row != null && row.get(0).isEmpty()) {
+            baseline.put(key, "met");
+            known++;
+        }
+        return row != null;
     }
 
     public void forEach(Consumer<Finding> visitor) {

@@ -59,7 +59,7 @@ public final class Incomplete implements Check {
             withoutFacts += line.audit() == null ? 1 : 0;
             shells += line.audit() != null && line.audit().shell() ? 1 : 0;
         }
-        Destination seed = line.referrer() == null ? audit.index.follow(line.url()) : null;
+        Destination seed = line.referrer() == null && audit.subjects == null ? audit.index.follow(line.url()) : null;
         if (seed != null && seed.verdict() != Verdict.GOOD) {
             add(Finding.about(
                             Rule.INCOMPLETE,
@@ -67,7 +67,7 @@ public final class Incomplete implements Check {
                             Link.to(line.url()),
                             "it is where the check starts: " + seed.detail())
                     .with(seed.asBreak()));
-        } else if (page.own() && (line.challenge() || line.status() == 429)) {
+        } else if (page.own() && audit.index.isOnSite(line.url()) && (line.challenge() || line.status() == 429)) {
             add(page.place(), "the site turned the crawler away; have it allow the user agent, or raise --delay");
         } else if (page.own() && line.isHtml() && line.isTruncated()) {
             add(page.place(), "only its start could be read; raise limits.max_body or the heap");
@@ -93,7 +93,8 @@ public final class Incomplete implements Check {
         unfinished = records.status().totals().queued();
         records.forEachParked(this::parked);
         records.store.forEachHeld(held -> {
-            if (held.entry().depth() == 0
+            if (audit.subjects == null
+                    && held.entry().depth() == 0
                     && held.entry().kind() == Kind.PAGE
                     && held.entry().referrer() == null) {
                 add(
@@ -114,10 +115,13 @@ public final class Incomplete implements Check {
                     site,
                     "robots.txt or nofollow closes most of the site; if it is yours, use --set politeness.robots=false");
         }
-        if (shells > 0 && linksBetweenPages == 0 && !records.settings().render().isOn()) {
+        if (shells > 0
+                && audit.subjects == null
+                && linksBetweenPages == 0
+                && !records.settings().render().isOn()) {
             add(site, "scripts build its content; add --render");
         }
-        if (pages == 0 && !explained) {
+        if (pages == 0 && !explained && audit.subjects == null) {
             add(site, "no HTML page was found");
         }
     }

@@ -25,8 +25,11 @@ public record Names(@Nullable FolderSite folder) {
     }
 
     boolean isInFolder(String url) {
-        WebUrl parsed = folder == null ? null : WebUrl.parse(url);
-        return folder != null && parsed != null && folder.holds(parsed);
+        if (folder == null || url.startsWith(folder.base().toString())) {
+            return folder != null;
+        }
+        WebUrl parsed = WebUrl.parse(url);
+        return parsed != null && folder.holds(parsed);
     }
 
     Finding shown(Finding finding) {

@@ -30,8 +30,8 @@ final class OrphanPage implements Check {
 
     @Override
     public void link(Place from, Link link, Destination to) {
-        if (to.page() != null && to.page().number != from.number()) {
-            linked.set(to.page().number);
+        if (to.page() != null && to.number() != from.number()) {
+            linked.set(to.number());
         }
     }
 

@@ -87,6 +87,6 @@ final class Repeats implements Check {
                         .map(link -> audit.index.follow(link.url()))
                         .anyMatch(to -> to.faultAsIndexEntry() == null
                                 && to.page() != null
-                                && to.page().number != page.place().number());
+                                && to.number() != page.place().number());
     }
 }

@@ -9,7 +9,10 @@ public enum Rule {
     INCOMPLETE("Not checked", "The site, or a part of it, could not be checked, so the other findings are not all."),
     BROKEN_LINK("Broken links", "Mend or remove each link."),
     BROKEN_FRAGMENT("Broken fragments", "The page is there, but nothing in it has that id."),
+    WRONG_REDIRECT("Wrong redirects", "Redirect each old URL to its own page, or answer 410 if that is gone."),
     MALFORMED_LINK("Malformed links", "No browser can follow these."),
+    CHANGED_CONTENT("Other content", "These old URLs now give another page."),
+    TEMPORARY_REDIRECT("Temporary redirects", "Use 301 or 308, so that search engines move too."),
     SOFT_404("Soft 404s", "These say that they are missing, but answer with 200."),
     MIXED_CONTENT("Mixed content", "Browsers block or upgrade what an https page embeds over http."),
     UNVERIFIED_LINK("Unverified links", "A robot could not try these. Open them in a browser."),
@@ -28,6 +31,8 @@ public enum Rule {
     public final String title;
     public final String advice;
 
+    private final String label = name().toLowerCase(Locale.ROOT);
+
     Rule(String title, String advice) {
         this.title = title;
         this.advice = advice;
@@ -42,7 +47,7 @@ public enum Rule {
     }
 
     public String label() {
-        return name().toLowerCase(Locale.ROOT);
+        return label;
     }
 
     public boolean isError() {

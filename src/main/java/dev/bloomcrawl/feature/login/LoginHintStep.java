@@ -34,7 +34,7 @@ public record LoginHintStep(Settings settings) implements Step {
 
     @Override
     public Next<Visit> apply(Visit visit) {
-        if (visit.entry.depth() == 0 && visit.own && asksForLogin(visit)) {
+        if (visit.entry.depth() == 0 && visit.own && !visit.response.isLocal() && asksForLogin(visit)) {
             visit.addGap(Gap.LOGIN);
         }
         return Next.proceed(visit);

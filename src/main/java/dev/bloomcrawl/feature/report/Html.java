@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.bloomcrawl.base.text.PlainText;
 import dev.bloomcrawl.base.url.ReadableUrls;
+import java.text.Bidi;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -35,6 +36,15 @@ record Html(String markup) {
     static Html link(String url) {
         String readable = ReadableUrls.of(url);
         String shown = readable.length() > 200 ? readable.substring(0, 200) + "…" : readable;
-        return url.matches("https?://.*") ? of("<a href=\"%s\">%s</a>", url, shown) : text(shown);
+        return url.matches("https?://.*") ? of("<a href=\"%s\">%s</a>", url, inOrder(shown)) : inOrder(shown);
+    }
+
+    /** Sets each part of a URL apart. Otherwise parts in a right-to-left script, and the numbers after them, change places. */
+    private static Html inOrder(String url) {
+        return Bidi.requiresBidi(url.toCharArray(), 0, url.length())
+                ? new Html(Stream.of(url.split("(?=[/?#&=])|(?<=[/?#&=])"))
+                        .map(part -> of("<bdi>%s</bdi>", part).markup())
+                        .collect(joining()))
+                : text(url);
     }
 }

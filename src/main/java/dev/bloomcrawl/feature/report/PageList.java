@@ -65,7 +65,7 @@ final class PageList implements Check {
     /** A link counts for the URL that it names, and for the one where its redirects end. */
     @Override
     public void link(Place from, Link link, Destination to) {
-        count(from.number(), to.page() == null ? -1 : to.page().number);
+        count(from.number(), to.number());
         if (!to.url().equals(link.url())) {
             count(from.number(), audit.index.numberOf(link.url()));
         }

@@ -21,10 +21,10 @@ import java.io.Writer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import okio.ByteString;
 import org.apache.commons.io.IOUtils;
@@ -34,6 +34,7 @@ final class ReportPage {
     private static final String RESOURCES = "/dev/bloomcrawl/feature/report/";
 
     private static final int UNFOLDED = 3;
+    private static final int MOVES = 1000;
 
     private final Audit audit;
     private final CrawlFigures figures;
@@ -59,7 +60,7 @@ final class ReportPage {
                         subtitle(),
                         verdict(),
                         Html.join(tiles.stream()),
-                        findings,
+                        Html.join(Stream.of(findings, moves())),
                         audit.index.size(),
                         chart(figures.statuses, true),
                         chart(figures.depths(), false),
@@ -94,19 +95,13 @@ final class ReportPage {
 
     private Html verdict() {
         long errors = audit.findings.count(Rule::isError);
-        long warnings = audit.findings.count(rule -> !rule.isError());
         return Html.of(
                 "<h2 class=\"verdict %s\">%s</h2>",
-                errors > 0 ? "bad" : "good",
-                errors > 0
-                        ? "Fix first: " + count(errors, "error") + ", and then " + count(warnings, "warning")
-                        : "No errors, and " + count(warnings, "warning"));
+                errors > 0 ? "bad" : "good", audit.findings.counts() + audit.findings.leftOut());
     }
 
     private Html findingsOf(Rule rule) {
-        TopItems<Findings.Group> groups =
-                new TopItems<>(CrawlFigures.ROWS, Comparator.comparingLong(Findings.Group::size));
-        audit.findings.forEachGroup(rule, groups::add);
+        TopItems<Findings.Group> groups = TopItems.largestGroups(audit.findings, rule, CrawlFigures.ROWS);
         List<Findings.Group> shown = groups.greatestFirst();
         tiles.add(Html.of(
                 "<a class=\"tile %s\" href=\"#%s\"><b>%s</b>%s</a>",
@@ -114,9 +109,10 @@ final class ReportPage {
         return table(
                 rule.label(),
                 rule.title,
-                rule.advice
+                count(audit.findings.count(rule), rule.severity()) + " with " + count(groups.count(), "cause")
+                        + ", one to a row. " + rule.advice
                         + (shown.size() < groups.count()
-                                ? " These are the " + shown.size() + " most frequent of " + count(groups.count()) + "."
+                                ? " These are the " + shown.size() + " most frequent." + whereAllAre(shown.get(0))
                                 : ""),
                 List.of("Times", "Problem", "Found on"),
                 shown.stream().map(ReportPage::groupRow).toList());
@@ -147,8 +143,33 @@ final class ReportPage {
                         "%s<details><summary class=note>and %s more%s</summary>%s</details>",
                         Html.join(places.stream().limit(UNFOLDED)),
                         count(group.size() - UNFOLDED),
-                        group.size() > places.size() ? "; show " + (places.size() - UNFOLDED) : "",
+                        group.size() > places.size()
+                                ? "; show " + (places.size() - UNFOLDED) + "." + whereAllAre(group)
+                                : "",
                         Html.join(places.stream().skip(UNFOLDED)));
+    }
+
+    private static String whereAllAre(Findings.Group group) {
+        return group.example().broken() != null ? " broken-links.csv lists all." : " check --format json lists all.";
+    }
+
+    private Html moves() {
+        List<List<Html>> rows = new ArrayList<>();
+        audit.moves.forEach(move -> {
+            if (rows.size() < MOVES) {
+                rows.add(List.of(
+                        Html.of("<span class=n>%s</span>", move.result().label()),
+                        Html.of("%s<div class=note>%s</div>", Html.link(move.oldUrl()), move.oldTitle()),
+                        Html.of("<span class=n>%s</span>", move.hops().isEmpty() ? "none" : move.hops()),
+                        Html.of("%s<div class=note>%s</div>", Html.link(move.newUrl()), move.newTitle())));
+            }
+        });
+        return table(
+                "moves",
+                "The move",
+                "Each old page, the worst first." + shownOf(rows.size(), audit.moves.size()) + " moves.csv lists all.",
+                List.of("Result", "Old URL and title", "Hops", "New URL and title"),
+                rows);
     }
 
     private Html changes() {
@@ -262,7 +283,11 @@ final class ReportPage {
                         Html.join(headings.stream().map(heading -> Html.of("<th>%s", heading))),
                         Html.join(rows.stream()
                                 .map(cells -> Html.of(
-                                        "<tr>%s", Html.join(cells.stream().map(cell -> Html.of("<td>%s", cell)))))));
+                                        "<tr>%s",
+                                        Html.join(IntStream.range(0, cells.size())
+                                                .mapToObj(i -> Html.of(
+                                                        "<td data-label=\"%s\">%s",
+                                                        headings.get(i), cells.get(i))))))));
     }
 
     private static Html chart(Map<String, Long> bars, boolean byStatus) {

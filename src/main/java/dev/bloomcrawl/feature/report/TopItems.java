@@ -1,5 +1,7 @@
 package dev.bloomcrawl.feature.report;
 
+import dev.bloomcrawl.feature.audit.Findings;
+import dev.bloomcrawl.feature.audit.Rule;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -16,6 +18,13 @@ final class TopItems<T> {
         this.size = size;
         this.order = order;
         this.kept = new PriorityQueue<>(order);
+    }
+
+    /** Returns the causes of a rule's findings that are met most often. */
+    static TopItems<Findings.Group> largestGroups(Findings findings, Rule rule, int size) {
+        TopItems<Findings.Group> groups = new TopItems<>(size, Comparator.comparingLong(Findings.Group::size));
+        findings.forEachGroup(rule, groups::add);
+        return groups;
     }
 
     /** Returns the item that had to go, if one did. */

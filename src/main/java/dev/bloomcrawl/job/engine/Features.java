@@ -62,7 +62,7 @@ final class Features {
                         new LoginHintStep(settings),
                         new LinkStep(settings),
                         new LinkListStep(settings),
-                        new AuditStep(settings),
+                        new AuditStep(settings, context.fetcher()::missesFolder),
                         new ContentStep(settings),
                         new DocumentStep(settings, helpers.pdfs()),
                         new CopyStep(context.policy(), log),

@@ -63,14 +63,16 @@ public final class CrawlRecords implements AutoCloseable {
         return policy.fingerprint(WebUrl.restore(url), Kind.PAGE);
     }
 
-    /** Visits, for each URL, the latest line that is not a 304. It lacks its content. */
-    public void forEachPage(BiConsumer<PageRecord, FetchHistory> visitor) {
-        forEachLine(line -> {
-            FetchHistory history = store.history(fingerprint(line.url()));
-            if (history != null && history.content() == line.offset()) {
-                visitor.accept(line, history);
-            }
-        });
+    /** Visits, for each URL, the latest line that is not a 304. */
+    public void forEachPage(Detail detail, BiConsumer<PageRecord, FetchHistory> visitor) {
+        try (Stream<PageRecord> lines = lines(detail)) {
+            lines.forEach(line -> {
+                FetchHistory history = store.history(fingerprint(line.url()));
+                if (history != null && history.content() == line.offset()) {
+                    visitor.accept(line, history);
+                }
+            });
+        }
     }
 
     /** Returns every committed line, of every pass. The caller closes the stream. */
@@ -93,6 +95,18 @@ public final class CrawlRecords implements AutoCloseable {
     public @Nullable PageRecord page(String url) {
         FetchHistory history = store.history(fingerprint(url));
         return history == null ? null : lineAt(history.content());
+    }
+
+    /** The same, with its content. */
+    public @Nullable PageRecord wholePage(String url) {
+        FetchHistory history = store.history(fingerprint(url));
+        return history == null ? null : wholeLineAt(history.content());
+    }
+
+    /** Returns whether a URL was fetched for a link, and not because a page embeds it. */
+    public boolean wasLinkedTo(String url) {
+        FetchHistory history = store.history(fingerprint(url));
+        return history != null && !history.asset();
     }
 
     /** Returns whether a sitemap brought a URL, and no other page links to it. */

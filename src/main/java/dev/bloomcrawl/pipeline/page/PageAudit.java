@@ -38,10 +38,20 @@ public record PageAudit(
         EMBEDDED,
         IMAGE_WITHOUT_ALT,
         CANONICAL,
-        MALFORMED;
+        MALFORMED,
+        /** An image, a script or a style sheet, which no page can stand in for. */
+        FILE,
+        /** The picture that other sites show for a link to its page. */
+        PREVIEW,
+        /** In a folder: it names no host, and leads out of the path at which the folder will be published. */
+        OFF_BASE;
 
         public boolean isEmbedded() {
-            return this == EMBEDDED || this == IMAGE_WITHOUT_ALT;
+            return this == EMBEDDED || isFile();
+        }
+
+        public boolean isFile() {
+            return this == FILE || this == IMAGE_WITHOUT_ALT || this == PREVIEW;
         }
     }
 
@@ -60,6 +70,11 @@ public record PageAudit(
 
     public static PageAudit ofRedirect(String fragment) {
         return new PageAudit("", null, "", false, false, List.of(fragment), List.of(), false);
+    }
+
+    /** For a page that came in the place of an image or a script, and that was not read. */
+    public static PageAudit ofUnreadPage() {
+        return new PageAudit("", null, "", true, false, List.of(), List.of(), false);
     }
 
     @SuppressWarnings("EnumOrdinal") // It is the stored form.
@@ -81,7 +96,7 @@ public record PageAudit(
     }
 
     /** Reads from the array's start to its end. */
-    static PageAudit read(JsonParser json) {
+    static PageAudit read(JsonParser json, boolean withLinks) {
         String description = json.nextStringValue();
         String heading = json.nextStringValue();
         String textHash = json.nextStringValue();
@@ -94,7 +109,10 @@ public record PageAudit(
         }
         Use[] uses = Use.values();
         List<Link> links = new ArrayList<>();
-        for (int use; (use = json.nextIntValue(-1)) >= 0; ) {
+        while (!withLinks && json.nextToken() != JsonToken.END_ARRAY) {
+            // A string that is not asked for is not decoded.
+        }
+        for (int use; withLinks && (use = json.nextIntValue(-1)) >= 0; ) {
             links.add(new Link(
                     uses[use],
                     json.nextStringValue(),

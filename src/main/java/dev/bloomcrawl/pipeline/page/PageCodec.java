@@ -27,7 +27,9 @@ public final class PageCodec {
     public enum Detail {
         WHOLE,
         /** Its content is skipped, which is much quicker. Those fields are there, but empty. */
-        WITHOUT_CONTENT
+        WITHOUT_CONTENT,
+        /** The same, and its audit has no links. */
+        WITHOUT_LINKS
     }
 
     private static final JsonFactory JSON = new JsonFactory();
@@ -95,7 +97,7 @@ public final class PageCodec {
                 json.nextToken();
                 if (field != null) {
                     values[field.ordinal()] = field == Field.AUDIT
-                            ? PageAudit.read(json)
+                            ? PageAudit.read(json, detail != Detail.WITHOUT_LINKS)
                             : field.isContent() && detail != Detail.WHOLE ? "" : Json.read(json);
                 }
             }

@@ -25,6 +25,7 @@ public final class Assets {
     private static final List<String> SOURCE_SETS = List.of("srcset", "data-srcset", "data-lazy-srcset");
     private static final Pattern EMBEDDING_REL = Pattern.compile("(?i)stylesheet|icon|preload|manifest");
 
+    private static final Pattern PREVIEW = Pattern.compile("(?i)og:image(?::url|:secure_url)?|twitter:image(?::src)?");
     private static final int DEEPEST_SRCDOC = 3;
     private static final int SRCDOC_MEMORY = 16 << 20;
 
@@ -112,6 +113,12 @@ public final class Assets {
                 if (isEmbeddingLink(element)) {
                     url("href");
                     edit("imagesrcset", value -> rewriteSourceSet(value, change));
+                }
+            }
+            case "meta" -> {
+                if (PREVIEW.matcher(element.attr("property")).matches()
+                        || PREVIEW.matcher(element.attr("name")).matches()) {
+                    url("content");
                 }
             }
             case "iframe" ->

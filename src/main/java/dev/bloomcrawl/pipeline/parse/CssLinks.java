@@ -152,7 +152,9 @@ public final class CssLinks {
     }
 
     private boolean skip(String word) {
-        boolean found = css.regionMatches(true, at, word, 0, word.length());
+        boolean found = at < css.length()
+                && (css.charAt(at) | 0x20) == (word.charAt(0) | 0x20)
+                && css.regionMatches(true, at, word, 0, word.length());
         at += found ? word.length() : 0;
         return found;
     }

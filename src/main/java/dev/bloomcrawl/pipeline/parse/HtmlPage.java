@@ -32,11 +32,12 @@ public final class HtmlPage {
      * What is wanted of a page.
      *
      * @param agent the crawler's name, for meta elements that address it
+     * @param withFacts the scan gathers its {@link #facts} too
      */
-    public record Options(String agent, boolean withAssets, TreeNeed tree) {
+    public record Options(String agent, boolean withAssets, boolean withFacts, TreeNeed tree) {
         /** For the links alone. */
         public static Options of(String agent) {
-            return new Options(agent, false, TreeNeed.NONE);
+            return new Options(agent, false, false, TreeNeed.NONE);
         }
     }
 
@@ -116,14 +117,19 @@ public final class HtmlPage {
     }
 
     private PageMarkup scan(Options options) {
-        if (!xml && !options.withAssets()) {
+        if (!xml) {
             try {
-                return LinkScanner.read(text, encoding, options.agent());
+                return LinkScanner.read(text, encoding, options, memory);
             } catch (Tokenizer.Unsure unsure) {
                 // The tree decides.
             }
         }
         return TreeReader.read(text, encoding, xml, options, tree, memory);
+    }
+
+    /** Returns what an audit needs of it. They have lines if its tree would have positions. */
+    public PageFacts facts() {
+        return markup.facts != null ? markup.facts : withTree(whole -> PageFacts.of(whole, memory));
     }
 
     public Encoding encoding() {

@@ -1,14 +1,16 @@
 package dev.bloomcrawl.pipeline.parse;
 
+import dev.bloomcrawl.base.system.PageMemory;
 import dev.bloomcrawl.pipeline.parse.TagRole.Tag;
 import dev.bloomcrawl.pipeline.parse.Tokenizer.Unsure;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a page's links and title without building its tree. It tracks just enough of the tree builder's state to
+ * Finds a page's links and title, and with a {@link DetailScanner} more, without building its tree. It tracks just enough of the tree builder's state to
  * notice where that would drop, move or reinterpret an element that matters. There it gives up, so its result is
  * always that of {@link TreeReader}.
  */
@@ -16,6 +18,7 @@ final class LinkScanner {
     private final Tokenizer tokens;
     private final PageMarkup markup;
     private final BrowserSigns signs = new BrowserSigns();
+    private @Nullable DetailScanner details;
     private int openTables;
     private boolean inCell;
     private boolean inSelect;
@@ -29,14 +32,45 @@ final class LinkScanner {
     }
 
     /** Reads from the buffer's position to its limit. */
-    static PageMarkup read(ByteBuffer body, Encoding encoding, String agent) throws Unsure {
+    static PageMarkup read(ByteBuffer body, Encoding encoding, HtmlPage.Options options, PageMemory.Claim memory)
+            throws Unsure {
         unsureIf(!encoding.writesMarkupAsAscii(), "its encoding");
-        LinkScanner scanner = new LinkScanner(new Tokenizer(body, encoding.charset()), new PageMarkup(agent));
-        while (scanner.tokens.nextTagWithRole()) {
-            scanner.take(Objects.requireNonNull(scanner.tokens.tag));
+        Tokenizer tokens = new Tokenizer(body, encoding.charset());
+        PageMarkup markup = new PageMarkup(options.agent());
+        LinkScanner scanner = new LinkScanner(tokens, markup);
+        if (options.withAssets() || options.withFacts()) {
+            markup.facts = options.withFacts() ? new PageFacts(memory) : null;
+            scanner.readAllTags(new DetailScanner(
+                    tokens,
+                    options.withAssets() ? markup.assetFinder() : null,
+                    markup.facts,
+                    options.tree() == TreeNeed.WITH_POSITIONS));
+        } else {
+            while (tokens.nextTagWithRole()) {
+                scanner.take(Objects.requireNonNull(tokens.tag));
+            }
         }
-        scanner.markup.signs = scanner.signs;
-        return scanner.markup;
+        markup.signs = scanner.signs;
+        return markup;
+    }
+
+    private void readAllTags(DetailScanner all) throws Unsure {
+        details = all;
+        while (tokens.nextTag()) {
+            Tag tag = tokens.tag;
+            if (!tokens.isEndTag && tokens.hasAttributes()) {
+                // The tree builder may drop these, with their ids.
+                boolean isTablePart =
+                        tag != null && (tag.role() == TagRole.CELL || tag.role() == TagRole.BETWEEN_CELLS);
+                unsureIf((inSelect && tag == null) || (isTablePart && openTables == 0), "a tag out of place");
+            }
+            all.text();
+            all.tag(false);
+            if (tag != null) {
+                take(tag);
+            }
+        }
+        all.text();
     }
 
     private void take(Tag tag) throws Unsure {
@@ -128,6 +162,9 @@ final class LinkScanner {
             Tag tag = tokens.tag;
             if (tag == null || open.size() > 100) {
                 throw new Unsure("an unusual drawing");
+            }
+            if (details != null) {
+                details.tag(true);
             }
             if (tokens.isEndTag) {
                 unsureIf(!tag.equals(open.pop()), "an unusual drawing");

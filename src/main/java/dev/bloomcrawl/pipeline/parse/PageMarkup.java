@@ -8,7 +8,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,10 @@ final class PageMarkup {
     boolean incomplete;
 
     boolean hasScript;
+
+    /** Null unless they were asked for, and the link scan read the page. */
+    @Nullable
+    PageFacts facts;
 
     /** Null unless the link scan read the page. */
     @Nullable
@@ -87,9 +93,20 @@ final class PageMarkup {
         }
     }
 
+    /** Returns what takes note of all that the page's elements embed. It must be given them in order. */
+    Consumer<Element> assetFinder() {
+        InlineScripts scripts = new InlineScripts(this::asset);
+        return element -> {
+            Assets.collect(element, this::asset);
+            scripts.visit(element);
+            referrerPolicies.visit(element);
+        };
+    }
+
     /** Returns whether all that was found is ASCII, and so would be the same in most other encodings. */
     boolean isAscii() {
-        return references.stream().allMatch(PageMarkup::isAscii)
+        return facts == null
+                && references.stream().allMatch(PageMarkup::isAscii)
                 && assets.stream().allMatch(PageMarkup::isAscii)
                 && isAscii(title)
                 && isAscii(base);

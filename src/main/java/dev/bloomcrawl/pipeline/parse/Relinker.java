@@ -86,7 +86,7 @@ public final class Relinker {
                 kind,
                 contentType,
                 url,
-                new HtmlPage.Options("", false, TreeNeed.WITH_POSITIONS),
+                new HtmlPage.Options("", false, false, TreeNeed.WITH_POSITIONS),
                 memory);
         Relinker relinker = new Relinker(page, rendered, relocate);
         // No header names the charset of a file, so the page must.

@@ -8,6 +8,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jsoup.parser.Parser;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +77,9 @@ final class Tokenizer implements PageMarkup.Attributes {
 
     private int textEnd;
 
+    private int line;
+    private int nextLineFeed = -1;
+
     boolean isEndTag;
     boolean isSelfClosing;
 
@@ -90,6 +96,15 @@ final class Tokenizer implements PageMarkup.Attributes {
     /** Packs a lower-case name into a number, exactly up to nine letters and as a hash beyond. */
     static long keyOf(String name) {
         return name.chars().asLongStream().reduce(0, (key, c) -> key * 131 + c);
+    }
+
+    static long[] sortedKeysOf(String names) {
+        return Stream.of(names.split(" ")).mapToLong(Tokenizer::keyOf).sorted().toArray();
+    }
+
+    /** Returns another tokenizer of the same page, at the same place. */
+    Tokenizer copy() {
+        return new Tokenizer(ByteBuffer.wrap(bytes, at, end - at), charset);
     }
 
     /** Moves past the next whole tag, or returns false if there is none. */
@@ -229,6 +244,49 @@ final class Tokenizer implements PageMarkup.Attributes {
         return length < 40 ? new String(bytes, spans[span + 2], length, StandardCharsets.ISO_8859_1) : null;
     }
 
+    boolean hasAttributes() {
+        return spanCount > 0;
+    }
+
+    boolean has(String attribute) {
+        return spanOf(attribute) >= 0;
+    }
+
+    /** Returns whether an attribute may hold CSS's {@code url(}, {@code image-set(} or {@code @import}. */
+    boolean mayNameAFile(String attribute) {
+        int span = spanOf(attribute);
+        for (int i = span < 0 ? 0 : spans[span + 2]; span >= 0 && i < spans[span + 3]; i++) {
+            boolean opens = bytes[i] == '(' && (isAt(i - 3, "url") || isAt(i - 3, "set"));
+            if (opens || bytes[i] == '&' || bytes[i] == '@') {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Passes on each name, in lower case, with its value. A name may come twice. */
+    void forEachAttribute(BiConsumer<String, String> visitor) {
+        for (int i = 0; i < spanCount; i += 4) {
+            String attribute = new String(bytes, spans[i], spans[i + 1] - spans[i], charset);
+            visitor.accept(attribute.toLowerCase(Locale.ROOT), decode(spans[i + 2], spans[i + 3], true));
+        }
+    }
+
+    /** Returns the current start tag's name in lower case. */
+    String nameAsText() {
+        int start = textEnd + 1;
+        return new String(bytes, start, skipUntil(start, BLANK | SLASH | CLOSE) - start, charset)
+                .toLowerCase(Locale.ROOT);
+    }
+
+    /** Returns the line on which the current tag starts, from 1. It must not be asked about an earlier tag afterwards. */
+    int line() {
+        for (; nextLineFeed < textEnd; line++) {
+            nextLineFeed = find('\n', nextLineFeed + 1);
+        }
+        return line;
+    }
+
     private int spanOf(String attribute) {
         for (int i = 0; i < spanCount; i += 4) {
             if (spans[i + 1] - spans[i] == attribute.length() && isAt(spans[i], attribute)) {
@@ -277,6 +335,17 @@ final class Tokenizer implements PageMarkup.Attributes {
     /** Returns the text that {@link #textBytesBefore} counts, with its blanks. */
     String textBefore() {
         return decode(textStart, textEnd, false);
+    }
+
+    /** The same, but only its first few hundred bytes after any blanks. */
+    String startOfTextBefore() {
+        int start = Math.max(textStart, skipBlanks(textStart) - 1);
+        return start >= textEnd ? "" : decode(start, Math.min(textEnd, start + 1000), false);
+    }
+
+    /** Returns the text of a script or a style, in which nothing is a character reference. */
+    String rawTextSince(int start) {
+        return new String(bytes, start, at - start, charset);
     }
 
     String textSince(int start) {

@@ -25,15 +25,8 @@ final class TreeReader {
             SharedTree shared,
             PageMemory.Claim memory) {
         PageMarkup markup = new PageMarkup(options.agent());
-        InlineScripts scripts = new InlineScripts(markup::asset);
-        Consumer<Element> visitor = element -> {
-            visit(element, markup);
-            if (options.withAssets()) {
-                Assets.collect(element, markup::asset);
-                scripts.visit(element);
-                markup.referrerPolicies.visit(element);
-            }
-        };
+        Consumer<Element> links = element -> visit(element, markup);
+        Consumer<Element> visitor = options.withAssets() ? links.andThen(markup.assetFinder()) : links;
         boolean small = body.remaining() <= LARGEST_WHOLE_TREE
                 || (options.tree() != TreeNeed.NONE && PageTree.memoryFor(body) < memory.limit() / 3);
         if (!small || !shared.use(false, tree -> readWhole(tree, visitor))) {

@@ -19,7 +19,9 @@ const columns = ["status", "name", "findingCount", "linkCount"];
 let order = {column: 2, sign: -1};
 
 const badge = status => element("span", `badge n ${{2: "good", 3: "moved"}[status[0]] ?? "bad"}`, status);
-const opener = page => Object.assign(element("button", "", page.name), {onclick: () => showPage(page)});
+// Each part of a URL is set apart, or those in a right-to-left script would change places.
+const inOrder = url => element("span", "", ...url.split(/([/?#&=])/).map(part => element("bdi", "", part)));
+const opener = page => Object.assign(element("button", "", inOrder(page.name)), {onclick: () => showPage(page)});
 
 function list(title, items, all) {
   const more = all > items.length ? [element("li", "note", `and ${count(all - items.length)} more`)] : [];
@@ -28,12 +30,12 @@ function list(title, items, all) {
 }
 
 function showPage(page) {
-  const address = /^https?:/.test(page.url) ? Object.assign(element("a", "", page.name), {href: page.url}) : page.name;
+  const address = /^https?:/.test(page.url) ? Object.assign(element("a", "", inOrder(page.name)), {href: page.url}) : inOrder(page.name);
   byId("detail").replaceChildren(
     element("h2", "", address),
     element("p", "note", badge(page.status), " ", page.title),
     ...list("Findings", page.findings.map(([severity, rule, link, detail]) =>
-      [element("span", `badge ${severity === "error" ? "bad" : "moved"}`, rule), ` ${link} `, element("span", "note", detail)]),
+      [element("span", `badge ${severity === "error" ? "bad" : "moved"}`, rule), " ", inOrder(link), " ", element("span", "note", detail)]),
       page.findingCount),
     ...list("Pages that link here", page.linkers.filter(number => pages[number]).map(number => [opener(pages[number])]),
       page.linkCount));
@@ -41,12 +43,17 @@ function showPage(page) {
   if (!dialog.open) dialog.showModal();
 }
 
+const plain = url => url.toLowerCase().replace(/^https?:\/\//, "").replace(/\/(?:index\.html?)?$/, "") || url;
+
 // All matches are sorted before the first rows are taken.
 function showList() {
-  const words = byId("search").value.toLowerCase().split(/\s+/);
+  // A pasted URL may have a fragment, which no page's has. A route is part of a page's URL.
+  const words = byId("search").value.trim().toLowerCase().split(/\s+/).map(word => word.replace(/(?<=\/.*)#(?![!/]).*/, ""));
+  const isExact = page => words.length === 1 && [page.url, page.name].some(url => plain(url) === plain(words[0]));
   const key = columns[order.column];
-  const matches = pages.filter(page => words.every(word => page.words.includes(word)))
-    .sort((one, other) => order.sign * (one[key] < other[key] ? -1 : one[key] > other[key] ? 1 : 0));
+  const exact = new Set(pages.filter(isExact));
+  const matches = pages.filter(page => exact.has(page) || words.every(word => page.words.includes(word)))
+    .sort((one, other) => exact.has(other) - exact.has(one) || order.sign * (one[key] < other[key] ? -1 : one[key] > other[key] ? 1 : 0));
   headings.forEach((heading, column) => {
     heading.ariaSort = column !== order.column ? null : order.sign > 0 ? "ascending" : "descending";
   });

@@ -6,6 +6,7 @@ import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.store.ScratchTable;
 import dev.bloomcrawl.feature.audit.Audit;
 import dev.bloomcrawl.feature.audit.Finding;
+import dev.bloomcrawl.feature.audit.Names;
 import dev.bloomcrawl.feature.audit.Rule;
 import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
@@ -227,7 +228,10 @@ class RulesTest extends CrawlTestBase {
         List<Finding> findings = new ArrayList<>();
         try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(dir), variables);
                 ScratchTable table = new ScratchTable(Files.createTempDirectory(temp, "table"))) {
-            Audit audit = new Audit(records, table, Audit.Options.NONE);
+            Audit audit = new Audit(
+                    records,
+                    table,
+                    Audit.Options.of(records.settings().check(), List.of(), new Names(null), null, null));
             audit.run();
             audit.findings.forEach(findings::add);
         }

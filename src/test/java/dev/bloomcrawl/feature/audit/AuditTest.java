@@ -67,7 +67,7 @@ class AuditTest extends CrawlTestBase {
                         "http://a.test/1,http://a.test/gone,404,HTTP 404,",
                         "http://a.test/,http://a.test/old,410,HTTP 410,http://a.test/lost",
                         "http://a.test/evil,\"http://a.test/a;'=1+1,x\",404,HTTP 404,");
-        assertThat(report.brokenLinks()).isEqualTo(3);
+        assertThat(report.targets()).isEqualTo(3);
         Document page = Jsoup.parse(report.page());
         assertThat(page.select("[src], link")).isEmpty();
         assertThat(page.select("script")).as("its data and its own script").hasSize(2);
@@ -82,7 +82,7 @@ class AuditTest extends CrawlTestBase {
     @Test
     void withoutLinksTheFirstHolderStandsAndALaterPassMends() throws IOException {
         crawl();
-        assertThat(report().places()).isEqualTo(3);
+        assertThat(report().rows()).isEqualTo(3);
         site.on("/gone", links());
         recrawl(RecrawlFilter.all());
         assertThat(report().csv()).content().contains("/old").doesNotContain("/gone");

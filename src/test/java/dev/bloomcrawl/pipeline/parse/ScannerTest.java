@@ -1,5 +1,6 @@
 package dev.bloomcrawl.pipeline.parse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.base.system.PageMemory;
@@ -10,6 +11,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,13 +48,88 @@ class ScannerTest {
                 mutate(page, random);
             }
             if (differs(page.toString(), encoding)) {
-                String small = shrink(page.toString(), encoding);
+                String small = shrink(page.toString(), each -> differs(each, encoding));
                 differences.add(small + " gives " + scan(small, encoding) + ", not " + parse(small, encoding));
             }
             scanned += scan(page.toString(), encoding) == null ? 0 : 1;
         }
         assertThat(differences).isEmpty();
         assertThat(scanned).as("the scanner answers most").isGreaterThan(ROUNDS / 2);
+    }
+
+    @Test
+    void theScanGivesAnAuditWhatTheTreeGives() {
+        Random random = new Random(5);
+        int scanned = 0;
+        for (int round = 0; round < ROUNDS; round++) {
+            StringBuilder built = new StringBuilder("<!doctype html><body>");
+            appendElements(built, 3, random);
+            // Of several forms or bodies, the tree builder keeps only some. An id that it drops does no harm.
+            String page = built.toString()
+                    .replaceAll("(?i)(?<=<(?:form|html|head|body) )[^>]*", "")
+                    .replace(" class", random.nextBoolean() ? " id" : " background")
+                    .replace(" charset", "\nsrcset");
+            if (detailsDiffer(page)) {
+                String small = shrink(page, ScannerTest::detailsDiffer);
+                assertThat(details(small, true)).as(small).isEqualTo(details(small, false));
+            }
+            scanned += details(page, true) == null ? 0 : 1;
+        }
+        assertThat(scanned).isGreaterThan(ROUNDS / 3);
+    }
+
+    @Test
+    void theScanHasTheTreesWordsAndLines() {
+        String page = """
+                <title>T</title><meta name=description content=' D '><style>p { background: url(a.png) }</style>
+                <h1 id=top>Tides <small>and ports</small></h1><meta property=og:image content=b.png>
+                <a href=1>  Price
+                <b>list</b><br>2027 </a><a href=2><img src=c.png alt=Crane></a><a href=3 aria-label=Home></a>
+                <p style="background:url(d.png)"><svg><use href="e.svg#i"/></svg><template><a href='{{x}}'>x</a></template>
+                <script type=module>import './f.js'</script>
+                """ + "The tide comes in. ".repeat(10);
+        PageFacts scanned = markupOf(page, true).facts;
+        PageFacts parsed = markupOf(page, false).facts;
+        assertThat(scanned.mentions()).hasSize(9).isEqualTo(parsed.mentions());
+        assertThat(List.of(scanned.heading(), scanned.description(), scanned.textHash()))
+                .isEqualTo(List.of("Tides and ports", "D", parsed.textHash()));
+        assertThat(details(page, true)).isEqualTo(details(page, false));
+    }
+
+    private static boolean detailsDiffer(String page) {
+        List<Object> scanned = details(page, true);
+        return scanned != null && !scanned.equals(details(page, false));
+    }
+
+    /** Misplaced elements are moved in the tree, so the order does not count. */
+    private static List<Object> details(String page, boolean byScan) {
+        PageMarkup markup = markupOf(page, byScan);
+        return markup == null
+                ? null
+                : List.of(
+                        Set.copyOf(markup.assets),
+                        markup.facts.ids(),
+                        markup.facts.mentions().stream()
+                                .map(each -> each.role() + each.reference())
+                                .collect(Collectors.toSet()));
+    }
+
+    private static PageMarkup markupOf(String page, boolean byScan) {
+        ByteBuffer body = ByteBuffer.wrap(page.getBytes(UTF_8));
+        PageMemory.Claim memory = PageMemory.apart(1 << 30);
+        HtmlPage.Options options = new HtmlPage.Options("bot", true, true, TreeNeed.WITH_POSITIONS);
+        if (byScan) {
+            try {
+                return LinkScanner.read(body, Encoding.UTF_8, options, memory);
+            } catch (Tokenizer.Unsure unsure) {
+                return null;
+            }
+        }
+        SharedTree tree =
+                new SharedTree(body, Encoding.UTF_8, false, WebUrl.restore("http://a.test/"), memory, options.tree());
+        PageMarkup markup = TreeReader.read(body, Encoding.UTF_8, false, options, tree, memory);
+        markup.facts = tree.use(false, whole -> PageFacts.of(whole, memory));
+        return markup;
     }
 
     @Test
@@ -106,12 +185,12 @@ class ScannerTest {
         }
     }
 
-    private static String shrink(String page, Encoding encoding) {
+    private static String shrink(String page, Predicate<String> isFaulty) {
         for (int length = 16; length > 0; length--) {
             for (int at = 0; at + length <= page.length(); at++) {
                 String shorter = page.substring(0, at) + page.substring(at + length);
-                if (differs(shorter, encoding)) {
-                    return shrink(shorter, encoding);
+                if (isFaulty.test(shorter)) {
+                    return shrink(shorter, isFaulty);
                 }
             }
         }
@@ -125,7 +204,11 @@ class ScannerTest {
 
     private static List<Object> scan(String page, Encoding encoding) {
         try {
-            return answerOf(LinkScanner.read(ByteBuffer.wrap(page.getBytes(encoding.charset())), encoding, "bot"));
+            return answerOf(LinkScanner.read(
+                    ByteBuffer.wrap(page.getBytes(encoding.charset())),
+                    encoding,
+                    HtmlPage.Options.of("bot"),
+                    PageMemory.apart(1 << 30)));
         } catch (Tokenizer.Unsure unsure) {
             return null;
         }
