@@ -161,13 +161,18 @@ final class Gaps {
                 "more",
                 totals.get(Count.NOT_PRESSED),
                 "page",
-                "had a button that shows more, which is not pressed unasked while signed in; to press it: " + recrawl
+                "had a button that may show more, and that is not pressed unasked; to press it: " + recrawl
                         + " --set render.click=SELECTOR");
         add(
                 "more",
                 totals.get(Count.NOT_SCROLLED),
                 "page",
                 "had more to show on scrolling; to get it: " + recrawl + " --set render.scroll=true");
+        add(
+                "more",
+                totals.get(Count.CLICK_MATCHES) == 0 ? totals.get(Count.CLICK_MISSES) : 0,
+                "page",
+                "went through the browser, and render.click matched nothing in any; check that selector");
         add(
                 "sampled",
                 totals.get(Count.NOT_SAMPLED),

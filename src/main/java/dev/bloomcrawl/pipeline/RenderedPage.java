@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param navigations where it tried to go, or to open a window
  * @param cookies as Set-Cookie headers, those that its scripts set. They are looked for only after a navigation or a login
  * @param headingIds the ids of its headings, escaped as in a URL
+ * @param hadNamedButton something in it matched {@code render.click}
  * @param unfinished why it was read before it was done, if it was
  * @param thrown the first error that its scripts did not catch, or the empty string
  * @param typedFields the names of the login's fields that it took
@@ -25,6 +26,7 @@ public record RenderedPage(
         Set<String> headingIds,
         Content content,
         More more,
+        boolean hadNamedButton,
         @Nullable String unfinished,
         String thrown,
         Set<String> typedFields,
@@ -33,9 +35,13 @@ public record RenderedPage(
     /** The attribute on each element that a style sheet hides. */
     public static final String HIDDEN_MARK = "data-bloomcrawl-hidden";
 
+    /** The attribute on each element that is hidden until a control on the page shows it. */
+    public static final String REVEALED_MARK = "data-bloomcrawl-revealed";
+
     /** What it shows, apart from its menus and footer. */
     public enum Content {
         BLANK,
+        ONLY_MENUS,
         /** A word such as "Loading", or a spinner. */
         PLACEHOLDER,
         /** Next to no text. That may be all that it has. */

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.testing.Child;
 import dev.bloomcrawl.testing.Pages;
+import dev.bloomcrawl.testing.Reply;
+import dev.bloomcrawl.testing.Site;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +16,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.apache.commons.io.FileUtils;
+import org.jsoup.Jsoup;
+import org.jsoup.parser.Parser;
+import org.jsoup.select.Elements;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -106,6 +111,60 @@ class CheckCommandTest {
                         .getElementsByTagName("failure")
                         .getLength())
                 .isEqualTo(1);
+    }
+
+    @Test
+    void eachFormatNamesTheFileAndKeepsTextAsText() throws Exception {
+        write("a,b/index.html", "\n<a href='x.html#1'>100% `@all` ##[error]\n::stop</a><a href='x.html#2'>y</a>");
+        write("check.yml", "check:\n  format: github\n  skip: [missing_title, missing_h1, missing_description]\n");
+        assertThat(Child.run(temp, 1, "check", "a,b", "-c", "check.yml").out().lines())
+                .hasSize(2)
+                .first()
+                .isEqualTo(
+                        "::error file=a%2Cb/index.html,line=2,title=broken_link::/x.html - no such file, in /index.html:2  \"100%25 `@all` ## [error] ::stop\"");
+        assertThat(Child.run(temp, 1, "check", "a,b", "-c", "check.yml", "--format=markdown")
+                        .out())
+                .startsWith("### Failed: 2 errors")
+                .contains("`` /index.html:2  \"100% `@all` ##[error] ::stop\" ``");
+        Elements cases = Jsoup.parse(
+                        Child.run(temp, 1, "check", "a,b", "--format=junit").out(), Parser.xmlParser())
+                .select("testcase[time][line]:has(failure)");
+        assertThat(cases.eachAttr("file")).containsExactly("a,b/index.html", "a,b/index.html");
+        assertThat(cases.eachAttr("name")).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aListIsCheckedLineByLineAndNoLinkIsFollowed() throws Exception {
+        try (Site site = new Site()
+                .on("/ok", Reply.html("<p id=here><a href=/never>x</a><img src=/never.png>"))
+                .on("/moved", Reply.redirect("/lost"))
+                .on("/lost", Reply.status(404))
+                .on("/shy", Reply.status(403))) {
+            write(
+                    "urls.txt",
+                    "# Ours\r\n"
+                            + Stream.of("/ok#here", "/ok#none", "/moved", "/shy")
+                                    .map(site::url)
+                                    .collect(Collectors.joining("\r\n")));
+            Child check = Child.run(temp, 1, "check", "-s", "urls.txt", "--delay=0s", "--format=json");
+            assertThat(Pages.parse(check.out()).lines())
+                    .map(finding -> finding.get("rule").asString() + " "
+                            + finding.get("page").asString() + ":" + finding.get("line"))
+                    .containsExactly(
+                            "broken_link urls.txt:4", "broken_fragment urls.txt:3", "unverified_link urls.txt:5");
+            assertThat(check.err()).contains("2 errors and 1 warning in 4 URLs");
+            assertThat(site.asked()).containsExactlyInAnyOrder("/ok", "/moved", "/lost", "/shy");
+        }
+    }
+
+    @Test
+    void aBaselineCountsWhatIsKnownAndWhatIsMended() throws Exception {
+        write("one/index.html", "<title>t</title><a href=a>x</a><a href=b>x</a>");
+        write("known.jsonl", Child.run(temp, 1, "check", "one", "--format=json").out());
+        write("one/index.html", "<title>t</title>\n<a href=a>y</a>");
+        assertThat(Child.run(temp, 0, "check", "one", "--baseline=known.jsonl").out())
+                .startsWith("Passed: 0 new errors and 0 new warnings")
+                .contains("3 known and 1 mended");
     }
 
     @Test

@@ -18,7 +18,7 @@ public enum Gap {
             "it has scripts, but was read without the browser, as the samples of its kind had gained nothing from that"),
     NOT_PRESSED(
             Count.NOT_PRESSED,
-            "it has a button that shows more, which only render.click presses while the crawl is signed in"),
+            "it has a button that may show more, which only render.click presses: it sends a form, does not say what it does, or the crawl is signed in"),
     NOT_SCROLLED(Count.NOT_SCROLLED, "it shows more when it is scrolled, which takes render.scroll"),
     SCREENSHOT_CUT(Count.SCREENSHOTS_CUT, "its screenshot is missing, or shows only its top");
 

@@ -45,6 +45,9 @@ public final class Totals {
         RENDERED_TOO_LATE,
         NOT_PRESSED,
         NOT_SCROLLED,
+        /** Rendered pages in which {@code render.click} matched something, and those in which it did not. */
+        CLICK_MATCHES,
+        CLICK_MISSES,
         SCREENSHOTS_CUT,
         /** Rendered pages with a request that was refused or failed. */
         PAGES_WITH_MISSES,

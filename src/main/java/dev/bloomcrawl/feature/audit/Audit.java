@@ -3,7 +3,6 @@ package dev.bloomcrawl.feature.audit;
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.url.BoundedRegex;
 import dev.bloomcrawl.base.url.WebUrl;
-import dev.bloomcrawl.core.store.FetchHistory;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.core.store.ScratchTable;
@@ -140,10 +139,10 @@ public final class Audit {
         return coverage.result();
     }
 
-    private void visit(PageRecord line, FetchHistory history) {
+    private void visit(PageRecord line) {
         Place place = new Place(line.url(), number++);
         boolean own = records.policy.isOwn(QueuedUrl.of(WebUrl.restore(line.url()), Kind.PAGE, line.depth(), null));
-        AuditedPage page = new AuditedPage(place, line, history.digest(), own);
+        AuditedPage page = new AuditedPage(place, line, own);
         checks.forEach(check -> check.page(page));
         if (subjects != null) {
             return;

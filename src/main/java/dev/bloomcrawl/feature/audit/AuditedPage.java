@@ -8,10 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A URL that has a line.
  *
- * @param digest of its body
  * @param own it is one of the crawl's own, and not just embedded or checked
  */
-public record AuditedPage(Place place, PageRecord line, long digest, boolean own) {
+public record AuditedPage(Place place, PageRecord line, boolean own) {
     /** Returns whether it is a whole page of the site for people to read, and not one that only forwards them. */
     boolean isContent() {
         PageAudit audit = line.audit();
@@ -31,6 +30,6 @@ public record AuditedPage(Place place, PageRecord line, long digest, boolean own
 
     /** A static host shows such a page for whatever is missing. */
     boolean isErrorPage() {
-        return line.url().matches(".*/404(?:\\.html?|/)?");
+        return line.url().contains("/404") && line.url().matches(".*/404(?:\\.html?|/)?");
     }
 }

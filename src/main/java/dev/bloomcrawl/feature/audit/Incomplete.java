@@ -9,6 +9,7 @@ import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.pipeline.page.PageAudit.Link;
 import dev.bloomcrawl.pipeline.page.PageAudit.Use;
 import dev.bloomcrawl.pipeline.page.PageRecord;
+import java.util.regex.Pattern;
 import org.apache.commons.io.function.Uncheck;
 
 /** Finds each way in which the site, or a part of it, could not be checked. */
@@ -25,6 +26,9 @@ public final class Incomplete implements Check {
      */
     public record Coverage(
             long pages, long links, long outward, long leftOut, long unfinished, boolean isDown, long withoutFacts) {}
+
+    /** URLs that differ only in these count as one corner of the site, as a wiki's edit forms do. */
+    private static final Pattern PARAMETER_VALUE = Pattern.compile("=[^&]*");
 
     private final Audit audit;
     private final TextTable seen;
@@ -83,7 +87,10 @@ public final class Incomplete implements Check {
         leftOut += to.verdict() == Verdict.LEFT_OUT ? 1 : 0;
         tooDeep += to.verdict() == Verdict.TOO_DEEP ? 1 : 0;
         linksBetweenPages += link.use() == Use.LINK && to.verdict() != Verdict.OUTWARD ? 1 : 0;
-        closedUrls += to.verdict() == Verdict.CLOSED && seen.increment(to.url()) == 1 ? 1 : 0;
+        closedUrls += to.verdict() == Verdict.CLOSED
+                        && seen.increment(PARAMETER_VALUE.matcher(to.url()).replaceAll("")) == 1
+                ? 1
+                : 0;
     }
 
     @Override

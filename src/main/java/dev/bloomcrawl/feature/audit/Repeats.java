@@ -43,7 +43,9 @@ final class Repeats implements Check {
     static Repeats ofContent(Audit audit) {
         return new Repeats(audit, Rule.DUPLICATE_CONTENT, page -> {
             PageAudit facts = page.facts();
-            return facts == null ? Long.toHexString(page.digest()) : facts.textHash();
+            return facts == null
+                    ? Long.toHexString(audit.records.digestOf(page.line().url()))
+                    : facts.textHash();
         });
     }
 

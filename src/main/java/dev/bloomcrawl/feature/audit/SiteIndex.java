@@ -49,8 +49,7 @@ public final class SiteIndex {
         this.allAreOutward = allAreOutward;
         answers = new Answers(table, records.status().totals().get(Count.ADMITTED));
         held = new TextTable(table, "held");
-        records.forEachPage(
-                Detail.WITHOUT_LINKS, (line, history) -> answers.add(records.fingerprint(line.url()), line));
+        records.forEachPage(Detail.WITHOUT_LINKS, line -> answers.add(records.fingerprint(line.url()), line));
         records.store.forEachHeld(url -> held.put(url.fingerprint().hex(), url.reason()));
     }
 

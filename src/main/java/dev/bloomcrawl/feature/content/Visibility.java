@@ -33,7 +33,7 @@ final class Visibility {
     private static final Pattern HIDING_RULE = Pattern.compile(
             "(?:^|})\\s*+([.#][\\w-]++(?:\\s*+,\\s*+[.#][\\w-]++){0,20})\\s*+\\{[^{}]{0,200}?(?:display\\s*:\\s*none|visibility\\s*:\\s*hidden)");
 
-    private static final String REVEALED = "data-bloomcrawl-revealed";
+    private static final String REVEALED = RenderedPage.REVEALED_MARK;
     private static final int LONGEST_STYLE_SHEET = 20_000;
 
     private final Set<String> hiddenClasses = new HashSet<>(FOR_SCREEN_READERS);

@@ -11,11 +11,14 @@ import dev.bloomcrawl.fetch.FetchRequest;
 import dev.bloomcrawl.pipeline.SideRequests;
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,12 @@ public final class DataRequests implements PageNetwork {
     /** The scripts and data that got a final error status. Most pages that ask for such a thing are whole without it. */
     private final Map<WebUrl, FailedRequest> missing = new ConcurrentHashMap<>();
 
+    /** The requests that were first made for a press or a scroll. */
+    private final Set<WebUrl> explored = ConcurrentHashMap.newKeySet();
+
+    private final Set<String> askedBefore = ConcurrentHashMap.newKeySet();
+    private final Set<WebUrl> scripts = ConcurrentHashMap.newKeySet();
+    private volatile boolean isExploring;
     private volatile boolean wasRead;
 
     DataRequests(PageResources network, WebUrl page) {
@@ -48,6 +57,36 @@ public final class DataRequests implements PageNetwork {
 
     List<FailedRequest> denied() {
         return List.copyOf(denied.values());
+    }
+
+    /**
+     * Returns the failures, the 403s, and the site's own scripts that are missing. Many public pages ask who is signed in, and are
+     * whole after the 401.
+     */
+    List<FailedRequest> worthNaming() {
+        return Stream.of(
+                        failures().stream(),
+                        denied().stream().filter(failed -> failed.kind() == Kind.FORBIDDEN),
+                        scripts.stream()
+                                .map(missing::get)
+                                .filter(Objects::nonNull)
+                                .filter(this::isOwnData))
+                .flatMap(each -> each)
+                .collect(
+                        Collectors.toMap(FailedRequest::url, each -> each, (first, later) -> first, LinkedHashMap::new))
+                .values()
+                .stream()
+                .toList();
+    }
+
+    /** Returns a request for more that the site denied, or null. A 404 is how many lists end. */
+    @Nullable
+    FailedRequest failedWhileExploring() {
+        return explored.stream()
+                .map(denied::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     boolean isOwnData(FailedRequest failed) {
@@ -85,6 +124,11 @@ public final class DataRequests implements PageNetwork {
             return reply;
         }
         WebUrl url = request.url();
+        if (purpose == Purpose.SCRIPT) {
+            scripts.add(url);
+        } else if (askedBefore.add(url.toString()) && isExploring) {
+            explored.add(url);
+        }
         if (reply != null && reply.status() >= 400) {
             missing.put(
                     url,
@@ -130,6 +174,11 @@ public final class DataRequests implements PageNetwork {
     @Override
     public void unanswered(WebUrl url, Purpose purpose) {
         network.unanswered(url, purpose);
+    }
+
+    @Override
+    public void exploring() {
+        isExploring = true;
     }
 
     @Override

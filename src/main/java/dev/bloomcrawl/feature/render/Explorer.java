@@ -20,6 +20,8 @@ final class Explorer {
     /** The page is no longer the one that was asked for, so only the snapshot from before the last press may be read. */
     boolean leftThePage;
 
+    boolean hadNamedButton;
+
     Explorer(LivePage page, Settings.Render settings, boolean pressesUnasked, int maxCharacters) {
         this.page = page;
         this.settings = settings;
@@ -33,7 +35,9 @@ final class Explorer {
             return true;
         }
         page.time().countPoliteness();
-        call("start", Objects.requireNonNullElse(settings.click(), ""), pressesUnasked, maxCharacters);
+        hadNamedButton = start(Objects.requireNonNullElse(settings.click(), ""), pressesUnasked)
+                .flag("hasNamedButton");
+        page.interceptor().exploring();
         for (int stillScrolls = 0; !page.time().isLate(); ) {
             Message seen;
             // Scrolling comes first, as the rows above a button may exist only while they are in view.
@@ -57,12 +61,20 @@ final class Explorer {
     /** Returns whether a page that has been read would show more if it were scrolled. */
     boolean growsOnScrolling() throws RenderException, InterruptedException {
         page.time().countPoliteness();
-        call("start", "", false, maxCharacters);
+        start("", false);
         call("jumpToEnd");
         return lookAfterAFrame().flag("grewMuch");
     }
 
+    /** The page first runs untouched for a while, to show whether it changes by itself. */
+    private Message start(String selector, boolean unasked) throws RenderException, InterruptedException {
+        call("start", selector, unasked, maxCharacters);
+        page.time().runFor(LivePage.FIRST_ROUND_MILLIS);
+        return call("lookUntouched");
+    }
+
     private Message lookAfterAPress() throws RenderException, InterruptedException {
+        page.time().runFor(LivePage.FIRST_ROUND_MILLIS);
         page.runUntilQuiet();
         Message seen = call("look");
         if (!seen.flag("grew")) {

@@ -72,6 +72,10 @@ final class Interceptor {
         return started.get();
     }
 
+    void exploring() {
+        page.network().exploring();
+    }
+
     boolean submittedAForm() {
         return submittedAForm;
     }

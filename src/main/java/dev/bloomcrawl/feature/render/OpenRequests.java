@@ -40,7 +40,7 @@ final class OpenRequests {
             this.url = url;
             this.purpose = purpose;
             this.isOwn = SignedInScope.isSameSite(page.url(), url);
-            this.wasSilentBefore = Boolean.TRUE.equals(silent.get(FailedRequest.nameOf(url)));
+            this.wasSilentBefore = Boolean.TRUE.equals(silent.get(kindOf(url)));
         }
 
         @Override
@@ -88,7 +88,7 @@ final class OpenRequests {
 
         void ended() {
             if (open.remove(this) && wasSilentBefore && !wasGivenUp) {
-                silent.put(FailedRequest.nameOf(url), false, 1);
+                silent.put(kindOf(url), false, 1);
             }
         }
 
@@ -106,7 +106,7 @@ final class OpenRequests {
             isOverdue = true;
             page.network().unanswered(url, purpose);
             if (isInFlight() && System.nanoTime() - sentAt > patience()) {
-                silent.put(FailedRequest.nameOf(url), true, 1);
+                silent.put(kindOf(url), true, 1);
             }
             stop();
         }
@@ -139,6 +139,11 @@ final class OpenRequests {
         this.page = page;
         this.timeout = timeout.toNanos();
         this.silent = silent;
+    }
+
+    /** A long poll often has a session's id in its path. */
+    private static String kindOf(WebUrl url) {
+        return url.origin() + url.path().replaceAll("/(?=[^/]*\\d)[^/]*+|(?<=\\w)/[^/.]{8,}+(?!\\.)", "/*");
     }
 
     Request add(WebUrl url, Purpose purpose) {

@@ -1,28 +1,24 @@
 package dev.bloomcrawl.feature.render;
 
 import dev.bloomcrawl.feature.render.PageParts.Additions;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the samples of some like pages have shown. An addition that two different pages get is furniture, as a cookie banner
- * is. Any other is a gain, and the family is rendered while it has one. Guarded by the lock of its {@link Sampler}.
+ * What the samples of some like pages have shown. What scripts add to every one of them is furniture, as a cookie banner is.
+ * Any other addition is a gain, and the family is then rendered for good. Guarded by the lock of its {@link Sampler}.
  */
 final class PageFamily {
     private static final int FIRST_SAMPLES = 3;
 
-    /** With so many pages that gain, the family is rendered for good, and no more are compared. */
-    private static final int ENOUGH_GAINS = 8;
+    /** The useful additions of all samples, and those additions that each of them had. */
+    private final Set<Long> added = new HashSet<>();
 
-    private static final int MOST_FURNITURE = 10_000;
+    private @Nullable Set<Long> common;
 
-    private record Gain(long page, Set<Long> additions) {}
-
-    private final List<Gain> gains = new ArrayList<>();
-    private final Set<Long> furniture = new HashSet<>();
+    private long firstPage;
+    private boolean hasTwoPages;
     private boolean isSettled;
 
     /** These two are of the present pass. A sample that failed counts as half of one. */
@@ -32,7 +28,7 @@ final class PageFamily {
 
     int samplesInFlight;
 
-    /** Takes what {@link #save} gave, if anything. Its gains can no longer turn out to be furniture, so they settle it. */
+    /** Takes what {@link #save} gave, if anything. An addition can then no longer turn out to be furniture. */
     PageFamily(@Nullable String saved, long pass) {
         if (saved != null) {
             String[] parts = saved.split(" ", -1);
@@ -52,8 +48,9 @@ final class PageFamily {
         return saved != null && saved.startsWith("true");
     }
 
+    /** The additions of a first sample count until a second shows that they are furniture. */
     boolean isRendered() {
-        return isSettled || !gains.isEmpty();
+        return isSettled || (!hasTwoPages && !added.isEmpty());
     }
 
     boolean isSettled() {
@@ -66,7 +63,7 @@ final class PageFamily {
 
     /** Returns whether samples that are still in the browser will decide about the next page. */
     boolean isUndecided() {
-        return samplesInFlight > 0 && !isSettled && (halfSamples < 2 * FIRST_SAMPLES || !gains.isEmpty());
+        return samplesInFlight > 0 && !isSettled && (halfSamples < 2 * FIRST_SAMPLES || isRendered());
     }
 
     /** Counts a page, and returns whether it is one of the later samples: the 16th, the 36th, the 64th and so on. */
@@ -79,33 +76,27 @@ final class PageFamily {
         halfSamples++;
     }
 
-    /** Returns whether the sample's own page may have gained. */
-    boolean add(Additions added) {
+    void add(Additions sample) {
         halfSamples += 2;
-        for (Gain gain : gains) {
-            if (gain.page() != added.page() && furniture.size() < MOST_FURNITURE) {
-                gain.additions().stream().filter(added.all()::contains).forEach(furniture::add);
-            }
-        }
-        gains.add(new Gain(added.page(), new HashSet<>(added.useful())));
-        gains.forEach(gain -> gain.additions().removeAll(furniture));
-        gains.removeIf(gain -> gain.additions().isEmpty());
-        boolean gained = added.isLarge() || !furniture.containsAll(added.useful());
-        isSettled |= added.isLarge() || gains.size() >= ENOUGH_GAINS;
         if (isSettled) {
-            gains.clear();
-            furniture.clear();
+            return;
         }
-        return gained;
+        if (common == null) {
+            common = new HashSet<>(sample.all());
+            firstPage = sample.page();
+        }
+        common.retainAll(sample.all());
+        added.addAll(sample.useful());
+        hasTwoPages |= sample.page() != firstPage;
+        isSettled = sample.isContent() || !common.containsAll(added);
+        if (isSettled) {
+            added.clear();
+            common = null;
+        }
     }
 
     /** Returns roughly the bytes of heap that it takes. */
     long weight() {
-        return 300
-                + 64L
-                        * (furniture.size()
-                                + gains.stream()
-                                        .mapToInt(gain -> gain.additions().size())
-                                        .sum());
+        return 300 + 64L * (added.size() + (common == null ? 0 : common.size()));
     }
 }

@@ -207,6 +207,7 @@ final class PageLoad {
                 Set.copyOf(summary.list("headings", String.class)),
                 contentOf(summary),
                 more,
+                explorer.hadNamedButton,
                 unfinished,
                 notes.text("thrown").replaceAll("(?s)(?<=.{300}).*", ""),
                 typed,
@@ -214,7 +215,8 @@ final class PageLoad {
     }
 
     private More whatIsLeft(Message summary) throws RenderException, InterruptedException {
-        if (page.job() == PageToRender.Job.READ_SIGNED_IN && settings.click() == null && summary.flag("offersMore")) {
+        boolean wasHeldBack = page.job() == PageToRender.Job.READ_SIGNED_IN && summary.flag("offersMore");
+        if (!explorer.hadNamedButton && (wasHeldBack || summary.flag("mayOfferMore"))) {
             return More.BEHIND_A_BUTTON;
         }
         return !settings.scroll() && summary.flag("scrolls") && explorer.growsOnScrolling()

@@ -38,6 +38,9 @@ public interface PageNetwork {
     /** Hears that the page has stopped waiting for a request. */
     void unanswered(WebUrl url, Purpose purpose);
 
+    /** Hears that what the page asks for from now on is what a press or a scroll should show. */
+    default void exploring() {}
+
     /** Hears that the page has been read, so that it lacks nothing if a later request fails. */
     default void pageWasRead() {}
 

@@ -15,7 +15,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
@@ -29,9 +31,9 @@ final class PageParts {
      * @param page a hash of the server's text, which tells one page under two URLs from two pages
      * @param all a hash for each text and link
      * @param useful those but the links to URLs that the crawl knows anyway
-     * @param isLarge so much was added to its main content that this counts even if other pages get the same
+     * @param isContent a price or much text was added, which counts even if the other samples get the same
      */
-    record Additions(long page, Set<Long> all, Set<Long> useful, boolean hasText, boolean isLarge) {}
+    record Additions(long page, Set<Long> all, Set<Long> useful, boolean hasText, boolean isContent) {}
 
     private static final Set<String> NO_TEXT =
             Set.of("head", "script", "style", "template", "noscript", "svg", "iframe", "button", "select", "textarea");
@@ -40,6 +42,8 @@ final class PageParts {
             Pattern.compile("navigation|banner|contentinfo|(?:alert)?dialog|complementary|search|tooltip");
     private static final Pattern HIDING_STYLE = Pattern.compile("display\\s*:\\s*none");
     private static final Pattern NO_LETTERS = Pattern.compile("[^\\p{L}\\p{N}]+");
+    private static final Pattern NUMBER = Pattern.compile("\\d++");
+    private static final Pattern PRICE = Pattern.compile("\\p{Sc}\\h?\\d|\\d\\h?(?:\\p{Sc}|[A-Z]{3}\\b)");
     private static final int MUCH_TEXT = 200;
     private static final int MOST_ADDITIONS = 5000;
     private static final int MOST_TEXT = 1 << 20;
@@ -47,22 +51,31 @@ final class PageParts {
     /** The characters that one comparison may search, as each text may be looked for in the whole page. */
     private static final long SEARCH_BUDGET = 200_000_000;
 
-    private record Text(String letters, boolean isFurniture, boolean inMain) {}
+    private record Text(String written, String letters, boolean isFurniture, boolean inMain) {}
 
     /** Without blanks and signs, so that it does not matter how a script splits it into elements. */
     private final String letters;
 
+    /** A number that is added may be a part of another by chance, so numbers are compared whole. */
+    private final Set<String> numbers;
+
     private final Set<Fingerprint> links;
 
-    private PageParts(String letters, Set<Fingerprint> links) {
+    private PageParts(String letters, Set<String> numbers, Set<Fingerprint> links) {
+        this.numbers = numbers;
         this.letters = letters;
         this.links = links;
     }
 
     static PageParts of(Visit visit) {
         StringBuilder letters = new StringBuilder();
-        textsOf(visit).forEach(text -> letters.append(text.letters()));
-        return new PageParts(letters.toString(), new HashSet<>(linksOf(visit).keySet()));
+        Set<String> numbers = new HashSet<>();
+        for (Text text : textsOf(visit)) {
+            letters.append(text.letters());
+            numbersOf(text).forEach(numbers::add);
+        }
+        return new PageParts(
+                letters.toString(), numbers, new HashSet<>(linksOf(visit).keySet()));
     }
 
     /** Takes the same visit once it is rendered. */
@@ -70,6 +83,7 @@ final class PageParts {
         Set<Long> all = new HashSet<>();
         int inMain = 0;
         int at = 0;
+        boolean hasPrice = false;
         long searched = 0;
         for (Text text : textsOf(rendered)) {
             if (text.isFurniture() || searched > SEARCH_BUDGET || all.size() > MOST_ADDITIONS) {
@@ -79,8 +93,10 @@ final class PageParts {
             searched += found < 0 ? letters.length() : found - at;
             found = found < 0 ? letters.indexOf(text.letters()) : found;
             at = found < 0 ? at : found;
-            if (found < 0 && all.add(Fingerprint.of(text.letters()).low()) && text.inMain()) {
-                inMain += text.letters().length();
+            boolean isAdded = found < 0 || !numbersOf(text).allMatch(numbers::contains);
+            if (isAdded && all.add(Fingerprint.of(text.letters()).low())) {
+                inMain += text.inMain() ? text.letters().length() : 0;
+                hasPrice |= text.inMain() && PRICE.matcher(text.written()).find();
             }
         }
         Set<Long> useful = new HashSet<>(all);
@@ -95,8 +111,13 @@ final class PageParts {
                 }
             }
         });
-        boolean isLarge = inMain >= MUCH_TEXT || searched > SEARCH_BUDGET || useful.size() > MOST_ADDITIONS;
-        return new Additions(Fingerprint.of(letters).low(), all, useful, hasText, isLarge);
+        boolean isContent =
+                hasPrice || inMain >= MUCH_TEXT || searched > SEARCH_BUDGET || useful.size() > MOST_ADDITIONS;
+        return new Additions(Fingerprint.of(letters).low(), all, useful, hasText, isContent);
+    }
+
+    private static Stream<String> numbersOf(Text text) {
+        return NUMBER.matcher(text.written()).results().map(MatchResult::group);
     }
 
     private static Map<Fingerprint, WebUrl> linksOf(Visit visit) {
@@ -130,7 +151,7 @@ final class PageParts {
             if (node instanceof TextNode text) {
                 add(text.getWholeText());
             } else if (node instanceof Element element) {
-                if (NO_TEXT.contains(element.normalName()) || isHidden(element)) {
+                if (NO_TEXT.contains(element.normalName()) || isHidden(element) || isControlOrDate(element)) {
                     return FilterResult.SKIP_ENTIRELY;
                 }
                 String name = element.normalName();
@@ -159,8 +180,16 @@ final class PageParts {
             String letters = NO_LETTERS.matcher(text).replaceAll("");
             if (!letters.isEmpty()) {
                 length += letters.length() + 8;
-                texts.add(new Text(letters, furniture > 0, main > 0));
+                texts.add(new Text(text, letters, furniture > 0, main > 0));
             }
+        }
+
+        /** Scripts relabel these as they please: "Skip to content", "[hide]", or "3 days ago" for a date. */
+        private static boolean isControlOrDate(Element element) {
+            return element.nameIs("time")
+                    || element.hasAttr("datetime")
+                    || element.attr("role").equals("button")
+                    || (element.nameIs("a") && element.attr("href").matches("#(?![!/]).*|javascript:.*"));
         }
 
         /** React streams a page's late parts as hidden elements with such ids, and they are read without a browser. */

@@ -37,6 +37,7 @@ final class PageReader {
         private final String object = name().toLowerCase(Locale.ROOT);
         private final String source = sourceOf(object + ".js")
                 .replace("$MORE_LABELS", Json.text(MoreLabels.REGEX))
+                .replace("$REVEALED_MARK", Json.text(RenderedPage.REVEALED_MARK))
                 .replace("$HIDDEN_MARK", Json.text(RenderedPage.HIDDEN_MARK));
     }
 

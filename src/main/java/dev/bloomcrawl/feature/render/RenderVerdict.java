@@ -22,12 +22,11 @@ import org.slf4j.event.Level;
 /**
  * Judges what came of rendering one page, and writes that into its visit. A page that may lack content gets a
  * {@code render_error} with the cause.
- *
- * @param wasShell the server's HTML had next to no content
- * @param serverText the bytes of text that it had
- * @param runsScripts the page has scripts, so it is their doing if it is empty
  */
-record RenderVerdict(Visit visit, DataRequests requests, boolean wasShell, int serverText, boolean runsScripts) {
+record RenderVerdict(Visit visit, DataRequests requests, Sent sent) {
+    /** What the server's HTML was like. */
+    record Sent(boolean runsScripts, boolean isShell, boolean hasEmptyMountPoint, int textBytes) {}
+
     private static final Logger LOG = LoggerFactory.getLogger(RenderVerdict.class);
 
     /** Returns the failed requests that count. */
@@ -35,9 +34,8 @@ record RenderVerdict(Visit visit, DataRequests requests, boolean wasShell, int s
         RenderedPage rendered = visit.rendered();
         List<FailedRequest> all = Stream.concat(requests.failures().stream(), requests.denied().stream())
                 .toList();
-        // Many public pages ask who is signed in, and are whole when that is denied.
         List<FailedRequest> counted =
-                visit.policy.signedIn.sendsCredentials(visit.entry.url()) ? all : requests.failures();
+                visit.policy.signedIn.sendsCredentials(visit.entry.url()) ? all : requests.worthNaming();
         if (rendered == null) {
             return counted;
         }
@@ -49,13 +47,13 @@ record RenderVerdict(Visit visit, DataRequests requests, boolean wasShell, int s
         }
         visit.set(Field.RENDER_ERROR, emptiness);
         // Unless the server's HTML says more, the page stays rendered for its links and its title.
-        if (!wasShell
+        if (!sent.isShell()
                 || (hasNoLinks()
                         && (rendered.unfinished() != null
                                 || requests.likeliestCause().isPresent()))) {
             visit.readAs(null);
         }
-        return all;
+        return Stream.concat(all.stream(), counted.stream()).distinct().toList();
     }
 
     private void noteWhatIsLeft(RenderedPage rendered) {
@@ -63,6 +61,9 @@ record RenderVerdict(Visit visit, DataRequests requests, boolean wasShell, int s
             visit.set(Field.TRUNCATED, true);
         } else if (rendered.more() != More.NONE) {
             visit.addGap(rendered.more() == More.ON_SCROLLING ? Gap.NOT_SCROLLED : Gap.NOT_PRESSED);
+        }
+        if (visit.policy.settings.render().click() != null) {
+            visit.count(rendered.hadNamedButton() ? Count.CLICK_MATCHES : Count.CLICK_MISSES);
         }
         RenderedPage.Screenshot picture = rendered.screenshot();
         if (visit.policy.settings.render().screenshots() && (picture == null || picture.isCut())) {
@@ -75,9 +76,12 @@ record RenderVerdict(Visit visit, DataRequests requests, boolean wasShell, int s
     private @Nullable String emptinessOf(RenderedPage rendered) {
         Content content = rendered.content();
         Optional<FailedRequest> cause = requests.likeliestCause();
-        boolean isBare = wasShell && (isOnlyAnApology(content, cause) || wasNeverBuilt(rendered, cause));
+        boolean isBare = sent.isShell() && (isOnlyAnApology(content, cause) || wasNeverBuilt(rendered, cause));
+        // A page may be nothing but a menu.
+        boolean isBuilt =
+                content.isBuilt() || (content == Content.ONLY_MENUS && !sent.hasEmptyMountPoint() && !lostText());
         boolean leadsOn = rendered.navigations().stream().anyMatch(target -> !Reloads.isOf(visit, target));
-        if (!runsScripts || (content.isBuilt() && !isBare) || (leadsOn && wasShell)) {
+        if (!sent.runsScripts() || (isBuilt && !isBare) || (leadsOn && sent.isShell())) {
             return null;
         }
         String state = content == Content.PLACEHOLDER ? "it stayed at its placeholder" : "it stayed empty";
@@ -104,14 +108,18 @@ record RenderVerdict(Visit visit, DataRequests requests, boolean wasShell, int s
     private boolean wasNeverBuilt(RenderedPage rendered, Optional<FailedRequest> cause) {
         boolean failed = cause.filter(requests::isOwnData).isPresent()
                 || (cause.isEmpty() && !rendered.thrown().isEmpty());
-        HtmlPage html = failed ? visit.html() : null;
-        return html != null && html.textBytes() <= serverText;
+        HtmlPage html = failed && sent.hasEmptyMountPoint() ? visit.html() : null;
+        return html != null && html.textBytes() <= sent.textBytes();
     }
 
     /** Returns why a page that has content may lack some, or null. */
     private @Nullable String doubtAbout(RenderedPage rendered, List<FailedRequest> failures) {
         if (rendered.unfinished() != null) {
             return rendered.unfinished();
+        }
+        FailedRequest more = requests.failedWhileExploring();
+        if (more != null) {
+            return "it has more to show, but " + more;
         }
         // A long poll is unanswered in every pass. What was answered the last time may have held content.
         boolean wasWhole = visit.before != null
@@ -149,6 +157,11 @@ record RenderVerdict(Visit visit, DataRequests requests, boolean wasShell, int s
             String first = failures.stream().limit(5).map(Object::toString).collect(Collectors.joining("\n"));
             visit.onCommit(commit -> commit.put(Topic.FAILED_REQUESTS.of(visit.fingerprint.hex()), first));
         }
+    }
+
+    private boolean lostText() {
+        HtmlPage html = visit.html();
+        return html == null || html.textBytes() < sent.textBytes();
     }
 
     private boolean hasNoLinks() {

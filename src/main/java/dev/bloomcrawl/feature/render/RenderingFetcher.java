@@ -84,7 +84,10 @@ public final class RenderingFetcher implements PageFetcher {
         ScriptProfile scripts = html.scriptProfile();
         boolean isShell = html.looksLikeShell();
         RenderVerdict verdict = new RenderVerdict(
-                visit, rendering.requestsOf(visit.entry.url()), isShell, html.textBytes(), scripts.runsScripts());
+                visit,
+                rendering.requestsOf(visit.entry.url()),
+                new RenderVerdict.Sent(
+                        scripts.runsScripts(), isShell, isShell && html.hasEmptyMountPoint(), html.textBytes()));
         if (!visit.entry.kind().hasLine() && unrendered.isRevisited(visit.fingerprint)) {
             return revisit(lease, verdict);
         }
@@ -92,7 +95,7 @@ public final class RenderingFetcher implements PageFetcher {
                 || settings.screenshots()
                 || visit.entry.url().hasRoute()
                 || isShell
-                || (scripts.runsScripts() && isAskedFor(visit, html))) {
+                || (scripts.runsScripts() && hasNamedButton(visit, html))) {
             return render(lease, verdict);
         }
         if (!scripts.runsScripts()) {
@@ -102,7 +105,7 @@ public final class RenderingFetcher implements PageFetcher {
         String family = sampler.familyOf(visit.entry.url(), scripts, offersMore);
         // The samples that this page may wait for need its slots, and may need its memory.
         makeRoom(lease, visit);
-        return switch (sampler.choose(family)) {
+        return switch (sampler.choose(family, visit.earlierPage().isRendered())) {
             case RENDER -> render(lease, verdict);
             case SAMPLE -> sample(lease, verdict, family);
             case SKIP -> {
@@ -117,10 +120,8 @@ public final class RenderingFetcher implements PageFetcher {
         };
     }
 
-    /** A page that was rendered before is rendered again, or its text could change only because of the way that it is read. */
-    private boolean isAskedFor(Visit visit, HtmlPage html) {
-        return (click != null && Boolean.TRUE.equals(visit.guarded(() -> html.has(click))))
-                || visit.earlierPage().isRendered();
+    private boolean hasNamedButton(Visit visit, HtmlPage html) {
+        return click != null && Boolean.TRUE.equals(visit.guarded(() -> html.has(click)));
     }
 
     private @Nullable Outcome render(Lease lease, RenderVerdict verdict) throws InterruptedException {
@@ -132,12 +133,11 @@ public final class RenderingFetcher implements PageFetcher {
         return end;
     }
 
-    /** A sample that gains nothing is read from the server's HTML, as the rest of its family is. */
+    /** A sample to which nothing is added is read from the server's HTML, as the rest of its family is. */
     private @Nullable Outcome sample(Lease lease, RenderVerdict verdict, String family) throws InterruptedException {
         Visit visit = verdict.visit();
         Additions added = null;
         List<FailedRequest> failures = null;
-        boolean gained;
         try {
             PageParts sent = PageParts.of(visit);
             Outcome end = runScripts(lease, verdict);
@@ -148,10 +148,12 @@ public final class RenderingFetcher implements PageFetcher {
             added = visit.rendered() == null ? null : sent.compareWith(visit, context.shard().seen::contains);
         } finally {
             boolean failed = failures != null && visit.page().has(Field.RENDER_ERROR);
-            gained = sampler.end(
-                    family, failed && (added == null || added.useful().isEmpty()) ? null : added, failed);
+            sampler.end(family, failed && (added == null || added.useful().isEmpty()) ? null : added, failed);
         }
-        if (gained || settings.waitFor() != null) {
+        if (added != null
+                && (!added.useful().isEmpty()
+                        || settings.waitFor() != null
+                        || visit.earlierPage().isRendered())) {
             unrendered.rendered(visit);
         } else {
             visit.readAs(null);

@@ -72,8 +72,12 @@ final class Sampler {
         }
     }
 
-    /** Chooses for a page, after waiting for any samples that the choice depends on. */
-    Choice choose(String name) throws InterruptedException {
+    /**
+     * Chooses for a page, after waiting for any samples that the choice depends on.
+     *
+     * @param wasRendered in the last pass. It is rendered again, or its text could change only because of the way that it is read
+     */
+    Choice choose(String name, boolean wasRendered) throws InterruptedException {
         lock.lock();
         try {
             PageFamily family = find(name);
@@ -83,7 +87,7 @@ final class Sampler {
             if (family.isSettled()) {
                 return Choice.RENDER;
             }
-            boolean isSample = family.countPage() || family.wantsAFirstSample() || family.isRendered();
+            boolean isSample = family.countPage() || wasRendered || family.wantsAFirstSample() || family.isRendered();
             if (isSample) {
                 family.samplesInFlight++;
                 sampling.put(name, family);
@@ -96,12 +100,12 @@ final class Sampler {
     }
 
     /**
-     * Ends a sample, and returns whether its page may have gained.
+     * Ends a sample.
      *
      * @param added null if the sample showed nothing
      * @param failed it showed nothing, and will not be tried again
      */
-    boolean end(String name, @Nullable Additions added, boolean failed) {
+    void end(String name, @Nullable Additions added, boolean failed) {
         lock.lock();
         try {
             PageFamily family = find(name);
@@ -109,15 +113,16 @@ final class Sampler {
                 sampling.remove(name);
             }
             sampled.signalAll();
-            boolean gained = added != null && family.add(added);
+            if (added != null) {
+                family.add(added);
+            }
             if (failed) {
                 family.sampleFailed();
             }
             save(name, family);
-            if (gained) {
+            if (family.isRendered()) {
                 log.put(CrawlMetadata.RENDER_REVISITS_DUE, name);
             }
-            return gained;
         } finally {
             lock.unlock();
         }

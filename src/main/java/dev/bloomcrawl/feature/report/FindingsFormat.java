@@ -154,7 +154,10 @@ public enum FindingsFormat {
     private static void writeGroup(Findings.Group group, int mostPlaces, Consumer<String> lines) {
         Finding example = group.example();
         lines.accept(example.rule().severity() + " " + example.rule().label() + ": " + problemOf(example));
-        List<Finding> shown = group.first().stream().limit(mostPlaces).toList();
+        // A link on very many pages is in their template, and is mended in one place.
+        List<Finding> shown = group.first().stream()
+                .limit(group.size() > group.first().size() ? SAMPLE : mostPlaces)
+                .toList();
         shown.forEach(finding -> lines.accept("  " + placeOf(finding)));
         if (group.size() > shown.size()) {
             lines.accept("  and " + Figures.count(group.size() - shown.size()) + " more; --format json lists all");

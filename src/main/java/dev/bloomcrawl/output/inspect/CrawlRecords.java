@@ -64,15 +64,22 @@ public final class CrawlRecords implements AutoCloseable {
     }
 
     /** Visits, for each URL, the latest line that is not a 304. */
-    public void forEachPage(Detail detail, BiConsumer<PageRecord, FetchHistory> visitor) {
+    public void forEachPage(Detail detail, Consumer<PageRecord> visitor) {
         try (Stream<PageRecord> lines = lines(detail)) {
-            lines.forEach(line -> {
-                FetchHistory history = store.history(fingerprint(line.url()));
-                if (history != null && history.content() == line.offset()) {
-                    visitor.accept(line, history);
-                }
-            });
+            // In the first pass, each URL has one line.
+            lines.filter(line -> policy.pass == 1 || isLatest(line)).forEach(visitor);
         }
+    }
+
+    /** Returns the digest of a URL's latest body, or zero if that is unknown. */
+    public long digestOf(String url) {
+        FetchHistory history = store.history(fingerprint(url));
+        return history == null ? 0 : history.digest();
+    }
+
+    private boolean isLatest(PageRecord line) {
+        FetchHistory history = store.history(fingerprint(line.url()));
+        return history != null && history.content() == line.offset();
     }
 
     /** Returns every committed line, of every pass. The caller closes the stream. */

@@ -33,9 +33,16 @@ final class EmptyShells {
     private long openMount;
     private int textBeforeMount;
 
-    static boolean isShell(ByteBuffer body, Encoding encoding, int links) {
+    enum Kind {
+        NO_SHELL,
+        /** It has next to no text, which may be all that it is meant to have. */
+        SHORT,
+        EMPTY_MOUNT_POINT
+    }
+
+    static Kind kindOf(ByteBuffer body, Encoding encoding, int links) {
         if (links > FRAME_LINKS || !encoding.writesMarkupAsAscii()) {
-            return false;
+            return Kind.NO_SHELL;
         }
         Tokenizer tokens = new Tokenizer(body, encoding.charset());
         EmptyShells page = new EmptyShells();
@@ -45,9 +52,9 @@ final class EmptyShells {
                 tokens.skipIfOnlyText();
             }
         } catch (Tokenizer.Unsure unsure) {
-            return false;
+            return Kind.NO_SHELL;
         }
-        return page.isShell(tokens, links);
+        return !page.isShell(tokens, links) ? Kind.NO_SHELL : page.emptyMount ? Kind.EMPTY_MOUNT_POINT : Kind.SHORT;
     }
 
     private boolean isUndecided() {

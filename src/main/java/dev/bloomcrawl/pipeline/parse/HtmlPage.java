@@ -261,7 +261,14 @@ public final class HtmlPage {
     public boolean looksLikeShell() {
         return markup.hasScript
                 && !xml
-                && (EmptyShells.isShell(text, encoding, markup.references.size()) || shows(BrowserSigns::hasEmptyMain));
+                && (EmptyShells.kindOf(text, encoding, markup.references.size()) != EmptyShells.Kind.NO_SHELL
+                        || shows(BrowserSigns::hasEmptyMain));
+    }
+
+    /** Returns whether a shell has an element that plainly waits to be filled. */
+    public boolean hasEmptyMountPoint() {
+        return EmptyShells.kindOf(text, encoding, markup.references.size()) == EmptyShells.Kind.EMPTY_MOUNT_POINT
+                || shows(BrowserSigns::hasEmptyMain);
     }
 
     /** Returns whether it has scripts, and a button that says that it shows more. */

@@ -3,7 +3,8 @@
 var explorer = (() => {
   const { findAll, shownChildren, isUnseen, isEnabled, write } = reader;
   const ROW_TAGS = new Set(['li', 'tr', 'article']);
-  const MOST_TOKENS_OF_A_ROW = 40;
+  const MOST_TOKENS_OF_A_ROW = 200;
+  const SHORT_TEXT = 40;
   const MUCH_TEXT = 200;
   const LINK = '\0';
 
@@ -14,6 +15,12 @@ var explorer = (() => {
   const spentButtons = new Set();
   const provenButtons = new Set();
   let selector, pressesUnasked, room, tokens, pressed;
+
+  // The page changes by itself, as one with a clock does.
+  let ticks = false;
+  let isFirstSight = true;
+
+  const shapeOf = token => token.replace(/\d+/g, '');
 
   const pathOf = element => (element ? `${pathOf(element.parentElement)}>${element.localName}.${element.classList[0] ?? ''}` : '');
 
@@ -39,24 +46,27 @@ var explorer = (() => {
     map.set(key, { html, ...more() });
   }
 
-  // A row is one of several like siblings. It is known by the tokens that it shares with none of them.
+  // A row is one of several like siblings, or else a block of text. It is known by the tokens that it shares with none of them.
   function keepRows(list, { all, ranges }) {
     const children = [...shownChildren(list)].filter(child => ranges.has(child));
-    const count = (items, counts = new Map()) => items.reduce((sum, item) => sum.set(item, (sum.get(item) ?? 0) + 1), counts);
+    const count = items => items.reduce((sum, item) => sum.set(item, (sum.get(item) ?? 0) + 1), new Map());
     const tokensOf = child => all.slice(...ranges.get(child));
-    const tags = count(children.map(child => child.localName));
+    const kindOf = child => `${child.localName}.${child.classList[0] ?? ''}`;
+    const kinds = count(children.map(kindOf));
     let uses;
-    for (const child of children) {
+    for (const child of children.filter(each => !each.matches('button, nav'))) {
       const [start, end] = ranges.get(child);
-      const isRow = ROW_TAGS.has(child.localName) ? tags.get(child.localName) > 1
-        : tags.get(child.localName) > 2 && end - start <= MOST_TOKENS_OF_A_ROW;
-      if (!isRow) {
+      const isRow = (ROW_TAGS.has(child.localName) || kinds.get(kindOf(child)) > (child.className ? 1 : 2))
+        && (end - start <= MOST_TOKENS_OF_A_ROW || kinds.get(kindOf(child)) > 2);
+      if (!isRow && ![...child.childNodes].some(node => node.nodeType === Node.TEXT_NODE && node.data.trim())) {
         keepRows(child, { all, ranges });
         continue;
       }
       keep(rows, tokensOf(child).join('\n'), child, () => {
         uses ??= count(children.flatMap(each => [...new Set(tokensOf(each))]));
-        return { list, path: pathOf(list), tag: child.localName, own: tokensOf(child).filter(token => uses.get(token) === 1) };
+        const labels = new Set([...child.querySelectorAll('button, a[href^="#"]')].filter(each => ranges.has(each)).flatMap(tokensOf));
+        const own = tokensOf(child).filter(token => uses.get(token) === 1 && !labels.has(token));
+        return { element: child, isRow, isFirstSight, list, path: pathOf(list), tag: child.localName, own };
       });
     }
   }
@@ -67,6 +77,7 @@ var explorer = (() => {
       if (element.localName === 'a' && element.hasAttribute('href')) keep(links, LINK + element.href, element, () => ({}));
     }
     tokens = page.all;
+    isFirstSight = false;
   }
 
   function hashOf(texts) {
@@ -113,16 +124,25 @@ var explorer = (() => {
     const present = new Set(page.all);
     const extras = new Map();
     const add = (place, html) => extras.set(place, (extras.get(place) ?? '') + html);
+    const tokensOf = element => (page.ranges.has(element) ? page.all.slice(...page.ranges.get(element)) : []);
+    const shapes = new Set(page.all.map(shapeOf));
+    // A teaser that has grown is not lost. Nor is a count or a clock that has moved on.
+    const isLost = (row, token) => !present.has(token)
+      && !tokensOf(row.element).some(now => now.startsWith(token.replace(/[.…\s]+$/, '')) && token.length > SHORT_TEXT / 2)
+      && !(token.length < SHORT_TEXT && shapes.has(shapeOf(token)) && !token.startsWith(LINK)
+        && (!row.isRow || (ticks && tokensOf(row.element).includes(row.own[0]))));
+    // Rows go before the first of their kind, and other blocks before the first that has changed.
+    const placeIn = (list, row) => [...shownChildren(list)].find(child => (row.isRow ? child.localName === row.tag
+      : page.ranges.has(child) && rows.get(tokensOf(child).join('\n'))?.isFirstSight === false));
     const places = new Map();
-    const placeOf = ({ list, path, tag }) => {
-      const firstRow = each => [...shownChildren(each)].find(child => child.localName === tag);
-      return (list.isConnected ? firstRow(list) : [...page.ranges.keys()].filter(each => each.localName === list.localName
-        && pathOf(each) === path).map(firstRow).find(Boolean)) ?? null;
-    };
     for (const [key, row] of rows) {
-      if (row.own.filter(token => !present.has(token)).length <= row.own.length / 2) continue;
-      if (!places.has(row.list)) places.set(row.list, placeOf(row));
-      const place = places.get(row.list);
+      if (!row.own.some(token => isLost(row, token))) continue;
+      const kind = row.list.isConnected ? row.list : row.path;
+      if (!places.has(kind)) {
+        const lists = row.list.isConnected ? [row.list] : [...page.ranges.keys()].filter(each => each.localName === row.list.localName && pathOf(each) === row.path);
+        places.set(kind, lists.map(list => placeIn(list, row)).find(Boolean) ?? null);
+      }
+      const place = places.get(kind);
       add(place, place || row.tag !== 'tr' ? row.html : `<table>${row.html}</table>`);
       key.split('\n').forEach(token => present.add(token));
     }
@@ -134,13 +154,22 @@ var explorer = (() => {
   return {
     start(namedButton, unasked, characters) {
       [selector, pressesUnasked, room, pressed] = [namedButton, unasked, characters, null];
-      note(scan());
+      tokens = scan().all;
+    },
+
+    lookUntouched() {
+      const page = scan();
+      ticks = hashOf(page.all) !== hashOf(tokens);
+      note(page);
       statesSeen.add(hashOf(tokens));
+      return { hasNamedButton: selector !== '' && findAll(selector).length > 0 };
     },
 
     press() {
       const all = buttons();
-      const next = all.find(({ key }) => !spentButtons.has(key));
+      // The last one goes on while it works, or a pager's two buttons would undo each other.
+      const open = all.filter(({ key }) => !spentButtons.has(key));
+      const next = open.find(({ key }) => key === pressed?.key) ?? open[0];
       if (!next) return { pressed: false };
       pressed = { ...next, among: all.length, url: location.href, lead: reader.glanceAtContent().texts, size: tokens.length };
       // It may lead away for good.
@@ -156,16 +185,16 @@ var explorer = (() => {
       const before = new Set(tokens);
       const added = page.all.filter(token => !before.has(token));
       // A clock changes only its digits.
-      const shapes = new Set(tokens.map(token => token.replace(/\d+/g, '')));
-      const isNew = page.all.length > tokens.length || added.length > 3
-        || added.some(token => token.startsWith(LINK) || !shapes.has(token.replace(/\d+/g, '')));
+      const shapes = new Set(tokens.map(shapeOf));
+      const isNew = !ticks || page.all.length > tokens.length || added.length > 3
+        || added.some(token => token.startsWith(LINK) || !shapes.has(shapeOf(token)));
       const grew = added.length > 0 && isNew && !statesSeen.has(hashOf(page.all));
       const addedText = added.filter(token => !token.startsWith(LINK)).join('').length;
       const addedLinks = added.filter(token => token.startsWith(LINK + location.origin) && !token.includes('#')).length;
       statesSeen.add(hashOf(page.all));
       if (grew && pressed) provenButtons.add(pressed.key);
       note(page);
-      return { grew, grewMuch: addedText >= MUCH_TEXT || addedLinks > 0, full: room < 0 };
+      return { grew, grewMuch: grew && (addedText >= MUCH_TEXT || addedLinks > 0 || added.length > 4), full: room < 0 };
     },
 
     goBack() {

@@ -218,6 +218,63 @@ class AuditTest extends CrawlTestBase {
         }
     }
 
+    @Test
+    void aPastedUrlComesFirstAndEachPartOfARightToLeftOneKeepsItsPlace() throws Exception {
+        Browsers.assumeOne();
+        String persian = "/می\u200cخواهم/کتاب/12";
+        site.on("/robots.txt", Reply.status(404))
+                .on(
+                        "/",
+                        links(Stream.concat(
+                                        IntStream.range(0, 250).mapToObj(i -> "/docs/" + i),
+                                        Stream.of("/docs/", persian, "/r1"))
+                                .toArray(String[]::new)))
+                .answer(
+                        "*",
+                        request -> request.target().startsWith("/docs/")
+                                ? Reply.html("<a href=/gone>x</a>"
+                                        + (request.target().length() > 6 ? "<img src=/lost>" : ""))
+                                : Reply.status(404))
+                .on("/r1", redirect("/r2"))
+                .on("/r2", Reply.status(301).with("Location", "/2"))
+                .on("/2", links());
+        crawl("output.audit=true", "scope.learn=false");
+        Report report = report();
+        try (Viewer viewer = new Viewer(temp)) {
+            viewer.open(report.page().toUri().toString(), Viewer.PHONE);
+            assertThat(viewer.text(".verdict")).isEqualTo(report.counts()).startsWith(report.rows() + " errors");
+            assertThat(viewer.text(".tile.bad b")).isEqualTo(String.valueOf(report.rows()));
+            assertThat(viewer.text("#broken_link")).contains("with 2 causes", "broken-links.csv lists all", persian);
+            assertThat(viewer.text("#redirect_chain")).contains("302 to http://a.test/r2, 301 to http://a.test/2");
+            assertThat(
+                            viewer.run(
+                                    "[...document.querySelector('#broken_link tbody tr').cells].map(cell => getComputedStyle(cell, '::before').content).join()"))
+                    .contains("Problem", "Found on");
+            assertThat(
+                            viewer.run(
+                                    "[...document.querySelectorAll('#broken_link bdi')].map(part => part.getBoundingClientRect())"
+                                            + ".every((box, i, all) => i == 0 || box.left >= all[i - 1].left || box.top > all[i - 1].top + 5)"))
+                    .isEqualTo("true");
+            viewer.type("#search", "http://a.test/docs/#install");
+            assertThat(viewer.text("#pages tbody button")).isEqualTo("http://a.test/docs/");
+            viewer.type("#search", "http://a.test" + persian);
+            assertThat(viewer.text("#matches")).startsWith("1 of");
+        }
+    }
+
+    @Test
+    void aSiteThatClosesOnlyItsFormsToRobotsIsChecked() throws IOException {
+        site.on("/robots.txt", Reply.text("User-agent: *\nDisallow: /w?"))
+                .on(
+                        "/",
+                        links(Stream.concat(
+                                        IntStream.range(0, 30).mapToObj(i -> "/w?action=edit&title=" + i),
+                                        Stream.of("/2"))
+                                .toArray(String[]::new)));
+        crawl("output.audit=true");
+        assertThat(Jsoup.parse(report().page()).select("#incomplete")).isEmpty();
+    }
+
     private Report report() throws IOException {
         try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(dir), variables)) {
             return Report.write(records, Files.createTempDirectory(temp, "scratch"));

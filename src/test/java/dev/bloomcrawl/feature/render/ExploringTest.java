@@ -33,6 +33,7 @@ class ExploringTest extends CrawlTestBase {
     @ValueSource(
             strings = {
                 "<button id=more>Load more</button>",
+                "<button id=more><span aria-hidden=true>expand_more</span>Show more (5 of 20)</button>",
                 "<a id=more href=#><i></i> Weitere Boote anzeigen ›</a>",
                 "<div id=more style=cursor:pointer><span>Показать ещё</span></div>",
                 "<form><input id=more type=button value=もっと見る></form>"
@@ -49,6 +50,8 @@ class ExploringTest extends CrawlTestBase {
             strings = {
                 "<button id=more>Buy more</button>",
                 "<button id=more>More</button>",
+                "<button id=more>See all and subscribe</button>",
+                "<button id=more>Show more ($1)</button>",
                 "<button id=more>Show more like this</button>",
                 "<button id=more aria-haspopup=true>Show more</button>",
                 "<form><button id=more>Load more</button></form>",
@@ -68,6 +71,45 @@ class ExploringTest extends CrawlTestBase {
                 .containsExactlyElementsOf(IntStream.range(0, 20)
                         .mapToObj(n -> "Boat " + n + " In stock")
                         .toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "`<table>${[0, 1, 2].map(i => `<tr><td>Boat ${3 * n + i}.<td>${['oak', 'ash', 'elm'][i]}<td>${i} m`).join('')}</table>`",
+                "[0, 1, 2].map(i => `<h2>Boat ${3 * n + i}.</h2>`).join('')",
+                "`<h2>Part ${'ABC'[n]}</h2><p>All that the harbour knows of Boat ${3 * n}. Boat ${3 * n + 1}. Boat ${3 * n + 2}.</p>`"
+            })
+    void aPagerKeepsWhatItReplacesWhateverItsShape(String rows) {
+        site.on(
+                "/",
+                app(
+                        "let n = 0; root.innerHTML = '<div id=rows></div><p class=pager><button id=back>‹</button><button id=on>›</button></p>';"
+                                + "const draw = () => { rows.innerHTML = " + rows
+                                + "; back.disabled = n == 0; on.disabled = n == 2 };"
+                                + "back.onclick = () => draw(n--); on.onclick = () => draw(n++); draw()"));
+        String text = crawl(AUTO, TEXT, "render.click=.pager button", "output.content=body")
+                .fields("/", "text");
+        assertThat(text)
+                .containsSubsequence(
+                        IntStream.range(0, 9).mapToObj(n -> "Boat " + n + ".").toList())
+                .containsOnlyOnce("Boat 4.");
+    }
+
+    @Test
+    void whatAPressCannotGetOrMayNotTryIsAGap() {
+        site.on("/", Reply.links("/denied", "/form", "/faq"))
+                .on("/denied", list("<button id=more>Load more</button>", "+="))
+                .on("/api?from=5", Reply.status(403))
+                .on("/form", list("<form><button id=more>Load more</button></form>", "+="))
+                .on(
+                        "/faq",
+                        app(
+                                "root.innerHTML = '<h1>Help</h1><button aria-expanded=false>When is high water?</button>'"));
+        assertThat(crawl(AUTO, "render.click=.typo").fields("/denied", "render_error"))
+                .startsWith("it has more to show, but");
+        assertThat(status.totals().get(Count.NOT_PRESSED)).isEqualTo(2);
+        assertThat(status.totals().get(Count.CLICK_MISSES)).isEqualTo(3);
     }
 
     @Test

@@ -132,8 +132,9 @@ public class RenderTest extends CrawlTestBase {
     void aPageThatNeverSettlesIsMarkedAndTheNextIsRendered(String mischief) {
         site.on(
                         "/",
-                        Reply.html("<title>Server</title><a href=/next>n</a><script>onerror = () => { for (;;); }; "
-                                + mischief + "</script>"))
+                        Reply.html(
+                                "<title>Server</title><a href=/next>n</a><div id=root></div><script>onerror = () => { for (;;); }; "
+                                        + mischief + "</script>"))
                 .on("/stream", (request, out) -> Thread.sleep(60_000));
         Pages pages = crawl(ALWAYS, "render.timeout=2s", "render.tabs=1");
         assertThat(pages.fields("/", "title", "render_error"))

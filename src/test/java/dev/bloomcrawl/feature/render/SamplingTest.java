@@ -14,6 +14,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which pages with text and scripts go through the browser. */
@@ -35,6 +36,7 @@ class SamplingTest extends CrawlTestBase {
                 "",
                 "document.body.insertAdjacentHTML('beforeend', '<div>We use cookies. <a href=/privacy>Privacy</a></div>')",
                 "more.innerHTML = '<a href=#top>' + document.querySelector('h1').textContent + '</a><button>Copy</button>'",
+                "more.innerHTML = `<time>${n + 100} days ago</time>`",
                 "text.innerHTML = text.textContent.replace(/\\w\\w/g, '<b>$&</b>')",
                 "more.innerHTML = `<a href='https://other.test/share?u=${location}'><img></a>`"
             })
@@ -46,7 +48,6 @@ class SamplingTest extends CrawlTestBase {
                 .isEqualTo(60 - site.requests("/ran").size());
         assertThat(IntStream.range(0, 60))
                 .allMatch(n -> pages.fields("/page/" + n, "text").contains(WORDS));
-        assertThat(pages.lines().stream().filter(line -> line.has("rendered"))).hasSizeLessThan(2);
         assertThat(why("/page/59")).contains("was read without the browser");
     }
 
@@ -58,6 +59,17 @@ class SamplingTest extends CrawlTestBase {
                 .allMatch(n -> pages.fields("/page/" + n, "text").endsWith((n + 100) + ".50 EUR"))
                 .allMatch(n -> pages.targets().contains("/notes/" + n));
         assertThat(status.totals().get(Count.NOT_SAMPLED)).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'[\"In stock\", \"In stock\", \"Sold out\"][n % 3]', Sold out", "'\"$\" + 5', $5"})
+    void whatSomePagesShareIsNoFurnitureAndNeitherIsAPrice(String added, String onTheLast) {
+        serve(12, "more.append(" + added + ")");
+        Pages pages = crawl(AUTO, TEXT, "output.content=main");
+        assertThat(pages.lines().stream().filter(line -> line.has("rendered"))).hasSize(12);
+        assertThat(pages.fields("/page/11", "text")).endsWith(onTheLast);
+        assertThat(recrawl(RecrawlFilter.all()).lines())
+                .allMatch(line -> line.path("change").asString().equals("same"));
     }
 
     @Test

@@ -61,6 +61,26 @@ class UnfinishedPagesTest extends CrawlTestBase {
                         "-");
     }
 
+    @Test
+    void aShortPageIsWholeAndACookieBannerIsNoContent() {
+        site.on("/", Reply.links("/contact", "/menu", "/upload", "/banner"))
+                .on(
+                        "/contact",
+                        Reply.html(
+                                "<h1>Loading</h1><a href=/>Call us</a><script>ga()</script><script src=/gone.js></script>"))
+                .on("/gone.js", Reply.status(404))
+                .on("/menu", Reply.html("<nav><a href=/>Home</a></nav><script></script>"))
+                .on("/upload", app("root.innerHTML = 'Send it<div class=uploader style=height:9px></div>'"))
+                .on(
+                        "/banner",
+                        app("root.innerHTML = '<p>Loading</p><div style=position:fixed>We use cookies. " + WORDS
+                                + "</div>'"));
+        Pages pages = crawl(AUTO);
+        assertThat(Stream.of("/contact", "/menu", "/upload", "/banner")
+                        .map(target -> pages.fields(target, "render_error")))
+                .containsExactly("-", "-", "-", "it stayed at its placeholder, though no request failed");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -129,16 +149,17 @@ class UnfinishedPagesTest extends CrawlTestBase {
     void whatAStyleSheetHidesIsNoContentUnlessAControlOpensIt() {
         site.on(
                         "/",
-                        app("root.innerHTML = `<link rel=stylesheet href=/s.css><p>" + WORDS
-                                + "</p><p class=off>Thanks for your order</p>"
-                                + "<p class=fades>Fades in</p><h3 class=q>Why?</h3><p class=off>The moon</p>`"))
+                        app(
+                                "root.innerHTML = `<link rel=stylesheet href=/s.css><p>" + WORDS
+                                        + "</p><p class=off>Thanks for your order</p>"
+                                        + "<p class=fades>Fades in</p><h3 class=q>Why?</h3><p class=off>The moon</p><h3><button aria-expanded=false>When?</button></h3><p style=display:none>At noon</p>`"))
                 .on(
                         "/s.css",
                         Reply.bytes(
                                 "text/css",
                                 ".off{display:none} .fades{visibility:hidden} .q{cursor:pointer}".getBytes(UTF_8)));
         assertThat(crawl(AUTO, TEXT, "output.content=body").fields("/", "text"))
-                .contains("Fades in", "The moon")
+                .contains("Fades in", "The moon", "At noon")
                 .doesNotContain("Thanks");
     }
 
