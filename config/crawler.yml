@@ -19,6 +19,7 @@ scope:
   unsafe_links: false        # where credentials are sent, also follow links that sign out, edit or delete
   learn: true                # hold back families of URLs that samples show to bring no new page
   first: []                  # regular expressions; matching URLs go before all others, the earlier pattern first
+  keep: []                   # if any: only pages that match get content and are exported; others give their links
 
 limits:
   max_pages:                 # lines of pages.jsonl, exactly, across resumes

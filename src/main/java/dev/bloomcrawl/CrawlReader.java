@@ -104,7 +104,7 @@ public final class CrawlReader implements AutoCloseable {
      */
     public void export(String format, Path target) {
         boolean full = format.equals("llms-full");
-        ExportJob job = new ExportJob(full ? "llms" : format, ExportJob.CHUNK_SIZE, full, requireNonNull(target));
+        ExportJob job = new ExportJob(full ? "llms" : format, ExportJob.Options.plain(full), requireNonNull(target));
         reading(() -> job.run(site(), scratch(), OutputStream.nullOutputStream()))
                 .omissions()
                 .warnings("recrawl()")

@@ -1,13 +1,20 @@
 package dev.bloomcrawl.cli;
 
+import dev.bloomcrawl.base.config.Globs;
 import dev.bloomcrawl.base.config.Quantities;
 import dev.bloomcrawl.base.system.ScratchFolder;
 import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.base.url.BoundedRegex;
 import dev.bloomcrawl.job.ExportJob;
+import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.site.CurrentSite;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,7 +36,7 @@ final class ExportCommand extends OnCrawl {
             paramLabel = ExportJob.FORMATS,
             completionCandidates = Formats.class,
             description =
-                    "Every URL as JSON lines or CSV; pieces of Markdown for a search index; llms.txt; sitemap.xml; a folder to browse offline; an archive to replay.")
+                    "Every URL as JSON lines or CSV; the pages' URLs; pieces of Markdown for a search index; llms.txt; sitemap.xml; a folder to browse offline; an archive to replay.")
     String format = "";
 
     @Option(
@@ -45,6 +52,24 @@ final class ExportCommand extends OnCrawl {
 
     @Option(names = "--full", description = "For llms: with each page's Markdown.")
     boolean full;
+
+    @Option(names = "--match", paramLabel = "REGEX", description = "Only the URLs in which this is found.")
+    @Nullable
+    String match;
+
+    @Option(
+            names = "--columns",
+            paramLabel = "NAME",
+            split = ",",
+            description = "For csv: only these columns, in this order.")
+    List<String> columns = new ArrayList<>();
+
+    @Option(
+            names = "--rows",
+            paramLabel = "FIELD",
+            description = "For csv: a row for each item of this field of output.extract.")
+    @Nullable
+    String rows;
 
     static final class Formats extends Choices {
         Formats() {
@@ -62,7 +87,17 @@ final class ExportCommand extends OnCrawl {
         int chunkSize = size == null
                 ? ExportJob.CHUNK_SIZE
                 : parse("--size", size, text -> (int) Quantities.count(text, 50, 100_000_000));
-        ExportJob job = new ExportJob(format, chunkSize, full, path);
+        Globs.warnOf("--match", Objects.toString(match, ""));
+        Pattern wanted = match == null ? null : parse("--match", match, Quantities::pattern);
+        ExportJob job = new ExportJob(
+                format,
+                new ExportJob.Options(
+                        chunkSize,
+                        full,
+                        wanted,
+                        columns.stream().map(String::strip).toList(),
+                        rows),
+                path);
         if (full && !job.format().equals("llms")) {
             terminal.warning("--full has no effect, as it is for llms only");
         }
@@ -88,6 +123,8 @@ final class ExportCommand extends OnCrawl {
                 terminal.warning("the crawl is not complete, with " + Figures.count(queued, "URL")
                         + " still queued; carry on with " + Shell.command("resume", root));
             }
+        } catch (BoundedRegex.TooCostly e) {
+            throw new ConfigException("--match: " + e.getMessage());
         }
         return 0;
     }

@@ -56,7 +56,7 @@ final class FileArguments {
         return directory(
                 output,
                 seeds,
-                "crawl into one, and then run: " + Shell.program() + " export DIR " + format
-                        + (output.endsWith("." + format) ? " -o " + Shell.quoted(output) : ""));
+                "get prints one page; for more, crawl into one, and then run: " + Shell.program() + " export DIR "
+                        + format + (output.endsWith("." + format) ? " -o " + Shell.quoted(output) : ""));
     }
 }

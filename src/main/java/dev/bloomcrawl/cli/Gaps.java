@@ -51,6 +51,9 @@ final class Gaps {
                         + totals.get(Count.RENDER_ERRORS)
                         + totals.get(Count.RENDERED_TOO_LATE)
                         + totals.get(Count.NOT_PRESSED)
+                        + totals.get(Count.NOT_SAVED)
+                        + totals.get(Count.UNREAD_NUMBERS)
+                        + status.fields().count()
                         + totals.get(Count.NOT_SCROLLED)
                         + totals.get(Count.WITHOUT_TEXT)
                         + totals.get(Count.STALE)
@@ -106,6 +109,19 @@ final class Gaps {
                 "could not be read in full; to try again: " + retry);
         list("unread", status.unreadSitemaps());
         addRendering();
+        list("field", status.fields());
+        add(
+                "field",
+                status.fields().count() == 0 ? totals.get(Count.UNREAD_NUMBERS) : 0,
+                "page",
+                "had a text that gave no number, as it has none, several, or one that reads in two ways");
+        add(
+                "not saved",
+                totals.get(Count.NOT_SAVED),
+                "page",
+                "could not be read again without a request, and kept the earlier content; to fetch them: "
+                        + remedies.recrawl() + " --set output.files=true");
+        add("not kept", totals.get(Count.NOT_KEPT), "page", "gave only links, for want of a match in scope.keep");
         add("copies", totals.get(Count.COPIES), "page", "had the content of an earlier one, which duplicate_of names");
         if (totals.get(Count.SAMPLES_OF_COPIES) > 0 && totals.get(Count.COPIES) == 0) {
             rows.add(

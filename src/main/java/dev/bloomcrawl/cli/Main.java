@@ -47,6 +47,7 @@ public final class Main {
 
     private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
+            GetCommand.class,
             CrawlCommand.class,
             ResumeCommand.class,
             RecrawlCommand.class,
@@ -56,6 +57,7 @@ public final class Main {
             ReportCommand.class,
             ChangesCommand.class,
             ExportCommand.class,
+            LearnCommand.class,
             FilterCommand.class,
             ListCommand.class,
             ClusterCommand.class,
@@ -69,7 +71,8 @@ public final class Main {
 
         Terminal terminal = Terminal.standardError();
         Logging.toTerminal(terminal);
-        if (args.length > 1 && Set.of("crawl", "resume", "recrawl", "check").contains(args[0])) {
+        if (args.length > 1
+                && Set.of("crawl", "resume", "recrawl", "check", "get").contains(args[0])) {
             Preloading.start();
         }
         System.exit(run(terminal, args));

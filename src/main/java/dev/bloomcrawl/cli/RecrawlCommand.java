@@ -33,6 +33,11 @@ final class RecrawlCommand extends OnCrawl {
             description = "Only those with an error, a render error, a bot check, or a status of 400 or more.")
     boolean failed;
 
+    @Option(
+            names = "--offline",
+            description = "Read the saved pages again, with no request: to try new selectors or a newer reader.")
+    boolean offline;
+
     @Mixin
     ConfigFlag file = new ConfigFlag();
 
@@ -51,7 +56,8 @@ final class RecrawlCommand extends OnCrawl {
                 olderThan == null
                         ? Instant.MAX
                         : Instant.now().minus(parse("--older-than", olderThan, Quantities::duration)),
-                failed);
+                failed,
+                offline);
         return ForegroundRun.run(
                 () -> OpenCrawl.recrawl(directory(), saved -> flags.applyTo(file.applyTo(saved)), filter, Hooks.NONE),
                 terminal);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class FetchResult implements Closeable {
     private static final Headers NO_HEADERS = Headers.of();
 
-    private final long startedAt = System.currentTimeMillis();
+    private long startedAt = System.currentTimeMillis();
     private final long startNanos = System.nanoTime();
     private long elapsedMillis;
     private int status;
@@ -80,6 +80,10 @@ public final class FetchResult implements Closeable {
     /** Returns whether it came from a folder on this machine, and not from a server. */
     public boolean isLocal() {
         return local;
+    }
+
+    void backdate(long epochMillis) {
+        startedAt = epochMillis;
     }
 
     void markLocal() {

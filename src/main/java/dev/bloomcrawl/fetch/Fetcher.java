@@ -11,11 +11,13 @@ import dev.bloomcrawl.fetch.Failure.Stage;
 import dev.bloomcrawl.fetch.OriginClients.Client;
 import dev.bloomcrawl.model.FetchError;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ProtocolException;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +36,9 @@ import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import okhttp3.ResponseBody;
 import okio.BufferedSource;
+import okio.Okio;
 import org.jspecify.annotations.Nullable;
 
 /** Makes exactly one request for each call: it follows no redirect and retries nothing. Thread-safe. */
@@ -137,6 +141,29 @@ public final class Fetcher implements AutoCloseable {
         decoder.decode(result, ContentDecoder.encodingsOf(result.allHeaders()), rule.limit(result.contentType()));
         result.lookForBotCheck();
         secrets.learnFrom(call.request(), body, result);
+        return result;
+    }
+
+    /** Returns a response that was saved, as if it had come from a folder at the time when it first came. */
+    public FetchResult replay(int status, Headers headers, InputStream body, Instant fetchedAt, BodyRule rule)
+            throws IOException {
+        FetchResult result = new FetchResult(space, false);
+        result.markLocal();
+        result.backdate(fetchedAt.toEpochMilli());
+        try (Response response = new Response.Builder()
+                .request(FolderSite.ANY_REQUEST)
+                .protocol(Protocol.HTTP_1_1)
+                .message("")
+                .code(status)
+                .headers(headers)
+                .body(ResponseBody.create(Okio.buffer(Okio.source(body)), null, -1))
+                .build()) {
+            result.respond(new Exchange(response.request(), null, response, status, null));
+            readBody(response, rule, result);
+        } catch (IOException | RuntimeException e) {
+            result.close();
+            throw e;
+        }
         return result;
     }
 

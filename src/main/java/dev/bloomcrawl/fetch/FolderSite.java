@@ -36,7 +36,7 @@ public final class FolderSite {
     /** The status by which it leads from one spelling of a file's URL to another. A host sends no such redirect. */
     public static final int OTHER_SPELLING = 308;
 
-    private static final Request ANY_REQUEST =
+    static final Request ANY_REQUEST =
             new Request.Builder().url(NOWHERE.toString()).build();
     private static final Pattern PAGE_NAME = Pattern.compile("(?i)\\.(?:html?|xhtml)$");
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\w./-]*");

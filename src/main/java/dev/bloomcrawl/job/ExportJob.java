@@ -10,29 +10,44 @@ import dev.bloomcrawl.output.export.LlmsExport;
 import dev.bloomcrawl.output.export.MirrorExport;
 import dev.bloomcrawl.output.export.Omissions;
 import dev.bloomcrawl.output.export.SitemapExport;
+import dev.bloomcrawl.output.export.UrlsExport;
 import dev.bloomcrawl.output.export.WaczExport;
 import dev.bloomcrawl.output.site.CurrentSite;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One export, from its format's name to its file.
  *
- * @param chunkSize for chunks: the most characters in one
- * @param full for llms: with each page's Markdown
  * @param file where it goes, or null for a stream
  */
 public record ExportJob(
-        String format,
-        int chunkSize,
-        boolean full,
-        @Nullable Path file) {
-    public static final String FORMATS = "jsonl|csv|chunks|llms|sitemap|mirror|wacz";
+        String format, Options options, @Nullable Path file) {
+    public static final String FORMATS = "jsonl|csv|urls|chunks|llms|sitemap|mirror|wacz";
     public static final int CHUNK_SIZE = 2000;
+
+    /**
+     * The flags of {@code export}. What is not given is null or empty.
+     *
+     * @param chunkSize for chunks: the most characters in one
+     * @param full for llms: with each page's Markdown
+     */
+    public record Options(
+            int chunkSize,
+            boolean full,
+            @Nullable Pattern match,
+            List<String> columns,
+            @Nullable String rows) {
+        public static Options plain(boolean full) {
+            return new Options(CHUNK_SIZE, full, null, List.of(), null);
+        }
+    }
 
     /** What was written, in a few words, and what was left out. */
     public record Result(String written, Omissions omissions) {}
@@ -42,6 +57,13 @@ public record ExportJob(
         if (!format.matches(FORMATS)) {
             throw new ConfigException("export takes a directory and then one of " + FORMATS + ", not " + format);
         }
+        if (!format.equals("csv")
+                && (options.rows() != null || !options.columns().isEmpty())) {
+            throw new ConfigException("--rows and --columns are for csv");
+        }
+        if (format.equals("wacz") && options.match() != null) {
+            throw new ConfigException("a WACZ holds the whole WARC files, so it takes no --match");
+        }
     }
 
     /** Writes it to its file, or if it has none, to a stream. */
@@ -49,12 +71,13 @@ public record ExportJob(
         if (file != null && site.records.directory.owns(file)) {
             throw new ConfigException(file + " is one of the crawl's own files; choose another with -o");
         }
-        Export.Source source = new Export.Source(site, scratch, file);
+        Export.Source source = new Export.Source(site, scratch, file, options.match(), new Omissions());
         String written = switch (format) {
             case "jsonl" -> write(new JsonLinesExport(), source, stream);
-            case "csv" -> write(new CsvExport(), source, stream);
-            case "chunks" -> write(new ChunksExport(chunkSize), source, stream);
-            case "llms" -> write(new LlmsExport(full), source, stream);
+            case "csv" -> write(new CsvExport(options.columns(), options.rows()), source, stream);
+            case "urls" -> write(new UrlsExport(), source, stream);
+            case "chunks" -> write(new ChunksExport(options.chunkSize()), source, stream);
+            case "llms" -> write(new LlmsExport(options.full()), source, stream);
             case "sitemap" -> write(new SitemapExport(), source, stream);
             case "wacz" -> write(new WaczExport(), source, stream);
             default -> MirrorExport.write(source);

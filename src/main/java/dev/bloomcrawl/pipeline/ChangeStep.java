@@ -21,17 +21,27 @@ public final class ChangeStep implements Step {
     public Next<Visit> apply(Visit visit) {
         PageRecord page = visit.page();
         FetchHistory before = visit.before;
+        if (page.isTruncated()) {
+            visit.addGap(Gap.TRUNCATED);
+        }
         if (visit.entry.kind().hasLine()) {
             boolean confirmed = before != null && page.status() == 304;
-            FetchHistory now = before != null && confirmed
-                    ? before.confirmed(visit.entry.kind().isEmbedded())
-                    : historyOf(visit);
+            FetchHistory now = before != null && visit.policy.isOffline
+                    ? before.readAgain(visit.gaps)
+                    : before != null && confirmed
+                            ? before.confirmed(visit.entry.kind().isEmbedded())
+                            : historyOf(visit);
             visit.history = now;
             if (visit.policy.pass > 1) {
                 visit.set(Field.PASS, visit.policy.pass);
                 visit.set(
                         Field.CHANGE,
-                        (before == null ? Change.NEW : confirmed ? Change.SAME : compare(before, now, visit)).label());
+                        (before == null
+                                        ? Change.NEW
+                                        : confirmed || visit.policy.isOffline
+                                                ? Change.SAME
+                                                : compare(before, now, visit))
+                                .label());
             }
         } else if (visit.entry.kind() == QueuedUrl.Kind.REVISIT
                 && !visit.entry.chain().isEmpty()
@@ -45,9 +55,6 @@ public final class ChangeStep implements Step {
 
     private static FetchHistory historyOf(Visit visit) {
         PageRecord page = visit.page();
-        if (page.isTruncated()) {
-            visit.addGap(Gap.TRUNCATED);
-        }
         if (visit.own && visit.before != null && visit.before.hasContent() && page.isInconclusive()) {
             visit.addGap(Gap.STALE);
         }

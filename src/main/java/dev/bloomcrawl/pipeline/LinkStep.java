@@ -27,6 +27,9 @@ public record LinkStep(Settings settings) implements Step {
 
     @Override
     public Next<Visit> apply(Visit visit) {
+        if (visit.policy.isOffline) {
+            return Next.proceed(visit);
+        }
         // An error page is not the resource, and its relative links lead to more errors without end.
         if (visit.isReadable() && visit.response.status() < 400) {
             boolean ownsLinks = visit.ownsLinks();

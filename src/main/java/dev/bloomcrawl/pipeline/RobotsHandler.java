@@ -82,7 +82,9 @@ public final class RobotsHandler {
 
     /** Serves a lease for robots.txt. */
     Outcome fetch(Lease lease) {
-        String local = requests.fetcher.localRobotsTxt(lease.url().host());
+        String local = policy.isOffline
+                ? ""
+                : requests.fetcher.localRobotsTxt(lease.url().host());
         return local != null
                 ? learn(lease, local, false)
                 : requests.ask(lease, Map.of(), RobotsAnswer.BODY, false).finish(response -> {

@@ -162,7 +162,12 @@ public final class Visit implements AutoCloseable {
         return own && isReadable() && page.status() / 100 == 2;
     }
 
-    /** The same, and it has no error. */
+    /** Returns whether {@code scope.keep} wants its content. */
+    public boolean isWanted() {
+        return policy.keeps(entry.url().toString());
+    }
+
+    /** The same as {@link #hasContent}, and it has no error. */
     public boolean isGoodPage() {
         return hasContent() && !page.has(Field.ERROR);
     }

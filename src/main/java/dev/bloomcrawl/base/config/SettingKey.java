@@ -22,6 +22,7 @@ enum SettingKey {
     UNSAFE_LINKS("scope.unsafe_links", "false"),
     LEARN("scope.learn", "true"),
     FIRST("scope.first", List.of()),
+    KEEP("scope.keep", List.of()),
     MAX_PAGES("limits.max_pages", null),
     MAX_DEPTH("limits.max_depth", null),
     MAX_PAGES_PER_HOST("limits.max_pages_per_host", null),

@@ -41,13 +41,12 @@ public record Settings(
                         output.warc(),
                         output.files(),
                         limits.maxBody(),
-                        output.extract().stream()
-                                .map(field -> field.name() + field.selector() + field.attribute() + field.all())
-                                .toList())
+                        output.extract().stream().map(Extract::key).toList())
                 // Raise it whenever pages are read otherwise, so that the next pass reads them all anew.
                 + (output.text() || output.markdown() ? " reader 2" : "")
                 + (output.markdownLinks() ? "" : " no targets")
                 + Objects.requireNonNullElse(output.remove(), "")
+                + (scope.keep().isEmpty() ? "" : " keep " + scope.keep())
                 + (output.metadata() ? " metadata" : "")
                 + (output.audit() ? " audit 2" : "")
                 + (output.documents() ? " documents" : "")
@@ -84,7 +83,8 @@ public record Settings(
             boolean traps,
             boolean unsafeLinks,
             boolean learn,
-            List<Pattern> first) {
+            List<Pattern> first,
+            List<Pattern> keep) {
         /** Each pattern of {@code first} has a priority of its own. */
         public static final int MOST_FIRST = 32;
     }
@@ -243,5 +243,21 @@ public record Settings(
 
     /** One field of {@code output.extract}. Without an attribute it takes the text. */
     public record Extract(
-            String name, String selector, @Nullable String attribute, boolean all) {}
+            String name,
+            String selector,
+            @Nullable String attribute,
+            boolean all,
+            @Nullable Pattern regex,
+            boolean isNumber,
+            List<Extract> fields) {
+        private String key() {
+            return name
+                    + selector
+                    + attribute
+                    + all
+                    + (regex == null ? "" : regex)
+                    + (isNumber ? " number" : "")
+                    + (fields.isEmpty() ? "" : fields.stream().map(Extract::key).toList());
+        }
+    }
 }

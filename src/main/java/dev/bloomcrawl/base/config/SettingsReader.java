@@ -56,7 +56,8 @@ final class SettingsReader {
                         flag(SettingKey.TRAPS),
                         flag(SettingKey.UNSAFE_LINKS),
                         flag(SettingKey.LEARN),
-                        firstPatterns()),
+                        firstPatterns(),
+                        list(SettingKey.KEEP, Quantities::pattern)),
                 new Settings.Limits(
                         count(SettingKey.MAX_PAGES, 1, Long.MAX_VALUE),
                         (int) count(SettingKey.MAX_DEPTH, 0, Integer.MAX_VALUE),

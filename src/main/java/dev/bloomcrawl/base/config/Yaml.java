@@ -45,13 +45,12 @@ final class Yaml {
             "signed_in",
             "fetch.login");
 
-    private static final int MAX_NESTING = 5;
+    private static final int MAX_NESTING = 10;
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
     private Yaml() {}
 
     static Value read(Path file) {
-        Path folder = Objects.requireNonNullElse(file.toAbsolutePath().getParent(), file);
         String text = TextFiles.readAll(file);
         Matcher bareId = BARE_ID.matcher(text);
         if (bareId.find()) {
@@ -59,6 +58,11 @@ final class Yaml {
                     + text.substring(0, bareId.end()).lines().count() + ": " + SELECTOR_SECTIONS.get(bareId.group(1))
                     + "." + bareId.group(1) + ": put a selector that holds # in quotes");
         }
+        return parse(file, text);
+    }
+
+    static Value parse(Path file, String text) {
+        Path folder = Objects.requireNonNullElse(file.toAbsolutePath().getParent(), file);
         return parse(
                 text,
                 mark -> new Place(

@@ -1,6 +1,8 @@
 package dev.bloomcrawl.base.url;
 
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a user's regular expression on text from the web, with a bound on the work. */
 public final class BoundedRegex {
@@ -22,11 +24,22 @@ public final class BoundedRegex {
 
     /** Returns whether a pattern is found in a text, or throws {@link TooCostly}. */
     public static boolean find(Pattern pattern, String text) {
+        return finds(pattern.matcher(new CountedText(pattern, text)));
+    }
+
+    /** Returns the first match's first group, or all of it if the pattern has none. Null if nothing is found. */
+    public static @Nullable String firstGroup(Pattern pattern, String text) {
+        Matcher matcher = pattern.matcher(new CountedText(pattern, text));
+        return finds(matcher) ? matcher.group(Math.min(1, matcher.groupCount())) : null;
+    }
+
+    private static boolean finds(Matcher matcher) {
         try {
-            return pattern.matcher(new CountedText(pattern, text)).find();
+            return matcher.find();
         } catch (StackOverflowError e) {
             throw new TooCostly(
-                    pattern, "overflowed the stack; repeat a class such as [\\w-]+, not a group such as (\\w|-)+");
+                    matcher.pattern(),
+                    "overflowed the stack; repeat a class such as [\\w-]+, not a group such as (\\w|-)+");
         }
     }
 

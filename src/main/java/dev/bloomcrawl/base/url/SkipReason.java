@@ -14,7 +14,8 @@ public enum SkipReason {
     DUPLICATE("held back as a likely copy (dedup.pages=off releases it)"),
     UNSAFE("not followed while signed in, in case that changes something (scope.unsafe_links=true allows it)"),
     NOFOLLOW("linked only from pages that say nofollow (politeness.nofollow=false follows it)"),
-    UNPRODUCTIVE("held back, as others like it brought no new page (scope.learn=false releases it)");
+    UNPRODUCTIVE("held back, as others like it brought no new page (scope.learn=false releases it)"),
+    OFFLINE("left for the next resume or recrawl, as this pass made no request");
 
     private final String description;
 

@@ -1,11 +1,13 @@
 package dev.bloomcrawl.core.scope;
 
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.base.url.BoundedRegex;
 import dev.bloomcrawl.base.url.Canonicalizer;
 import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.store.CommitLog;
+import dev.bloomcrawl.core.store.CrawlMetadata;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.Totals.Count;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,9 @@ public final class UrlPolicy {
     /** From 1. */
     public final long pass;
 
+    /** The present pass reads saved bodies, and makes no request. */
+    public final boolean isOffline;
+
     private final int settingsHash;
 
     private final Canonicalizer canonicalizer;
@@ -41,7 +47,11 @@ public final class UrlPolicy {
     private final AtomicLong seeds = new AtomicLong();
 
     public UrlPolicy(Settings settings, CommitLog log) {
-        this(settings, ScopeRoots.in(log), log.totals().get(Count.RECRAWLS) + 1);
+        this(
+                settings,
+                ScopeRoots.in(log),
+                log.totals().get(Count.RECRAWLS) + 1,
+                "true".equals(log.metadata(CrawlMetadata.OFFLINE)));
     }
 
     /** Returns the rules as of a store's latest commit. No seed can be added to them. */
@@ -65,12 +75,27 @@ public final class UrlPolicy {
                 : link.withoutRoute();
     }
 
+    /** Returns whether {@code scope.keep} wants a page's content. A URL that is too much for a pattern is kept. */
+    public boolean keeps(String url) {
+        List<Pattern> patterns = settings.scope().keep();
+        try {
+            return patterns.isEmpty() || patterns.stream().anyMatch(pattern -> BoundedRegex.find(pattern, url));
+        } catch (BoundedRegex.TooCostly e) {
+            return true;
+        }
+    }
+
     /** Returns whether a URL is one of the first seeds. */
     public boolean isSeed(WebUrl url) {
         return roots.contains(url.toString());
     }
 
     public UrlPolicy(Settings settings, ScopeRoots roots, long pass) {
+        this(settings, roots, pass, false);
+    }
+
+    private UrlPolicy(Settings settings, ScopeRoots roots, long pass, boolean isOffline) {
+        this.isOffline = isOffline;
         this.settings = settings;
         this.roots = roots;
         this.pass = pass;

@@ -46,5 +46,8 @@ public final class CrawlMetadata {
     /** The latest family of pages whose sample gained from the browser, until its earlier pages have been queued again. */
     public static final MetadataKey RENDER_REVISITS_DUE = Topic.CRAWL.of("render_revisits_due");
 
+    /** "true" until a pass of {@code recrawl --offline} is over. */
+    public static final MetadataKey OFFLINE = Topic.CRAWL.of("offline");
+
     private CrawlMetadata() {}
 }

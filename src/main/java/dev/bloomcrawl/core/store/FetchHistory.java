@@ -50,6 +50,14 @@ public record FetchHistory(
         return new FetchHistory(0, content, status, isAsset, false, settingsHash, digest, length, etag, modified, gaps);
     }
 
+    /**
+     * Returns what is remembered after its saved body was read again. A saved body cannot give all that new settings may ask for,
+     * such as links or a rendering, so it matches no settings, and the next pass asks for it in full.
+     */
+    public FetchHistory readAgain(Set<Gap> newGaps) {
+        return new FetchHistory(0, -1, status, asset, false, 0, digest, length, etag, modified, newGaps);
+    }
+
     /** Returns whether some pass has brought content that nothing has taken away since. */
     public boolean hasContent() {
         return status / 100 == 2 || gaps.contains(Gap.STALE);

@@ -20,7 +20,10 @@ public enum Gap {
             Count.NOT_PRESSED,
             "it has a button that may show more, which only render.click presses: it sends a form, does not say what it does, or the crawl is signed in"),
     NOT_SCROLLED(Count.NOT_SCROLLED, "it shows more when it is scrolled, which takes render.scroll"),
-    SCREENSHOT_CUT(Count.SCREENSHOTS_CUT, "its screenshot is missing, or shows only its top");
+    SCREENSHOT_CUT(Count.SCREENSHOTS_CUT, "its screenshot is missing, or shows only its top"),
+    NOT_KEPT(Count.NOT_KEPT, "scope.keep does not match it, so it was read only for its links"),
+    LOST_FIELD(Count.LOST_FIELDS, "a field of output.extract that it had in an earlier pass no longer matches"),
+    UNREAD_NUMBER(Count.UNREAD_NUMBERS, "a field's text had no number, several, or one that reads in two ways");
 
     public final Count count;
 

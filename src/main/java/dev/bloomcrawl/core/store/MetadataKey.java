@@ -63,7 +63,9 @@ public record MetadataKey(Topic topic, String name) {
         /** By name: a {@code PageFamily}. By origin: how many it has. */
         RENDER_FAMILY,
         /** By fingerprint: what {@code UnrenderedPages} knows of a page. */
-        UNRENDERED;
+        UNRENDERED,
+        /** By the path of a field of {@code output.extract}: a {@link FieldTally}. */
+        FIELD;
 
         /** What each run finds out anew. */
         public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY, SILENT);

@@ -49,6 +49,11 @@ public final class Totals {
         CLICK_MATCHES,
         CLICK_MISSES,
         SCREENSHOTS_CUT,
+        NOT_KEPT,
+        LOST_FIELDS,
+        UNREAD_NUMBERS,
+        /** Pages that an offline pass could not read again, as their bodies are not saved. */
+        NOT_SAVED,
         /** Rendered pages with a request that was refused or failed. */
         PAGES_WITH_MISSES,
         /** Seeds that gave a login in place of their content. */

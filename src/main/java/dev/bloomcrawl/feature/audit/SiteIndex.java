@@ -162,7 +162,7 @@ public final class SiteIndex {
                 case DEPTH -> admitted ? Verdict.LEFT_OUT : isOnSite(url) ? Verdict.TOO_DEEP : Verdict.OUTWARD;
                 case SCOPE, PREDICATE -> Verdict.OUTWARD;
                 case TRAP, TOO_LONG, COSTLY_PATTERN -> Verdict.UNVERIFIED;
-                case EXCLUDED, NOT_INCLUDED, DUPLICATE, UNSAFE -> Verdict.LEFT_OUT;
+                case EXCLUDED, NOT_INCLUDED, DUPLICATE, UNSAFE, OFFLINE -> Verdict.LEFT_OUT;
                 case UNPRODUCTIVE -> Verdict.HELD;
                 case NOFOLLOW -> admitted ? Verdict.LEFT_OUT : Verdict.CLOSED;
             };

@@ -3,6 +3,7 @@ package dev.bloomcrawl.feature.content;
 import static java.util.Objects.requireNonNull;
 
 import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.core.shard.Shard;
 import dev.bloomcrawl.pipeline.Next;
 import dev.bloomcrawl.pipeline.Step;
 import dev.bloomcrawl.pipeline.Visit;
@@ -18,7 +19,10 @@ public final class ContentStep implements Step {
 
     private final @Nullable Extractor extractor;
 
-    public ContentStep(Settings settings) {
+    private final FieldWatch fields;
+
+    public ContentStep(Settings settings, Shard shard) {
+        fields = new FieldWatch(settings.output().extract(), shard.store, shard.log);
         extractor = Extractor.of(settings);
     }
 
@@ -29,12 +33,12 @@ public final class ContentStep implements Step {
 
     @Override
     public TreeNeed treeNeed(Visit visit) {
-        return visit.hasContent() ? TreeNeed.PLAIN : TreeNeed.NONE;
+        return visit.hasContent() && visit.isWanted() ? TreeNeed.PLAIN : TreeNeed.NONE;
     }
 
     @Override
     public Next<Visit> apply(Visit visit) {
-        HtmlPage html = visit.hasContent() ? visit.html() : null;
+        HtmlPage html = visit.hasContent() && visit.isWanted() ? visit.html() : null;
         Extractor.Content content = html == null
                 ? null
                 : visit.guarded(() -> requireNonNull(extractor).read(html));
@@ -45,6 +49,11 @@ public final class ContentStep implements Step {
             visit.set(Field.FIELDS, content.fields());
             visit.set(Field.METADATA, content.metadata());
             visit.put(MAIN_TEXT, content.mainText());
+            if (content.fields() != null
+                    && visit.entry.kind().hasLine()
+                    && visit.page().renderError() == null) {
+                fields.count(visit, content.fields(), content.unreadNumbers());
+            }
             if (content.cut()) {
                 visit.markTooLarge();
             }

@@ -23,6 +23,7 @@ public record DocumentStep(Settings settings, PdfReader pdfs) implements Step {
     public Next<Visit> apply(Visit visit) {
         FetchResult response = visit.response;
         if (visit.isGoodPage()
+                && visit.isWanted()
                 && visit.html() == null
                 && !visit.page().has(Field.ERROR)
                 && response.isDownloaded()

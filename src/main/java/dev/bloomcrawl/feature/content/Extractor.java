@@ -2,28 +2,24 @@ package dev.bloomcrawl.feature.content;
 
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.system.CharBudget;
-import dev.bloomcrawl.pipeline.parse.Assets;
 import dev.bloomcrawl.pipeline.parse.BoundedSelector;
+import dev.bloomcrawl.pipeline.parse.FieldReader;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /** Takes from pages the text, Markdown and fields that the settings ask for. Thread-safe. */
 public final class Extractor {
-    private static final Set<String> LINK_ATTRIBUTES = Set.of("href", "action");
-    private static final Set<String> SOURCE_ATTRIBUTES = Set.of("src", "poster", "cite");
-
     /**
      * What one page gave. What was not asked for is null.
      *
-     * @param fields each a string, or a list of them
+     * @param fields each a text, a number or a list
+     * @param unreadNumbers by field, the texts that gave no number
      * @param anchors the id that leads to each heading of the Markdown, or the empty string where there is none
      * @param mainText for telling copies
      * @param cut a limit left some out
@@ -33,6 +29,7 @@ public final class Extractor {
             @Nullable String markdown,
             List<String> anchors,
             @Nullable Map<String, Object> fields,
+            Map<String, List<String>> unreadNumbers,
             @Nullable Map<String, Object> metadata,
             @Nullable MainText mainText,
             boolean cut) {}
@@ -40,7 +37,7 @@ public final class Extractor {
     private final Settings.Output settings;
     private final @Nullable BoundedSelector chosen;
     private final @Nullable BoundedSelector removed;
-    private final List<BoundedSelector> selectors;
+    private final List<FieldReader> readers;
 
     private final boolean comparesPages;
 
@@ -51,9 +48,7 @@ public final class Extractor {
         this.chosen = content == null ? null : new BoundedSelector(content);
         String remove = settings.remove();
         this.removed = remove == null ? null : new BoundedSelector(remove);
-        this.selectors = settings.extract().stream()
-                .map(field -> new BoundedSelector(field.selector()))
-                .toList();
+        this.readers = settings.extract().stream().map(FieldReader::new).toList();
     }
 
     /** Returns null if nothing is asked for. */
@@ -68,10 +63,17 @@ public final class Extractor {
         return page.withTreeToPrune(tree -> {
             Document document = tree.document();
             CharBudget budget = new CharBudget(page.memory);
-            Map<String, Object> fields = selectors.isEmpty() ? null : fieldsOf(page, document, budget);
+            Map<String, List<String>> unread = new HashMap<>();
+            FieldReader.Source source = new FieldReader.Source(
+                    page,
+                    budget,
+                    (path, text) -> unread.computeIfAbsent(path, absent -> new ArrayList<>())
+                            .add(text));
+            Map<String, Object> fields = readers.isEmpty() ? null : FieldReader.readAll(readers, document, source);
             Map<String, Object> metadata = settings.metadata() ? Metadata.of(page, document, budget) : null;
             if (!settings.text() && !settings.markdown() && !comparesPages) {
-                return new Content(null, null, List.of(), fields, metadata, null, budget.isSpent() || tree.cut());
+                return new Content(
+                        null, null, List.of(), fields, unread, metadata, null, budget.isSpent() || tree.cut());
             }
             // From here on the tree is pruned, so all else is taken from it first.
             if (removed != null) {
@@ -89,6 +91,7 @@ public final class Extractor {
                     settings.markdown() ? markdown.write(roots) + "\n" : null,
                     markdown.anchors,
                     fields,
+                    unread,
                     metadata,
                     details == null ? null : MainTextReader.read(page, roots, details, fields, budget),
                     budget.isSpent() || tree.cut());
@@ -98,41 +101,5 @@ public final class Extractor {
     private BlockWriter writer(HtmlPage page, Outline outline, boolean markdown, CharBudget budget) {
         return new BlockWriter(
                 new InlineWriter(page, markdown, settings.markdownLinks(), budget), markdown, outline.wrappers, budget);
-    }
-
-    private Map<String, Object> fieldsOf(HtmlPage page, Document document, CharBudget budget) {
-        Map<String, Object> fields = new LinkedHashMap<>();
-        for (int i = 0; i < selectors.size(); i++) {
-            Settings.Extract field = settings.extract().get(i);
-            String attribute = field.attribute();
-            List<String> values = new ArrayList<>();
-            for (Element match : selectors.get(i).select(document)) {
-                if (budget.isSpent() || (!field.all() && !values.isEmpty())) {
-                    break;
-                }
-                if (attribute == null || match.hasAttr(attribute)) {
-                    String value = valueOf(page, match, attribute);
-                    budget.spend(value.length() + 3L);
-                    values.add(value);
-                }
-            }
-            if (field.all() || !values.isEmpty()) {
-                fields.put(field.name(), field.all() ? values : values.get(0));
-            }
-        }
-        return fields;
-    }
-
-    private static String valueOf(HtmlPage page, Element match, @Nullable String attribute) {
-        if (attribute == null) {
-            return match.nameIs("script") || match.nameIs("style")
-                    ? (match.data() + match.wholeOwnText()).strip()
-                    : match.text();
-        }
-        String value = match.attr(attribute);
-        // An empty link or action leads to the page itself, but an empty source names nothing.
-        boolean isUrl = LINK_ATTRIBUTES.contains(attribute)
-                || (SOURCE_ATTRIBUTES.contains(attribute) && Assets.namesAFile(value));
-        return isUrl ? Objects.requireNonNullElse(page.absolute(value), value) : value;
     }
 }

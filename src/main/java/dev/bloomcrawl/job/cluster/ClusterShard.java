@@ -68,7 +68,8 @@ public final class ClusterShard implements AutoCloseable {
                 new ShardEngine.State(store, log, checkpoints, checkpoints.recover(store, false), assignment),
                 ClusterShard::fitIntoARecord,
                 target,
-                node.process);
+                node.process,
+                null);
         shard = engine.shard;
         startIfSeeded();
     }

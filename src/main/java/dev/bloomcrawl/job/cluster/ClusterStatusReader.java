@@ -133,6 +133,7 @@ final class ClusterStatusReader implements AutoCloseable {
                 new Sample(totals.get(Count.SITEMAPS_REFUSED), Map.of()),
                 Sample.NONE,
                 Sample.NONE,
+                Sample.NONE,
                 reports.values().stream()
                         .map(ShardReport::lastProblem)
                         .filter(problem -> !problem.isEmpty())

@@ -18,6 +18,7 @@ import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
+import dev.bloomcrawl.output.export.SavedPages;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.inspect.CrawlStatus;
 import dev.bloomcrawl.output.inspect.LiveCrawl;
@@ -140,6 +141,9 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
                     .requireRecoverable();
             if (nextPass != null) {
                 setup.requirePassIsOver();
+                if (nextPass.isOffline()) {
+                    SavedPages.require(directory, snapshot.totals(), "--offline");
+                }
             }
             Recovered recovered = recoverFilter(settings, snapshot, environment);
             if (!seeds.isEmpty()) {

@@ -98,6 +98,7 @@ record CrawlSetup(CrawlDirectory directory, Settings settings, Store store, Disk
         Commit first = new Commit(store.totals());
         first.beginPass();
         first.put(CrawlMetadata.SELECTION, filter.save());
+        first.put(CrawlMetadata.OFFLINE, filter.isOffline() ? "true" : "");
         first.put(CrawlMetadata.ENDING, "");
         store.write(first);
     }

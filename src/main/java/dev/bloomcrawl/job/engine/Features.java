@@ -19,6 +19,7 @@ import dev.bloomcrawl.feature.render.ShellStep;
 import dev.bloomcrawl.pipeline.ChangeStep;
 import dev.bloomcrawl.pipeline.HeadStep;
 import dev.bloomcrawl.pipeline.HttpPageFetcher;
+import dev.bloomcrawl.pipeline.KeepStep;
 import dev.bloomcrawl.pipeline.LinkListStep;
 import dev.bloomcrawl.pipeline.LinkStep;
 import dev.bloomcrawl.pipeline.PageFetcher;
@@ -26,15 +27,18 @@ import dev.bloomcrawl.pipeline.Pipeline;
 import dev.bloomcrawl.pipeline.ReferrerPolicyStep;
 import dev.bloomcrawl.pipeline.RetryingFetcher;
 import dev.bloomcrawl.pipeline.RobotsHandler;
+import dev.bloomcrawl.pipeline.SavedPageFetcher;
 import dev.bloomcrawl.pipeline.SideRequests;
 import dev.bloomcrawl.pipeline.WorkerContext;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the ways to fetch and the steps of the {@link Pipeline}. It is the one place that knows all the features. */
 final class Features {
     private Features() {}
 
-    static Pipeline pipeline(WorkerContext context, HelperPrograms helpers, Learner learner) {
+    static Pipeline pipeline(
+            WorkerContext context, HelperPrograms helpers, Learner learner, SavedPageFetcher.@Nullable Source saved) {
         Settings settings = context.settings();
         CommitLog log = context.shard().log;
         RetryingFetcher requests = new RetryingFetcher(context);
@@ -54,7 +58,7 @@ final class Features {
         return new Pipeline(
                 context,
                 robots,
-                fetcher,
+                saved == null ? fetcher : new SavedPageFetcher(context, saved),
                 List.of(
                         new HeadStep(),
                         new ReferrerPolicyStep(context),
@@ -63,7 +67,8 @@ final class Features {
                         new LinkStep(settings),
                         new LinkListStep(settings),
                         new AuditStep(settings, context.fetcher()::missesFolder),
-                        new ContentStep(settings),
+                        new KeepStep(settings),
+                        new ContentStep(settings, context.shard()),
                         new DocumentStep(settings, helpers.pdfs()),
                         new CopyStep(context.policy(), log),
                         new LearnStep(settings, learner, context.shard()),

@@ -15,8 +15,10 @@ import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.filter.BloomFilter;
+import dev.bloomcrawl.output.export.SavedPages;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.sink.Outputs;
+import dev.bloomcrawl.pipeline.PageOutput;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -36,6 +38,7 @@ final class LocalRun implements AutoCloseable {
     private final Settings settings;
     private final ProcessResources resources;
     private final QueueSeeder seeder;
+    private final @Nullable SavedPages saved;
     private @Nullable ThreadDriver threadDriver;
     private volatile boolean stopped;
 
@@ -58,13 +61,20 @@ final class LocalRun implements AutoCloseable {
         CommitLog log = new CommitLog(store, resources.memory().commitLog());
 
         policy = new UrlPolicy(settings, log);
+        PageOutput output = outputs.recover(log);
+        saved = policy.isOffline
+                ? new SavedPages(
+                        new CrawlRecords(directory, store, policy, true),
+                        directory.scratch().resolve("saved"))
+                : null;
         engine = new ShardEngine(
                 policy,
                 new ShardEngine.State(store, log, checkpoints, filter, ShardAssignment.WHOLE),
-                outputs.recover(log),
+                output,
                 outputs,
-                resources);
-        seeder = new QueueSeeder(policy, engine.shard, engine.intake, engine.committer);
+                resources,
+                saved);
+        seeder = new QueueSeeder(policy, engine.shard, engine.intake, engine.committer, saved);
     }
 
     void toEnd() throws IOException, InterruptedException {
@@ -141,6 +151,9 @@ final class LocalRun implements AutoCloseable {
         if (threadDriver != null) {
             threadDriver.join();
         }
+        if (saved != null) {
+            saved.close();
+        }
     }
 
     private void finish() throws IOException {
@@ -152,6 +165,9 @@ final class LocalRun implements AutoCloseable {
             MarkdownFolder.prune(
                     new CrawlRecords(directory, engine.shard.store, policy, true),
                     resources.environment().disk());
+        }
+        if (policy.isOffline && early == null) {
+            engine.shard.log.put(CrawlMetadata.OFFLINE, "");
         }
         engine.shard.log.put(CrawlMetadata.ENDING, reason.name());
         engine.committer.commit();

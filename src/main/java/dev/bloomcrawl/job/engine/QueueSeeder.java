@@ -23,6 +23,7 @@ import dev.bloomcrawl.core.store.QueuedUrl.Kind;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.core.store.UnreadSitemap;
+import dev.bloomcrawl.pipeline.SavedPageFetcher;
 import dev.bloomcrawl.pipeline.page.PageCodec;
 import dev.bloomcrawl.pipeline.page.PageCodec.Detail;
 import dev.bloomcrawl.pipeline.page.PageRecord;
@@ -38,6 +39,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -59,7 +61,16 @@ final class QueueSeeder {
     private final LinkIntake intake;
     private final Committer committer;
 
-    QueueSeeder(UrlPolicy policy, Shard shard, LinkIntake intake, Committer committer) {
+    /** Null unless the pass is offline. */
+    private final SavedPageFetcher.@Nullable Source saved;
+
+    QueueSeeder(
+            UrlPolicy policy,
+            Shard shard,
+            LinkIntake intake,
+            Committer committer,
+            SavedPageFetcher.@Nullable Source saved) {
+        this.saved = saved;
         this.policy = policy;
         this.shard = shard;
         this.intake = intake;
@@ -91,7 +102,10 @@ final class QueueSeeder {
             String judged = seeded + " " + policy.signature()
                     + (policy.settings.dedup().pages() == Settings.PageDedup.SKIP ? " skip" : "")
                     + (policy.settings.scope().learn() ? "" : " all");
-            if (intake.hasPredicate() || !judged.equals(shard.log.metadata(CrawlMetadata.JUDGED))) {
+            if (saved != null) {
+                // The next run must release what this one holds.
+                shard.log.put(CrawlMetadata.JUDGED, "");
+            } else if (intake.hasPredicate() || !judged.equals(shard.log.metadata(CrawlMetadata.JUDGED))) {
                 reconsiderHeld(false, step);
                 shard.log.put(CrawlMetadata.JUDGED, judged);
             }
@@ -177,7 +191,24 @@ final class QueueSeeder {
                     return;
                 }
                 // A copy goes with its original, as it must give the content if the original has gone or changed.
-                if (filter.includes(line) || (line.duplicateOf() != null && isDue(line.duplicateOf()))) {
+                boolean isChosen = filter.includes(line) || (line.duplicateOf() != null && isDue(line.duplicateOf()));
+                if (isChosen && saved != null) {
+                    PageRecord content = last.content() == line.offset()
+                            ? line
+                            : PageCodec.at(pages, last.content(), Detail.WITHOUT_CONTENT);
+                    boolean isPage = last.status() / 100 == 2 && (content.isHtml() || !last.asset());
+                    isChosen = isPage && saved.has(content);
+                    leftOut.add(
+                            Count.NOT_SAVED,
+                            isPage
+                                            && !isChosen
+                                            && content.isHtml()
+                                            && policy.keeps(line.url())
+                                            && policy.isOwn(QueuedUrl.of(url, Kind.PAGE, line.depth(), null))
+                                    ? 1
+                                    : 0);
+                }
+                if (isChosen) {
                     QueuedUrl entry = QueuedUrl.of(url, kindOf(url, last, line), line.depth(), line.referrer());
                     int rank = shard.rankOf(entry);
                     shard.log.append(commit ->
@@ -191,8 +222,10 @@ final class QueueSeeder {
                 }
             });
         }
-        reconsiderHeld(true, step);
-        queueSitemaps(step);
+        if (saved == null) {
+            reconsiderHeld(true, step);
+            queueSitemaps(step);
+        }
         shard.log.append(commit -> {
             Stream.of(Count.values()).forEach(count -> commit.totals().add(count, leftOut.get(count)));
             commit.put(CrawlMetadata.SELECTION, "");

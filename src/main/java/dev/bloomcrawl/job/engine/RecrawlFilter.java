@@ -13,9 +13,14 @@ import org.slf4j.LoggerFactory;
  * @param match found anywhere in the URL
  * @param fetchedBefore when its latest line was fetched
  * @param failedOnly only those with an error, a bot check, or a status of 400 or more
+ * @param isOffline only those whose bodies are saved, which are then read in the place of a request
  */
-public record RecrawlFilter(Pattern match, Instant fetchedBefore, boolean failedOnly) {
+public record RecrawlFilter(Pattern match, Instant fetchedBefore, boolean failedOnly, boolean isOffline) {
     private static final Logger LOG = LoggerFactory.getLogger(RecrawlFilter.class);
+
+    public RecrawlFilter(Pattern match, Instant fetchedBefore, boolean failedOnly) {
+        this(match, fetchedBefore, failedOnly, false);
+    }
 
     public static RecrawlFilter all() {
         return new RecrawlFilter(Pattern.compile(""), Instant.MAX, false);

@@ -25,6 +25,7 @@ import dev.bloomcrawl.filter.BloomFilter;
 import dev.bloomcrawl.output.sink.Callbacks;
 import dev.bloomcrawl.pipeline.PageOutput;
 import dev.bloomcrawl.pipeline.Pipeline;
+import dev.bloomcrawl.pipeline.SavedPageFetcher;
 import dev.bloomcrawl.pipeline.WorkerContext;
 import java.io.IOException;
 import java.time.Duration;
@@ -33,6 +34,7 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts the parts of one shard together and runs its commit loop. One machine, a cluster node and the crash test all use
@@ -65,7 +67,12 @@ public final class ShardEngine implements AutoCloseable {
     private long checkpointedAt = System.nanoTime();
 
     public ShardEngine(
-            UrlPolicy policy, State state, PageOutput output, CommitTarget target, ProcessResources resources) {
+            UrlPolicy policy,
+            State state,
+            PageOutput output,
+            CommitTarget target,
+            ProcessResources resources,
+            SavedPageFetcher.@Nullable Source saved) {
         Settings settings = policy.settings;
         Environment environment = resources.environment();
         MemoryPlan memory = resources.memory();
@@ -76,7 +83,7 @@ public final class ShardEngine implements AutoCloseable {
                 Math.max(environment.originsInMemory(), 2 * settings.threads()),
                 memory.queueBuffers(),
                 environment.firstRetryWait(),
-                environment.hooks()::isLocal);
+                host -> policy.isOffline || environment.hooks().isLocal(host));
         Frontier frontier = new Frontier(settings, tuning, state.store(), log, environment.clock());
         learner = new Learner(policy, log, state.store(), memory.learnerCache());
         shard = new Shard(
@@ -117,7 +124,8 @@ public final class ShardEngine implements AutoCloseable {
                         environment.firstRetryWait(),
                         environment.hooks().attempts()),
                 resources.helpers(),
-                learner);
+                learner,
+                saved);
     }
 
     /** Commits until the driver ends the run. Then it lets the requests in flight finish, and writes a last checkpoint. */

@@ -237,7 +237,7 @@ public final class UrlExplanation {
                         ? "its URL names the action \"" + action + "\""
                         : "its link is a switch whose choice the account might keep, or has rel=nofollow, data-method, a confirmation, or a label such as \"Delete\"";
             }
-            case TRAP, TOO_LONG, PREDICATE, DUPLICATE, NOFOLLOW, UNPRODUCTIVE -> "";
+            case TRAP, TOO_LONG, PREDICATE, DUPLICATE, NOFOLLOW, UNPRODUCTIVE, OFFLINE -> "";
         };
         lines.add("kept out: " + reason.description() + (detail.isEmpty() ? "" : ": " + detail));
     }

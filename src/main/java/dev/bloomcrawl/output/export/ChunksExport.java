@@ -39,7 +39,7 @@ public record ChunksExport(int size) implements TextExport {
             };
             if (unlisted[0] > 0) {
                 source.site().forEach(page -> {
-                    if (!isListed(page) && Export.fromMarkdown(page) == null) {
+                    if (!isListed(page) && Export.fromMarkdown(page) == null && source.narrowing(page) == null) {
                         chunks[0] += Uncheck.get(() -> write(page, written, out));
                     }
                 });

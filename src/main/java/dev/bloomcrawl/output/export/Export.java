@@ -1,5 +1,6 @@
 package dev.bloomcrawl.output.export;
 
+import dev.bloomcrawl.base.url.BoundedRegex;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.site.CurrentSite;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +23,26 @@ public interface Export {
      *
      * @param scratch a folder for what does not fit in memory
      * @param file where the user wants it, or null for standard output
+     * @param match if it is not null, only the URLs in which it is found are wanted
      * @param omissions takes what the export leaves out
      */
-    record Source(CurrentSite site, Path scratch, @Nullable Path file, Omissions omissions) {
+    record Source(
+            CurrentSite site,
+            Path scratch,
+            @Nullable Path file,
+            @Nullable Pattern match,
+            Omissions omissions) {
         public Source(CurrentSite site, Path scratch, @Nullable Path file) {
-            this(site, scratch, file, new Omissions());
+            this(site, scratch, file, null, new Omissions());
+        }
+
+        /** Returns why the user wants a URL in no format, or null. */
+        @Nullable
+        Omission narrowing(SiteEntry page) {
+            if (!records().policy.keeps(page.url())) {
+                return Omission.NOT_KEPT;
+            }
+            return match == null || BoundedRegex.find(match, page.url()) ? null : Omission.NOT_MATCHED;
         }
 
         public CrawlRecords records() {
@@ -41,7 +58,8 @@ public interface Export {
                 throws IOException {
             long[] count = {0};
             site.forEach(page -> {
-                Omission reason = omission.apply(page);
+                Omission narrowed = narrowing(page);
+                Omission reason = narrowed != null ? narrowed : omission.apply(page);
                 omissions.add(page, reason);
                 count[0] += reason == null ? Uncheck.apply(visitor, page) : 0;
             });

@@ -84,6 +84,11 @@ final class SavedBodies {
             WarcScanner.forEach(warcs.files.get(i).channel(), warcs.files.get(i).length(), entry -> add(warc, entry));
         }
         source.site().forEach(page -> {
+            if (source.narrowing(page) != null && page.record().isHtml()) {
+                bodies.put(keyOf(page.url()), "");
+                source.omissions().add(page, source.narrowing(page));
+                return;
+            }
             add(page);
             source.omissions()
                     .add(
@@ -103,6 +108,12 @@ final class SavedBodies {
     String forwardOf(String url) {
         List<String> row = redirects.get(keyOf(url));
         return row == null || row.get(0).isEmpty() ? null : row.get(0);
+    }
+
+    @Nullable
+    Saved find(String url) {
+        List<String> row = bodies.get(keyOf(url));
+        return row == null || row.size() == 1 ? null : Saved.fromRow(row);
     }
 
     void forEach(IOConsumer<Saved> visitor) {

@@ -6,6 +6,7 @@ import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.crawldir.ErrorMessages;
 import dev.bloomcrawl.core.crawldir.WriterLock;
 import dev.bloomcrawl.core.store.CrawlMetadata;
+import dev.bloomcrawl.core.store.FieldTally;
 import dev.bloomcrawl.core.store.HeldFamily;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.StopReason;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param slowed the origins with a long Crawl-delay
  * @param learned the rules that copies have taught, by what each is about
  * @param heldFamilies the families of URLs that bring no new page, the largest first
+ * @param fields those of {@code output.extract} that lack values
  */
 public record CrawlStatus(
         boolean running,
@@ -45,6 +47,7 @@ public record CrawlStatus(
         Sample unreadSitemaps,
         Sample learned,
         Sample heldFamilies,
+        Sample fields,
         @Nullable String lastProblem) {
     /**
      * The origins or URLs that have one kind of trouble.
@@ -88,8 +91,9 @@ public record CrawlStatus(
             long[] count = new long[1];
             Map<String, String> causes = new LinkedHashMap<>();
             store.forEachMetadata(topic, (name, note) -> {
-                if (!note.isEmpty() && count[0]++ < SHOWN) {
-                    causes.put(name, causeOf.apply(note));
+                String cause = note.isEmpty() ? "" : causeOf.apply(note);
+                if (!cause.isEmpty() && count[0]++ < SHOWN) {
+                    causes.put(name, cause);
                 }
             });
             return new Sample(count[0], causes);
@@ -138,6 +142,7 @@ public record CrawlStatus(
                                 .cause()),
                 Sample.of(store, Topic.LEARNED, words -> words),
                 Sample.ofHeldFamilies(store),
+                Sample.of(store, Topic.FIELD, note -> FieldTally.parse(note).problem()),
                 store.metadata(CrawlMetadata.LAST_PROBLEM));
     }
 }

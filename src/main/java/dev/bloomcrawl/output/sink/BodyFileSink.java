@@ -18,6 +18,7 @@ record BodyFileSink(Sink.Context context, StagedFiles files) implements Sink {
     public void stage(Visit visit) throws IOException {
         PageRecord page = visit.page();
         if (wantsBodies()
+                && !visit.policy.isOffline
                 && visit.hasBodyToKeep()
                 && page.status() / 100 == 2
                 && !page.has(Field.ERROR)

@@ -85,7 +85,7 @@ final class WarcSink implements Sink {
 
     @Override
     public void stage(Visit visit) throws IOException {
-        if (wantsBodies() && visit.hasBodyToKeep()) {
+        if (wantsBodies() && visit.hasBodyToKeep() && !visit.policy.isOffline) {
             Commit.Attachment attachment = archive(visit.entry.url(), visit.response, originalOf(visit));
             visit.onCommit(commit -> commit.attach(attachment));
         }

@@ -4,6 +4,8 @@ package dev.bloomcrawl.output.site;
 public enum Omission {
     /** An outward link, or a file that a page embeds. It is not counted. */
     NOT_OWN(""),
+    NOT_KEPT("not matched by scope.keep"),
+    NOT_MATCHED("not matched by --match"),
     GONE("gone (404 or 410)"),
     REDIRECT("redirected"),
     FAILED("failed or refused, with no earlier content"),

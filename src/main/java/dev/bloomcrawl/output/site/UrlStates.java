@@ -36,7 +36,8 @@ final class UrlStates {
         String key = keyOf(line.url());
         UrlState before = line.pass() == 1 ? null : byKey(key);
         boolean own =
-                records.policy.isOwn(QueuedUrl.of(WebUrl.restore(line.url()), QueuedUrl.Kind.PAGE, line.depth(), null));
+                records.policy.isOwn(QueuedUrl.of(WebUrl.restore(line.url()), QueuedUrl.Kind.PAGE, line.depth(), null))
+                        && records.policy.keeps(line.url());
         UrlState after = requireNonNullElse(before, UrlState.unseen(key, line))
                 .after(line, own, line.duplicateOf() == null ? null : of(line.duplicateOf()));
         states.put(key, after.toRow());

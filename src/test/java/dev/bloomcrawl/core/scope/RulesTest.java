@@ -148,7 +148,7 @@ class RulesTest extends CrawlTestBase {
                 "<div id=root></div><script src=app.js></script>",
                 "<meta name=robots content=nofollow><a href=/a>a</a>")) {
             dir = Files.createTempDirectory(temp, "crawl");
-            site.on("/", Reply.html(home));
+            site.on("/", Reply.html(home)).on("/app.js", Reply.text(""));
             assertThat(found(Rule::isError)).containsExactly("incomplete /");
         }
     }

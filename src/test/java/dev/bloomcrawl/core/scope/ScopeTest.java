@@ -72,7 +72,8 @@ class ScopeTest {
         Set<String> roots = new HashSet<>();
         Scope scope = new Scope(
                 new Settings.Scope(
-                        mode, include, exclude, false, false, false, List.of(), traps, false, true, List.of()),
+                        mode, include, exclude, false, false, false, List.of(), traps, false, true, List.of(),
+                        List.of()),
                 roots::contains);
         roots.addAll(scope.rootsOf(WebUrl.parse(seed)));
         return scope;

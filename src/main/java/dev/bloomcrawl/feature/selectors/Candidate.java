@@ -1,0 +1,32 @@
+package dev.bloomcrawl.feature.selectors;
+
+import dev.bloomcrawl.base.config.Settings;
+import dev.bloomcrawl.pipeline.parse.FieldReader;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way to get a field.
+ *
+ * @param cost how hard it is to read, and how likely to break. A class costs 1
+ */
+record Candidate(
+        String selector,
+        @Nullable String attribute,
+        @Nullable String regex,
+        double cost) {
+    Settings.Extract asField(String name, boolean all, List<Settings.Extract> fields) {
+        return new Settings.Extract(
+                name, selector, attribute, all, regex == null ? null : Pattern.compile(regex), false, fields);
+    }
+
+    FieldReader reader() {
+        return new FieldReader(asField("", false, List.of()));
+    }
+
+    /** Returns it without its cost, which does not tell two apart. */
+    String key() {
+        return selector + "\n" + attribute + "\n" + regex;
+    }
+}
