@@ -87,11 +87,11 @@ public final class Lesson {
             if (rows != null && listed.containsKey(name)) {
                 return;
             }
-            Trial trial = new Trial(examples, listed.containsKey(name));
+            Trial trial = new Trial(examples, listed.containsKey(name), true);
             if (!trial.hasCandidates()) {
-                throw new ConfigException(name + ": no one selector gives its value on all of "
+                throw new ConfigException(name + ": no selector gives its value on any of "
                         + examples.stream().map(example -> example.page().url()).collect(Collectors.joining(", "))
-                        + "; copy the same part of each page, or give pages of one layout");
+                        + "; copy a whole heading, cell or line");
             }
             (listed.containsKey(name) ? lists : single).put(name, trial);
         });
@@ -121,14 +121,24 @@ public final class Lesson {
                 }
             }
         });
-        single.forEach((name, trial) -> fields.add(trial.best().asField(name, false, List.of())));
-        lists.forEach((name, trial) -> fields.add(trial.best().asField(name, true, List.of())));
+        single.forEach((name, trial) -> add(name, trial, false));
+        lists.forEach((name, trial) -> add(name, trial, true));
         if (list != null) {
             List<Settings.Extract> inner = new ArrayList<>();
             list.trials().forEach((name, trial) -> inner.add(trial.best().asField(name, false, List.of())));
             fields.add(new Candidate(list.selector(), null, null, 0)
                     .asField(single.containsKey(ROWS) ? "rows" : ROWS, false, inner));
         }
+    }
+
+    private void add(String name, Trial trial, boolean all) {
+        Candidate best = trial.best();
+        fields.add(best.asField(name, all, List.of()));
+        Stream.of(trial.doubt()).filter(doubt -> !doubt.isEmpty()).forEach(doubt -> report.add(name + ": " + doubt));
+        trial.missedBy(best)
+                .forEach(missed -> report.add(name
+                        + ": no one selector gives all its examples, and this one misses that of "
+                        + missed.page().url() + "; copy the same part of each page, or give pages of one layout"));
     }
 
     private void count() throws IOException {

@@ -31,23 +31,24 @@ record Occurrence(Element element, @Nullable String attribute, String before, St
     /** Returns them, the whole texts first. */
     static List<Occurrence> in(Element root, String value, SavedPage page) {
         String wanted = plain(value);
+        String spaced = value.replaceAll("[\\h\\v]+", " ").strip().toLowerCase(Locale.ROOT);
         List<Occurrence> whole = new ArrayList<>();
         List<Occurrence> others = new ArrayList<>();
         for (Element element : root.getAllElements()) {
-            boolean mayShow = !element.nameIs("script") && !element.nameIs("style") && element.childrenSize() < 30;
-            String text = mayShow && isShort(element, value) ? element.text() : "";
-            int at = text.toLowerCase(Locale.ROOT).indexOf(value.strip().toLowerCase(Locale.ROOT));
+            boolean mayShow = !element.nameIs("script") && !element.nameIs("style");
+            boolean isOwn =
+                    mayShow && element.ownText().toLowerCase(Locale.ROOT).contains(spaced);
+            String text =
+                    isOwn || (mayShow && element.childrenSize() < 30 && isShort(element, value)) ? element.text() : "";
+            int at = text.toLowerCase(Locale.ROOT).indexOf(spaced);
             if (plain(text).equals(wanted)) {
                 whole.add(new Occurrence(element, null, "", ""));
             } else if (at >= 0
-                    && at + value.strip().length() <= text.length()
-                    && element.children().stream()
-                            .noneMatch(child -> plain(child.text()).contains(wanted))) {
-                others.add(new Occurrence(
-                        element,
-                        null,
-                        text.substring(0, at),
-                        text.substring(at + value.strip().length())));
+                    && at + spaced.length() <= text.length()
+                    && (isOwn
+                            || element.children().stream()
+                                    .noneMatch(child -> plain(child.text()).contains(wanted)))) {
+                others.add(new Occurrence(element, null, text.substring(0, at), text.substring(at + spaced.length())));
             }
             for (Attribute attribute : element.attributes()) {
                 if (!NO_VALUES.contains(attribute.getKey())
@@ -92,7 +93,7 @@ record Occurrence(Element element, @Nullable String attribute, String before, St
                         (length[0] += text.getWholeText().strip().length()) <= 3 * value.length() + LONGEST_CONTEXT);
     }
 
-    private static String plain(String text) {
+    static String plain(String text) {
         return UNSEEN.matcher(Normalizer.normalize(text, Normalizer.Form.NFKC))
                 .replaceAll("")
                 .toLowerCase(Locale.ROOT)

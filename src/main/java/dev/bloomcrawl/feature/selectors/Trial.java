@@ -1,12 +1,16 @@
 package dev.bloomcrawl.feature.selectors;
 
+import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.pipeline.parse.FieldReader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jsoup.nodes.Element;
@@ -22,6 +26,8 @@ final class Trial {
     private static final int MOST_OF_ONE_PLACE = 12;
 
     private static final double PRICE_OF_COST = 0.012;
+    private static final double PRICE_OF_AN_ECHO = 0.04;
+    private static final double NEARLY_AS_GOOD = 0.07;
     private static final double WORTH_A_FALLBACK = 0.02;
 
     /** A part of a page, and the values that the field has in it. */
@@ -31,6 +37,12 @@ final class Trial {
     private final boolean isList;
     private final List<Candidate> candidates;
     private final List<FieldReader> readers;
+    /** By candidate, its element in the first example. */
+    private final List<Element> places;
+
+    private final double[] points;
+    private final Set<Element> leading;
+    private final List<String> urls = new ArrayList<>();
 
     /** For each page or row that was tried, by candidate: what it gave. */
     private final List<Outcome[]> outcomes = new ArrayList<>();
@@ -38,19 +50,26 @@ final class Trial {
     /** Its value is a hash of the first one, or zero for none. */
     private record Outcome(int value, boolean isPlausible, boolean isSingle) {}
 
-    Trial(List<Example> examples, boolean isList) {
+    Trial(List<Example> examples, boolean isList, boolean mayMiss) {
         this.examples = examples;
         this.isList = isList;
         Map<String, Candidate> kept = new LinkedHashMap<>();
-        Map<String, Boolean> judged = new HashMap<>();
-        for (Example example : examples) {
-            for (Occurrence found :
-                    Occurrence.in(example.root(), example.values().get(0), example.page())) {
-                Candidates.of(found, example.root()).stream()
-                        .sorted(Comparator.comparingDouble(Candidate::cost))
-                        .filter(candidate -> judged.computeIfAbsent(candidate.key(), key -> fits(candidate)))
-                        .limit(MOST_OF_ONE_PLACE)
-                        .forEach(candidate -> kept.putIfAbsent(candidate.key(), candidate));
+        Map<String, Integer> misses = new HashMap<>();
+        // People copy a value from wherever they see it, so one selector may not give them all.
+        for (int allowed = 0; kept.isEmpty() && allowed < (mayMiss ? examples.size() : 1); allowed++) {
+            int most = allowed;
+            for (Example example : examples) {
+                for (Occurrence found :
+                        Occurrence.in(example.root(), example.values().get(0), example.page())) {
+                    Candidates.of(found, example.root()).stream()
+                            .sorted(Comparator.comparingDouble(Candidate::cost))
+                            .filter(candidate -> misses.computeIfAbsent(
+                                            candidate.key(),
+                                            key -> missedBy(candidate).size())
+                                    <= most)
+                            .limit(MOST_OF_ONE_PLACE)
+                            .forEach(candidate -> kept.putIfAbsent(candidate.key(), candidate));
+                }
             }
         }
         candidates = kept.values().stream()
@@ -58,6 +77,10 @@ final class Trial {
                 .limit(MOST_CANDIDATES)
                 .toList();
         readers = candidates.stream().map(Candidate::reader).toList();
+        Element root = examples.get(0).root();
+        places = candidates.stream().map(each -> innermost(placeOf(each, root))).toList();
+        points = new double[candidates.size()];
+        leading = leadingPlaces(root);
     }
 
     boolean hasCandidates() {
@@ -65,16 +88,51 @@ final class Trial {
     }
 
     void tryOn(SavedPage page, Element root) {
-        outcomes.add(readers.stream()
-                .map(reader -> {
-                    List<Object> values = page.valuesOf(reader, root, 2);
-                    String first = values.isEmpty() ? "" : values.get(0).toString();
-                    return new Outcome(
-                            first.hashCode(),
-                            looksRight(first),
-                            isList || values.stream().distinct().count() == 1);
-                })
-                .toArray(Outcome[]::new));
+        urls.add(page.url());
+        List<List<Object>> values =
+                readers.stream().map(reader -> page.valuesOf(reader, root, 2)).toList();
+        List<String> firsts = values.stream()
+                .map(each -> each.isEmpty() ? "" : each.get(0).toString())
+                .toList();
+        Outcome[] found = IntStream.range(0, values.size())
+                .mapToObj(i -> new Outcome(
+                        Occurrence.plain(firsts.get(i)).hashCode(),
+                        looksRight(firsts.get(i)) && !hasBadge(candidates.get(i), root, firsts.get(i), firsts),
+                        isList || values.get(i).stream().distinct().count() == 1))
+                .toArray(Outcome[]::new);
+        outcomes.add(found);
+        Map<Integer, Double> shares = sharesOf(found);
+        for (int i = 0; i < found.length; i++) {
+            Outcome own = found[i];
+            points[i] += own.isPlausible()
+                    ? (own.isSingle() ? 0.6 : 0.5) + 0.4 * shares.getOrDefault(own.value(), 0.0)
+                    : own.value() == 0 ? 0 : -0.3;
+        }
+    }
+
+    /** Returns whether a value is another candidate's and more, and the more is an element inside it, as "Sale" or "New" is. */
+    private static boolean hasBadge(Candidate candidate, Element root, String value, List<String> others) {
+        List<String> parts = others.stream()
+                .filter(other -> !other.isEmpty() && !other.equals(value) && value.contains(other))
+                .toList();
+        return !parts.isEmpty() && parts.contains(placeOf(candidate, root).ownText());
+    }
+
+    /** A wrapper with the same text is the same place. */
+    private static Element innermost(Element element) {
+        String text = element.text();
+        return text.isEmpty()
+                ? element
+                : element.stream()
+                        .filter(inner -> inner.hasText() && inner.text().equals(text))
+                        .reduce((outer, inner) -> inner)
+                        .orElse(element);
+    }
+
+    private static Element placeOf(Candidate candidate, Element root) {
+        return candidate.selector().isEmpty()
+                ? root
+                : Objects.requireNonNullElse(root.selectFirst(candidate.selector()), root);
     }
 
     Candidate best() {
@@ -90,6 +148,41 @@ final class Trial {
                         0);
     }
 
+    /** Returns which other selector the examples allow, if it is nearly as good and often gives another value. Else it is empty. */
+    String doubt() {
+        int best = highest(this::scoreOf);
+        double least = scoreOf(best) - NEARLY_AS_GOOD;
+        int rival = highest(
+                other -> scoreOf(other) < least ? 0 : disputed(best, other).size());
+        List<String> pages = disputed(best, rival);
+        return scoreOf(rival) < least || 10 * pages.size() <= outcomes.size()
+                ? ""
+                : candidates.get(rival).selector()
+                        + (candidates.get(rival).regex() == null ? "" : " with a regex")
+                        + " fits the examples too, and differs on "
+                        + Figures.count(pages.size(), "page") + "; to decide, add an example from " + pages.get(0);
+    }
+
+    private List<String> disputed(int one, int other) {
+        return IntStream.range(0, outcomes.size())
+                .filter(i -> outcomes.get(i)[one].isPlausible()
+                        && outcomes.get(i)[other].isPlausible()
+                        && outcomes.get(i)[one].value() != outcomes.get(i)[other].value())
+                .mapToObj(urls::get)
+                .toList();
+    }
+
+    /** A page states a fact first. What repeats it further down, such as a total or a teaser, may mean something else. */
+    private Set<Element> leadingPlaces(Element root) {
+        Set<Element> first = new HashSet<>();
+        for (Element element : root.getAllElements()) {
+            if (places.contains(element) && first.add(element) && element.closest("head") == null) {
+                break;
+            }
+        }
+        return first;
+    }
+
     private int highest(IntToDoubleFunction score) {
         double[] scores =
                 IntStream.range(0, candidates.size()).mapToDouble(score).toArray();
@@ -100,27 +193,30 @@ final class Trial {
     }
 
     private double scoreOf(int candidate) {
-        double sum = 0;
-        for (Outcome[] page : outcomes) {
-            Outcome own = page[candidate];
-            sum += !own.isPlausible()
-                    ? (own.value() == 0 ? 0 : -0.3)
-                    : (own.isSingle() ? 0.6 : 0.5) + 0.4 * agreement(page, own);
-        }
-        return sum / Math.max(1, outcomes.size())
-                - PRICE_OF_COST * candidates.get(candidate).cost();
+        return points[candidate] / Math.max(1, outcomes.size())
+                - PRICE_OF_COST * candidates.get(candidate).cost()
+                - (leading.contains(places.get(candidate)) ? 0 : PRICE_OF_AN_ECHO);
     }
 
-    /** Returns the share of the votes on a page that are for a value. A plain candidate has more of a say. */
-    private double agreement(Outcome[] page, Outcome own) {
-        double same = 0;
-        double all = 0;
+    /**
+     * Returns the share of the votes on a page that are for each value. Many ways to one element of the example are one witness. If
+     * they part on this page, the plainest way to each value speaks for it.
+     */
+    private Map<Integer, Double> sharesOf(Outcome[] page) {
+        Map<Element, Map<Integer, Double>> witnesses = new LinkedHashMap<>();
         for (int i = 0; i < page.length; i++) {
-            double vote = page[i].isPlausible() ? 1 / (0.5 + candidates.get(i).cost()) : 0;
-            all += vote;
-            same += page[i].value() == own.value() ? vote : 0;
+            if (page[i].isPlausible()) {
+                witnesses
+                        .computeIfAbsent(places.get(i), place -> new HashMap<>())
+                        .merge(page[i].value(), 1 / (0.5 + candidates.get(i).cost()), Math::max);
+            }
         }
-        return same / all;
+        Map<Integer, Double> shares = new HashMap<>();
+        for (Map<Integer, Double> weights : witnesses.values()) {
+            double all = weights.values().stream().mapToDouble(each -> each).sum() * witnesses.size();
+            weights.forEach((value, weight) -> shares.merge(value, weight / all, Double::sum));
+        }
+        return shares;
     }
 
     /** Returns the share of pages that a second candidate would add, less those on which it would contradict the first. */
@@ -145,14 +241,17 @@ final class Trial {
         return gain / Math.max(1, outcomes.size()) - PRICE_OF_COST * Math.max(0, other.cost() - one.cost());
     }
 
-    private boolean fits(Candidate candidate) {
+    /** Returns the examples whose values a candidate does not give. */
+    List<Example> missedBy(Candidate candidate) {
         FieldReader reader = candidate.reader();
-        return examples.stream().allMatch(example -> {
-            List<Object> values = example.page().valuesOf(reader, example.root(), isList ? 1000 : 1);
-            return example.values().stream()
-                    .allMatch(wanted ->
-                            values.stream().anyMatch(value -> isValue(value.toString(), wanted, example.page())));
-        });
+        return examples.stream()
+                .filter(example -> {
+                    List<Object> values = example.page().valuesOf(reader, example.root(), isList ? 1000 : 1);
+                    return !example.values().stream()
+                            .allMatch(wanted -> values.stream()
+                                    .anyMatch(value -> isValue(value.toString(), wanted, example.page())));
+                })
+                .toList();
     }
 
     /** A link may have been copied as the page's source has it. */

@@ -166,7 +166,7 @@ final class LocalRun implements AutoCloseable {
                     new CrawlRecords(directory, engine.shard.store, policy, true),
                     resources.environment().disk());
         }
-        if (policy.isOffline && early == null) {
+        if (policy.isOffline && reason == StopReason.FINISHED) {
             engine.shard.log.put(CrawlMetadata.OFFLINE, "");
         }
         engine.shard.log.put(CrawlMetadata.ENDING, reason.name());

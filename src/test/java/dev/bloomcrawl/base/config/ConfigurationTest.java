@@ -247,7 +247,7 @@ class ConfigurationTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"data", "app", "archive", "audit", "changes"})
+    @ValueSource(strings = {"data", "table", "app", "archive", "audit", "changes"})
     void eachExampleIsValidAndHasItsRecipe(String name) throws IOException {
         String file = "config/examples/" + name + ".yml";
         assertThat(fresh().read(Path.of(file)).settings()).isNotEqualTo(fresh().settings());
