@@ -87,6 +87,30 @@ class TableTest {
     }
 
     @Test
+    void getSignsInAndAnOfflinePassDoesNot() throws Exception {
+        Reply form = Reply.html("<form method=post><input name=user><input name=password type=password></form>");
+        Reply home = Reply.html("<a class=logout>Leave</a><h1>Ledger</h1>");
+        site.answer(
+                        "/login",
+                        request -> request.body().isEmpty()
+                                ? form
+                                : Reply.redirect("/ledger").with("Set-Cookie", "s=1"))
+                .answer(
+                        "/ledger",
+                        request -> request.headers().containsKey("Cookie") ? home : Reply.redirect("/login"));
+        Files.writeString(
+                temp.resolve("login.yml"),
+                "fetch: {login: {url: '%s', fields: {user: ann, password: hemp}, signed_in: a.logout}}"
+                        .formatted(site.url("/login")));
+        assertThat(run(0, "get @/ledger --select h1 -c login.yml").out()).isEqualTo("Ledger\n");
+        run(0, "crawl @/ledger -o shop --delay 0s --set output.files=true -c login.yml");
+        int requests = site.requests().size();
+        run(0, "recrawl shop --offline --set output.extract.name=h1 -c login.yml");
+        assertThat(csv("--columns name")).containsExactly("name", "Ledger");
+        assertThat(site.requests()).hasSize(requests);
+    }
+
+    @Test
     void anOfflinePassNeedsSavedBodies() throws Exception {
         run(0, "crawl @/ -o shop --delay 0s");
         assertThat(run(2, "recrawl shop --offline").err()).contains("output.files");
