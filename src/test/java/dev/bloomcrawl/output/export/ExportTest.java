@@ -70,7 +70,8 @@ class ExportTest {
         assertThat(lines.targets()).containsExactly("/", "/a?x&y", "/hidden", "/old");
         assertThat(lines.fields("/", "status", "change", "title")).isEqualTo("304 same =Home");
         assertThat(lines.fields("/a?x&y", "markdown")).isEqualTo("second\n");
-        assertThat(export(new CsvExport(), null)).contains(",fields.title,stale,content_pass,filename\r\n", ",'=Home,");
+        assertThat(export(new CsvExport(), null))
+                .contains(",fields.title,stale,content_pass,filename,screenshot_truncated\r\n", ",'=Home,");
         assertThat(Pages.parse(export(new ChunksExport(2000), null)).urls())
                 .as("one text is given once")
                 .hasSize(2)
