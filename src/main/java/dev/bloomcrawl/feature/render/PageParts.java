@@ -31,7 +31,7 @@ final class PageParts {
      * @param page a hash of the server's text, which tells one page under two URLs from two pages
      * @param all a hash for each text and link
      * @param useful those but the links to URLs that the crawl knows anyway
-     * @param isContent a price or much text was added, which counts even if the other samples get the same
+     * @param isContent text was added to the main content. That counts even if the other samples get the same, as three may all say "In stock"
      */
     record Additions(long page, Set<Long> all, Set<Long> useful, boolean hasText, boolean isContent) {}
 
@@ -43,8 +43,6 @@ final class PageParts {
     private static final Pattern HIDING_STYLE = Pattern.compile("display\\s*:\\s*none");
     private static final Pattern NO_LETTERS = Pattern.compile("[^\\p{L}\\p{N}]+");
     private static final Pattern NUMBER = Pattern.compile("\\d++");
-    private static final Pattern PRICE = Pattern.compile("\\p{Sc}\\h?\\d|\\d\\h?(?:\\p{Sc}|[A-Z]{3}\\b)");
-    private static final int MUCH_TEXT = 200;
     private static final int MOST_ADDITIONS = 5000;
     private static final int MOST_TEXT = 1 << 20;
 
@@ -81,9 +79,8 @@ final class PageParts {
     /** Takes the same visit once it is rendered. */
     Additions compareWith(Visit rendered, Predicate<Fingerprint> isKnown) {
         Set<Long> all = new HashSet<>();
-        int inMain = 0;
+        boolean inMain = false;
         int at = 0;
-        boolean hasPrice = false;
         long searched = 0;
         for (Text text : textsOf(rendered)) {
             if (text.isFurniture() || searched > SEARCH_BUDGET || all.size() > MOST_ADDITIONS) {
@@ -95,8 +92,7 @@ final class PageParts {
             at = found < 0 ? at : found;
             boolean isAdded = found < 0 || !numbersOf(text).allMatch(numbers::contains);
             if (isAdded && all.add(Fingerprint.of(text.letters()).low())) {
-                inMain += text.inMain() ? text.letters().length() : 0;
-                hasPrice |= text.inMain() && PRICE.matcher(text.written()).find();
+                inMain |= text.inMain();
             }
         }
         Set<Long> useful = new HashSet<>(all);
@@ -111,8 +107,7 @@ final class PageParts {
                 }
             }
         });
-        boolean isContent =
-                hasPrice || inMain >= MUCH_TEXT || searched > SEARCH_BUDGET || useful.size() > MOST_ADDITIONS;
+        boolean isContent = inMain || searched > SEARCH_BUDGET || useful.size() > MOST_ADDITIONS;
         return new Additions(Fingerprint.of(letters).low(), all, useful, hasText, isContent);
     }
 

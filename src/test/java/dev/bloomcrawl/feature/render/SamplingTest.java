@@ -62,8 +62,8 @@ class SamplingTest extends CrawlTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"'[\"In stock\", \"In stock\", \"Sold out\"][n % 3]', Sold out", "'\"$\" + 5', $5"})
-    void whatSomePagesShareIsNoFurnitureAndNeitherIsAPrice(String added, String onTheLast) {
+    @CsvSource({"'n < 11 ? \"In stock\" : \"Sold out\"', Sold out", "'\"$\" + 5', $5"})
+    void whatScriptsAddToTheMainContentIsNoFurnitureThoughAllSamplesShareIt(String added, String onTheLast) {
         serve(12, "more.append(" + added + ")");
         Pages pages = crawl(AUTO, TEXT, "output.content=main");
         assertThat(pages.lines().stream().filter(line -> line.has("rendered"))).hasSize(12);
