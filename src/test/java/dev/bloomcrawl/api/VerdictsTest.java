@@ -169,6 +169,21 @@ class VerdictsTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"noindex,nofollow", "nofollow"})
+    void whatOnlyAnEditFormClosesLeavesACheckComplete(String robots) throws IOException {
+        try (Site site = new Site()
+                .on("/", Reply.links("/tides", "/form"))
+                .on(
+                        "/form",
+                        Reply.html("<meta name=robots content=" + robots
+                                + "><a href=/a>x</a><a href=/b>x</a><a href=/c>x</a>"))) {
+            assertThat(site(site).run().findings().stream()
+                            .anyMatch(finding -> finding.rule().equals("incomplete")))
+                    .isEqualTo(robots.equals("nofollow"));
+        }
+    }
+
     private static Reply page(String name, String site) {
         return Reply.html("<title>" + name + (site.equals("Port") ? " - " : " | ") + site + "</title><main><p>"
                 + Prose.of(name, 100));

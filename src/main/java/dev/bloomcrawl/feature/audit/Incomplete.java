@@ -41,6 +41,12 @@ public final class Incomplete implements Check {
     private long shells;
     private long linksBetweenPages;
     private long closedUrls;
+    private long closedToIndexablePages;
+    private long indexablePages;
+
+    /** Of the page whose links come next. */
+    private boolean isIndexable;
+
     private long unfinished;
     private boolean isDown;
     private boolean explained;
@@ -57,9 +63,10 @@ public final class Incomplete implements Check {
     @Override
     public void page(AuditedPage page) {
         PageRecord line = page.line();
-
+        isIndexable = !line.noindex();
         if (page.own() && line.isHtml() && line.status() / 100 == 2) {
             pages++;
+            indexablePages += isIndexable ? 1 : 0;
             withoutFacts += line.audit() == null ? 1 : 0;
             shells += line.audit() != null && line.audit().shell() ? 1 : 0;
         }
@@ -87,10 +94,11 @@ public final class Incomplete implements Check {
         leftOut += to.verdict() == Verdict.LEFT_OUT ? 1 : 0;
         tooDeep += to.verdict() == Verdict.TOO_DEEP ? 1 : 0;
         linksBetweenPages += link.use() == Use.LINK && to.verdict() != Verdict.OUTWARD ? 1 : 0;
-        closedUrls += to.verdict() == Verdict.CLOSED
-                        && seen.increment(PARAMETER_VALUE.matcher(to.url()).replaceAll("")) == 1
-                ? 1
-                : 0;
+        if (to.verdict() == Verdict.CLOSED) {
+            String shape = PARAMETER_VALUE.matcher(to.url()).replaceAll("");
+            closedUrls += seen.increment(shape) == 1 ? 1 : 0;
+            closedToIndexablePages += isIndexable && seen.increment("indexable " + shape) == 1 ? 1 : 0;
+        }
     }
 
     @Override
@@ -117,7 +125,8 @@ public final class Incomplete implements Check {
             add(site, Figures.count(tooDeep, "link") + " went past limits.max_depth");
         }
         // Most sites close a few corners to robots. Those links are only unverified.
-        if (closedUrls >= Math.max(1, pages)) {
+        // A wiki's edit forms and histories are noindex, and close many more URLs of their own kind.
+        if ((indexablePages > 1 ? closedToIndexablePages : closedUrls) >= Math.max(1, pages)) {
             add(
                     site,
                     "robots.txt or nofollow closes most of the site; if it is yours, use --set politeness.robots=false");
