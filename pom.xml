@@ -14,6 +14,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <okhttp.version>5.5.1</okhttp.version>
     <jackson.version>3.3.0</jackson.version>
+    <!-- The last line that runs on Java 17. -->
+    <lucene.version>9.12.3</lucene.version>
     <commonmark.version>0.33.0</commonmark.version>
     <!-- Brokers 4.3.0 to 4.4.0 can leave a transaction open for good after a restart; see docs/cluster.md. -->
     <kafka.version>4.2.2</kafka.version>
@@ -96,6 +98,18 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-analysis-common</artifactId>
+      <version>${lucene.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-highlighter</artifactId>
+      <version>${lucene.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
@@ -105,7 +119,19 @@
       <artifactId>slf4j-api</artifactId>
       <version>2.0.20</version>
     </dependency>
-    <!-- Only the command line needs these four. Kafka's client needs jose4j to log in by OAUTHBEARER. -->
+    <!-- Only the command line needs the next six. Kafka's client needs jose4j to log in by OAUTHBEARER. -->
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-json-jackson3</artifactId>
+      <version>2.2.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson.version}</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.bitbucket.b_c</groupId>
       <artifactId>jose4j</artifactId>
@@ -172,12 +198,6 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>${jackson.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

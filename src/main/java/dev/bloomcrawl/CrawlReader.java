@@ -2,27 +2,37 @@ package dev.bloomcrawl;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bloomcrawl.base.system.OptionalLibrary;
 import dev.bloomcrawl.base.system.Resources;
 import dev.bloomcrawl.base.system.ScratchFolder;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.crawldir.ErrorMessages;
 import dev.bloomcrawl.core.store.StoreException;
+import dev.bloomcrawl.feature.search.Search;
 import dev.bloomcrawl.job.ExportJob;
 import dev.bloomcrawl.job.engine.UrlExplanation;
 import dev.bloomcrawl.model.Change;
+import dev.bloomcrawl.model.Chunk;
+import dev.bloomcrawl.model.ChunkChange;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
 import dev.bloomcrawl.model.PageChange;
+import dev.bloomcrawl.model.SearchHit;
 import dev.bloomcrawl.model.Statistics;
 import dev.bloomcrawl.model.StoredPage;
 import dev.bloomcrawl.output.export.Changes;
+import dev.bloomcrawl.output.export.ChunkFeed;
+import dev.bloomcrawl.output.export.ChunksExport;
+import dev.bloomcrawl.output.export.Export;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.site.CurrentSite;
 import dev.bloomcrawl.output.site.SiteEntry;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +52,12 @@ import org.slf4j.LoggerFactory;
 public final class CrawlReader implements AutoCloseable {
     private record Changed(String url, Change change, String diff) implements PageChange {}
 
+    private static final ChunksExport CHUNKS = new ChunksExport(ExportJob.CHUNK_SIZE);
+
     private final CrawlRecords records;
     private final Resources resources = new Resources();
     private @Nullable CurrentSite site;
+    private @Nullable Search search;
     private boolean closed;
 
     private CrawlReader(CrawlRecords records) {
@@ -80,8 +93,60 @@ public final class CrawlReader implements AutoCloseable {
 
     /** Returns what the latest pass found new, changed or gone. A first pass has nothing to compare with, and gives none. */
     public Stream<PageChange> changes() {
-        return reading(() -> resources.own(Changes.of(records.policy.pass, records, scratch())))
-                .map(change -> new Changed(change.line().url(), change.line().change(), Changes.diff(change)));
+        return reading(() ->
+                        resources.own(Changes.of(line -> line.isChangeOf(records.policy.pass), records, scratch())))
+                .map(change -> {
+                    PageRecord line = records.lineAt(change.line());
+                    return new Changed(line.url(), line.change(), Changes.diff(change, records));
+                });
+    }
+
+    /** Returns the number of the latest pass, from 1. Keep it with an index, for {@link #chunksSince}. */
+    public long pass() {
+        return records.policy.pass;
+    }
+
+    /**
+     * Returns the site's Markdown in pieces for a search index, as {@code export chunks} does.
+     *
+     * @throws ConfigException if the crawl kept no Markdown
+     */
+    public Stream<Chunk> chunks() {
+        return reading(() -> resources.own(CHUNKS.chunks(sourceFor(CHUNKS)))).map(chunk -> chunk);
+    }
+
+    /**
+     * Returns the steps that turn the chunks as of the end of a pass into today's.
+     *
+     * @throws ConfigException if the crawl kept no Markdown, has had no such pass, or is in the midst of one
+     */
+    public Stream<ChunkChange> chunksSince(long pass) {
+        ChunkFeed feed = new ChunkFeed(CHUNKS, pass);
+        return reading(() -> resources.own(feed.changes(sourceFor(feed))));
+    }
+
+    /**
+     * Returns the sections that match some words best, as the command {@code search} does. It sees the crawl's latest commit, and
+     * keeps its index in the directory. The first call makes that index, which takes a while for a large crawl.
+     *
+     * @param words plain words, with quotes around a phrase
+     * @param limit from 1 to 1,000
+     * @throws ConfigException if the crawl kept no text, or Lucene is not among the program's dependencies
+     */
+    public List<SearchHit> search(String words, int limit) {
+        OptionalLibrary.LUCENE.requireFor("search");
+        OptionalLibrary.HIGHLIGHTER.requireFor("search");
+        if (limit < 1 || limit > Search.MOST_HITS) {
+            throw new IllegalArgumentException("the limit must be from 1 to " + Search.MOST_HITS + ", not " + limit);
+        }
+        Search.Result result = reading(() -> {
+            if (search == null) {
+                search = resources.own(new Search(List.of(records.directory), pages -> {}));
+            }
+            return search.find(words, limit);
+        });
+        result.gaps().forEach(LoggerFactory.getLogger(CrawlReader.class)::warn);
+        return result.hits();
     }
 
     /** Says what became of a URL, in a few lines, as the command {@code why} does. */
@@ -120,6 +185,12 @@ public final class CrawlReader implements AutoCloseable {
 
     private Stream<SiteEntry> entries() {
         return reading(() -> resources.own(site().entries()));
+    }
+
+    private Export.Source sourceFor(Export export) throws IOException {
+        Export.Source source = new Export.Source(site(), scratch(), null);
+        export.check(source);
+        return source;
     }
 
     private CurrentSite site() throws IOException {

@@ -126,6 +126,10 @@ class ArchitectureTest {
                         "output.files",
                         "io.micrometer..",
                         "output.monitor",
+                        "org.apache.lucene..",
+                        "feature.search",
+                        "io.modelcontextprotocol..",
+                        "job.mcp",
                         "org.apache.kafka..",
                         "job.cluster")
                 .forEach((library, owner) -> noClasses()

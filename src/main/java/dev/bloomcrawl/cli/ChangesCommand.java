@@ -2,17 +2,25 @@ package dev.bloomcrawl.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomcrawl.base.config.Globs;
 import dev.bloomcrawl.base.config.Quantities;
 import dev.bloomcrawl.base.system.ScratchFolder;
 import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.base.url.BoundedRegex;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.export.Changes;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,6 +30,18 @@ final class ChangesCommand extends OnCrawl {
     @Option(names = "--pass", paramLabel = "N", description = "Those of an earlier pass. The first recrawl is pass 2.")
     @Nullable
     String pass;
+
+    @Option(names = "--match", paramLabel = "REGEX", description = "Only the URLs in which this is found.")
+    String match = "";
+
+    @Option(
+            names = "--ignore",
+            paramLabel = "REGEX",
+            description = "Not the URLs in which this is found; may be repeated.")
+    List<String> ignore = new ArrayList<>();
+
+    @Option(names = "--volatile", description = "Also those that differ only in what differs on every request.")
+    boolean withVolatile;
 
     @Option(names = "--diff", description = "With a unified diff of each page's Markdown, text or fields.")
     boolean diff;
@@ -38,19 +58,30 @@ final class ChangesCommand extends OnCrawl {
 
     @Override
     public Integer call() throws IOException {
+        Predicate<String> isWanted = wantedUrls();
         try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv());
-                ScratchFolder scratch = Signals.scratchFolder()) {
+                ScratchFolder scratch = new ScratchFolder()) {
             Totals totals = records.status().totals();
             long last = totals.get(Count.RECRAWLS) + 1;
             long chosen = pass == null ? last : parse("--pass", pass, text -> Quantities.count(text, 1, last));
             Writer out = new BufferedWriter(new OutputStreamWriter(new StandardOutput().asStream(), UTF_8));
-            long changes = new Changes(chosen, diff, json).write(records, scratch.folder, out);
+            long[] apart = {0};
+            Predicate<PageRecord> isListed = line -> {
+                boolean isVolatile = line.pass() == chosen && line.isVolatile() && isWanted.test(line.url());
+                apart[0] += isVolatile ? 1 : 0;
+                return isVolatile ? withVolatile : line.isChangeOf(chosen) && isWanted.test(line.url());
+            };
+            long changes = new Changes(isListed, diff, json).write(records, scratch.folder, out);
             out.flush();
             terminal.line(
                     chosen == 1
                             ? "The first pass has nothing to compare with; for another, run "
                                     + Shell.command("recrawl", root)
                             : Figures.count(changes, "change") + " in pass " + chosen);
+            if (apart[0] > 0 && !withVolatile) {
+                terminal.line("  and " + Figures.count(apart[0], "URL")
+                        + " with only what differs on every request; --volatile lists them");
+            }
             if (diff && !records.settings().output().keepsContent()) {
                 terminal.warning(
                         "this crawl keeps no text to compare; recrawl with --set output.text=true, and the pass after that will have diffs");
@@ -60,6 +91,21 @@ final class ChangesCommand extends OnCrawl {
                         + " still queued; carry on with " + Shell.command("resume", root));
             }
             return failOnChange && changes > 0 ? Main.FAILED : 0;
+        } catch (BoundedRegex.TooCostly e) {
+            throw new ConfigException("--match or --ignore: " + e.getMessage());
         }
+    }
+
+    private Predicate<String> wantedUrls() {
+        Pattern wanted = pattern("--match", match);
+        List<Pattern> unwanted =
+                ignore.stream().map(text -> pattern("--ignore", text)).toList();
+        return url ->
+                BoundedRegex.find(wanted, url) && unwanted.stream().noneMatch(each -> BoundedRegex.find(each, url));
+    }
+
+    private Pattern pattern(String flag, String text) {
+        Globs.warnOf(flag, text);
+        return parse(flag, text, Quantities::pattern);
     }
 }

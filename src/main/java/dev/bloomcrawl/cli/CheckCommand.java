@@ -148,7 +148,7 @@ final class CheckCommand extends Subcommand {
                         output,
                         Stream.ofNullable(target).toList(),
                         "the findings go to standard output, as --format says");
-        try (ScratchFolder scratch = Signals.scratchFolder()) {
+        try (ScratchFolder scratch = new ScratchFolder()) {
             CheckJob job = new CheckJob(target, this::configure, flags.seedStream(), List.of(), kept, scratch.folder);
             int signalled = ForegroundRun.runQuietly(() -> Uncheck.get(job::open), terminal);
             return signalled != 0

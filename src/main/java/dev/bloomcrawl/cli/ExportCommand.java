@@ -50,6 +50,13 @@ final class ExportCommand extends OnCrawl {
     @Nullable
     String size;
 
+    @Option(
+            names = "--since",
+            paramLabel = "PASS",
+            description = "For chunks: the upserts and deletes that bring an export of that pass up to date.")
+    @Nullable
+    String since;
+
     @Option(names = "--full", description = "For llms: with each page's Markdown.")
     boolean full;
 
@@ -96,7 +103,10 @@ final class ExportCommand extends OnCrawl {
                         full,
                         wanted,
                         columns.stream().map(String::strip).toList(),
-                        rows),
+                        rows,
+                        since == null
+                                ? null
+                                : parse("--since", since, text -> Quantities.count(text, 1, Long.MAX_VALUE))),
                 path);
         if (full && !job.format().equals("llms")) {
             terminal.warning("--full has no effect, as it is for llms only");
@@ -105,7 +115,7 @@ final class ExportCommand extends OnCrawl {
             terminal.warning("--size has no effect, as it is for chunks only");
         }
         try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv());
-                ScratchFolder scratch = Signals.scratchFolder();
+                ScratchFolder scratch = new ScratchFolder();
                 CurrentSite site = new CurrentSite(records, scratch.folder.resolve("site"))) {
             ExportJob.Result result = job.run(site, scratch.folder, new StandardOutput().asStream());
             terminal.line("Exported " + result.written()
@@ -113,6 +123,12 @@ final class ExportCommand extends OnCrawl {
                             ? ""
                             : " to " + path
                                     + (job.format().equals("mirror") ? "; open " + path.resolve("index.html") : "")));
+            if (job.format().equals("chunks")) {
+                terminal.line(
+                        records.isPassOver()
+                                ? "  after a recrawl, --since " + records.policy.pass + " gives what has changed"
+                                : "  the pass is not over, so no later --since fits this export; export again at its end");
+            }
             String remark = result.omissions().remark();
             if (remark != null) {
                 terminal.line("  " + remark);

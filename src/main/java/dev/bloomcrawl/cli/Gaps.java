@@ -2,6 +2,7 @@ package dev.bloomcrawl.cli;
 
 import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.base.url.SkipReason;
+import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.output.inspect.CrawlStatus;
@@ -108,6 +109,7 @@ final class Gaps {
                 "sitemap",
                 "could not be read in full; to try again: " + retry);
         list("unread", status.unreadSitemaps());
+        addQuickPass();
         addRendering();
         list("field", status.fields());
         add(
@@ -151,6 +153,22 @@ final class Gaps {
             list("slowed", status.slowed());
         }
         return rows;
+    }
+
+    private void addQuickPass() {
+        long trusted = totals.get(Count.TRUSTED);
+        long samples = totals.get(Count.SAMPLED);
+        add(
+                "trusted",
+                trusted,
+                "URL",
+                "went unasked, as the sitemap's date was unchanged and " + Figures.count(samples, "sample")
+                        + " tested that; to ask for all: " + remedies.recrawl());
+        list("distrusted", status.distrusted());
+        if (totals.get(Count.QUICK) > 0 && trusted + samples == 0 && status.stopReason() == StopReason.FINISHED) {
+            rows.add(Summary.row(
+                    "trusted", "nothing, as no sitemap had an unchanged lastmod from before its page's last request"));
+        }
     }
 
     private void addRendering() {

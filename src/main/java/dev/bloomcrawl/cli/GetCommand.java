@@ -74,7 +74,7 @@ final class GetCommand extends Subcommand {
             throw new ConfigException("--select prints text; for a part as Markdown, use --set output.content=CSS");
         }
         GetJob.Format chosen = GetJob.Format.valueOf(format == null ? "MARKDOWN" : format.toUpperCase(Locale.ROOT));
-        try (ScratchFolder scratch = Signals.scratchFolder()) {
+        try (ScratchFolder scratch = new ScratchFolder()) {
             GetJob job = new GetJob(this::configure, chosen, selector, scratch.folder);
             CrawlStatus status;
             try (OpenCrawl open = job.open()) {

@@ -38,7 +38,7 @@ final class LearnCommand extends OnCrawl {
     public Integer call() throws IOException {
         List<Examples.Page> examples = Examples.read(file);
         try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv());
-                ScratchFolder scratch = Signals.scratchFolder()) {
+                ScratchFolder scratch = new ScratchFolder()) {
             SavedPages.require(directory(), records.status().totals(), "learn");
             try (SavedPages saved = new SavedPages(records, scratch.folder)) {
                 Lesson lesson = Lesson.learn(saved, examples);

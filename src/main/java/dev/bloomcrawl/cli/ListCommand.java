@@ -67,7 +67,7 @@ final class ListCommand extends Subcommand {
         inputs.forEach(Input::requireReadable);
         StandardOutput out = new StandardOutput();
         ListProgress progress = new ListProgress();
-        try (ScratchFolder scratch = Signals.scratchFolder();
+        try (ScratchFolder scratch = new ScratchFolder();
                 Ticker ignored = Ticker.of(terminal, progress)) {
             if (integers) {
                 new IntegerLists(inputs, scratch.folder, out, progress).answer(asked);

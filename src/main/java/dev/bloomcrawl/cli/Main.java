@@ -3,6 +3,7 @@ package dev.bloomcrawl.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.bloomcrawl.base.config.Version;
+import dev.bloomcrawl.base.system.ScratchFolder;
 import dev.bloomcrawl.core.store.StoreException;
 import dev.bloomcrawl.fetch.Network;
 import dev.bloomcrawl.model.ConfigException;
@@ -57,6 +58,8 @@ public final class Main {
             ReportCommand.class,
             ChangesCommand.class,
             ExportCommand.class,
+            SearchCommand.class,
+            McpCommand.class,
             LearnCommand.class,
             FilterCommand.class,
             ListCommand.class,
@@ -69,6 +72,7 @@ public final class Main {
         // A retry must ask the resolver again, and not get the JVM's memory of the last failure.
         Security.setProperty(Network.NEGATIVE_CACHE_PROPERTY, "0");
 
+        Runtime.getRuntime().addShutdownHook(new Thread(ScratchFolder::deleteAll));
         Terminal terminal = Terminal.standardError();
         Logging.toTerminal(terminal);
         if (args.length > 1

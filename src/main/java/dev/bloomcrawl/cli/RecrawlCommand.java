@@ -5,6 +5,7 @@ import dev.bloomcrawl.base.config.Quantities;
 import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.job.engine.OpenCrawl;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
+import dev.bloomcrawl.model.ConfigException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,6 +39,12 @@ final class RecrawlCommand extends OnCrawl {
             description = "Read the saved pages again, with no request: to try new selectors or a newer reader.")
     boolean offline;
 
+    @Option(
+            names = "--quick",
+            description =
+                    "Leave out the URLs whose sitemap date is unchanged, as long as samples show the dates to be true.")
+    boolean quick;
+
     @Mixin
     ConfigFlag file = new ConfigFlag();
 
@@ -50,6 +57,10 @@ final class RecrawlCommand extends OnCrawl {
 
     @Override
     public Integer call() {
+        if (quick && offline) {
+            throw new ConfigException(
+                    "--quick must read the sitemaps, and --offline makes no request; give one of them");
+        }
         Globs.warnOf("--match", match);
         RecrawlFilter filter = new RecrawlFilter(
                 parse("--match", match, Quantities::pattern),
@@ -57,7 +68,7 @@ final class RecrawlCommand extends OnCrawl {
                         ? Instant.MAX
                         : Instant.now().minus(parse("--older-than", olderThan, Quantities::duration)),
                 failed,
-                offline);
+                offline ? RecrawlFilter.Mode.OFFLINE : quick ? RecrawlFilter.Mode.QUICK : RecrawlFilter.Mode.FULL);
         return ForegroundRun.run(
                 () -> OpenCrawl.recrawl(directory(), saved -> flags.applyTo(file.applyTo(saved)), filter, Hooks.NONE),
                 terminal);

@@ -15,6 +15,8 @@ public final class Rehearsal {
         Logging.toTerminal(terminal);
         Path crawl = Path.of(args[0]);
         Main.run(terminal, "demo", "--delay", "0s", "--markdown", "--set", "output.files=true", "-o", crawl.toString());
+
+        Main.run(terminal, "search", crawl.toString(), "bloom filter page");
         Main.run(terminal, "check", crawl.resolve("files").toString());
         System.exit(0);
     }

@@ -20,7 +20,7 @@ final class ReportCommand extends OnCrawl {
     @Override
     public Integer call() throws IOException {
         try (CrawlRecords records = CrawlRecords.open(directory(), System.getenv());
-                ScratchFolder scratch = Signals.scratchFolder()) {
+                ScratchFolder scratch = new ScratchFolder()) {
             Report report = Report.write(records, scratch.folder);
             terminal.line(Figures.count(report.urls(), "URL") + ": " + report.counts());
             if (report.coverage().isDown()) {

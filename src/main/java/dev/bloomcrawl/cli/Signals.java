@@ -1,7 +1,5 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.base.system.ScratchFolder;
-import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -68,12 +66,5 @@ final class Signals {
             terminal.line("Leaving at once; nothing is lost, and resume carries on.");
             Runtime.getRuntime().halt(exitStatus);
         }
-    }
-
-    /** Returns a scratch folder that also goes when a signal ends the process. */
-    static ScratchFolder scratchFolder() throws IOException {
-        ScratchFolder scratch = new ScratchFolder();
-        Runtime.getRuntime().addShutdownHook(new Thread(scratch::close));
-        return scratch;
     }
 }

@@ -80,8 +80,9 @@ final class Summary {
                     lines,
                     "pass " + (totals.get(Count.RECRAWLS) + 1),
                     Stream.of(Change.values())
-                            .map(change -> count(totals.get(Count.of(change))) + " " + change.label())
-                            .collect(joining(", ")));
+                                    .map(change -> count(totals.get(Count.of(change))) + " " + change.label())
+                                    .collect(joining(", "))
+                            + volatileOnes());
         }
         long known = totals.get(Count.DUPLICATES);
         row(lines, "known", known == 0 ? "" : count(known, "link") + " led to a URL that was seen before");
@@ -127,6 +128,11 @@ final class Summary {
                         && status.parked().count() == 0
                 ? " --set limits.max_pages_per_host="
                 : "";
+    }
+
+    private String volatileOnes() {
+        long count = totals.get(Count.VOLATILE);
+        return count == 0 ? "" : "; " + count(count) + " of the same had only what differs on every request";
     }
 
     private String answers() {

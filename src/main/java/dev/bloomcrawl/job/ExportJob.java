@@ -2,6 +2,7 @@ package dev.bloomcrawl.job;
 
 import dev.bloomcrawl.base.disk.Disk;
 import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.export.ChunkFeed;
 import dev.bloomcrawl.output.export.ChunksExport;
 import dev.bloomcrawl.output.export.CsvExport;
 import dev.bloomcrawl.output.export.Export;
@@ -37,15 +38,17 @@ public record ExportJob(
      *
      * @param chunkSize for chunks: the most characters in one
      * @param full for llms: with each page's Markdown
+     * @param since for chunks: only what has changed since this pass
      */
     public record Options(
             int chunkSize,
             boolean full,
             @Nullable Pattern match,
             List<String> columns,
-            @Nullable String rows) {
+            @Nullable String rows,
+            @Nullable Long since) {
         public static Options plain(boolean full) {
-            return new Options(CHUNK_SIZE, full, null, List.of(), null);
+            return new Options(CHUNK_SIZE, full, null, List.of(), null, null);
         }
     }
 
@@ -60,6 +63,9 @@ public record ExportJob(
         if (!format.equals("csv")
                 && (options.rows() != null || !options.columns().isEmpty())) {
             throw new ConfigException("--rows and --columns are for csv");
+        }
+        if (!format.equals("chunks") && options.since() != null) {
+            throw new ConfigException("--since is for chunks; for other changes, see the command changes");
         }
         if (format.equals("wacz") && options.match() != null) {
             throw new ConfigException("a WACZ holds the whole WARC files, so it takes no --match");
@@ -76,13 +82,18 @@ public record ExportJob(
             case "jsonl" -> write(new JsonLinesExport(), source, stream);
             case "csv" -> write(new CsvExport(options.columns(), options.rows()), source, stream);
             case "urls" -> write(new UrlsExport(), source, stream);
-            case "chunks" -> write(new ChunksExport(options.chunkSize()), source, stream);
+            case "chunks" -> write(chunks(), source, stream);
             case "llms" -> write(new LlmsExport(options.full()), source, stream);
             case "sitemap" -> write(new SitemapExport(), source, stream);
             case "wacz" -> write(new WaczExport(), source, stream);
             default -> MirrorExport.write(source);
         };
         return new Result(written, source.omissions());
+    }
+
+    private Export chunks() {
+        ChunksExport whole = new ChunksExport(options.chunkSize());
+        return options.since() == null ? whole : new ChunkFeed(whole, options.since());
     }
 
     private String write(Export export, Export.Source source, OutputStream stream) throws IOException {

@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells whether a URL has changed since the last pass, by what the crawl keeps of it, and prepares what the store remembers for the next. It is the last step. */
+/** Tells whether a URL has changed since the last pass, by what the crawl keeps of it, and prepares what the store remembers for the next. */
 public final class ChangeStep implements Step {
     private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,512}");
 

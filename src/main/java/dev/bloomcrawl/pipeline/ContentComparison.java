@@ -36,9 +36,7 @@ final class ContentComparison {
     /** Compares the text, Markdown and fields that both versions have. If they share none, the bodies have decided. */
     static boolean isSame(Visit visit, FetchHistory before) {
         PageRecord page = visit.page();
-        List<Field> kept = Stream.of(Field.TEXT, Field.MARKDOWN, Field.FIELDS)
-                .filter(page::has)
-                .toList();
+        List<Field> kept = keptFields(page);
         if (kept.isEmpty()) {
             return page.has(Field.DUPLICATE_OF)
                     && Objects.equals(page.duplicateOf(), visit.earlierPage().duplicateOf());
@@ -52,6 +50,21 @@ final class ContentComparison {
                                 || (isReadOtherwise
                                         && field != Field.FIELDS
                                         && differsByReading(visit, earlier, field)));
+    }
+
+    /** Returns the lines of a page's text, Markdown and fields, in the form in which they are compared. */
+    static List<String> comparableLines(PageRecord page) {
+        return keptFields(page).stream()
+                .flatMap(field -> field == Field.FIELDS
+                        ? page.fields().entrySet().stream().map(each -> each.getKey() + Json.text(each.getValue()))
+                        : comparable(page, field).lines())
+                .toList();
+    }
+
+    private static List<Field> keptFields(PageRecord page) {
+        return Stream.of(Field.TEXT, Field.MARKDOWN, Field.FIELDS)
+                .filter(page::has)
+                .toList();
     }
 
     private static String comparable(PageRecord page, Field field) {

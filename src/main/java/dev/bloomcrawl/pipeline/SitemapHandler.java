@@ -1,12 +1,17 @@
 package dev.bloomcrawl.pipeline;
 
+import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.frontier.Lease;
+import dev.bloomcrawl.core.scope.UrlPolicy;
 import dev.bloomcrawl.core.shard.LinkIntake;
 import dev.bloomcrawl.core.store.Commit;
+import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.CrawlMetadata;
+import dev.bloomcrawl.core.store.MetadataKey;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
+import dev.bloomcrawl.core.store.SitemapDate;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.core.store.UnreadSitemap;
 import dev.bloomcrawl.fetch.FetchResult;
@@ -70,7 +75,12 @@ final class SitemapHandler {
         String fault;
         response.body().memory().takeUpTo(SitemapReader.MEMORY);
         try (InputStream body = response.body().open()) {
-            fault = SitemapReader.read(body, kind, entry.url(), links);
+            fault = SitemapReader.read(body, kind, entry.url(), (url, lastmod) -> {
+                links.accept(url);
+                if (kind != SitemapKind.INDEX && !lastmod.isEmpty()) {
+                    keepDate(url, lastmod);
+                }
+            });
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -79,6 +89,19 @@ final class SitemapHandler {
             fault = response.failure() != null ? response.outcome() : "it is over the size limit";
         }
         return finish(lease, fault, commit -> links.addTo(commit.totals()));
+    }
+
+    /** A quick pass compares it. A cluster has no later pass. */
+    private void keepDate(WebUrl url, String lastmod) {
+        UrlPolicy policy = context.policy();
+        CommitLog log = context.shard().log;
+        if (context.shard().isAlone() && policy.refusalAsPage(QueuedUrl.of(url, Kind.PAGE, 1, null)) == null) {
+            MetadataKey key = SitemapDate.keyOf(policy.fingerprint(url, Kind.PAGE));
+            SitemapDate before = policy.pass == 1 ? null : SitemapDate.parse(log.metadata(key));
+            long since = before != null && before.text().equals(lastmod) ? before.firstPass() : policy.pass;
+            String saved = new SitemapDate(lastmod, since, policy.pass).save();
+            log.appendAndAwaitRoom(commit -> commit.put(key, saved));
+        }
     }
 
     /** For a lease that should have brought a sitemap, and did not. */

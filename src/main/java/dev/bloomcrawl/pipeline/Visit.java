@@ -70,7 +70,7 @@ public final class Visit implements AutoCloseable {
     /** Its {@link #history} shares this set, so an output can still add to it. */
     final Set<Gap> gaps = EnumSet.noneOf(Gap.class);
 
-    /** What the store will remember of it. The last step sets it. */
+    /** What the store will remember of it. {@link ChangeStep} sets it. */
     @Nullable
     FetchHistory history;
 

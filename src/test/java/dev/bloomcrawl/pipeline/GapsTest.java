@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a crawl lacks is counted, explained, and can be had later. */
 class GapsTest extends CrawlTestBase {
-    private static final RecrawlFilter FAILED = new RecrawlFilter(Pattern.compile(""), Instant.MAX, true);
+    private static final RecrawlFilter FAILED =
+            new RecrawlFilter(Pattern.compile(""), Instant.MAX, true, RecrawlFilter.Mode.FULL);
 
     @ParameterizedTest
     @ValueSource(strings = {"502", "loop", "redirect", "challenge"})
@@ -75,7 +76,7 @@ class GapsTest extends CrawlTestBase {
     void failuresThatAPassLeavesOutAreStillCounted() {
         site.on("/", links("/bad", "/good")).on("/bad", Reply.status(500));
         crawl("fetch.retries=0");
-        recrawl(new RecrawlFilter(Pattern.compile("good"), Instant.MAX, false));
+        recrawl(new RecrawlFilter(Pattern.compile("good"), Instant.MAX, false, RecrawlFilter.Mode.FULL));
         assertThat(status.totals().failed()).isEqualTo(1);
     }
 

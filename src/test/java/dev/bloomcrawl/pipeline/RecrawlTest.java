@@ -74,13 +74,13 @@ class RecrawlTest extends CrawlTestBase {
     void aSelectionAsksOnlyForItsUrls() {
         site.on("/", links("/a1", "/a2", "/b")).on("/b", Reply.status(404), links("/c"));
         crawl();
-        assertThat(recrawl(new RecrawlFilter(Pattern.compile("/a\\d"), Instant.MAX, false))
+        assertThat(recrawl(new RecrawlFilter(Pattern.compile("/a\\d"), Instant.MAX, false, RecrawlFilter.Mode.FULL))
                         .targets())
                 .containsExactlyInAnyOrder("/a1", "/a2");
-        assertThat(recrawl(new RecrawlFilter(Pattern.compile(""), Instant.EPOCH, false))
+        assertThat(recrawl(new RecrawlFilter(Pattern.compile(""), Instant.EPOCH, false, RecrawlFilter.Mode.FULL))
                         .targets())
                 .isEmpty();
-        assertThat(changes(recrawl(new RecrawlFilter(Pattern.compile(""), Instant.MAX, true))))
+        assertThat(changes(recrawl(new RecrawlFilter(Pattern.compile(""), Instant.MAX, true, RecrawlFilter.Mode.FULL))))
                 .containsExactlyInAnyOrder("/b 4 200 changed", "/c 4 200 new");
     }
 

@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -238,6 +239,13 @@ public final class Configuration {
                     .append('\n');
         }
         return yaml.toString();
+    }
+
+    /** Returns the settings that decide which pages are the crawl's own, as lines for {@link #set(String)}. */
+    public String scopeAssignments() {
+        return Stream.concat(SettingKey.inSection("scope").stream(), Stream.of(SettingKey.MAX_DEPTH))
+                .map(key -> key.path + "=" + Yaml.write(Objects.requireNonNull(values.get(key))))
+                .collect(Collectors.joining("\n"));
     }
 
     private static Value saved(SettingKey key, Value value) {

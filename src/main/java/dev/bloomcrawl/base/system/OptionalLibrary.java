@@ -5,6 +5,8 @@ import dev.bloomcrawl.model.ConfigException;
 /** The libraries that a program adds only if it uses their feature. */
 public enum OptionalLibrary {
     PDFBOX("org.apache.pdfbox:pdfbox", "org.apache.pdfbox.Loader"),
+    LUCENE("org.apache.lucene:lucene-analysis-common", "org.apache.lucene.analysis.cjk.CJKBigramFilter"),
+    HIGHLIGHTER("org.apache.lucene:lucene-highlighter", "org.apache.lucene.search.uhighlight.UnifiedHighlighter"),
     MICROMETER("io.micrometer:micrometer-registry-prometheus", "io.micrometer.prometheusmetrics.PrometheusConfig");
 
     private final String artifact;

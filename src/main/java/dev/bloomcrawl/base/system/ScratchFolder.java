@@ -6,10 +6,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.FileUtils;
 
 /** A folder under TMPDIR that goes when it is closed. */
 public final class ScratchFolder implements AutoCloseable {
+    private static final Set<ScratchFolder> OPEN = ConcurrentHashMap.newKeySet();
+
     public final Path folder;
 
     /** Uses TMPDIR if that is set. Otherwise it takes the first of the usual folders that can be written. */
@@ -22,10 +26,17 @@ public final class ScratchFolder implements AutoCloseable {
                     + "; set TMPDIR to another folder");
         }
         folder = Files.createTempDirectory(usable.get(0), "bloomcrawl");
+        OPEN.add(this);
+    }
+
+    /** Deletes those that are still open, for a process that a signal ends. */
+    public static void deleteAll() {
+        OPEN.forEach(ScratchFolder::close);
     }
 
     @Override
     public void close() {
         FileUtils.deleteQuietly(folder.toFile());
+        OPEN.remove(this);
     }
 }

@@ -76,6 +76,10 @@ public record CrawlDirectory(Path root) {
         return root.resolve("markdown");
     }
 
+    public Path searchIndex() {
+        return state().resolve("search");
+    }
+
     public Path shards() {
         return state().resolve("shards");
     }

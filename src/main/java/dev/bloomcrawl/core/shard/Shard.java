@@ -55,6 +55,11 @@ public final class Shard {
         this.levelByLevel = settings.limits().maxDepth() != Integer.MAX_VALUE;
     }
 
+    /** Returns whether it is the crawl's only shard. */
+    public boolean isAlone() {
+        return assignment.shards() == 1;
+    }
+
     boolean owns(WebUrl url) {
         return assignment.owns().test(url);
     }

@@ -49,5 +49,8 @@ public final class CrawlMetadata {
     /** "true" until a pass of {@code recrawl --offline} is over. */
     public static final MetadataKey OFFLINE = Topic.CRAWL.of("offline");
 
+    /** The next stage of a pass of {@code recrawl --quick}, and its filter. Empty once it has decided on every URL. */
+    public static final MetadataKey QUICK = Topic.CRAWL.of("quick");
+
     private CrawlMetadata() {}
 }

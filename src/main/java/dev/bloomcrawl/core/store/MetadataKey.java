@@ -65,7 +65,17 @@ public record MetadataKey(Topic topic, String name) {
         /** By fingerprint: what {@code UnrenderedPages} knows of a page. */
         UNRENDERED,
         /** By the path of a field of {@code output.extract}: a {@link FieldTally}. */
-        FIELD;
+        FIELD,
+        /** By a pass, a length of {@code pages.jsonl} and a hash: the scope in force when that pass was over. */
+        PASS_END,
+        /** By fingerprint: a {@link SitemapDate}. */
+        SITEMAP_DATE,
+        /** By fingerprint: the URL of a sample of the present quick pass. */
+        QUICK_SAMPLE,
+        /** By origin: why the present quick pass does not trust its sitemaps. */
+        DISTRUSTED,
+        /** By the fingerprint of a URL that has changed lately: its {@code Volatility}. */
+        VOLATILITY;
 
         /** What each run finds out anew. */
         public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY, SILENT);

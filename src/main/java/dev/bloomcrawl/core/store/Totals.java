@@ -62,6 +62,13 @@ public final class Totals {
         WITHOUT_TEXT,
         /** URLs whose content is from an earlier pass, as their latest answer was an error or a refusal. */
         STALE,
+        /** URLs that differ from the last pass only in what differs on every request. */
+        VOLATILE,
+        /** 1 in a quick pass. */
+        QUICK,
+        /** URLs that a quick pass left out, as their sitemap's date had not changed; and those that it asked for as samples. */
+        TRUSTED,
+        SAMPLED,
         /** URLs that failed in an earlier pass, and that this pass does not ask for. */
         EARLIER_FAILURES,
         TRUNCATED,
@@ -162,6 +169,11 @@ public final class Totals {
         return get(count);
     }
 
+    /** Adds all the counters of another. */
+    public void addCounts(Totals more) {
+        Arrays.setAll(counts, i -> counts[i] + more.counts[i]);
+    }
+
     public void skip(SkipReason reason, long links) {
         skipped.put(reason, skipped(reason) + links);
     }
@@ -186,7 +198,7 @@ public final class Totals {
     public static Totals sum(Collection<Totals> shards) {
         Totals sum = new Totals();
         for (Totals shard : shards) {
-            Arrays.setAll(sum.counts, i -> sum.counts[i] + shard.counts[i]);
+            sum.addCounts(shard);
             shard.skipped.forEach(sum::skip);
             shard.gauges.forEach((gauge, value) ->
                     sum.gauges.merge(gauge, gauge == Gauge.EXPECTED_LOST ? value : value / shards.size(), Double::sum));

@@ -134,6 +134,7 @@ final class ClusterStatusReader implements AutoCloseable {
                 Sample.NONE,
                 Sample.NONE,
                 Sample.NONE,
+                Sample.NONE,
                 reports.values().stream()
                         .map(ShardReport::lastProblem)
                         .filter(problem -> !problem.isEmpty())

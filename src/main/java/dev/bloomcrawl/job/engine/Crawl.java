@@ -22,6 +22,7 @@ import dev.bloomcrawl.output.export.SavedPages;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.inspect.CrawlStatus;
 import dev.bloomcrawl.output.inspect.LiveCrawl;
+import dev.bloomcrawl.output.inspect.PassEnds;
 import dev.bloomcrawl.output.sink.Outputs;
 import java.io.IOException;
 import java.util.List;
@@ -106,7 +107,10 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
             if (recovered == null) {
                 setup.initialize(seeds);
                 recovered = recoverFilter(settings, store, environment);
-            } else if (nextPass != null) {
+            } else {
+                PassEnds.save(directory, store);
+            }
+            if (nextPass != null) {
                 setup.beginPass(nextPass);
             }
             RequiredCallbacks.save(store, environment.hooks());
@@ -141,7 +145,7 @@ public final class Crawl implements LiveCrawl, AutoCloseable {
                     .requireRecoverable();
             if (nextPass != null) {
                 setup.requirePassIsOver();
-                if (nextPass.isOffline()) {
+                if (nextPass.mode() == RecrawlFilter.Mode.OFFLINE) {
                     SavedPages.require(directory, snapshot.totals(), "--offline");
                 }
             }

@@ -16,18 +16,17 @@ import dev.bloomcrawl.core.store.CrawlMetadata;
 import dev.bloomcrawl.core.store.MetadataKey;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
-import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.Totals;
+import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.CrawlException;
-import dev.bloomcrawl.output.inspect.CrawlStatus;
+import dev.bloomcrawl.output.inspect.PassEnds;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -75,18 +74,8 @@ record CrawlSetup(CrawlDirectory directory, Settings settings, Store store, Disk
         });
     }
 
-    /** Returns false if the last pass was stopped or killed. One that ended at a limit is over. */
-    static boolean isPassOver(Store store) {
-        CrawlStatus last = CrawlStatus.of(store, false);
-        boolean selecting = !Objects.requireNonNullElse(store.metadata(CrawlMetadata.SELECTION), "")
-                .isEmpty();
-        return !selecting
-                && (last.totals().queued() == 0
-                        || (last.stopReason() != null && last.stopReason() != StopReason.STOPPED));
-    }
-
     void requirePassIsOver() {
-        if (!isPassOver(store)) {
+        if (!PassEnds.isPassOver(store)) {
             throw new ConfigException(
                     "the last pass was stopped before its end; finish it first, with \"bloomcrawl resume "
                             + directory.root() + "\"");
@@ -95,10 +84,15 @@ record CrawlSetup(CrawlDirectory directory, Settings settings, Store store, Disk
 
     /** Begins the next pass. The run that follows queues its URLs. */
     void beginPass(RecrawlFilter filter) {
+        store.forget(Topic.QUICK_SAMPLE);
+        store.forget(Topic.DISTRUSTED);
         Commit first = new Commit(store.totals());
         first.beginPass();
+        boolean isQuick = filter.mode() == RecrawlFilter.Mode.QUICK;
+        first.put(CrawlMetadata.QUICK, isQuick ? QuickPass.start(filter) : "");
+        first.totals().set(Count.QUICK, isQuick ? 1 : 0);
         first.put(CrawlMetadata.SELECTION, filter.save());
-        first.put(CrawlMetadata.OFFLINE, filter.isOffline() ? "true" : "");
+        first.put(CrawlMetadata.OFFLINE, filter.mode() == RecrawlFilter.Mode.OFFLINE ? "true" : "");
         first.put(CrawlMetadata.ENDING, "");
         store.write(first);
     }

@@ -29,6 +29,7 @@ import dev.bloomcrawl.pipeline.RetryingFetcher;
 import dev.bloomcrawl.pipeline.RobotsHandler;
 import dev.bloomcrawl.pipeline.SavedPageFetcher;
 import dev.bloomcrawl.pipeline.SideRequests;
+import dev.bloomcrawl.pipeline.VolatilityStep;
 import dev.bloomcrawl.pipeline.WorkerContext;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +75,7 @@ final class Features {
                         new LearnStep(settings, learner, context.shard()),
                         new CopyHintStep(settings, new CopyAlarm(log)),
                         new ShellStep(settings),
-                        new ChangeStep()));
+                        new ChangeStep(),
+                        new VolatilityStep(context)));
     }
 }

@@ -74,7 +74,7 @@ final class LocalRun implements AutoCloseable {
                 outputs,
                 resources,
                 saved);
-        seeder = new QueueSeeder(policy, engine.shard, engine.intake, engine.committer, saved);
+        seeder = new QueueSeeder(directory, policy, engine.shard, engine.intake, engine.committer, saved);
     }
 
     void toEnd() throws IOException, InterruptedException {
@@ -89,7 +89,8 @@ final class LocalRun implements AutoCloseable {
 
         engine.run(new ShardDriver() {
             @Override
-            public boolean betweenCommits(boolean idle) throws IOException, InterruptedException {
+            public boolean betweenCommits(boolean queuesAreIdle) throws IOException, InterruptedException {
+                boolean idle = queuesAreIdle && !(seeded && seeder.queueMore(() -> stopped));
                 if (!seeded || (!idle && stopped)) {
                     early = StopReason.STOPPED;
                 } else if (!idle && maxTime != null && System.nanoTime() - start >= maxTime.toNanos()) {
@@ -116,7 +117,7 @@ final class LocalRun implements AutoCloseable {
         });
         Totals totals = engine.shard.log.totals();
         LOG.info("starting with {} pages done and {} queued", totals.get(Count.PAGES), totals.queued());
-        return seeder.run(directory, () -> stopped);
+        return seeder.run(() -> stopped);
     }
 
     /** Admits more seeds and commits them, or returns false if the run is over. For any thread. */

@@ -11,6 +11,7 @@ import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.StoreException;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.model.ConfigException;
+import dev.bloomcrawl.output.inspect.PassEnds;
 import dev.bloomcrawl.output.monitor.Monitor;
 import java.io.IOException;
 import java.io.InputStream;
@@ -106,7 +107,7 @@ public record OpenCrawl(Crawl crawl, @Nullable Monitor monitor) implements AutoC
 
     private static boolean isPassOver(CrawlDirectory directory) {
         try (Store store = directory.readStore()) {
-            return CrawlSetup.isPassOver(store);
+            return PassEnds.isPassOver(store);
         } catch (IOException | StoreException e) {
             throw ErrorMessages.explained(e, directory.root());
         }

@@ -3,7 +3,6 @@ package dev.bloomcrawl.job.engine;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.bloomcrawl.base.config.Settings;
-import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
@@ -13,7 +12,6 @@ import dev.bloomcrawl.core.shard.LinkIntake;
 import dev.bloomcrawl.core.shard.Shard;
 import dev.bloomcrawl.core.store.CrawlMetadata;
 import dev.bloomcrawl.core.store.FetchHistory;
-import dev.bloomcrawl.core.store.Gap;
 import dev.bloomcrawl.core.store.HeldFamily;
 import dev.bloomcrawl.core.store.HeldUrl;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
@@ -33,12 +31,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,11 +49,16 @@ import org.slf4j.LoggerFactory;
 final class QueueSeeder {
     private static final Logger LOG = LoggerFactory.getLogger(QueueSeeder.class);
 
+    private static final int MOST_ORIGINS = 10_000;
+
     /** Leaves a scan of the store or of the pages. */
     private static final class Stopped extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
 
+    private final CrawlDirectory directory;
+    private final KnownUrls known;
+    private final QuickPass quick;
     private final UrlPolicy policy;
     private final Shard shard;
     private final LinkIntake intake;
@@ -65,11 +68,15 @@ final class QueueSeeder {
     private final SavedPageFetcher.@Nullable Source saved;
 
     QueueSeeder(
+            CrawlDirectory directory,
             UrlPolicy policy,
             Shard shard,
             LinkIntake intake,
             Committer committer,
             SavedPageFetcher.@Nullable Source saved) {
+        this.directory = directory;
+        this.known = new KnownUrls(policy, shard, directory.pages());
+        this.quick = new QuickPass(known, committer, directory.scratch());
         this.saved = saved;
         this.policy = policy;
         this.shard = shard;
@@ -78,13 +85,8 @@ final class QueueSeeder {
     }
 
     /** Returns false if it was stopped first. */
-    boolean run(CrawlDirectory directory, BooleanSupplier stopped) throws IOException {
-        Runnable step = () -> {
-            if (stopped.getAsBoolean()) {
-                throw new Stopped();
-            }
-            commitIfDue();
-        };
+    boolean run(BooleanSupplier stopped) throws IOException {
+        Runnable step = stepUnless(stopped);
         try {
             // The seeds file only grows, so its size shows new seeds. A new scope mode needs new roots for the old
             // ones.
@@ -97,7 +99,7 @@ final class QueueSeeder {
             reorder(step);
             String filter = shard.log.metadata(CrawlMetadata.SELECTION);
             if (filter != null && !filter.isEmpty()) {
-                select(RecrawlFilter.parse(filter), directory.pages(), step);
+                select(RecrawlFilter.parse(filter), step);
             }
             String judged = seeded + " " + policy.signature()
                     + (policy.settings.dedup().pages() == Settings.PageDedup.SKIP ? " skip" : "")
@@ -114,6 +116,19 @@ final class QueueSeeder {
         } catch (Stopped e) {
             return false;
         }
+    }
+
+    /** For when the queues are idle: runs the next stage of a quick pass, and returns false if there is none. */
+    boolean queueMore(BooleanSupplier stopped) throws IOException {
+        if (!quick.isUndecided()) {
+            return false;
+        }
+        try {
+            quick.advance(stepUnless(stopped));
+        } catch (Stopped e) {
+            LOG.info("the next run repeats this stage of the quick pass");
+        }
+        return true;
     }
 
     /** Admits seeds that are not in the file. */
@@ -178,59 +193,51 @@ final class QueueSeeder {
         shard.log.put(CrawlMetadata.ORDERED, patterns);
     }
 
-    private void select(RecrawlFilter filter, Path pages, Runnable step) throws IOException {
+    private void select(RecrawlFilter filter, Runnable step) {
         Totals leftOut = new Totals();
-        try (Stream<PageRecord> lines =
-                PageCodec.read(pages, 0, shard.store.totals().get(Count.OUTPUT_LENGTH), Detail.WITHOUT_CONTENT)) {
-            lines.forEach(line -> {
-                step.run();
-                WebUrl url = WebUrl.restore(line.url());
-                Fingerprint fingerprint = policy.fingerprint(url, Kind.PAGE);
-                FetchHistory last = shard.store.history(fingerprint);
-                if (last == null || last.line() != line.offset() || last.due()) {
-                    return;
-                }
-                // A copy goes with its original, as it must give the content if the original has gone or changed.
-                boolean isChosen = filter.includes(line) || (line.duplicateOf() != null && isDue(line.duplicateOf()));
-                if (isChosen && saved != null) {
-                    PageRecord content = last.content() == line.offset()
-                            ? line
-                            : PageCodec.at(pages, last.content(), Detail.WITHOUT_CONTENT);
-                    boolean isPage = last.status() / 100 == 2 && (content.isHtml() || !last.asset());
-                    isChosen = isPage && saved.has(content);
-                    leftOut.add(
-                            Count.NOT_SAVED,
-                            isPage
-                                            && !isChosen
-                                            && content.isHtml()
-                                            && policy.keeps(line.url())
-                                            && policy.isOwn(QueuedUrl.of(url, Kind.PAGE, line.depth(), null))
-                                    ? 1
-                                    : 0);
-                }
-                if (isChosen) {
-                    QueuedUrl entry = QueuedUrl.of(url, kindOf(url, last, line), line.depth(), line.referrer());
-                    int rank = shard.rankOf(entry);
-                    shard.log.append(commit ->
-                            commit.enqueueAgain(entry.withHint(QueuedUrl.Hint.AGAIN), rank, fingerprint, last));
-                } else {
-                    leftOut.add(Count.EARLIER_FAILURES, line.isFailed() ? 1 : 0);
-                    last.gaps().forEach(gap -> leftOut.add(gap.count, 1));
-                    // A directory of format version 2 has this gap only in the line.
-                    leftOut.add(
-                            Count.TRUNCATED, line.isTruncated() && !last.gaps().contains(Gap.TRUNCATED) ? 1 : 0);
-                }
-            });
-        }
+        boolean isQuick = quick.isUndecided();
+        Set<String> visitedOrigins = new HashSet<>();
+        known.forEach(step, url -> {
+            PageRecord line = url.line();
+            // A copy goes with its original, as it must give the content if the original has gone or changed.
+            boolean isChosen = filter.includes(line) || (line.duplicateOf() != null && isDue(line.duplicateOf()));
+            if (!isChosen || (saved != null && !canBeReadOffline(url, saved, leftOut))) {
+                KnownUrls.countGaps(url, leftOut);
+            } else if (!isQuick
+                    || !quick.isDated(url)
+                    || visitedOrigins.add(url.url().origin())) {
+                known.queue(url);
+            }
+            // Forgetting an origin costs only one more request.
+            if (visitedOrigins.size() > MOST_ORIGINS) {
+                visitedOrigins.clear();
+            }
+        });
         if (saved == null) {
             reconsiderHeld(true, step);
             queueSitemaps(step);
         }
         shard.log.append(commit -> {
-            Stream.of(Count.values()).forEach(count -> commit.totals().add(count, leftOut.get(count)));
+            commit.totals().addCounts(leftOut);
             commit.put(CrawlMetadata.SELECTION, "");
         });
         committer.commit();
+    }
+
+    /** Counts a page whose body is wanted and not saved. */
+    private boolean canBeReadOffline(KnownUrls.Known url, SavedPageFetcher.Source bodies, Totals leftOut) {
+        FetchHistory last = url.history();
+        PageRecord content = last.content() == url.line().offset()
+                ? url.line()
+                : PageCodec.at(known.pages(), last.content(), Detail.WITHOUT_CONTENT);
+        if (last.status() / 100 != 2 || (last.asset() && !content.isHtml())) {
+            return false;
+        }
+        boolean isSaved = bodies.has(content);
+        if (!isSaved && content.isHtml() && policy.keeps(content.url()) && known.isOwn(url)) {
+            leftOut.add(Count.NOT_SAVED, 1);
+        }
+        return isSaved;
     }
 
     private boolean isDue(String url) {
@@ -311,19 +318,18 @@ final class QueueSeeder {
         };
     }
 
+    private Runnable stepUnless(BooleanSupplier stopped) {
+        return () -> {
+            if (stopped.getAsBoolean()) {
+                throw new Stopped();
+            }
+            commitIfDue();
+        };
+    }
+
     private void commitIfDue() {
         if (shard.log.isWorthCommitting()) {
             committer.commit();
         }
-    }
-
-    /** Of the embedded URLs that are not the crawl's own, only frames were read as HTML. */
-    private Kind kindOf(WebUrl url, FetchHistory last, PageRecord line) {
-        if (!last.asset()) {
-            return Kind.PAGE;
-        }
-        return line.isHtml() && !policy.isOwn(QueuedUrl.of(url, Kind.PAGE, line.depth(), null))
-                ? Kind.FRAME
-                : Kind.ASSET;
     }
 }

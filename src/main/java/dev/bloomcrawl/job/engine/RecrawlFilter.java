@@ -13,22 +13,33 @@ import org.slf4j.LoggerFactory;
  * @param match found anywhere in the URL
  * @param fetchedBefore when its latest line was fetched
  * @param failedOnly only those with an error, a bot check, or a status of 400 or more
- * @param isOffline only those whose bodies are saved, which are then read in the place of a request
  */
-public record RecrawlFilter(Pattern match, Instant fetchedBefore, boolean failedOnly, boolean isOffline) {
+public record RecrawlFilter(Pattern match, Instant fetchedBefore, boolean failedOnly, Mode mode) {
     private static final Logger LOG = LoggerFactory.getLogger(RecrawlFilter.class);
 
-    public RecrawlFilter(Pattern match, Instant fetchedBefore, boolean failedOnly) {
-        this(match, fetchedBefore, failedOnly, false);
+    /** What becomes of the URLs that meet the conditions. */
+    public enum Mode {
+        /** All are asked for. */
+        FULL,
+        /** Those that a sitemap calls unchanged are left out, as {@link QuickPass} decides. */
+        QUICK,
+        /** Their saved bodies are read in the place of a request. */
+        OFFLINE
     }
 
     public static RecrawlFilter all() {
-        return new RecrawlFilter(Pattern.compile(""), Instant.MAX, false);
+        return all(Mode.FULL);
     }
 
+    public static RecrawlFilter all(Mode mode) {
+        return new RecrawlFilter(Pattern.compile(""), Instant.MAX, false, mode);
+    }
+
+    /** Reads the conditions. The mode is saved apart from them. */
     static RecrawlFilter parse(String saved) {
         String[] fields = saved.split(" ", 3);
-        return new RecrawlFilter(Pattern.compile(fields[2]), Instant.parse(fields[0]), Boolean.parseBoolean(fields[1]));
+        return new RecrawlFilter(
+                Pattern.compile(fields[2]), Instant.parse(fields[0]), Boolean.parseBoolean(fields[1]), Mode.FULL);
     }
 
     String save() {

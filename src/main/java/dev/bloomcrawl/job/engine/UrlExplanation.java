@@ -15,6 +15,7 @@ import dev.bloomcrawl.core.store.HeldUrl;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
+import dev.bloomcrawl.core.store.SitemapDate;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.core.store.UnreadSitemap;
 import dev.bloomcrawl.feature.learn.Learner;
@@ -53,6 +54,11 @@ public final class UrlExplanation {
     /** Says what became of a URL, in a few lines. */
     public static List<String> of(CrawlRecords records, String url) {
         return new UrlExplanation(records, url).lines();
+    }
+
+    /** Returns the URL that a typed one stands for, as it may lack its scheme. */
+    public static WebUrl meaningOf(CrawlRecords records, String typed) {
+        return new UrlExplanation(records, typed).url;
     }
 
     private UrlExplanation(CrawlRecords records, String typed) {
@@ -115,6 +121,19 @@ public final class UrlExplanation {
                 + (line.has(Field.CHANGE) ? " (" + line.change().label() + ")" : ""));
         if (!line.url().equals(url.toString())) {
             lines.add("  as " + line.url() + ", which counts as the same URL");
+        }
+        if (line.isVolatile()) {
+            lines.add("  it differed only where two requests in a row have differed too, which counts as no change");
+        }
+        SitemapDate date = SitemapDate.parse(records.store.metadata(SitemapDate.keyOf(fingerprint)));
+        if (withChain
+                && date != null
+                && date.lastPass() == policy.pass
+                && line.pass() < policy.pass
+                && date.isCoveredBy(line.pass(), line.fetchedAt())
+                && records.status().totals().get(Count.TRUSTED) > 0) {
+            lines.add("  the quick pass " + policy.pass + " did not ask for it, as its sitemap's date is still "
+                    + date.text());
         }
         if (line.duplicateOf() != null) {
             lines.add("  a copy of " + line.duplicateOf());

@@ -1,71 +1,115 @@
 package dev.bloomcrawl.output.export;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.bloomcrawl.base.system.Resources;
 import dev.bloomcrawl.base.text.Json;
 import dev.bloomcrawl.base.text.PlainText;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.site.CurrentSite;
-import dev.bloomcrawl.output.site.CurrentSite.Revision;
+import dev.bloomcrawl.output.site.Revision;
 import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.page.PageRecord;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
 /**
- * Lists what one pass found new, changed or gone.
+ * Lists what one pass found new, changed or gone. Edits of pages come first, then new pages, then those that have gone, and
+ * then the rest, such as failures, redirects and files.
  *
+ * @param wanted chooses among the pass's lines
  * @param withDiff each gets a unified diff of its Markdown, text or fields
  * @param asJson one JSON object a line, and not text for people
  */
-public record Changes(long pass, boolean withDiff, boolean asJson) {
+public record Changes(Predicate<PageRecord> wanted, boolean withDiff, boolean asJson) {
+    private enum Group {
+        EDITED,
+        NEW,
+        GONE,
+        OTHER,
+        VOLATILE
+    }
 
-    /** Writes them, and returns how many there are. */
+    /** Writes them, and returns how many there are, apart from the volatile ones. */
     public long write(CrawlRecords records, Path scratch, Writer out) throws IOException {
         long[] count = {0};
-        try (Stream<Revision> changes = of(pass, records, scratch)) {
+        try (Stream<Revision> changes = of(wanted, records, scratch)) {
             changes.forEach(change -> {
-                Uncheck.accept(out::write, entry(change.line(), withDiff ? diff(change) : ""));
-                count[0]++;
+                PageRecord line = records.lineAt(change.line());
+                Uncheck.accept(out::write, entry(line, withDiff ? diff(change, records) : ""));
+                count[0] += line.isVolatile() ? 0 : 1;
             });
         }
         return count[0];
     }
 
-    /** Returns what a pass found new, changed or gone. The caller closes the stream. */
-    public static Stream<Revision> of(long pass, CrawlRecords records, Path scratch) throws IOException {
-        return CurrentSite.replay(records, scratch.resolve("changes"))
-                .filter(revision -> revision.line().isChangeOf(pass));
+    /** Returns the wanted lines, group by group. They are sorted on disk. The caller closes the stream. */
+    public static Stream<Revision> of(Predicate<PageRecord> wanted, CrawlRecords records, Path scratch)
+            throws IOException {
+        Map<Group, Writer> files = new EnumMap<>(Group.class);
+        try (Resources open = new Resources()) {
+            for (Group group : Group.values()) {
+                files.put(group, open.own(Files.newBufferedWriter(scratch.resolve(group.name()))));
+            }
+            CurrentSite.replay(records, scratch.resolve("changes"), (line, revision) -> {
+                if (wanted.test(line)) {
+                    Uncheck.accept(requireNonNull(files.get(groupOf(line, records)))::write, revision.save() + "\n");
+                }
+            });
+            for (Writer file : files.values()) {
+                file.flush();
+            }
+        }
+        return Stream.of(Group.values())
+                .map(group -> Uncheck.apply(Files::lines, scratch.resolve(group.name())))
+                .reduce(Stream.empty(), Stream::concat)
+                .map(Revision::parse);
+    }
+
+    /** Returns a unified diff of a page's Markdown, text or fields. */
+    public static String diff(Revision change, CrawlRecords records) {
+        PageRecord before = change.wordsBefore(records);
+        PageRecord now = change.wordsAfter(records);
+        Field content = Stream.of(before, now).allMatch(line -> line.has(Field.MARKDOWN) || !line.has(Field.TEXT))
+                ? Field.MARKDOWN
+                : Field.TEXT;
+        return UnifiedDiff.of(records.lineAt(change.line()).url(), linesOf(before, content), linesOf(now, content));
+    }
+
+    private static Group groupOf(PageRecord line, CrawlRecords records) {
+        boolean isPage = line.isGood() && (line.isHtml() || line.hasText()) && records.wasLinkedTo(line.url());
+        return switch (line.change()) {
+            case CHANGED -> isPage ? Group.EDITED : Group.OTHER;
+            case NEW -> isPage ? Group.NEW : Group.OTHER;
+            case GONE -> Group.GONE;
+            case SAME -> Group.VOLATILE;
+        };
     }
 
     private String entry(PageRecord line, String diff) {
+        String change = line.isVolatile() ? "volatile" : line.change().label();
         if (!asJson) {
             String outcome = !line.isGood()
                     ? " (" + line.outcome() + ")"
                     : line.duplicateOf() != null ? " (a copy of " + line.duplicateOf() + ")" : "";
-            return PlainText.oneLine("%-8s%s%s".formatted(line.change().label(), line.url(), outcome)) + "\n" + diff;
+            return PlainText.oneLine("%-7s %s%s".formatted(change, line.url(), outcome)) + "\n" + diff;
         }
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("url", line.url());
-        fields.put("change", line.change().label());
+        fields.put("change", change);
         if (withDiff) {
             fields.put("diff", diff);
         }
         return Json.text(fields) + "\n";
-    }
-
-    /** Returns a unified diff of a page's Markdown, text or fields. */
-    public static String diff(Revision change) {
-        PageRecord before = change.before().get();
-        PageRecord now = change.after().get();
-        Field content = Stream.of(before, now).allMatch(line -> line.has(Field.MARKDOWN) || !line.has(Field.TEXT))
-                ? Field.MARKDOWN
-                : Field.TEXT;
-        return UnifiedDiff.of(change.line().url(), linesOf(before, content), linesOf(now, content));
     }
 
     private static List<String> linesOf(PageRecord line, Field content) {

@@ -18,7 +18,7 @@ final class Chunker {
      * @param headings the path of headings down to it, as plain text
      * @param anchor that of the nearest heading that has one, or the empty string
      */
-    record Chunk(List<String> headings, String anchor, String markdown) {}
+    record Piece(List<String> headings, String anchor, String markdown) {}
 
     /** @param gap the line that set it apart from the block before. Within a quote it is not empty */
     private record Block(String gap, List<String> lines) {}
@@ -31,7 +31,7 @@ final class Chunker {
             Pattern.compile("\\\\(.)|]\\([^ )]*+\\)|!?\\[|</?(?:strong|em|del|su[bp])>|[*`~]");
 
     private final int size;
-    private final List<Chunk> chunks = new ArrayList<>();
+    private final List<Piece> chunks = new ArrayList<>();
     private final Deque<Heading> path = new ArrayDeque<>();
     private final StringBuilder open = new StringBuilder();
     private boolean hasBody;
@@ -41,7 +41,7 @@ final class Chunker {
     }
 
     /** Takes the anchors of the headings in their order, which may be fewer than there are headings. */
-    static List<Chunk> cut(String markdown, List<?> anchors, int size) {
+    static List<Piece> cut(String markdown, List<?> anchors, int size) {
         Chunker chunker = new Chunker(size);
         Iterator<?> nextAnchor = anchors.iterator();
         for (Block block : blocksOf(markdown)) {
@@ -87,7 +87,7 @@ final class Chunker {
         if (open.length() > 0) {
             String anchor =
                     path.stream().map(Heading::anchor).reduce("", (outer, inner) -> inner.isEmpty() ? outer : inner);
-            chunks.add(new Chunk(path.stream().map(Heading::text).toList(), anchor, open.toString()));
+            chunks.add(new Piece(path.stream().map(Heading::text).toList(), anchor, open.toString()));
         }
         open.setLength(0);
         hasBody = false;

@@ -34,7 +34,7 @@ public record CsvExport(List<String> chosen, @Nullable String rows) implements T
 
     /** These go last, so that no column before them depends on them for its place. */
     private static final List<Field> LAST =
-            List.of(Field.STALE, Field.CONTENT_PASS, Field.FILENAME, Field.SCREENSHOT_TRUNCATED);
+            List.of(Field.STALE, Field.CONTENT_PASS, Field.FILENAME, Field.SCREENSHOT_TRUNCATED, Field.VOLATILE);
 
     private static final List<String> METADATA =
             List.of("language", "description", "author", "published", "modified", "image", "site_name");

@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
@@ -56,14 +57,19 @@ public interface Export {
          */
         long forEachPage(Function<SiteEntry, @Nullable Omission> omission, IOFunction<SiteEntry, Integer> visitor)
                 throws IOException {
-            long[] count = {0};
-            site.forEach(page -> {
+            try (Stream<SiteEntry> pages = pages(omission)) {
+                return pages.mapToLong(page -> Uncheck.apply(visitor, page)).sum();
+            }
+        }
+
+        /** Returns the pages that are in the export, and counts the others as it passes them. The caller closes the stream. */
+        Stream<SiteEntry> pages(Function<SiteEntry, @Nullable Omission> omission) {
+            return site.entries().filter(page -> {
                 Omission narrowed = narrowing(page);
                 Omission reason = narrowed != null ? narrowed : omission.apply(page);
                 omissions.add(page, reason);
-                count[0] += reason == null ? Uncheck.apply(visitor, page) : 0;
+                return reason == null;
             });
-            return count[0];
         }
     }
 

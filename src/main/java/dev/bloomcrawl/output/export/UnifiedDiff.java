@@ -1,5 +1,6 @@
 package dev.bloomcrawl.output.export;
 
+import dev.bloomcrawl.base.text.LineMatcher;
 import dev.bloomcrawl.base.text.PlainText;
 import java.util.ArrayList;
 import java.util.List;

@@ -28,12 +28,23 @@ public final class CrawlRecords implements AutoCloseable {
     public final UrlPolicy policy;
     public final CrawlDirectory directory;
     private final CrawlStatus status;
+    private final long length;
 
     public CrawlRecords(CrawlDirectory directory, Store store, UrlPolicy policy, boolean running) {
+        this(
+                directory,
+                store,
+                policy,
+                CrawlStatus.of(store, running),
+                store.totals().get(Count.OUTPUT_LENGTH));
+    }
+
+    private CrawlRecords(CrawlDirectory directory, Store store, UrlPolicy policy, CrawlStatus status, long length) {
         this.directory = directory;
         this.store = store;
         this.policy = policy;
-        this.status = CrawlStatus.of(store, running);
+        this.status = status;
+        this.length = length;
     }
 
     /** Opens a directory without changing it, even while another process crawls into it. The crawl's credentials are not needed. */
@@ -47,6 +58,21 @@ public final class CrawlRecords implements AutoCloseable {
 
     public CrawlStatus status() {
         return status;
+    }
+
+    /** Returns whether the latest pass has ended, be it at a limit. */
+    public boolean isPassOver() {
+        return PassEnds.isPassOver(store) && !(status.running() && status.stopReason() == null);
+    }
+
+    /** Returns the committed length of {@code pages.jsonl}. */
+    public long length() {
+        return length;
+    }
+
+    /** Returns the same crawl with only its first lines, judged by other settings. What it reads from the store is still today's. */
+    CrawlRecords asOf(long earlierLength, Settings earlierSettings) {
+        return new CrawlRecords(directory, store, UrlPolicy.readOnly(earlierSettings, store), status, earlierLength);
     }
 
     public Settings settings() {
@@ -84,7 +110,7 @@ public final class CrawlRecords implements AutoCloseable {
 
     /** Returns every committed line, of every pass. The caller closes the stream. */
     public Stream<PageRecord> lines(Detail detail) {
-        return PageCodec.read(directory.pages(), 0, status.totals().get(Count.OUTPUT_LENGTH), detail);
+        return PageCodec.read(directory.pages(), 0, length, detail);
     }
 
     public PageRecord wholeLineAt(long offset) {

@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param learned the rules that copies have taught, by what each is about
  * @param heldFamilies the families of URLs that bring no new page, the largest first
  * @param fields those of {@code output.extract} that lack values
+ * @param distrusted the origins whose sitemaps the present quick pass does not trust
  */
 public record CrawlStatus(
         boolean running,
@@ -48,6 +49,7 @@ public record CrawlStatus(
         Sample learned,
         Sample heldFamilies,
         Sample fields,
+        Sample distrusted,
         @Nullable String lastProblem) {
     /**
      * The origins or URLs that have one kind of trouble.
@@ -143,6 +145,7 @@ public record CrawlStatus(
                 Sample.of(store, Topic.LEARNED, words -> words),
                 Sample.ofHeldFamilies(store),
                 Sample.of(store, Topic.FIELD, note -> FieldTally.parse(note).problem()),
+                Sample.of(store, Topic.DISTRUSTED, cause -> cause),
                 store.metadata(CrawlMetadata.LAST_PROBLEM));
     }
 }

@@ -34,6 +34,8 @@ public final class StatusJson {
         json.writeNumberProperty("render_errors", totals.get(Count.RENDER_ERRORS));
         json.writeNumberProperty("truncated", totals.get(Count.TRUNCATED));
         json.writeNumberProperty("stale", totals.get(Count.STALE));
+        json.writeNumberProperty("volatile", totals.get(Count.VOLATILE));
+        json.writeNumberProperty("trusted", totals.get(Count.TRUSTED));
         json.writeNumberProperty("retries", totals.get(Count.RETRIES));
         json.writeNumberProperty("duplicates", totals.get(Count.DUPLICATES));
         json.writeNumberProperty("bytes", totals.get(Count.BODY_BYTES));

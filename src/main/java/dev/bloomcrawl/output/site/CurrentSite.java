@@ -15,8 +15,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
  * another page, that page is in, by {@link Groups}.
  */
 public final class CurrentSite implements AutoCloseable {
-    /** A line, with the lines that held its URL's words before and after it. Those are read when asked for. */
-    public record Revision(PageRecord line, Supplier<PageRecord> before, Supplier<PageRecord> after) {}
-
     public final CrawlRecords records;
     private final ScratchTable table;
     private final UrlStates states;
@@ -53,18 +50,15 @@ public final class CurrentSite implements AutoCloseable {
         }
     }
 
-    /** Returns the lines of all passes, and how each left the words of its URL. The caller closes the stream. */
-    public static Stream<Revision> replay(CrawlRecords records, Path scratch) throws IOException {
-        ScratchTable table = new ScratchTable(scratch);
-        UrlStates states = new UrlStates(records, table);
-        return records.lines(Detail.WITHOUT_CONTENT).onClose(table::close).map(line -> {
-            UrlState before = states.of(line.url());
-            UrlState after = states.add(line);
-            return new Revision(
-                    line,
-                    () -> states.wordsAt(wordsOf(before)).line(),
-                    () -> states.wordsAt(wordsOf(after)).line());
-        });
+    /** Visits the lines of all passes, and how each left the words of its URL. */
+    public static void replay(CrawlRecords records, Path scratch, BiConsumer<PageRecord, Revision> visitor) {
+        try (ScratchTable table = new ScratchTable(scratch)) {
+            UrlStates states = new UrlStates(records, table);
+            records.forEachLine(line -> {
+                long before = wordsOf(states.of(line.url()));
+                visitor.accept(line, new Revision(line.offset(), before, wordsOf(states.add(line))));
+            });
+        }
     }
 
     /** Returns each URL once, in the order of their latest lines. The caller closes the stream. */

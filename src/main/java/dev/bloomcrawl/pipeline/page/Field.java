@@ -27,6 +27,7 @@ public enum Field {
     ATTEMPTS(Kind.REQUEST),
     PASS(Kind.REQUEST),
     CHANGE(Kind.REQUEST),
+    VOLATILE(Kind.REQUEST),
     TITLE(Kind.RESPONSE),
     CANONICAL(Kind.RESPONSE),
     NOINDEX(Kind.RESPONSE),

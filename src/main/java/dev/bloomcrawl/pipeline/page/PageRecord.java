@@ -187,6 +187,11 @@ public class PageRecord implements StoredPage {
         return number(Field.PASS, 1);
     }
 
+    /** Returns whether it differs from the last pass only in what differs on every request. */
+    public boolean isVolatile() {
+        return has(Field.VOLATILE);
+    }
+
     public boolean isHtml() {
         return has(Field.CHARSET);
     }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParser;
 import javax.xml.parsers.SAXParserFactory;
@@ -45,24 +45,29 @@ public final class SitemapReader {
 
     private static final int MAX_NESTING = 100;
 
+    /** With the white space around it. */
+    private static final int LONGEST_DATE = 200;
+
     private static final Set<String> DATES = Set.of("lastmod", "updated", "pubDate");
 
     private final WebUrl location;
     private final SitemapKind kind;
-    private final Consumer<WebUrl> sink;
+    private final BiConsumer<WebUrl, String> sink;
+    private final StringBuilder lastmod = new StringBuilder();
     private long bytesSinceUrl;
 
     /** Tells the crawl's own failures from the document's. */
     private boolean inSink;
 
-    private SitemapReader(WebUrl location, SitemapKind kind, Consumer<WebUrl> sink) {
+    private SitemapReader(WebUrl location, SitemapKind kind, BiConsumer<WebUrl, String> sink) {
         this.location = location;
         this.kind = kind;
         this.sink = sink;
     }
 
-    /** Passes on every URL up to the first fault, and returns a description of that fault if there is one. */
-    public static @Nullable String read(InputStream body, SitemapKind kind, WebUrl location, Consumer<WebUrl> sink) {
+    /** Passes on every URL up to the first fault, with its {@code lastmod} or the empty string, and returns a description of that fault if there is one. */
+    public static @Nullable String read(
+            InputStream body, SitemapKind kind, WebUrl location, BiConsumer<WebUrl, String> sink) {
         SitemapReader reader = new SitemapReader(location, kind, sink);
         try {
             reader.read(body);
@@ -100,7 +105,7 @@ public final class SitemapReader {
         bytesSinceUrl = 0;
         if (url != null) {
             inSink = true;
-            sink.accept(url);
+            sink.accept(url, lastmod.toString().strip());
             inSink = false;
         }
     }
@@ -127,6 +132,7 @@ public final class SitemapReader {
 
     private final class XmlHandler extends DelegatorHandler {
         private @Nullable StringBuilder rssLink;
+        private boolean inLastmod;
         private int nesting;
         private int skippedNesting;
 
@@ -152,6 +158,7 @@ public final class SitemapReader {
             }
             // An image's <loc> would pass for a page's, and a wild date would stop the handler.
             if (skippedNesting > 0 || List.of(Namespace.IMAGE).contains(namespace) || DATES.contains(name)) {
+                inLastmod = skippedNesting == 0 && name.equals("lastmod");
                 skippedNesting++;
                 return;
             }
@@ -164,12 +171,17 @@ public final class SitemapReader {
             }
             rssLink = kind == SitemapKind.FEED && href < 0 && name.equals("link") ? new StringBuilder() : null;
             super.startElement(namespace, name, prefixed, mended);
+            if (name.equals("url")) {
+                lastmod.setLength(0);
+            }
         }
 
         @Override
         public void characters(char[] text, int start, int length) throws SAXException {
             if (rssLink != null) {
                 rssLink.append(text, start, length);
+            } else if (inLastmod) {
+                lastmod.append(text, start, Math.min(length, LONGEST_DATE - lastmod.length()));
             } else if (skippedNesting == 0) {
                 super.characters(text, start, length);
             }
@@ -178,6 +190,7 @@ public final class SitemapReader {
         @Override
         public void endElement(String namespace, String name, String prefixed) throws SAXException {
             nesting--;
+            inLastmod = false;
             if (skippedNesting > 0) {
                 skippedNesting--;
                 return;

@@ -16,12 +16,12 @@ class ChunkerTest {
                         List.of("", "b", "", "d"),
                         100))
                 .containsExactly(
-                        new Chunker.Chunk(
+                        new Chunker.Piece(
                                 List.of("A *", "B"),
                                 "b",
                                 "# [A](http://a.test/) \\*\n\n## `B`\n\nb\n\n```\n# not one\n```"),
-                        new Chunker.Chunk(List.of("A *", "B", "C"), "b", "### C\n\nc"),
-                        new Chunker.Chunk(List.of("A *", "D"), "d", "## D\n\nd"));
+                        new Chunker.Piece(List.of("A *", "B", "C"), "b", "### C\n\nc"),
+                        new Chunker.Piece(List.of("A *", "D"), "d", "## D\n\nd"));
     }
 
     @Test
@@ -49,7 +49,7 @@ class ChunkerTest {
 
     private static List<String> markdownOf(String markdown) {
         return Chunker.cut(markdown, List.of(), 60).stream()
-                .map(Chunker.Chunk::markdown)
+                .map(Chunker.Piece::markdown)
                 .toList();
     }
 
@@ -58,7 +58,7 @@ class ChunkerTest {
         String markdown = "# A\n\n> [!WARNING]\n>\n> b\n>\n> ```\n> c\n> ```\n\n> another";
 
         assertThat(Chunker.cut(markdown, List.of(), 500))
-                .extracting(Chunker.Chunk::markdown)
+                .extracting(Chunker.Piece::markdown)
                 .containsExactly(markdown);
     }
 }

@@ -71,9 +71,9 @@ class ExportTest {
         assertThat(lines.fields("/", "status", "change", "title")).isEqualTo("304 same =Home");
         assertThat(lines.fields("/a?x&y", "markdown")).isEqualTo("second\n");
         assertThat(export(new CsvExport(), null))
-                .contains(",fields.title,stale,content_pass,filename,screenshot_truncated\r\n", ",'=Home,");
+                .contains(",fields.title,stale,content_pass,filename,screenshot_truncated,volatile\r\n", ",'=Home,");
         assertThat(Pages.parse(export(new ChunksExport(2000), null)).urls())
-                .as("one text is given once")
+                .as("a noindex page is left out")
                 .hasSize(2)
                 .contains(site.url("/#top"));
         assertThat(export(new LlmsExport(false), null))

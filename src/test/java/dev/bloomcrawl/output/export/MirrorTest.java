@@ -207,7 +207,7 @@ class MirrorTest extends CrawlTestBase {
         int lines = crawl(ASSETS, "output.warc=true").lines().size();
         assertThat(site.requests("/").get(0).header("Accept-Encoding")).isEqualTo("gzip, br");
         site.on("/", Reply.status(304));
-        recrawl(new RecrawlFilter(Pattern.compile("a.test/$"), Instant.MAX, false));
+        recrawl(new RecrawlFilter(Pattern.compile("a.test/$"), Instant.MAX, false, RecrawlFilter.Mode.FULL));
         try (WarcReader reader = new WarcReader(dir.resolve("warc/crawl-00002.warc.gz"))) {
             WarcRevisit revisit = (WarcRevisit) reader.records()
                     .filter(WarcRevisit.class::isInstance)

@@ -76,7 +76,7 @@ class CurrentSiteTest extends CrawlTestBase {
         recrawl(RecrawlFilter.all());
         assertThat(status.totals().get(Count.STALE)).isOne();
         assertThat(why("/a")).contains("earlier pass");
-        recrawl(new RecrawlFilter(Pattern.compile("/$"), Instant.MAX, false));
+        recrawl(new RecrawlFilter(Pattern.compile("/$"), Instant.MAX, false, RecrawlFilter.Mode.FULL));
         assertThat(status.totals().get(Count.STALE))
                 .as("after a pass that leaves it out")
                 .isOne();

@@ -1,4 +1,4 @@
-package dev.bloomcrawl.output.export;
+package dev.bloomcrawl.base.text;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,8 +14,8 @@ import java.util.stream.IntStream;
  * #MOST_EDITS}. Beyond that, the texts are split at the lines that each has once, as in patience diff, and each piece is
  * searched a stretch at a time. The answer is then still right, but may keep fewer lines than it could.
  */
-final class LineMatcher {
-    static final int REMOVED = -1;
+public final class LineMatcher {
+    public static final int REMOVED = -1;
 
     /** A search costs at most this many steps for each line that it gets past. */
     private static final int MOST_EDITS = 256;
@@ -35,7 +35,7 @@ final class LineMatcher {
     }
 
     /** Returns each old line's index among the current ones, or {@link #REMOVED}. The indexes rise. */
-    static int[] match(List<String> old, List<String> current) {
+    public static int[] match(List<String> old, List<String> current) {
         Map<String, Integer> ids = new HashMap<>();
         int[] oldIds = idsOf(old, ids);
         int[] currentIds = idsOf(current, ids);

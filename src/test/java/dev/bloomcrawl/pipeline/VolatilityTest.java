@@ -1,0 +1,118 @@
+package dev.bloomcrawl.pipeline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bloomcrawl.core.frontier.Clock;
+import dev.bloomcrawl.core.store.Totals.Count;
+import dev.bloomcrawl.job.engine.Crawl;
+import dev.bloomcrawl.job.engine.CrawlTestBase;
+import dev.bloomcrawl.job.engine.RecrawlFilter;
+import dev.bloomcrawl.testing.Pages;
+import dev.bloomcrawl.testing.Prose;
+import dev.bloomcrawl.testing.Reply;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class VolatilityTest extends CrawlTestBase {
+    private final AtomicInteger requests = new AtomicInteger();
+    private volatile String price = "nine";
+    private final AtomicInteger night = new AtomicInteger();
+
+    @BeforeEach
+    void serve() {
+        AtomicInteger turn = new AtomicInteger();
+        site.on("/", Reply.links("/quote", "/token", "/feed", "/random", "/news"))
+                .answer(
+                        "/quote",
+                        request -> page("<p>" + Prose.of(requests.incrementAndGet(), 12) + "<p>A night costs " + price))
+                .answer(
+                        "/token",
+                        request -> page("<p>A night costs " + price + "<form><input type=hidden value="
+                                + requests.incrementAndGet() + "></form>"))
+                .answer(
+                        "/feed",
+                        request -> Reply.bytes(
+                                "application/rss+xml",
+                                ("<rss><built>" + Instant.now().getEpochSecond() + "-" + night + "</built><item>"
+                                                + price + "</item></rss>")
+                                        .getBytes(UTF_8)))
+                .answer("/random", request -> Reply.redirect(turn.incrementAndGet() % 2 == 0 ? "/quote" : "/news"))
+                .answer("/news", request -> page("<p>" + Prose.of("night " + night, 30)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void whatDiffersOnEveryRequestIsLearnedAndHidesNoEdit(boolean withText) {
+        crawl("output.markdown=" + withText);
+        nextNight();
+
+        assertThat(changed(nextNight())).containsExactly("/news");
+        assertThat(why("/quote")).contains("counts as no change");
+        assertThat(status.totals().get(Count.VOLATILE)).isEqualTo(withText ? 2 : 3);
+
+        int asked = site.requests("/quote").size();
+        assertThat(changed(nextNight())).containsExactly("/news");
+        assertThat(site.requests("/quote")).hasSize(asked + 1);
+
+        price = "ten";
+        assertThat(changed(nextNight())).containsExactlyInAnyOrder("/news", "/quote", "/token", "/feed");
+    }
+
+    @Test
+    void anEditDuringAStopIsNotTakenForNoise() {
+        crawl("output.markdown=true", "http://a.test/news");
+        nextNight();
+        night.incrementAndGet();
+        nextPass = RecrawlFilter.all();
+        Crawl crawl = open();
+        site.answer("/news", request -> {
+            crawl.stop();
+            return page("<p>" + Prose.of("night " + night, 30));
+        });
+        run(crawl);
+        night.incrementAndGet();
+        Clock system = Clock.system();
+        clock = () -> system.now() + Duration.ofHours(1).toNanos();
+
+        assertThat(resume().lines())
+                .map(line -> line.path("change").asString(""))
+                .containsExactly("", "changed", "changed");
+    }
+
+    @Test
+    void aPlaceExplainsOnlyWhatLiesWithinIt() {
+        Volatility learned = new Volatility(List.of("a", "x", "b", "c"), List.of("a", "y", "b", "c"), Map.of())
+                .learning(List.of("a", "z", "z", "b", "c"));
+
+        assertThat(Volatility.parse(learned.save())).isEqualTo(learned);
+        assertThat(learned.explains(List.of("a", "q", "r", "s", "b", "c"))).isTrue();
+        assertThat(learned.explains(List.of("a", "q", "B", "c"))).isFalse();
+        assertThat(learned.explains(List.of("a", "q", "c", "b"))).isFalse();
+        assertThat(learned.explains(List.of("a", "q", "b", "c", "d"))).isFalse();
+    }
+
+    private Pages nextNight() {
+        night.incrementAndGet();
+        return recrawl(RecrawlFilter.all());
+    }
+
+    private static List<String> changed(Pages pass) {
+        assertThat(pass.urls()).doesNotHaveDuplicates();
+        return new Pages(pass.lines().stream()
+                        .filter(line -> !line.path("change").asString().equals("same"))
+                        .toList())
+                .targets();
+    }
+
+    private static Reply page(String content) {
+        return Reply.html("<main><h1>Harbour</h1><p>" + Prose.of("top", 40) + content + "<p>" + Prose.of("end", 40));
+    }
+}
