@@ -165,9 +165,14 @@ final class Gaps {
                 "went unasked, as the sitemap's date was unchanged and " + Figures.count(samples, "sample")
                         + " tested that; to ask for all: " + remedies.recrawl());
         list("distrusted", status.distrusted());
-        if (totals.get(Count.QUICK) > 0 && trusted + samples == 0 && status.stopReason() == StopReason.FINISHED) {
+        if (totals.get(Count.QUICK) > 0
+                && trusted + status.distrusted().count() == 0
+                && status.stopReason() == StopReason.FINISHED) {
             rows.add(Summary.row(
-                    "trusted", "nothing, as no sitemap had an unchanged lastmod from before its page's last request"));
+                    "trusted",
+                    samples > 0
+                            ? "no URL, as so few had an unchanged sitemap date that all were samples"
+                            : "no URL, as none had an unchanged sitemap date from before its last request"));
         }
     }
 

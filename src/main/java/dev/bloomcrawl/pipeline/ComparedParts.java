@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jsoup.nodes.Element;
 import org.jsoup.nodes.TextNode;
 
 /** Cuts an answer into short hashes, one for each line or so, by which two answers show where they differ. */
@@ -22,6 +23,7 @@ final class ComparedParts {
     private static final int LONGEST_BODY = 1 << 20;
 
     private static final Pattern TEXT_TYPE = Pattern.compile("text/.*|.*(?:xml|json|javascript)");
+    private static final Pattern TIMING = Pattern.compile("\\b\\d[\\d.]{0,9} ?m?s\\b");
     private static final Pattern BETWEEN_PARTS = Pattern.compile("[<,\\n]");
 
     private ComparedParts() {}
@@ -43,6 +45,15 @@ final class ComparedParts {
                 .toList();
     }
 
+    /** Two requests often take the same few milliseconds, so asking again would not show that a footer's timing varies. */
+    private static String comparable(TextNode node) {
+        String text = Stamps.withoutTime(node.text().strip());
+        Element parent = node.parent();
+        return TIMING.matcher(text).find() && parent != null && parent.closest("footer") != null
+                ? TIMING.matcher(text).replaceAll("")
+                : text;
+    }
+
     /** Of a page, its texts and the addresses that it names. The rest of its markup counts only in the body's digest. */
     private static List<String> partsOfBody(Visit visit) {
         HtmlPage html = visit.html();
@@ -50,7 +61,7 @@ final class ComparedParts {
             return html.withTree(tree -> tree.document()
                     .nodeStream()
                     .map(node -> node instanceof TextNode text
-                            ? Stamps.withoutTime(text.text().strip())
+                            ? comparable(text)
                             : node.nameIs("a") || node.nameIs("img") ? node.attr("href") + node.attr("src") : "")
                     .filter(part -> !part.isEmpty())
                     .toList());

@@ -36,7 +36,7 @@ class VolatilityTest extends CrawlTestBase {
                 .answer(
                         "/token",
                         request -> page("<p>A night costs " + price + "<form><input type=hidden value="
-                                + requests.incrementAndGet() + "></form>"))
+                                + requests.incrementAndGet() + "></form><footer>Page: <b>" + night + "ms</b></footer>"))
                 .answer(
                         "/feed",
                         request -> Reply.bytes(
