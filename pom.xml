@@ -447,7 +447,7 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
-                  <test>*IT</test>
+                  <test>DistributionIT</test>
                 </configuration>
               </execution>
             </executions>

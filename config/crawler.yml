@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=settings.schema.json
 # Every setting, at its default but for seeds_file. Copy this file, change what you need, and run:
 #   bloomcrawl crawl -c FILE
 # Paths are relative to this file. ${NAME} takes a value from the environment.

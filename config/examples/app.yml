@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../settings.schema.json
 # A site that scripts build, as Markdown:
 #   bloomcrawl crawl -c config/examples/app.yml -o app https://example.org/
 render:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../settings.schema.json
 # An archive, to browse from a folder or to replay.
 #   bloomcrawl crawl -c config/examples/archive.yml -o archive https://example.org/
 #   bloomcrawl export archive mirror -o site

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../settings.schema.json
 # An audit of a large site, as a crawl that can be resumed. For one command, use: bloomcrawl check URL
 #   bloomcrawl crawl -c config/examples/audit.yml -o audit https://example.org/
 #   bloomcrawl report audit

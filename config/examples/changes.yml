@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../settings.schema.json
 # What changed: crawl once, and then recrawl as often as you like.
 #   bloomcrawl crawl -c config/examples/changes.yml -o watch https://example.org/
 #   bloomcrawl recrawl watch

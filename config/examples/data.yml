@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../settings.schema.json
 # A site as data: Markdown for each page, and fields of your choice.
 #   bloomcrawl crawl -c config/examples/data.yml -o data https://example.org/docs/
 #   bloomcrawl export data chunks -o chunks.jsonl

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../settings.schema.json
 # A site as a table: save its pages once, and then try selectors on them with no request.
 #   bloomcrawl crawl -c config/examples/table.yml -o shop https://example.org/
 #   bloomcrawl learn shop examples.yml > fields.yml

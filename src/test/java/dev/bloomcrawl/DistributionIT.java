@@ -126,7 +126,7 @@ class DistributionIT {
         for (String file : List.of("bloomcrawl", "pom.xml")) {
             Files.copy(Path.of(file), checkout.resolve(file), StandardCopyOption.COPY_ATTRIBUTES);
         }
-        for (String program : List.of("dirname", "readlink", "tr", "sed", "head")) {
+        for (String program : List.of("dirname", "readlink", "tr", "sed", "head", "cksum")) {
             Files.createSymbolicLink(
                     checkout.resolve(program), Tool.onPath(program).orElseThrow());
         }

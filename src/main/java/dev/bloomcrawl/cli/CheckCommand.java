@@ -27,8 +27,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "check",
-        description =
-                "Check a site or a built folder for broken links and other faults. It exits 1 if it finds an error.",
+        description = {
+            "Check a site or a built folder for broken links and other faults.",
+            "It exits 1 if it finds an error."
+        },
         footerHeading = "%nExamples:%n",
         footer = {
             "  bloomcrawl check ./public",

@@ -22,7 +22,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "export",
-        description = "Write the crawl as it now stands: each URL once, with its latest content. It sends no request.",
+        description = {
+            "Write a crawl as CSV, JSON, chunks, a mirror, a WACZ and more.",
+            "Each URL comes once, with its latest content. It sends no request."
+        },
         footerHeading = "%nExamples:%n",
         footer = {
             "  bloomcrawl export crawl csv -o pages.csv",

@@ -10,6 +10,8 @@ import dev.bloomcrawl.output.inspect.CrawlStatus.Sample;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
 
 /** The rows of a summary that name what a crawl lacks, each with the way to get it. */
 final class Gaps {
@@ -37,8 +39,9 @@ final class Gaps {
         this.remedies = remedies;
     }
 
-    static List<String> rows(CrawlStatus status, Remedies remedies) {
-        return new Gaps(status, remedies).all();
+    /** With {@code withFamilies}, the largest families of URLs that are held back get a row each. */
+    static List<String> rows(CrawlStatus status, Remedies remedies, boolean withFamilies) {
+        return new Gaps(status, remedies).all(withFamilies);
     }
 
     /** Returns whether pages are missing, although none may be queued. */
@@ -74,7 +77,7 @@ final class Gaps {
         return lines;
     }
 
-    private List<String> all() {
+    private List<String> all(boolean withFamilies) {
         String retry = remedies.retry();
         add("failed", totals.failed(), "page", "did not come, after all retries; to try again: " + retry);
         add(
@@ -131,19 +134,7 @@ final class Gaps {
                             "copies",
                             "most pages of a sample had the same text as an earlier one; --skip-duplicates would leave them out"));
         }
-        add(
-                "nofollow",
-                totals.skipped(SkipReason.NOFOLLOW),
-                "URL",
-                "had links only on pages that say nofollow; to follow them: " + remedies.resume()
-                        + " --set politeness.nofollow=false");
-        add(
-                "held back",
-                totals.skipped(SkipReason.UNPRODUCTIVE),
-                "URL",
-                "like others that brought no new page; to fetch them: " + remedies.resume()
-                        + " --set scope.learn=false");
-        heldFamilies(status).forEach(family -> rows.add(Summary.row("", family)));
+        addHeldUrls(withFamilies);
         if (totals.skipped(SkipReason.DUPLICATE) > 0) {
             list("learned", status.learned());
         }
@@ -153,6 +144,30 @@ final class Gaps {
             list("slowed", status.slowed());
         }
         return rows;
+    }
+
+    private void addHeldUrls(boolean withFamilies) {
+        long unproductive = totals.skipped(SkipReason.UNPRODUCTIVE);
+        long nofollow = totals.skipped(SkipReason.NOFOLLOW);
+        StringJoiner kinds = new StringJoiner(", and ");
+        StringBuilder remedy = new StringBuilder(remedies.resume());
+        if (unproductive > 0) {
+            Optional<String> largest =
+                    status.heldFamilies().causes().keySet().stream().findFirst();
+            kinds.add(Figures.count(unproductive, "URL") + " like others that brought no new page"
+                    + (withFamilies || largest.isEmpty() ? "" : ", such as " + largest.get()));
+            remedy.append(" --set scope.learn=false");
+        }
+        if (nofollow > 0) {
+            kinds.add(Figures.count(nofollow, "URL") + " with links only on pages that say nofollow");
+            remedy.append(" --set politeness.nofollow=false");
+        }
+        if (unproductive + nofollow > 0) {
+            rows.add(Summary.row("held back", kinds + "; to fetch them: " + remedy));
+        }
+        if (withFamilies) {
+            heldFamilies(status).forEach(family -> rows.add(Summary.row("", family)));
+        }
     }
 
     private void addQuickPass() {

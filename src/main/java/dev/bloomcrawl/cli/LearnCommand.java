@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "learn",
-        description = "Write the selectors of output.extract from the values on two or three saved pages.",
+        description = {"Write the selectors for fields from the values on a few pages."},
         footerHeading = "%nExample:%n",
         footer = {
             "  # examples.yml: https://example.org/rope: {name: Hemp rope, price: \"$9.50\"}",

@@ -17,8 +17,10 @@ import java.nio.file.NoSuchFileException;
 import java.security.Security;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 
@@ -34,7 +36,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:finished, or reached a limit",
-            "1:failed: no seed gave a page, the disk is full, a login failed, or check, --fail-on-broken or --fail-on-change found something",
+            "1:failed: no seed gave a page, the disk is full, a login failed, check or a --fail-on flag found something, or search found nothing",
             "2:bad usage or configuration, or a directory that is taken or in use",
             "130, 143:stopped by Ctrl-C or SIGTERM; resume carries a crawl on",
             "141:standard output was a pipe whose reader left"
@@ -46,25 +48,29 @@ public final class Main {
     /** What a shell reports for a program that SIGPIPE ended. */
     private static final int CLOSED_PIPE = 141;
 
-    private static final List<Class<?>> COMMANDS = List.of(
-            DemoCommand.class,
-            GetCommand.class,
-            CrawlCommand.class,
-            ResumeCommand.class,
-            RecrawlCommand.class,
-            CheckCommand.class,
-            StatusCommand.class,
-            WhyCommand.class,
-            ReportCommand.class,
-            ChangesCommand.class,
-            ExportCommand.class,
-            SearchCommand.class,
-            McpCommand.class,
-            LearnCommand.class,
-            FilterCommand.class,
-            ListCommand.class,
-            ClusterCommand.class,
-            CommandLine.HelpCommand.class);
+    /** The commands for one kind of work, as {@code --help} lists them. */
+    private record Job(String heading, List<Class<?>> commands) {}
+
+    private static final List<Job> JOBS = List.of(
+            new Job(
+                    "Crawl a site",
+                    List.of(
+                            DemoCommand.class,
+                            CrawlCommand.class,
+                            ResumeCommand.class,
+                            StatusCommand.class,
+                            WhyCommand.class)),
+            new Job("Check it", List.of(CheckCommand.class, ReportCommand.class)),
+            new Job(
+                    "Turn it into data or an archive",
+                    List.of(GetCommand.class, ExportCommand.class, LearnCommand.class)),
+            new Job("Watch it", List.of(RecrawlCommand.class, ChangesCommand.class)),
+            new Job("Search it", List.of(SearchCommand.class, McpCommand.class)),
+            new Job("At a large scale", List.of(ClusterCommand.class, FilterCommand.class, ListCommand.class)));
+
+    private static final List<Class<?>> COMMANDS = Stream.concat(
+                    JOBS.stream().flatMap(job -> job.commands().stream()), Stream.of(CommandLine.HelpCommand.class))
+            .toList();
 
     private Main() {}
 
@@ -112,9 +118,23 @@ public final class Main {
                         && type != CommandLine.HelpCommand.class)
                 .toList();
         (named.isEmpty() ? COMMANDS : named).forEach(top::addSubcommand);
+        top.getHelpSectionMap().remove(UsageMessageSpec.SECTION_KEY_COMMAND_LIST_HEADING);
+        top.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, Main::commandsByJob);
         return top.setExpandAtFiles(false)
                 .setParameterExceptionHandler((error, words) -> badUsage(terminal, error))
                 .setExecutionExceptionHandler((error, command, parsed) -> failed(terminal, error));
+    }
+
+    private static String commandsByJob(CommandLine.Help help) {
+        StringBuilder text = new StringBuilder();
+        for (Job job : JOBS) {
+            text.append("%n%s:%n".formatted(job.heading()));
+            for (Class<?> type : job.commands()) {
+                Command command = type.getAnnotation(Command.class);
+                text.append("  %-9s%s%n".formatted(command.name(), command.description()[0]));
+            }
+        }
+        return text + "%nFor a command's flags: bloomcrawl COMMAND --help%n".formatted();
     }
 
     private static String capitalized(String word) {

@@ -14,8 +14,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "mcp",
         description = {
-            "Let an assistant search and read crawls, as an MCP server on standard input and output.",
-            "It only reads, sends no request and opens no port. The assistant's client starts it."
+            "Let an assistant search and read crawls, as an MCP server.",
+            "It speaks on standard input and output, only reads, sends no request and opens no port. The assistant's client starts it."
         },
         footerHeading = "%nIn the client's settings, with whole paths:%n",
         footer =
@@ -35,7 +35,8 @@ final class McpCommand extends Subcommand {
     public Integer call() throws IOException, InterruptedException {
         List<CrawlDirectory> crawls =
                 roots.stream().distinct().map(CrawlDirectory::new).toList();
-        CrawlTools tools = new CrawlTools(crawls, records -> new Summary(records.status(), records.directory).lines());
+        CrawlTools tools =
+                new CrawlTools(crawls, records -> new Summary(records.status(), records.directory).details());
 
         terminal.line("Serving " + Figures.count(crawls.size(), "crawl") + " by MCP on standard input and output");
         try (tools) {

@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "recrawl",
         description = {
-            "Begin a new pass: ask for known URLs again, conditionally, and crawl what is new.",
+            "Begin a new pass: ask for the known URLs again, and crawl new ones.",
             "Its lines are added to pages.jsonl, each marked new, changed, same or gone. If it stops, resume carries on."
         })
 final class RecrawlCommand extends OnCrawl {

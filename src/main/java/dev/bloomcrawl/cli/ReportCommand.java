@@ -8,7 +8,9 @@ import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "report", description = "Audit a crawl: write report.html and broken-links.csv in its directory.")
+@Command(
+        name = "report",
+        description = {"Audit a crawl: write report.html and broken-links.csv."})
 final class ReportCommand extends OnCrawl {
     @Option(names = "--fail-on-broken", description = "Exit with status 1 if any link is broken, or the site was down.")
     boolean failOnBroken;

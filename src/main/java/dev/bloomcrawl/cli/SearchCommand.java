@@ -19,7 +19,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "search",
         description = {
-            "Find the sections of a crawl that match some words best. It needs --markdown on the crawl.",
+            "Find the sections of a crawl that match some words best.",
+            "The crawl needs --markdown.",
             "The first search makes an index in the crawl's directory. It exits 1 if nothing matches."
         },
         footerHeading = "%nExamples:%n",

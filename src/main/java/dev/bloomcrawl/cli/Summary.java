@@ -52,48 +52,57 @@ final class Summary {
         this.carryOn = carryOn;
     }
 
-    /** Returns what the end of a run shows. It names the filter only if that can lose URLs. */
+    /** Returns what the end of a run shows: a headline, and a row for each thing that was left out. */
     List<String> lines() {
-        return lines(headline(), false);
+        List<String> lines = new ArrayList<>();
+        String answers = answers();
+        lines.add(progress(headline()) + (answers.isEmpty() ? "" : " (" + answers + ")")
+                + (totals.queued() > 0 ? ", " + count(totals.queued()) + " queued" : "") + "; output: " + output);
+        row(lines, "pass " + (totals.get(Count.RECRAWLS) + 1), changes());
+        row(lines, "skipped", skipped(totals));
+        lines.addAll(Gaps.rows(status, remedies, false));
+        row(lines, "filter", status.mode() != DedupMode.EXACT || totals.get(Gauge.EXPECTED_LOST) > 0 ? filter() : "");
+        return withNextStep(lines);
     }
 
-    /** Returns what {@code status} shows: the filter and its checkpoint too. */
+    /** Returns what {@code status} shows: every count, the families that are held back, the filter and its checkpoint. */
     List<String> details() {
         return details(headline());
     }
 
     List<String> details(String headline) {
-        return lines(headline, true);
-    }
-
-    private List<String> lines(String headline, boolean detailed) {
         List<String> lines = new ArrayList<>();
         double rate = status.rate();
-        lines.add(headline + ": " + count(totals.get(Count.PAGES), status.endedWithoutAPage() ? "URL" : "page") + " in "
-                + Figures.time(totals.get(Count.CRAWL_MILLIS))
-                + (rate > 0 ? " (" + Figures.rate(rate) + " pages/s in the latest run)" : "") + ", "
-                + count(totals.queued())
-                + " queued");
+        lines.add(progress(headline) + (rate > 0 ? " (" + Figures.rate(rate) + " pages/s in the latest run)" : "")
+                + ", " + count(totals.queued()) + " queued");
         row(lines, "answers", answers());
-        if (totals.get(Count.RECRAWLS) > 0) {
-            row(
-                    lines,
-                    "pass " + (totals.get(Count.RECRAWLS) + 1),
-                    Stream.of(Change.values())
-                                    .map(change -> count(totals.get(Count.of(change))) + " " + change.label())
-                                    .collect(joining(", "))
-                            + volatileOnes());
-        }
+        row(lines, "pass " + (totals.get(Count.RECRAWLS) + 1), changes());
         long known = totals.get(Count.DUPLICATES);
         row(lines, "known", known == 0 ? "" : count(known, "link") + " led to a URL that was seen before");
         row(lines, "skipped", skipped(totals));
         row(lines, "sitemaps", listed(List.of(Count.SITEMAPS, Count.SITEMAPS_REFUSED), "read", "not read in full"));
-        lines.addAll(Gaps.rows(status, remedies));
-        if (detailed || status.mode() != DedupMode.EXACT || totals.get(Gauge.EXPECTED_LOST) > 0) {
-            row(lines, "filter", filter());
-        }
-        row(lines, "checkpoint", detailed ? checkpoint() : "");
+        lines.addAll(Gaps.rows(status, remedies, true));
+        row(lines, "filter", filter());
+        row(lines, "checkpoint", checkpoint());
         row(lines, "output", output);
+        return withNextStep(lines);
+    }
+
+    private String progress(String headline) {
+        return headline + ": " + count(totals.get(Count.PAGES), status.endedWithoutAPage() ? "URL" : "page") + " in "
+                + Figures.time(totals.get(Count.CRAWL_MILLIS));
+    }
+
+    private String changes() {
+        return totals.get(Count.RECRAWLS) == 0
+                ? ""
+                : Stream.of(Change.values())
+                                .map(change -> count(totals.get(Count.of(change))) + " " + change.label())
+                                .collect(joining(", "))
+                        + volatileOnes();
+    }
+
+    private List<String> withNextStep(List<String> lines) {
         if (!status.running() && status.stopReason() != StopReason.FINISHED && !carryOn.isEmpty()) {
             lines.add("To carry on: " + carryOn);
         }

@@ -6,7 +6,9 @@ import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "why", description = "Say what became of a URL: fetched, queued, parked, or kept out by which rule.")
+@Command(
+        name = "why",
+        description = {"Say what became of a URL: fetched, queued, or kept out and why."})
 final class WhyCommand extends OnCrawl {
     @Parameters(index = "1", paramLabel = "URL", description = "Any URL.")
     String url = "";

@@ -4,7 +4,7 @@ import dev.bloomcrawl.base.config.Examples;
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.base.text.Json;
-import dev.bloomcrawl.feature.selectors.Trial.Example;
+import dev.bloomcrawl.feature.selectors.FieldExamples.Example;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.export.SavedPages;
 import dev.bloomcrawl.output.site.SiteEntry;
@@ -87,7 +87,7 @@ public final class Lesson {
             if (rows != null && listed.containsKey(name)) {
                 return;
             }
-            Trial trial = new Trial(examples, listed.containsKey(name), true);
+            Trial trial = new Trial(new FieldExamples(examples, listed.containsKey(name)), true);
             if (!trial.hasCandidates()) {
                 throw new ConfigException(name + ": no selector gives its value on any of "
                         + examples.stream().map(example -> example.page().url()).collect(Collectors.joining(", "))
@@ -135,7 +135,8 @@ public final class Lesson {
         Candidate best = trial.best();
         fields.add(best.asField(name, all, List.of()));
         Stream.of(trial.doubt()).filter(doubt -> !doubt.isEmpty()).forEach(doubt -> report.add(name + ": " + doubt));
-        trial.missedBy(best)
+        trial.examples
+                .missedBy(best)
                 .forEach(missed -> report.add(name
                         + ": no one selector gives all its examples, and this one misses that of "
                         + missed.page().url() + "; copy the same part of each page, or give pages of one layout"));

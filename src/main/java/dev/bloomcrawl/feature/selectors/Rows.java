@@ -1,6 +1,6 @@
 package dev.bloomcrawl.feature.selectors;
 
-import dev.bloomcrawl.feature.selectors.Trial.Example;
+import dev.bloomcrawl.feature.selectors.FieldExamples.Example;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -94,7 +94,7 @@ record Rows(String selector, Map<String, Trial> trials) {
                     at = found + 1;
                 }
             }
-            Trial trial = new Trial(inRows, false, false);
+            Trial trial = new Trial(new FieldExamples(inRows, false), false);
             if (!trial.hasCandidates()) {
                 return null;
             }

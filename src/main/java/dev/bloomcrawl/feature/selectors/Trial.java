@@ -16,25 +16,16 @@ import java.util.stream.IntStream;
 import org.jsoup.nodes.Element;
 
 /**
- * Finds the best selector for one field. The candidates that give every example's value are tried on the other pages of that
+ * Finds the best selector for one field. The candidates that give the most examples' values are tried on the other pages of that
  * layout. The plainest wins that matches once on most of them, with a value that looks like the examples and that the others bear out.
  */
 final class Trial {
-    private static final int MOST_CANDIDATES = 40;
-
-    /** Of the candidates that lead to one element, only so many are kept, so that other places get their turn. */
-    private static final int MOST_OF_ONE_PLACE = 12;
-
     private static final double PRICE_OF_COST = 0.012;
     private static final double PRICE_OF_AN_ECHO = 0.04;
     private static final double NEARLY_AS_GOOD = 0.07;
     private static final double WORTH_A_FALLBACK = 0.02;
 
-    /** A part of a page, and the values that the field has in it. */
-    record Example(SavedPage page, Element root, List<String> values) {}
-
-    private final List<Example> examples;
-    private final boolean isList;
+    final FieldExamples examples;
     private final List<Candidate> candidates;
     private final List<FieldReader> readers;
     /** By candidate, its element in the first example. */
@@ -50,34 +41,11 @@ final class Trial {
     /** Its value is a hash of the first one, or zero for none. */
     private record Outcome(int value, boolean isPlausible, boolean isSingle) {}
 
-    Trial(List<Example> examples, boolean isList, boolean mayMiss) {
+    Trial(FieldExamples examples, boolean mayMiss) {
         this.examples = examples;
-        this.isList = isList;
-        Map<String, Candidate> kept = new LinkedHashMap<>();
-        Map<String, Integer> misses = new HashMap<>();
-        // People copy a value from wherever they see it, so one selector may not give them all.
-        for (int allowed = 0; kept.isEmpty() && allowed < (mayMiss ? examples.size() : 1); allowed++) {
-            int most = allowed;
-            for (Example example : examples) {
-                for (Occurrence found :
-                        Occurrence.in(example.root(), example.values().get(0), example.page())) {
-                    Candidates.of(found, example.root()).stream()
-                            .sorted(Comparator.comparingDouble(Candidate::cost))
-                            .filter(candidate -> misses.computeIfAbsent(
-                                            candidate.key(),
-                                            key -> missedBy(candidate).size())
-                                    <= most)
-                            .limit(MOST_OF_ONE_PLACE)
-                            .forEach(candidate -> kept.putIfAbsent(candidate.key(), candidate));
-                }
-            }
-        }
-        candidates = kept.values().stream()
-                .sorted(Comparator.comparingDouble(Candidate::cost))
-                .limit(MOST_CANDIDATES)
-                .toList();
+        candidates = examples.propose(mayMiss);
         readers = candidates.stream().map(Candidate::reader).toList();
-        Element root = examples.get(0).root();
+        Element root = examples.firstRoot();
         places = candidates.stream().map(each -> innermost(placeOf(each, root))).toList();
         points = new double[candidates.size()];
         leading = leadingPlaces(root);
@@ -97,8 +65,8 @@ final class Trial {
         Outcome[] found = IntStream.range(0, values.size())
                 .mapToObj(i -> new Outcome(
                         Occurrence.plain(firsts.get(i)).hashCode(),
-                        looksRight(firsts.get(i)) && !hasBadge(candidates.get(i), root, firsts.get(i), firsts),
-                        isList || values.get(i).stream().distinct().count() == 1))
+                        examples.looksRight(firsts.get(i)) && !hasBadge(candidates.get(i), root, firsts.get(i), firsts),
+                        examples.isList || values.get(i).stream().distinct().count() == 1))
                 .toArray(Outcome[]::new);
         outcomes.add(found);
         Map<Integer, Double> shares = sharesOf(found);
@@ -223,10 +191,11 @@ final class Trial {
     private double gainOf(int first, int second) {
         Candidate one = candidates.get(first);
         Candidate other = candidates.get(second);
-        if (isList
+        if (examples.isList
                 || one.selector().isEmpty()
                 || other.selector().isEmpty()
-                || !one.key().replace(one.selector(), "").equals(other.key().replace(other.selector(), ""))) {
+                || !Objects.equals(one.attribute(), other.attribute())
+                || !String.valueOf(one.regex()).equals(String.valueOf(other.regex()))) {
             return 0;
         }
         double gain = 0;
@@ -239,42 +208,5 @@ final class Trial {
         }
         // Where a page lacks the field, a vague selector still finds something.
         return gain / Math.max(1, outcomes.size()) - PRICE_OF_COST * Math.max(0, other.cost() - one.cost());
-    }
-
-    /** Returns the examples whose values a candidate does not give. */
-    List<Example> missedBy(Candidate candidate) {
-        FieldReader reader = candidate.reader();
-        return examples.stream()
-                .filter(example -> {
-                    List<Object> values = example.page().valuesOf(reader, example.root(), isList ? 1000 : 1);
-                    return !example.values().stream()
-                            .allMatch(wanted -> values.stream()
-                                    .anyMatch(value -> isValue(value.toString(), wanted, example.page())));
-                })
-                .toList();
-    }
-
-    /** A link may have been copied as the page's source has it. */
-    private static boolean isValue(String value, String wanted, SavedPage page) {
-        return Occurrence.isSame(value, wanted)
-                || (value.startsWith("http") && value.equals(page.html().absolute(wanted)));
-    }
-
-    /** A price looks like a price, and a name is not a paragraph. */
-    private boolean looksRight(String value) {
-        List<String> given =
-                examples.stream().flatMap(example -> example.values().stream()).toList();
-        int longest = given.stream().mapToInt(String::length).max().orElse(0);
-        return !value.isBlank()
-                && value.length() <= 4 * longest + 60
-                && (!given.stream().allMatch(Trial::isFigure) || isFigure(value))
-                && (given.stream().anyMatch(Trial::isFigure)
-                        || value.codePoints().anyMatch(Character::isLetter))
-                && (!value.endsWith(":") || given.stream().anyMatch(each -> each.endsWith(":")));
-    }
-
-    private static boolean isFigure(String text) {
-        return text.codePoints().anyMatch(Character::isDigit)
-                && text.codePoints().filter(Character::isLetter).count() <= 4;
     }
 }

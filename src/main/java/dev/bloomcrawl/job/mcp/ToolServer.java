@@ -20,8 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CountDownLatch;
-import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Serves {@link CrawlTools} over a pair of streams, one call at a time. */
@@ -41,17 +39,9 @@ public final class ToolServer {
 
     /** Returns once the input has ended. */
     public static void serve(CrawlTools tools, InputStream in, OutputStream out) throws InterruptedException {
-        CountDownLatch ended = new CountDownLatch(1);
-        InputStream watched = new ProxyInputStream(in) {
-            @Override
-            protected void afterRead(int count) {
-                if (count < 0) {
-                    ended.countDown();
-                }
-            }
-        };
-        McpSyncServer server = McpServer.sync(
-                        new StdioServerTransportProvider(McpJsonDefaults.getMapper(), watched, out))
+        Connection connection = new Connection(in, out);
+        McpSyncServer server = McpServer.sync(new StdioServerTransportProvider(
+                        McpJsonDefaults.getMapper(), connection.input(), connection.output()))
                 .serverInfo("bloomcrawl", Version.NUMBER)
                 .instructions(INSTRUCTIONS)
                 .capabilities(
@@ -82,7 +72,7 @@ public final class ToolServer {
                                 null,
                                 (nothing, page) -> tools.status(page)))
                 .build();
-        ended.await();
+        connection.awaitEnd();
         server.closeGracefully();
     }
 

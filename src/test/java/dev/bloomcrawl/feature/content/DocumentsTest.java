@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.testing.Pages;
+import dev.bloomcrawl.testing.Pdfs;
 import dev.bloomcrawl.testing.Reply;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,22 +16,17 @@ import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
-import org.apache.pdfbox.pdmodel.PDPageContentStream;
 import org.apache.pdfbox.pdmodel.common.PDStream;
-import org.apache.pdfbox.pdmodel.encryption.AccessPermission;
-import org.apache.pdfbox.pdmodel.encryption.StandardProtectionPolicy;
-import org.apache.pdfbox.pdmodel.font.PDType1Font;
-import org.apache.pdfbox.pdmodel.font.Standard14Fonts;
 import org.junit.jupiter.api.Test;
 
 class DocumentsTest extends CrawlTestBase {
     @Test
     void pdfsAreToldByTheirBytesAndOneThatCannotBeReadCostsOnlyItself() throws IOException {
         site.on("/", Reply.links("/a", "/b", "/locked", "/cut", "/bomb", "/notes", "/read.md"))
-                .on("/a", Reply.bytes("application/octet-stream", pdf("The tide tables", null)))
-                .on("/b", Reply.bytes("text/html", pdf("As a page", null)))
-                .on("/locked", Reply.bytes("application/pdf", pdf("x", "secret")))
-                .on("/cut", Reply.bytes("application/pdf", Arrays.copyOf(pdf("x", null), 60)))
+                .on("/a", Reply.bytes("application/octet-stream", Pdfs.withText("The tide tables", null)))
+                .on("/b", Reply.bytes("text/html", Pdfs.withText("As a page", null)))
+                .on("/locked", Reply.bytes("application/pdf", Pdfs.withText("x", "secret")))
+                .on("/cut", Reply.bytes("application/pdf", Arrays.copyOf(Pdfs.withText("x", null), 60)))
                 .on("/bomb", Reply.bytes("application/pdf", bomb()))
                 .on("/notes", Reply.bytes("text/plain", "# Café\r\n*x*".getBytes(ISO_8859_1)))
                 .on("/read.md", Reply.text("# Read"));
@@ -45,26 +41,6 @@ class DocumentsTest extends CrawlTestBase {
         assertThat(pages.fields("/notes", "markdown")).isEqualTo("\\# Café\n\\*x\\*\n");
         assertThat(dir.resolve(pages.fields("/read.md", "markdown_file")))
                 .hasContent("---\nurl: \"http://a.test/read.md\"\n---\n\n# Read");
-    }
-
-    private static byte[] pdf(String text, String password) throws IOException {
-        try (PDDocument document = new PDDocument()) {
-            PDPage page = new PDPage();
-            document.addPage(page);
-            document.getDocumentInformation().setTitle("Tides");
-            try (PDPageContentStream content = new PDPageContentStream(document, page)) {
-                content.beginText();
-                content.setFont(new PDType1Font(Standard14Fonts.FontName.HELVETICA), 12);
-                content.showText(text);
-                content.endText();
-            }
-            if (password != null) {
-                document.protect(new StandardProtectionPolicy(password, password, new AccessPermission()));
-            }
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            document.save(bytes);
-            return bytes.toByteArray();
-        }
     }
 
     /** Its page is one string of 400 MB. */

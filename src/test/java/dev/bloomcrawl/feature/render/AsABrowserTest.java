@@ -4,29 +4,15 @@ import static dev.bloomcrawl.feature.render.RenderTest.app;
 import static dev.bloomcrawl.feature.render.RenderTest.script;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bloomcrawl.job.engine.CrawlTestBase;
-import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
 import java.time.Instant;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Cookies, reloads, caching and the clock work as they do for a visitor. */
-@Tag("slow")
-class AsABrowserTest extends CrawlTestBase {
-    private static final String AUTO = "render.mode=auto";
-    private static final String TEXT = "output.text=true";
-    private static final String WORDS =
-            "The tide comes in twice a day. ".repeat(10).strip();
-
-    @BeforeAll
-    static void needsABrowser() {
-        Browsers.assumeOne();
-    }
+class AsABrowserTest extends BrowserTestBase {
 
     @ParameterizedTest
     @CsvSource({"/, location.reload()", "/in, location = '/in'"})

@@ -4,30 +4,18 @@ import static dev.bloomcrawl.feature.render.RenderTest.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
-import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is pressed and scrolled, and what is kept of it. */
-@Tag("slow")
-class ExploringTest extends CrawlTestBase {
-    private static final String AUTO = "render.mode=auto";
-    private static final String TEXT = "output.text=true";
-
-    @BeforeAll
-    static void needsABrowser() {
-        Browsers.assumeOne();
-    }
+class ExploringTest extends BrowserTestBase {
 
     @ParameterizedTest
     @ValueSource(

@@ -4,31 +4,17 @@ import static dev.bloomcrawl.feature.render.RenderTest.script;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
-import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which pages with text and scripts go through the browser. */
-@Tag("slow")
-class SamplingTest extends CrawlTestBase {
-    private static final String AUTO = "render.mode=auto";
-    private static final String TEXT = "output.text=true";
-    private static final String WORDS =
-            "The tide comes in twice a day. ".repeat(10).strip();
-
-    @BeforeAll
-    static void needsABrowser() {
-        Browsers.assumeOne();
-    }
+class SamplingTest extends BrowserTestBase {
 
     @ParameterizedTest
     @ValueSource(

@@ -5,30 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bloomcrawl.core.store.Totals.Count;
-import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
-import dev.bloomcrawl.testing.Browsers;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Reply;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A page that stays empty says why, and one that is built is kept whatever it still waits for. */
-@Tag("slow")
-class UnfinishedPagesTest extends CrawlTestBase {
-    private static final String AUTO = "render.mode=auto";
-    private static final String TEXT = "output.text=true";
-    private static final String WORDS =
-            "The tide comes in twice a day. ".repeat(10).strip();
-
-    @BeforeAll
-    static void needsABrowser() {
-        Browsers.assumeOne();
-    }
+class UnfinishedPagesTest extends BrowserTestBase {
 
     private static final String SHOW = "root.innerHTML = '<p>" + WORDS + "</p><a href=/next>next</a>';";
 

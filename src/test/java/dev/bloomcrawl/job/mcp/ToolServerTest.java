@@ -1,10 +1,12 @@
 package dev.bloomcrawl.job.mcp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.base.text.PlainText;
+import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
 import dev.bloomcrawl.testing.Child;
@@ -16,6 +18,8 @@ import io.modelcontextprotocol.client.transport.ServerParameters;
 import io.modelcontextprotocol.client.transport.StdioClientTransport;
 import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.spec.McpSchema;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,6 +85,26 @@ class ToolServerTest extends CrawlTestBase {
             assertThat(call(client, "search", Map.of("query", "\"back at last\"")))
                     .contains("http://a.test/down");
         }
+    }
+
+    @Test
+    void aLineThatIsNoMessageIsPassedOverAndTheLastAnswerIsWritten() throws Exception {
+        site.on("/", Reply.html("<title>Home</title><p>Welcome"));
+        crawl("output.markdown=true");
+        String input = """
+    not json
+    {'jsonrpc':'2.0','id':1,'method':'initialize','params':{'protocolVersion':'2025-11-25','capabilities':{},'clientInfo':{'name':'t','version':'1'}}}
+    {'jsonrpc':'2.0','method':'notifications/initialized'}
+    {}
+    {'jsonrpc':'2.0','id':2,'method':'tools/call','params':{'name':'list_pages'}}""";
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+
+        try (CrawlTools tools = new CrawlTools(List.of(new CrawlDirectory(dir)), records -> List.of())) {
+            ToolServer.serve(
+                    tools, new ByteArrayInputStream(input.replace('\'', '"').getBytes(UTF_8)), out);
+        }
+
+        assertThat(out.toString(UTF_8)).hasLineCount(2).contains("http://a.test/ Home");
     }
 
     @Test
