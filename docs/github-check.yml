@@ -7,16 +7,14 @@ on: pull_request
 permissions:
   contents: read
 env:
-  BLOOMCRAWL_ARCHIVE: https://example.org/bloomcrawl-0.1.0.tar.gz   # where you keep the archive that mvn package makes
-  SITE_FOLDER: public                                               # what your build writes
-  SITE_URL: https://example.org/                                    # where it is published
+  BLOOMCRAWL_ARCHIVE: https://example.org/bloomcrawl-0.1.0-linux-x64.tar.gz   # where you keep what scripts/package makes
+  SITE_FOLDER: public                                                         # what your build writes
+  SITE_URL: https://example.org/                                              # where it is published
 jobs:
   check:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
-        with: {distribution: temurin, java-version: 21}
       - name: Build the site
         run: npm ci && npm run build
       - name: Install bloomcrawl

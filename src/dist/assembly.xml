@@ -26,6 +26,7 @@
       <outputDirectory/>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>seeds.txt</include>
         <include>config/**</include>
         <include>docs/**</include>

@@ -35,8 +35,9 @@ class VolatilityTest extends CrawlTestBase {
                         request -> page("<p>" + Prose.of(requests.incrementAndGet(), 12) + "<p>A night costs " + price))
                 .answer(
                         "/token",
-                        request -> page("<p>A night costs " + price + "<form><input type=hidden value="
-                                + requests.incrementAndGet() + "></form><footer>Page: <b>" + night + "ms</b></footer>"))
+                        request -> Reply.html("<main><h1>Fees</h1><p>" + Prose.of(1, 60) + "<p>A night costs " + price
+                                + "<form><input type=hidden value=" + requests.incrementAndGet()
+                                + "></form></main><footer>Page: <b>" + night + "ms</b></footer>"))
                 .answer(
                         "/feed",
                         request -> Reply.bytes(
