@@ -14,5 +14,5 @@ output:
   documents: true            # PDF and plain text too
   extract:                   # these go to "fields" in each line
     heading: h1, h2          # the text of the first match
-    first_image: {selector: img, attribute: src}
+    # first_image: {selector: img, attribute: src}
     sections: {selector: "h2, h3", all: true}

@@ -134,7 +134,7 @@ final class ExportCommand extends OnCrawl {
             }
             String remark = result.omissions().remark();
             if (remark != null) {
-                terminal.line("  " + remark);
+                terminal.line((job.format().equals("wacz") ? "  its list of pages " : "  ") + remark);
             }
             result.omissions().warnings(Shell.command("recrawl", root)).forEach(terminal::warning);
             long queued = records.status().totals().queued();

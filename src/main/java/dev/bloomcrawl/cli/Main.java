@@ -16,6 +16,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.security.Security;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -118,6 +119,9 @@ public final class Main {
                         && type != CommandLine.HelpCommand.class)
                 .toList();
         (named.isEmpty() ? COMMANDS : named).forEach(top::addSubcommand);
+        // A query may start with a dash.
+        Optional.ofNullable(top.getSubcommands().get("search"))
+                .ifPresent(search -> search.setUnmatchedOptionsArePositionalParams(true));
         top.getHelpSectionMap().remove(UsageMessageSpec.SECTION_KEY_COMMAND_LIST_HEADING);
         top.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, Main::commandsByJob);
         return top.setExpandAtFiles(false)

@@ -55,7 +55,10 @@ public final class ChangeStep implements Step {
 
     private static FetchHistory historyOf(Visit visit) {
         PageRecord page = visit.page();
-        if (visit.own && visit.before != null && visit.before.hasContent() && page.isInconclusive()) {
+        if (visit.own
+                && visit.before != null
+                && visit.before.hasContent()
+                && (page.isInconclusive() || (page.isBlank() && wasAPage(visit, visit.before)))) {
             visit.addGap(Gap.STALE);
         }
         int status = page.has(Field.ERROR) || page.challenge() ? 0 : page.status();
@@ -77,12 +80,22 @@ public final class ChangeStep implements Step {
                 visit.gaps);
     }
 
+    private static boolean wasAPage(Visit visit, FetchHistory before) {
+        return before.gaps().contains(Gap.STALE)
+                || visit.earlierPage().isHtml()
+                || visit.earlierPage().hasText();
+    }
+
     /** Returns an ETag or Last-Modified value. One that is not ASCII is dropped, as it could not be sent back unchanged. */
     private static @Nullable String validator(Visit visit, String header) {
         PageRecord page = visit.page();
         // Keep none for rendered pages or copies: their data or their original can change while their HTML does not.
         // A page that was cut short must come whole once the limit is raised.
-        String value = page.isGood() && !page.isRendered() && page.duplicateOf() == null && !page.isTruncated()
+        String value = page.isGood()
+                        && !page.isRendered()
+                        && page.duplicateOf() == null
+                        && !page.isTruncated()
+                        && !visit.gaps.contains(Gap.STALE)
                 ? visit.response.header(header)
                 : null;
         return value != null && VALIDATOR.matcher(value).matches() ? value : null;

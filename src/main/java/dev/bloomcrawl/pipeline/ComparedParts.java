@@ -8,7 +8,6 @@ import dev.bloomcrawl.fetch.Body;
 import dev.bloomcrawl.pipeline.page.Field;
 import dev.bloomcrawl.pipeline.page.PageRecord;
 import dev.bloomcrawl.pipeline.parse.HtmlPage;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -17,8 +16,10 @@ import org.jsoup.nodes.TextNode;
 
 /** Cuts an answer into short hashes, one for each line or so, by which two answers show where they differ. */
 final class ComparedParts {
-    /** What a longer answer has beyond these is one more part. */
-    private static final int MOST = 5000;
+    /** A longer answer is never taken to be volatile. */
+    private static final int MOST = 20_000;
+    /** It stands before the digest of a page's body, and keeps that place apart from the last text. */
+    private static final String MARKUP = "markup";
     /** A body is cut up only if it is no longer than this. */
     private static final int LONGEST_BODY = 1 << 20;
 
@@ -28,21 +29,32 @@ final class ComparedParts {
 
     private ComparedParts() {}
 
-    /** Returns the parts of what the crawl compares: a redirect's target, the content that it keeps, or else the body. */
+    /** Returns the parts of what the crawl compares: the content that it keeps, or else the body or a redirect's target. It may give none. */
     static List<String> of(Visit visit, long bodyDigest) {
         PageRecord page = visit.page();
-        List<String> parts = new ArrayList<>(ContentComparison.comparableLines(page));
-        if (parts.isEmpty()) {
-            parts.addAll(page.has(Field.LOCATION) ? List.of() : partsOfBody(visit));
-            // This fixed part keeps the digest's place apart from that of the last line.
-            parts.add("the whole body");
-
-            parts.add(String.valueOf(bodyDigest));
+        List<String> texts = ContentComparison.comparableLines(page);
+        Stream<String> parts = hashesOf(texts);
+        if (texts.isEmpty()) {
+            boolean hasBody = !page.has(Field.LOCATION);
+            parts = Stream.concat(
+                    hashesOf(hasBody ? partsOfBody(visit) : List.of()),
+                    Stream.of(hasBody && page.isHtml() ? MARKUP : "whole", Long.toHexString(bodyDigest)));
         }
-        int cut = Math.min(parts.size(), MOST);
-        return Stream.concat(parts.stream().limit(cut), Stream.of(String.join("\n", parts.subList(cut, parts.size()))))
-                .map(part -> Integer.toUnsignedString((int) Hashes.of(part), Character.MAX_RADIX))
-                .toList();
+        List<String> all = parts.limit(MOST + 1L).toList();
+        return all.size() > MOST ? List.of() : all;
+    }
+
+    /** Returns whether two pages of which no content is kept have the same texts and addresses. */
+    static boolean differInMarkupAlone(List<String> one, List<String> other) {
+        int digest = one.size() - 1;
+        return digest > 0
+                && one.size() == other.size()
+                && one.get(digest - 1).equals(MARKUP)
+                && one.subList(0, digest).equals(other.subList(0, digest));
+    }
+
+    private static Stream<String> hashesOf(List<String> texts) {
+        return texts.stream().filter(text -> !text.isBlank()).map(text -> Integer.toHexString((int) Hashes.of(text)));
     }
 
     /** Two requests often take the same few milliseconds, so asking again would not show that a footer's timing varies. */
@@ -63,7 +75,6 @@ final class ComparedParts {
                     .map(node -> node instanceof TextNode text
                             ? comparable(text)
                             : node.nameIs("a") || node.nameIs("img") ? node.attr("href") + node.attr("src") : "")
-                    .filter(part -> !part.isEmpty())
                     .toList());
         }
         Body body = visit.response.body();

@@ -45,6 +45,7 @@ final class ContentComparison {
         List<Field> shared = kept.stream().filter(earlier::has).toList();
         boolean isReadOtherwise = before.settingsHash() != visit.policy.extractionSettingsHash(visit.own);
         return !shared.isEmpty()
+                && (isReadOtherwise || headOf(page).equals(headOf(earlier)))
                 && shared.stream()
                         .allMatch(field -> comparable(page, field).equals(comparable(earlier, field))
                                 || (isReadOtherwise
@@ -54,11 +55,18 @@ final class ContentComparison {
 
     /** Returns the lines of a page's text, Markdown and fields, in the form in which they are compared. */
     static List<String> comparableLines(PageRecord page) {
-        return keptFields(page).stream()
+        Stream<String> content = keptFields(page).stream()
                 .flatMap(field -> field == Field.FIELDS
                         ? page.fields().entrySet().stream().map(each -> each.getKey() + Json.text(each.getValue()))
-                        : comparable(page, field).lines())
-                .toList();
+                        : comparable(page, field).lines());
+        return keptFields(page).isEmpty()
+                ? List.of()
+                : Stream.concat(Stream.of(headOf(page)), content).toList();
+    }
+
+    /** An export shows the title, and leaves out a page that has become noindex. */
+    private static String headOf(PageRecord page) {
+        return page.noindex() + " " + Stamps.withoutTime(page.title());
     }
 
     private static List<Field> keptFields(PageRecord page) {

@@ -15,16 +15,22 @@ import org.jspecify.annotations.Nullable;
  * differ, a <em>place</em> is named by the parts around it that both have, and by how often each of those has come.
  *
  * @param latest the parts of its latest line that differed from the one before
- * @param firstLook the parts of an answer that waits to be compared with a second one, or none
- * @param places those that differed between two requests in a row, each with the most parts that differed there
+ * @param hasVaried its last change was volatile
+ * @param looks the answers of the present pass that were put aside to be compared with later ones
+ * @param firstLook the parts of the first of those
+ * @param places those in which a later one differed from it, each with the most parts that differed there
  */
-record Volatility(List<String> latest, List<String> firstLook, Map<String, Integer> places) {
+record Volatility(
+        List<String> latest, boolean hasVaried, int looks, List<String> firstLook, Map<String, Integer> places) {
     /** A place whose length differed too, such as a random article, may have any length. */
     private static final int ANY_LENGTH = Integer.MAX_VALUE;
 
-    private static final int MOST_PLACES = 1000;
-
     private record Difference(String place, int removed, int added) {}
+
+    /** Returns what is kept between passes. */
+    static Volatility settled(List<String> latest, boolean hasVaried) {
+        return new Volatility(latest, hasVaried, 0, List.of(), Map.of());
+    }
 
     static @Nullable Volatility parse(@Nullable String saved) {
         if (saved == null || saved.isEmpty()) {
@@ -34,29 +40,36 @@ record Volatility(List<String> latest, List<String> firstLook, Map<String, Integ
                 .map(line -> line.isEmpty() ? List.<String>of() : List.of(line.split(" ", -1)))
                 .toList();
         Map<String, Integer> places = new HashMap<>();
-        lists.get(2).stream()
+        lists.get(3).stream()
                 .map(place -> place.split("=", -1))
                 .forEach(place -> places.put(place[0], Integer.valueOf(place[1])));
-        return new Volatility(lists.get(0), lists.get(1), places);
+        List<String> head = lists.get(0);
+        return new Volatility(
+                lists.get(1), Boolean.parseBoolean(head.get(0)), Integer.parseInt(head.get(1)), lists.get(2), places);
     }
 
     String save() {
-        return String.join(" ", latest) + "\n" + String.join(" ", firstLook) + "\n"
-                + places.entrySet().stream()
+        return String.join(
+                "\n",
+                hasVaried + " " + looks,
+                String.join(" ", latest),
+                String.join(" ", firstLook),
+                places.entrySet().stream()
                         .map(place -> place.getKey() + "=" + place.getValue())
-                        .collect(joining(" "));
+                        .collect(joining(" ")));
     }
 
-    /** Returns the same, with the places in which a second answer differs from the first look. */
-    Volatility learning(List<String> secondLook) {
-        Map<String, Integer> known = new HashMap<>(places.size() < MOST_PLACES ? places : Map.of());
-        for (Difference each : between(firstLook, secondLook)) {
+    /** Returns the same after one more answer, with the places in which that differs from the first. */
+    Volatility afterLook(List<String> parts) {
+        List<String> first = looks == 0 ? parts : firstLook;
+        Map<String, Integer> known = new HashMap<>(places);
+        for (Difference each : between(first, parts)) {
             known.merge(each.place(), each.removed() == each.added() ? each.added() : ANY_LENGTH, Math::max);
         }
-        return new Volatility(latest, List.of(), known);
+        return new Volatility(latest, hasVaried, looks + 1, first, known);
     }
 
-    /** Returns whether an answer differs from the latest only in places that differ on every request. */
+    /** Returns whether an answer differs from the latest only in places that have differed between this pass's answers. */
     boolean explains(List<String> parts) {
         return !places.isEmpty()
                 && between(latest, parts).stream()

@@ -8,18 +8,21 @@ import dev.bloomcrawl.model.Change;
 import dev.bloomcrawl.pipeline.page.Field;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 
 /**
- * Keeps a quiet pass quiet. A URL that has changed in two passes running is asked for once more, and what differs between those two
- * answers is learned. From then on, a change in those places alone is marked volatile and counts as none. A page that is edited
- * every night gives two equal answers, so it is still listed. It follows {@link ChangeStep}.
+ * Keeps a quiet pass quiet. A URL that has changed in two passes running is asked for again. If it has changed only where those
+ * answers differ from each other, it is marked volatile, and counts as unchanged. A page that is edited every night gives equal
+ * answers, so it is still listed. Each pass needs its own evidence, so a wrong guess hides no later edit. It follows {@link ChangeStep}.
  */
 public record VolatilityStep(WorkerContext context) implements Step {
-    /** Between the two requests, a clock that shows seconds must move on. */
+    /** Between two requests, a clock that shows seconds must move on. */
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(1100);
 
+    /** After a stop or a longer wait, a real edit may lie between two answers. */
     private static final Duration LONGEST_GAP = Duration.ofMinutes(1);
+
+    /** For a URL that has varied before: a random pick among a few may well come twice. */
+    private static final int MOST_LOOKS = 4;
 
     @Override
     public boolean isOn() {
@@ -33,44 +36,61 @@ public record VolatilityStep(WorkerContext context) implements Step {
         if (before == null || now == null) {
             return Next.proceed(visit);
         }
-        MetadataKey key = Topic.VOLATILITY.of(visit.fingerprint.hex());
-        Volatility known = Volatility.parse(context.shard().log.metadata(key));
-        boolean isComparable = now.digest() != 0
-                && visit.page().status() != 304
-                && !visit.page().isFailed();
+        Volatility known = Volatility.parse(context.shard().log.metadata(keyOf(visit)));
+        boolean isRepeat = known != null && known.looks() > 0;
         boolean hasChanged = visit.page().change() == Change.CHANGED;
-        boolean isSecondLook = known != null && !known.firstLook().isEmpty();
-        if (!isComparable || !(hasChanged || isSecondLook)) {
-            if (known != null) {
-                // It has not changed twice running. Unless something was learned of it, it is forgotten.
-                String saved = known.places().isEmpty()
-                        ? ""
-                        : new Volatility(known.latest(), List.of(), known.places()).save();
-                visit.onCommit(commit -> commit.put(key, saved));
-            }
-            return Next.proceed(visit);
+        if (isRepeat && visit.page().status() != 304 && visit.page().isInconclusive()) {
+            // The extra request may have met a rate limit, and must not cost the page that had come.
+            return askAgain(visit, "", context.firstRetryWait().multipliedBy(10));
         }
-        List<String> parts = ComparedParts.of(visit, now.digest());
-        if (known == null) {
-            visit.onCommit(commit -> commit.put(key, new Volatility(parts, List.of(), Map.of()).save()));
-            return Next.proceed(visit);
+        List<String> parts =
+                (hasChanged || isRepeat) && now.digest() != 0 && !visit.page().isFailed()
+                        ? ComparedParts.of(visit, now.digest())
+                        : List.of();
+        if (parts.isEmpty()) {
+            return known == null
+                    ? Next.proceed(visit)
+                    : settle(
+                            visit,
+                            known.hasVaried()
+                                    ? Volatility.settled(known.latest(), false).save()
+                                    : "");
         }
-        // After a stop or a long wait, a real edit may lie between the two answers.
-        boolean isInTime = context.clock().now() - visit.entry.notBefore() < LONGEST_GAP.toNanos();
-        Volatility learned = isSecondLook && isInTime ? known.learning(parts) : known;
-        if (hasChanged && now.status() == before.status()) {
-            if (learned.explains(parts)) {
-                visit.set(Field.CHANGE, Change.SAME.label());
-                visit.set(Field.VOLATILE, true);
-                visit.count(Count.VOLATILE);
-            } else if (!isSecondLook) {
-                String waiting = new Volatility(known.latest(), parts, known.places()).save();
-                return Next.end(Outcome.Redirect.to(
-                        visit.entry.deferredTo(context.clock().now() + BETWEEN_LOOKS.toNanos()),
-                        commit -> commit.put(key, waiting)));
-            }
+        if (known == null || now.status() != before.status()) {
+            return settle(visit, Volatility.settled(parts, false).save());
         }
-        visit.onCommit(commit -> commit.put(key, new Volatility(parts, List.of(), learned.places()).save()));
+        boolean isInTime = !isRepeat || context.clock().now() - visit.entry.notBefore() < LONGEST_GAP.toNanos();
+        Volatility seen = isInTime ? known.afterLook(parts) : known;
+        if (!hasChanged) {
+            return settle(
+                    visit, Volatility.settled(parts, !seen.places().isEmpty()).save());
+        }
+        if (seen.explains(parts) || (known.hasVaried() && ComparedParts.differInMarkupAlone(known.latest(), parts))) {
+            visit.set(Field.CHANGE, Change.SAME.label());
+            visit.set(Field.VOLATILE, true);
+            visit.count(Count.VOLATILE);
+            return settle(visit, Volatility.settled(parts, true).save());
+        }
+        return isInTime && seen.looks() < (known.hasVaried() ? MOST_LOOKS : 2)
+                ? askAgain(visit, seen.save(), BETWEEN_LOOKS)
+                : settle(
+                        visit,
+                        Volatility.settled(parts, !seen.places().isEmpty()).save());
+    }
+
+    /** Lets this answer have the URL's line. */
+    private static Next<Visit> settle(Visit visit, String note) {
+        visit.onCommit(commit -> commit.put(keyOf(visit), note));
         return Next.proceed(visit);
+    }
+
+    private Next<Visit> askAgain(Visit visit, String note, Duration wait) {
+        MetadataKey key = keyOf(visit);
+        return Next.end(Outcome.Redirect.to(
+                visit.entry.deferredTo(context.clock().now() + wait.toNanos()), commit -> commit.put(key, note)));
+    }
+
+    private static MetadataKey keyOf(Visit visit) {
+        return Topic.VOLATILITY.of(visit.fingerprint.hex());
     }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
 
 /** What the commands say to a wrong word, and about a crawl. */
 class WordsTest extends CrawlTestBase {
@@ -86,6 +87,47 @@ class WordsTest extends CrawlTestBase {
         dir = temp.resolve("bloom");
         crawl("dedup.mode=bloom");
         assertThat(String.join("\n", summary().lines())).contains("expected URLs lost");
+    }
+
+    @Test
+    void theSummaryOfAGoodCrawlIsShortAndNamesWhatWasLeftOut() {
+        site.on("/", Reply.links("/a", "/closed", "http://b.test/"))
+                .on("/a", Reply.html("<p>A"))
+                .on("/closed", Reply.html("<meta name=robots content=nofollow><a href=/behind>x</a>"));
+        crawl();
+
+        List<String> lines = new Summary(status, new CrawlDirectory(dir)).lines();
+
+        assertThat(lines).hasSize(3);
+        assertThat(lines.get(0)).startsWith("Finished: 3 pages").contains("(3 ok)", "pages.jsonl");
+        assertThat(String.join("\n", lines)).contains("1 link outside the scope", "politeness.nofollow=false");
+    }
+
+    @Test
+    void aSeedThatIsTakenForAFolderAndHasOnlySiblingsGetsAWarning() {
+        site.on("/wiki/Main_Page", Reply.links("/wiki/Other"));
+        crawl("http://a.test/wiki/Main_Page", "scope.mode=prefix");
+
+        assertThat(warnings.text()).contains("scope.mode=host");
+    }
+
+    @Test
+    void theHelpListsEveryCommandUnderAJob() {
+        CommandLine commands = Main.commands(Terminal.standardError(), "");
+        String help = commands.getUsageMessage();
+
+        assertThat(help).containsSubsequence("Watch it:", "  recrawl ", "  changes ", "Search it:");
+        assertThat(commands.getSubcommands().keySet())
+                .allMatch(name -> name.equals("help") || help.contains("\n  " + name + " "));
+    }
+
+    @Test
+    void aQueryMayStartWithADash() {
+        assertThat(Main.commands(Terminal.standardError(), "search")
+                        .parseArgs("search", "dir", "--force flag", "--json")
+                        .subcommand()
+                        .matchedPositionals())
+                .hasSize(2);
     }
 
     @Test

@@ -3,19 +3,21 @@ package dev.bloomcrawl.pipeline;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.CrawlReader;
 import dev.bloomcrawl.core.frontier.Clock;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.job.engine.Crawl;
 import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
+import dev.bloomcrawl.model.PageChange;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,7 +63,7 @@ class VolatilityTest extends CrawlTestBase {
 
         int asked = site.requests("/quote").size();
         assertThat(changed(nextNight())).containsExactly("/news");
-        assertThat(site.requests("/quote")).hasSize(asked + 1);
+        assertThat(site.requests("/quote")).hasSize(asked + 2);
 
         price = "ten";
         assertThat(changed(nextNight())).containsExactlyInAnyOrder("/news", "/quote", "/token", "/feed");
@@ -89,15 +91,66 @@ class VolatilityTest extends CrawlTestBase {
     }
 
     @Test
-    void aPlaceExplainsOnlyWhatLiesWithinIt() {
-        Volatility learned = new Volatility(List.of("a", "x", "b", "c"), List.of("a", "y", "b", "c"), Map.of())
-                .learning(List.of("a", "z", "z", "b", "c"));
+    void aDeployBetweenTwoLooksHidesNoLaterEdit() {
+        site.on(
+                "/page",
+                Stream.of(1, 2, 3, 4, 5).map(n -> page("<p>Version " + n)).toArray(Reply[]::new));
+        crawl("output.markdown=true", "http://a.test/page");
+        nextNight();
+        assertThat(changed(nextNight())).isEmpty();
 
-        assertThat(Volatility.parse(learned.save())).isEqualTo(learned);
-        assertThat(learned.explains(List.of("a", "q", "r", "s", "b", "c"))).isTrue();
-        assertThat(learned.explains(List.of("a", "q", "B", "c"))).isFalse();
-        assertThat(learned.explains(List.of("a", "q", "c", "b"))).isFalse();
-        assertThat(learned.explains(List.of("a", "q", "b", "c", "d"))).isFalse();
+        assertThat(changed(nextNight())).containsExactly("/page");
+    }
+
+    @Test
+    void aRefusalOfTheSecondLookDoesNotCostThePage() {
+        site.on("/page", page("<p>One"), page("<p>Two"), page("<p>Three"), Reply.status(403), page("<p>Three"));
+        crawl("output.markdown=true", "http://a.test/page");
+        nextNight();
+
+        assertThat(nextNight().fields("/page", "change", "markdown"))
+                .startsWith("changed")
+                .contains("Three");
+    }
+
+    @Test
+    void aNewTitleOrNoindexIsAChange() {
+        String body = "<main><p>" + Prose.of(1, 40);
+        site.on(
+                "/page",
+                Reply.html("<title>A</title>" + body),
+                Reply.html("<title>B</title>" + body),
+                Reply.html("<title>B</title><meta name=robots content=noindex>" + body));
+        crawl("output.markdown=true", "http://a.test/page");
+
+        for (String shown : List.of("+title: B", "+noindex: true")) {
+            nextNight();
+            try (CrawlReader reader = CrawlReader.open(dir)) {
+                assertThat(reader.changes())
+                        .singleElement()
+                        .extracting(PageChange::diff)
+                        .asString()
+                        .contains(shown);
+            }
+        }
+    }
+
+    @Test
+    void aPlaceExplainsOnlyWhatLiesWithinIt() {
+        Volatility yesterday = Volatility.settled(List.of("a", "x", "b", "c"), false);
+        Volatility seen = yesterday.afterLook(List.of("a", "y", "b", "c")).afterLook(List.of("a", "z", "z", "b", "c"));
+
+        assertThat(Volatility.parse(seen.save())).isEqualTo(seen);
+        assertThat(seen.explains(List.of("a", "q", "r", "s", "b", "c"))).isTrue();
+        assertThat(seen.explains(List.of("a", "q", "B", "c"))).isFalse();
+        assertThat(seen.explains(List.of("a", "q", "c", "b"))).isFalse();
+        assertThat(seen.explains(List.of("a", "q", "b", "c", "d"))).isFalse();
+        List<String> withNotice = List.of("a", "notice", "z", "z", "b", "c");
+        assertThat(yesterday
+                        .afterLook(List.of("a", "notice", "y", "b", "c"))
+                        .afterLook(withNotice)
+                        .explains(withNotice))
+                .isFalse();
     }
 
     private Pages nextNight() {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.bloomcrawl.base.system.Resources;
 import dev.bloomcrawl.base.text.Figures;
+import dev.bloomcrawl.base.text.PlainText;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.model.SearchHit;
 import java.io.EOFException;
@@ -81,7 +82,7 @@ public final class Search implements AutoCloseable {
                         Stream.of(title), hit.headings().stream().dropWhile(heading -> title.contains(spaced(heading))))
                 .filter(name -> !name.isEmpty())
                 .collect(joining(" > "));
-        return List.of(hit.url(), "  " + place, "  " + hit.snippet(), "");
+        return List.of(hit.url(), "  " + shortened(place), "  " + hit.snippet(), "");
     }
 
     @Override
@@ -144,7 +145,12 @@ public final class Search implements AutoCloseable {
                 .withHighlightPhrasesStrictly(false)
                 .build();
         Object passage = highlighter.highlightWithoutSearcher(SearchField.BODY.name(), query, text, 1);
-        return passage == null ? "" : passage.toString().strip();
+        return passage == null ? "" : shortened(passage.toString().strip());
+    }
+
+    /** A heading or a word may be of any length. */
+    private static String shortened(String text) {
+        return text.length() <= 2 * SNIPPET ? text : PlainText.wellFormed(text.substring(0, 2 * SNIPPET)) + "...";
     }
 
     private static String spaced(String text) {

@@ -76,13 +76,17 @@ enum SearchField {
     /** Chinese, Japanese and Korean are matched by pairs of characters among the stems, and one by one among the whole words. */
     private TokenStream filter(TokenStream words) {
         if (!isStemmed) {
-            return new ASCIIFoldingFilter(new LowerCaseFilter(words));
+            return folded(words);
         }
         int splits = WordDelimiterGraphFilter.GENERATE_WORD_PARTS
                 | WordDelimiterGraphFilter.GENERATE_NUMBER_PARTS
                 | WordDelimiterGraphFilter.SPLIT_ON_CASE_CHANGE
                 | WordDelimiterGraphFilter.STEM_ENGLISH_POSSESSIVE;
         TokenStream parts = new WordDelimiterGraphFilter(new CJKBigramFilter(words), splits, null);
-        return new PorterStemFilter(new ASCIIFoldingFilter(new LowerCaseFilter(parts)));
+        return new PorterStemFilter(folded(parts));
+    }
+
+    private static TokenStream folded(TokenStream words) {
+        return new ASCIIFoldingFilter(new AccentFilter(new LowerCaseFilter(words)));
     }
 }

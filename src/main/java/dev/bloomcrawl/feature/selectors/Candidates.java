@@ -166,8 +166,9 @@ final class Candidates {
     /** The value lies between the words before it and the sign or word after it. Either may also be the text's end. */
     private static List<String> regexesOf(Occurrence found, String label) {
         String start = found.before().isBlank() ? "^" : label.isEmpty() ? "" : quoted(label) + "\\s*";
-        Matcher next = Pattern.compile("\\s*(\\p{L}+|\\S)").matcher(found.after());
-        String end = next.lookingAt() ? "\\s*" + quoted(next.group(1)) : "$";
+        Matcher next = Pattern.compile("(\\s*)(\\p{L}+|\\S)").matcher(found.after());
+        // With its space, the dash of "On-call - Wiki" is not mistaken for the hyphen.
+        String end = next.lookingAt() ? (next.group(1).isEmpty() ? "\\s*" : "\\s+") + quoted(next.group(2)) : "$";
         List<String> regexes = new ArrayList<>();
         if (!start.isEmpty()) {
             regexes.add(start + (end.equals("$") ? "(.+)" : "(.+?)" + end));

@@ -2,6 +2,7 @@ package dev.bloomcrawl.job.engine;
 
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.system.MemoryPlan;
+import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.crawldir.ErrorMessages;
@@ -167,6 +168,11 @@ final class LocalRun implements AutoCloseable {
                     new CrawlRecords(directory, engine.shard.store, policy, true),
                     resources.environment().disk());
         }
+        if (reason == StopReason.FINISHED && isHemmedIn(totals)) {
+            LOG.warn(
+                    "only the seed was crawled, as scope.mode prefix took it for a folder and all its links lead elsewhere;"
+                            + " for the whole site, run recrawl with --set scope.mode=host");
+        }
         if (policy.isOffline && reason == StopReason.FINISHED) {
             engine.shard.log.put(CrawlMetadata.OFFLINE, "");
         }
@@ -175,8 +181,16 @@ final class LocalRun implements AutoCloseable {
         LOG.info("ended ({}) with {} pages done and {} queued", reason, totals.get(Count.PAGES), totals.queued());
     }
 
+    /** A seed such as /wiki/Main_Page looks like a folder, and is a page among its siblings. */
+    private boolean isHemmedIn(Totals totals) {
+        return settings.scope().mode() == Settings.ScopeMode.PREFIX
+                && policy.pass == 1
+                && totals.get(Count.STATUS_2XX) == 1
+                && totals.skipped(SkipReason.SCOPE) > 0;
+    }
+
     private StopReason reasonForIdleness(Totals totals) {
-        if (totals.queued() == 0) {
+        if (totals.queued() == 0 && !seeder.hasMore()) {
             return StopReason.FINISHED;
         }
         return totals.get(Count.PAGES) >= settings.limits().maxPages()

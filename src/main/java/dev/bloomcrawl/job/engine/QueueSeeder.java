@@ -118,9 +118,17 @@ final class QueueSeeder {
         }
     }
 
+    /** Returns whether a quick pass has yet to decide on some URLs. */
+    boolean hasMore() {
+        return quick.isUndecided();
+    }
+
     /** For when the queues are idle: runs the next stage of a quick pass, and returns false if there is none. */
     boolean queueMore(BooleanSupplier stopped) throws IOException {
-        if (!quick.isUndecided()) {
+        // At the page limit, samples may still be due.
+        if (!hasMore()
+                || shard.log.totals().get(Count.PAGES)
+                        >= policy.settings.limits().maxPages()) {
             return false;
         }
         try {
@@ -203,10 +211,10 @@ final class QueueSeeder {
             boolean isChosen = filter.includes(line) || (line.duplicateOf() != null && isDue(line.duplicateOf()));
             if (!isChosen || (saved != null && !canBeReadOffline(url, saved, leftOut))) {
                 KnownUrls.countGaps(url, leftOut);
-            } else if (!isQuick
-                    || !quick.isDated(url)
-                    || visitedOrigins.add(url.url().origin())) {
+            } else if (!isQuick || !quick.isDated(url)) {
                 known.queue(url);
+            } else if (visitedOrigins.add(url.url().origin())) {
+                quick.queueSample(url);
             }
             // Forgetting an origin costs only one more request.
             if (visitedOrigins.size() > MOST_ORIGINS) {

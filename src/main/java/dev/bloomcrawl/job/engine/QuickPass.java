@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * the one before:
  *
  * <ol>
- *   <li>The pass begins with the URLs that no sitemap has dated, and with one URL of each origin, so that its sitemaps are read.
+ *   <li>The pass begins with the URLs that no sitemap has dated, and with one sample of each origin, so that its sitemaps are read.
  *   <li>It asks for those with a new date, and for a random sample of the others.
  *   <li>It asks for all the rest of an origin unless every sample has come back unchanged.
  * </ol>
@@ -62,6 +62,15 @@ record QuickPass(KnownUrls known, Committer committer, Path scratch) {
     /** Returns whether a URL came well and whole, with the present settings, after the edit that its sitemap last named. */
     boolean isDated(Known url) {
         return dateOf(url) != null;
+    }
+
+    /** Asks for a dated URL all the same, to test its sitemap. */
+    void queueSample(Known url) {
+        known.queue(url, commit -> {
+            commit.put(
+                    Topic.QUICK_SAMPLE.of(url.fingerprint().hex()), url.line().url());
+            commit.totals().add(Count.SAMPLED, 1);
+        });
     }
 
     /** Runs the next stage. Call it once the queues are idle. The step runs often, and may throw to end it early. */
@@ -99,12 +108,7 @@ record QuickPass(KnownUrls known, Committer committer, Path scratch) {
                 long left = all - passed.increment(origin) + 1;
                 if (chance.nextLong(Math.max(1, left)) < wanted) {
                     drawn.increment(origin);
-                    known.queue(url, commit -> {
-                        commit.put(
-                                Topic.QUICK_SAMPLE.of(url.fingerprint().hex()),
-                                url.line().url());
-                        commit.totals().add(Count.SAMPLED, 1);
-                    });
+                    queueSample(url);
                 }
             });
         }
@@ -115,7 +119,10 @@ record QuickPass(KnownUrls known, Committer committer, Path scratch) {
         store.forEachMetadata(Topic.QUICK_SAMPLE, (fingerprint, url) -> {
             step.run();
             String doubt = doubtOf(requireNonNull(store.history(Fingerprint.ofHex(fingerprint))));
-            if (doubt != null) {
+            // An origin's first sample was drawn before its sitemap was read, and may have a new date.
+            SitemapDate date = requireNonNull(
+                    SitemapDate.parse(log().metadata(SitemapDate.keyOf(Fingerprint.ofHex(fingerprint)))));
+            if (doubt != null && date.firstPass() < known.policy().pass && date.lastPass() == known.policy().pass) {
                 log().put(
                                 Topic.DISTRUSTED.of(WebUrl.restore(url).origin()),
                                 "the sample " + url + " " + doubt + ", so all its URLs were asked for");

@@ -80,7 +80,7 @@ final class Connection {
     private String nextMessage() {
         try {
             for (String line; (line = lines.readLine()) != null; ) {
-                if (isMessage(line)) {
+                if (admit(line)) {
                     return line + "\n";
                 }
             }
@@ -97,13 +97,14 @@ final class Connection {
         return "";
     }
 
-    private boolean isMessage(String line) {
+    /** Returns whether the SDK is to get a line, and counts it if it is a request. */
+    private boolean admit(String line) {
         try {
-            requests += McpSchema.deserializeJsonRpcMessage(McpJsonDefaults.getMapper(), line)
-                            instanceof McpSchema.JSONRPCRequest
-                    ? 1
-                    : 0;
-            return true;
+            McpSchema.JSONRPCMessage message = McpSchema.deserializeJsonRpcMessage(McpJsonDefaults.getMapper(), line);
+            requests += message instanceof McpSchema.JSONRPCRequest ? 1 : 0;
+            // No tool uses the client's roots, and the SDK's request for them would be counted as an answer.
+            return !(message instanceof McpSchema.JSONRPCNotification notice
+                    && notice.method().equals(McpSchema.METHOD_NOTIFICATION_ROOTS_LIST_CHANGED));
         } catch (IOException | RuntimeException e) {
             LOG.warn("passed over a line that is no JSON-RPC message");
             return false;

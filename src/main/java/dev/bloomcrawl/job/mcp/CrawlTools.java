@@ -176,14 +176,15 @@ public final class CrawlTools implements AutoCloseable {
 
     /** Returns the line at which the section with a URL's anchor starts, or zero if there is none. */
     private static int lineOfSection(SiteEntry entry, String url, List<String> lines, int top) {
-        int hash = url.indexOf('#');
+        int hash = url.endsWith("#") ? -1 : url.indexOf('#');
         int line = top;
         for (PageChunk section : hash < 0 ? List.<PageChunk>of() : PageChunk.of(entry, Integer.MAX_VALUE)) {
             line += Math.max(
                     0,
                     lines.subList(line, lines.size())
                             .indexOf(section.markdown().lines().findFirst().orElse("")));
-            if (section.url().endsWith(url.substring(hash))) {
+            if (section.url().endsWith(url.substring(hash))
+                    || section.url().endsWith(PageChunk.withAnchor("", url.substring(hash + 1)))) {
                 return line;
             }
             line = Math.min(line + 1, lines.size());

@@ -82,7 +82,8 @@ public record Changes(Predicate<PageRecord> wanted, boolean withDiff, boolean as
         Field content = Stream.of(before, now).allMatch(line -> line.has(Field.MARKDOWN) || !line.has(Field.TEXT))
                 ? Field.MARKDOWN
                 : Field.TEXT;
-        return UnifiedDiff.of(records.lineAt(change.line()).url(), linesOf(before, content), linesOf(now, content));
+        return UnifiedDiff.of(
+                records.lineAt(change.line()).url(), linesOf(before, content, now), linesOf(now, content, before));
     }
 
     private static Group groupOf(PageRecord line, CrawlRecords records) {
@@ -112,9 +113,14 @@ public record Changes(Predicate<PageRecord> wanted, boolean withDiff, boolean as
         return Json.text(fields) + "\n";
     }
 
-    private static List<String> linesOf(PageRecord line, Field content) {
+    /** The title and noindex are shown only where the other version has others. */
+    private static List<String> linesOf(PageRecord line, Field content, PageRecord other) {
+        Stream<String> head = Stream.of(Field.TITLE, Field.NOINDEX)
+                .filter(field ->
+                        line.has(field) && other.hasText() && !line.text(field).equals(other.text(field)))
+                .map(field -> field.label + ": " + line.text(field));
         return Stream.concat(
-                        line.text(content).lines(),
+                        Stream.concat(head, line.text(content).lines()),
                         line.fields().entrySet().stream()
                                 .map(field -> field.getKey() + ": " + Json.text(field.getValue())))
                 .toList();

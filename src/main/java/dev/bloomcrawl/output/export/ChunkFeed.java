@@ -42,6 +42,11 @@ public record ChunkFeed(ChunksExport export, long since) implements TextExport {
                     + (records.status().running() ? "wait for the crawl to end" : "resume the crawl first"));
         }
         export.check(source);
+        if (!records.settings().output().markdown()) {
+            // Every page that was fetched since would be deleted.
+            throw new ConfigException(
+                    "output.markdown has been turned off in this crawl; for a feed, run recrawl with --markdown first");
+        }
     }
 
     @Override

@@ -51,8 +51,8 @@ public record PageChunk(String id, String url, String title, List<String> headin
         return Fingerprint.of(Json.text(fields())).hex();
     }
 
-    /** A route already has the fragment. */
-    private static String withAnchor(String url, String anchor) {
+    /** Returns the URL of a section. A route already has the fragment. */
+    public static String withAnchor(String url, String anchor) {
         return anchor.isEmpty() || url.contains("#")
                 ? url
                 : url + "#" + URLEncoder.encode(anchor, UTF_8).replace("+", "%20");

@@ -136,6 +136,9 @@ record UrlState(
     }
 
     private Answer answerOf(PageRecord line) {
+        if (line.isBlank() && content != null && content.isPage) {
+            return Answer.FAILED;
+        }
         // The server's HTML is better than nothing, but does not replace a page that was rendered well.
         boolean isBestSoFar = line.renderError() != null && (content == null || content.unrendered);
         if (line.isGood() || isBestSoFar || (line.status() == 304 && content != null && !line.isFailed())) {

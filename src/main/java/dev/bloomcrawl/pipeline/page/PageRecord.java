@@ -245,6 +245,15 @@ public class PageRecord implements StoredPage {
         return isFailed() || !(status() / 100 == 2 || has(Field.LOCATION) || isGone());
     }
 
+    /** Returns whether it is a success with nothing, or with only data or plain text, as a broken program gives in a page's place. */
+    public boolean isBlank() {
+        return isGood()
+                && !isHtml()
+                && !hasText()
+                && duplicateOf() == null
+                && (status() == 204 || length() == 0 || text(Field.CONTENT_TYPE).matches(".*json|text/plain"));
+    }
+
     /** Returns its status or error, in a few words. */
     public String outcome() {
         return has(Field.ERROR)

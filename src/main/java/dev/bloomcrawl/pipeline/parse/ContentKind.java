@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,8 @@ public enum ContentKind {
     private static final Set<String> MEDIA_TYPES = Set.of("image", "audio", "video", "font");
     private static final Pattern HTML_ELEMENT =
             Pattern.compile("<(?:!doctype\\s+)?html[\\s>]", Pattern.CASE_INSENSITIVE);
+    private static final Pattern FIRST_ELEMENT =
+            Pattern.compile("(?s)(?:[^<]++|<!--.*?-->|<[?!][^>]*+>){0,40}+<([\\w:.-]++)");
     private static final Pattern MARKUP = Pattern.compile("\\s*+<[a-zA-Z!]");
 
     /** Judges by the Content-Type header alone. */
@@ -71,7 +74,10 @@ public enum ContentKind {
     /** Settles a doubt from the body's first bytes. */
     public ContentKind refine(byte[] start) {
         String text = isInDoubt() ? Charsets.preview(start) : "";
-        if (HTML_ELEMENT.matcher(text).find() && SitemapKind.of(start) == null) {
+        // Other XML, such as an oEmbed answer, may have an element of that name inside.
+        Matcher first = FIRST_ELEMENT.matcher(text);
+        boolean isOtherXml = this == XML && first.lookingAt() && !first.group(1).equalsIgnoreCase("html");
+        if (!isOtherXml && HTML_ELEMENT.matcher(text).find() && SitemapKind.of(start) == null) {
             return this == XML ? XHTML : HTML;
         }
         return this == UNKNOWN && MARKUP.matcher(text).lookingAt() && SitemapKind.of(start) == null ? HTML : this;

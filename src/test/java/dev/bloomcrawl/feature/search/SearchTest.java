@@ -37,7 +37,7 @@ class SearchTest extends CrawlTestBase {
                         "/fees",
                         page(
                                 "<p>Visitors pay nine pounds at the caf\u00e9. Set <code>max_body</code> or trustProxy, <a href=/zebra>here</a>."))
-                .on("/jp", page("<p>東京の港に船が入る。"))
+                .on("/jp", page("<p>東京の港に船が入る。<p>ΟΔΟΣ άλφα ёлка nai\u0308ve"))
                 .on("/hidden", Reply.html("<meta name=robots content=noindex><main><p>A secret cove."));
     }
 
@@ -49,7 +49,9 @@ class SearchTest extends CrawlTestBase {
                 "MAX_BODY", "max body", "trust proxies", "trustproxy", "cafe", "\"nine pounds\"", "“nine pounds”")) {
             assertThat(urls(words)).as(words).containsExactly("/fees");
         }
-        assertThat(urls("東京")).containsExactly("/jp");
+        for (String words : List.of("東京", "οδος", "αλφα", "елка", "naive", "na\u00efve")) {
+            assertThat(urls(words)).as(words).containsExactly("/jp");
+        }
         assertThat(urls("\"船\"")).containsExactly("/jp");
         for (String absent : List.of("\"pounds nine\"", "zebra", "secret cove", "what is the xylophone")) {
             assertThat(urls(absent)).as(absent).isEmpty();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomcrawl.core.store.StopReason;
 import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Prose;
@@ -66,6 +67,29 @@ class QuickPassTest extends CrawlTestBase {
         assertThat(recrawl(QUICK).lines()).hasSize(PAGES + 1);
         assertThat(status.totals().get(Count.TRUSTED)).isZero();
         assertThat(status.distrusted().causes().get("http://a.test")).contains("had changed while its date had not");
+    }
+
+    @Test
+    void thePageThatOpensAnOriginIsASampleToo() {
+        String opener = crawl().lines().stream()
+                .map(line -> line.path("url").asString())
+                .filter(url -> url.contains("/p"))
+                .findFirst()
+                .orElseThrow();
+        edit(opener.replace("http://a.test", ""), "2020-01-10");
+
+        assertThat(recrawl(QUICK).lines()).hasSize(PAGES + 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 5})
+    void aPageLimitCastsNoDoubtOnTheSitemap(int limit) {
+        crawl();
+        recrawl(QUICK, "limits.max_pages=" + limit);
+        assertThat(status.stopReason()).isEqualTo(StopReason.MAX_PAGES);
+
+        resume("limits.max_pages=");
+        assertThat(status.totals().get(Count.TRUSTED)).isGreaterThan(PAGES - 20);
     }
 
     @Test

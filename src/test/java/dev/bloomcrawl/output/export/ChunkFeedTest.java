@@ -1,11 +1,13 @@
 package dev.bloomcrawl.output.export;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bloomcrawl.CrawlReader;
 import dev.bloomcrawl.base.url.Fingerprint;
+import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.job.engine.Crawl;
 import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
@@ -101,6 +103,26 @@ class ChunkFeedTest extends CrawlTestBase {
 
         recrawl(RecrawlFilter.all(), "scope.keep=['/[ab]$']");
         assertThat(feed(2)).map(step -> step.chunk().url()).containsExactly("http://a.test/b#two");
+    }
+
+    @Test
+    void aBlankAnswerOrAChangeOfOutputsDeletesNothing() {
+        List<Reply> blanks = List.of(
+                Reply.html(""),
+                Reply.status(204),
+                Reply.bytes("application/json", "{}".getBytes(UTF_8)),
+                Reply.text("No database"));
+        List<String> targets = blanks.stream().map(blank -> addPage()).toList();
+        crawl("output.markdown=true");
+        IntStream.range(0, blanks.size()).forEach(i -> overrides.put(targets.get(i), blanks.get(i)));
+        for (int night = 0; night < 2; night++) {
+            recrawl(RecrawlFilter.all());
+            assertThat(feed(1)).isEmpty();
+            assertThat(status.totals().get(Count.STALE)).isEqualTo(blanks.size());
+        }
+
+        recrawl(RecrawlFilter.all(), "output.markdown=false");
+        assertThatThrownBy(() -> feed(1)).hasMessageContaining("--markdown");
     }
 
     @Test

@@ -174,6 +174,8 @@ class HtmlPageTest {
             html                        | \ufeff<a href=x>                        | HTML
             */*                         | <?xml version='1.0'?><html xmlns='x'>   | HTML
             application/xml             | <?xml version='1.0'?><html xmlns='x'>   | XHTML
+            text/xml                    | <?xml version='1.0'?><oembed><html>x    | XML
+            text/xml                    | <!-- <a> --><!DOCTYPE html><html>       | XHTML
             text/xml                    | <note>                                  | XML
                                         | %PDF-1.7                                | UNKNOWN
                                         | <urlset>                                | UNKNOWN
