@@ -146,7 +146,7 @@ public final class CrawlReader implements AutoCloseable {
             return search.find(words, limit);
         });
         result.gaps().forEach(LoggerFactory.getLogger(CrawlReader.class)::warn);
-        return result.hits();
+        return List.copyOf(result.hits());
     }
 
     /** Says what became of a URL, in a few lines, as the command {@code why} does. */

@@ -187,9 +187,11 @@ class DistributionIT {
         Path source = Files.writeString(temp.resolve("Example.java"), example.group(1));
         String classPath;
         try (Stream<Path> jars = Files.list(installed.resolve("lib"))) {
-            classPath = jars.filter(jar -> !jar.getFileName()
-                            .toString()
-                            .matches("(logback|picocli|kafka|pdfbox|fontbox|micrometer|prometheus|classes).*"))
+            classPath = jars.filter(
+                            jar -> !jar.getFileName()
+                                    .toString()
+                                    .matches(
+                                            "(logback|picocli|kafka|pdfbox|fontbox|micrometer|prometheus|lucene|mcp|reactor|jackson-databind|classes).*"))
                     .map(Path::toString)
                     .collect(joining(File.pathSeparator));
         }

@@ -61,7 +61,7 @@ final class SearchCommand extends OnCrawl {
             result = search.find(String.join(" ", words), most);
         }
         StandardOutput.printAll(result.hits().stream()
-                .flatMap(hit -> json ? Stream.of(asJson(hit)) : Search.linesOf(hit).stream())
+                .flatMap(hit -> json ? Stream.of(asJson(hit)) : hit.lines().stream())
                 .toList());
         result.gaps().forEach(terminal::warning);
         if (result.hits().isEmpty()) {

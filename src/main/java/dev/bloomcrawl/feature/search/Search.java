@@ -1,24 +1,18 @@
 package dev.bloomcrawl.feature.search;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.bloomcrawl.base.system.Resources;
 import dev.bloomcrawl.base.text.Figures;
-import dev.bloomcrawl.base.text.PlainText;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
-import dev.bloomcrawl.model.SearchHit;
 import java.io.EOFException;
 import java.io.IOException;
-import java.text.BreakIterator;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.LongConsumer;
-import java.util.stream.Stream;
 import org.apache.lucene.index.CorruptIndexException;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexReader;
@@ -28,9 +22,6 @@ import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.similarities.BM25Similarity;
-import org.apache.lucene.search.uhighlight.DefaultPassageFormatter;
-import org.apache.lucene.search.uhighlight.LengthGoalBreakIterator;
-import org.apache.lucene.search.uhighlight.UnifiedHighlighter;
 
 /** Searches one or more crawls as if they were one. Each query sees their latest commits. For one thread at a time. */
 public final class Search implements AutoCloseable {
@@ -39,15 +30,11 @@ public final class Search implements AutoCloseable {
     /** So that one long page does not fill the list. */
     private static final int SECTIONS_PER_PAGE = 3;
 
-    private static final int SNIPPET = 240;
-
     /** Sections are cut to a size, so their length counts for less than BM25's default has it. */
     private static final BM25Similarity RANKING = new BM25Similarity(1.2f, 0.5f);
 
     /** The hits, the best first, and a sentence on each thing that the search could not see. */
-    public record Result(List<SearchHit> hits, List<String> gaps) {}
-
-    private record Hit(String url, String title, List<String> headings, String snippet) implements SearchHit {}
+    public record Result(List<Hit> hits, List<String> gaps) {}
 
     private final Resources resources = new Resources();
     private final List<SearchIndex> indexes = new ArrayList<>();
@@ -74,17 +61,6 @@ public final class Search implements AutoCloseable {
         }
     }
 
-    /** Returns a hit as people read it: its URL, where it stands in its page, its snippet, and an empty line. */
-    public static List<String> linesOf(SearchHit hit) {
-        String title = spaced(hit.title());
-        // A page's first heading is most often a part of its title.
-        String place = Stream.concat(
-                        Stream.of(title), hit.headings().stream().dropWhile(heading -> title.contains(spaced(heading))))
-                .filter(name -> !name.isEmpty())
-                .collect(joining(" > "));
-        return List.of(hit.url(), "  " + shortened(place), "  " + hit.snippet(), "");
-    }
-
     @Override
     public void close() {
         resources.close();
@@ -105,9 +81,9 @@ public final class Search implements AutoCloseable {
             IndexSearcher searcher =
                     new IndexSearcher(open.own(new MultiReader(readers.toArray(IndexReader[]::new), false)));
             searcher.setSimilarity(RANKING);
-            List<SearchHit> hits = new ArrayList<>();
+            List<Hit> hits = new ArrayList<>();
             for (Section section : best(searcher, query, Math.min(limit, MOST_HITS))) {
-                hits.add(new Hit(section.url(), section.title(), section.headings(), snippetOf(section, query)));
+                hits.add(Hit.of(section, query));
             }
             return new Result(List.copyOf(hits), gaps);
         }
@@ -132,29 +108,6 @@ public final class Search implements AutoCloseable {
                     : batch;
         }
         return List.copyOf(best.values());
-    }
-
-    private static String snippetOf(Section section, Query query) throws IOException {
-
-        String text = spaced(section.text());
-        UnifiedHighlighter highlighter = UnifiedHighlighter.builderWithoutSearcher(SearchField.ANALYZER)
-                .withBreakIterator(() -> LengthGoalBreakIterator.createClosestToLength(
-                        BreakIterator.getLineInstance(Locale.ROOT), SNIPPET, 0.3f))
-                .withFormatter(new DefaultPassageFormatter("", "", "", false))
-                .withWeightMatches(false)
-                .withHighlightPhrasesStrictly(false)
-                .build();
-        Object passage = highlighter.highlightWithoutSearcher(SearchField.BODY.name(), query, text, 1);
-        return passage == null ? "" : shortened(passage.toString().strip());
-    }
-
-    /** A heading or a word may be of any length. */
-    private static String shortened(String text) {
-        return text.length() <= 2 * SNIPPET ? text : PlainText.wellFormed(text.substring(0, 2 * SNIPPET)) + "...";
-    }
-
-    private static String spaced(String text) {
-        return text.replaceAll("[\\s\\h]+", " ").strip();
     }
 
     private static void addGaps(CrawlDirectory crawl, IndexStamp stamp, List<String> gaps) {

@@ -5,10 +5,10 @@ import dev.bloomcrawl.base.system.Resources;
 import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
+import dev.bloomcrawl.feature.search.Hit;
 import dev.bloomcrawl.feature.search.Search;
 import dev.bloomcrawl.job.engine.UrlExplanation;
 import dev.bloomcrawl.model.ConfigException;
-import dev.bloomcrawl.model.SearchHit;
 import dev.bloomcrawl.output.export.PageChunk;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
 import dev.bloomcrawl.output.site.CurrentSite;
@@ -53,9 +53,9 @@ public final class CrawlTools implements AutoCloseable {
         int number = Math.min(Math.max(1, page), Search.MOST_HITS / HITS_PER_PAGE + 1);
         Search.Result result = search.find(query, number * HITS_PER_PAGE + 1);
         List<String> lines = new ArrayList<>(result.gaps());
-        List<SearchHit> hits =
+        List<Hit> hits =
                 result.hits().stream().skip((number - 1L) * HITS_PER_PAGE).toList();
-        hits.stream().limit(HITS_PER_PAGE).map(Search::linesOf).forEach(lines::addAll);
+        hits.stream().limit(HITS_PER_PAGE).map(Hit::lines).forEach(lines::addAll);
         if (hits.isEmpty()) {
             lines.add("Nothing " + (number > 1 ? "more " : "")
                     + "matches in the crawl. The site may still have it: status says what the crawl lacks.");
