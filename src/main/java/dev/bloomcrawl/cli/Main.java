@@ -37,7 +37,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:finished, or reached a limit",
-            "1:failed: no seed gave a page, the disk is full, a login failed, check or a --fail-on flag found something, or search found nothing",
+            "1:failed: no seed gave a page, the disk is full, a login failed, check, --fail-on-broken or --fail-on-change found something, or search found nothing",
             "2:bad usage or configuration, or a directory that is taken or in use",
             "130, 143:stopped by Ctrl-C or SIGTERM; resume carries a crawl on",
             "141:standard output was a pipe whose reader left"

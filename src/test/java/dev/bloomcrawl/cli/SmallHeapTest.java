@@ -74,7 +74,7 @@ class SmallHeapTest {
                 .allSatisfy(target -> assertThat(pages.fields(target, "length", "truncated", "error"))
                         .isEqualTo("20971520 true -"));
         assertThat(pages.fields("/headers", "error")).isEqualTo("protocol");
-        assertThat(crawl.err()).contains("2 not read in full");
+        assertThat(crawl.err()).contains("2 sitemaps could not be read in full");
     }
 
     @Test

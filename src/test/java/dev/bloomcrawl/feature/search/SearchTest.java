@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bloomcrawl.CrawlReader;
 import dev.bloomcrawl.base.text.Json;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.job.engine.Crawl;
@@ -11,6 +12,8 @@ import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.model.SearchHit;
+import dev.bloomcrawl.testing.Child;
+import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;
 import java.io.IOException;
@@ -134,6 +137,23 @@ class SearchTest extends CrawlTestBase {
             }
         }
         assertThat(urls("pounds")).containsExactly("/fees");
+    }
+
+    @Test
+    void theLibraryAndTheCommandGiveTheSameHits() throws Exception {
+        crawl("output.markdown=true");
+        try (CrawlReader reader = CrawlReader.open(dir)) {
+            assertThat(reader.search("eye splice", 5))
+                    .map(SearchHit::url)
+                    .containsExactly("http://a.test/ropes#splicing");
+        }
+
+        assertThat(Pages.parse(Child.run(temp, 0, "search", dir.toString(), "eye", "splice", "--json")
+                                .out())
+                        .urls())
+                .containsExactly("http://a.test/ropes#splicing");
+        assertThat(Child.run(temp, 1, "search", dir.toString(), "xylophone").err())
+                .contains("Nothing matches");
     }
 
     @Test
