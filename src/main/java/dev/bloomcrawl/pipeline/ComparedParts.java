@@ -20,6 +20,8 @@ final class ComparedParts {
     private static final int MOST = 20_000;
     /** It stands before the digest of a page's body, and keeps that place apart from the last text. */
     private static final String MARKUP = "markup";
+    /** It stands for a footer's text that says how long the page took to make. */
+    private static final String TIMED = "\0timed";
     /** A body is cut up only if it is no longer than this. */
     private static final int LONGEST_BODY = 1 << 20;
 
@@ -44,6 +46,11 @@ final class ComparedParts {
         return all.size() > MOST ? List.of() : all;
     }
 
+    /** Returns whether a page says how long it took to make. Its body then varies, even if two requests take equally long. */
+    static boolean isTimed(List<String> parts) {
+        return parts.contains(hashOf(TIMED));
+    }
+
     /** Returns whether two pages of which no content is kept have the same texts and addresses. */
     static boolean differInMarkupAlone(List<String> one, List<String> other) {
         int digest = one.size() - 1;
@@ -54,16 +61,19 @@ final class ComparedParts {
     }
 
     private static Stream<String> hashesOf(List<String> texts) {
-        return texts.stream().filter(text -> !text.isBlank()).map(text -> Integer.toHexString((int) Hashes.of(text)));
+        return texts.stream().filter(text -> !text.isBlank()).map(ComparedParts::hashOf);
     }
 
-    /** Two requests often take the same few milliseconds, so asking again would not show that a footer's timing varies. */
-    private static String comparable(TextNode node) {
+    private static String hashOf(String text) {
+        return Integer.toHexString((int) Hashes.of(text));
+    }
+
+    private static Stream<String> comparable(TextNode node) {
         String text = Stamps.withoutTime(node.text().strip());
         Element parent = node.parent();
         return TIMING.matcher(text).find() && parent != null && parent.closest("footer") != null
-                ? TIMING.matcher(text).replaceAll("")
-                : text;
+                ? Stream.of(TIMING.matcher(text).replaceAll(""), TIMED)
+                : Stream.of(text);
     }
 
     /** Of a page, its texts and the addresses that it names. The rest of its markup counts only in the body's digest. */
@@ -72,9 +82,11 @@ final class ComparedParts {
         if (html != null) {
             return html.withTree(tree -> tree.document()
                     .nodeStream()
-                    .map(node -> node instanceof TextNode text
+                    .flatMap(node -> node instanceof TextNode text
                             ? comparable(text)
-                            : node.nameIs("a") || node.nameIs("img") ? node.attr("href") + node.attr("src") : "")
+                            : node.nameIs("a") || node.nameIs("img")
+                                    ? Stream.of(node.attr("href") + node.attr("src"))
+                                    : Stream.empty())
                     .toList());
         }
         Body body = visit.response.body();

@@ -65,7 +65,8 @@ public record VolatilityStep(WorkerContext context) implements Step {
             return settle(
                     visit, Volatility.settled(parts, !seen.places().isEmpty()).save());
         }
-        if (seen.explains(parts) || (known.hasVaried() && ComparedParts.differInMarkupAlone(known.latest(), parts))) {
+        boolean hasVaryingBody = known.hasVaried() || ComparedParts.isTimed(parts);
+        if (seen.explains(parts) || (hasVaryingBody && ComparedParts.differInMarkupAlone(known.latest(), parts))) {
             visit.set(Field.CHANGE, Change.SAME.label());
             visit.set(Field.VOLATILE, true);
             visit.count(Count.VOLATILE);

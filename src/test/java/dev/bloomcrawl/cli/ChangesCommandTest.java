@@ -8,6 +8,7 @@ import dev.bloomcrawl.testing.Child;
 import dev.bloomcrawl.testing.Pages;
 import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -26,20 +27,20 @@ class ChangesCommandTest extends CrawlTestBase {
         recrawl(RecrawlFilter.all());
         recrawl(RecrawlFilter.all());
 
-        assertThat(changes(0, "--volatile").targets())
-                .containsExactly("/edited", "/new", "/gone", "/failing", "/random");
-        assertThat(changes(1, "--fail-on-change", "--match", "/[egn]", "--ignore", "new", "--ignore", "gone")
-                        .targets())
+        assertThat(changes(0, "--volatile")).containsExactly("/edited", "/new", "/gone", "/failing", "/random");
+        assertThat(changes(1, "--fail-on-change", "--match", "/[egn]", "--ignore", "new", "--ignore", "gone"))
                 .containsExactly("/edited");
         assertThat(Child.run(temp, 0, "changes", dir.toString(), "--fail-on-change", "--match", "random")
                         .err())
                 .contains("0 changes", "1 URL with only what differs on every request");
     }
 
-    private Pages changes(int exitStatus, String... flags) throws Exception {
+    private List<String> changes(int exitStatus, String... flags) throws Exception {
         String[] words = Stream.concat(Stream.of("changes", dir.toString(), "--json"), Stream.of(flags))
                 .toArray(String[]::new);
-        return Pages.parse(Child.run(temp, exitStatus, words).out());
+        return Pages.parse(Child.run(temp, exitStatus, words).out()).lines().stream()
+                .map(line -> line.path("url").asString().replace("http://a.test", ""))
+                .toList();
     }
 
     private static Reply page(String name) {

@@ -91,6 +91,15 @@ class VolatilityTest extends CrawlTestBase {
     }
 
     @Test
+    void aFootersTimingIsNoChangeThoughTwoRequestsTakeEquallyLong() {
+        site.answer("/page", request -> Reply.html("<p>Welcome<footer>Page: <b>" + night + "ms</b></footer>"));
+        crawl("http://a.test/page");
+        nextNight();
+
+        assertThat(changed(nextNight())).isEmpty();
+    }
+
+    @Test
     void aDeployBetweenTwoLooksHidesNoLaterEdit() {
         site.on(
                 "/page",
