@@ -174,6 +174,7 @@ public final class LinkIntake {
             boolean isSettled = shard.seen.isRecent(url)
                     && !listed.mayCare(url)
                     && !embedded.mayCare(url)
+                    && !shard.vouched.mayCare(url)
                     && !shard.promotions.isBetter(url, Hint.NONE);
             duplicates += isSettled ? 1 : 0;
             return isSettled;
@@ -261,6 +262,9 @@ public final class LinkIntake {
 
         private void duplicate(Fingerprint fingerprint, WebUrl url, Hint hint) {
             duplicates++;
+            if (kind == Kind.PAGE) {
+                shard.vouched.foundAgain(fingerprint, hint);
+            }
             if (kind == Kind.PAGE && shard.promotions.isBetter(fingerprint, hint)) {
                 QueuedUrl better =
                         QueuedUrl.of(url, kind, depth, referrer.toString()).withHint(hint);

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /**
  * Queues a URL a second time, with a better priority, when a plain link or a sitemap vouches for one that was queued by a doubtful
  * link. The first entry is dropped when its turn comes. Only so many are watched, and none of an earlier run: that costs order,
- * never a page. Thread-safe.
+ * never a page, as {@link VouchedUrls} forgets none. Thread-safe.
  */
 public final class Promotions {
     private static final int ROOM = 1 << 15;
@@ -60,9 +60,7 @@ public final class Promotions {
 
     private static boolean isDoubtful(QueuedUrl entry) {
         return entry.kind() == Kind.PAGE
-                && entry.depth() > 0
-                && entry.chain().isEmpty()
-                && !entry.hint().isBeyondGuesses()
+                && !entry.isBeyondGuesses()
                 && (entry.hint() != Hint.NONE || entry.url().hasQuery());
     }
 }

@@ -27,6 +27,7 @@ public final class Shard {
     public final SeenSet seen;
     public final Frontier frontier;
     public final Promotions promotions = new Promotions(this);
+    final VouchedUrls vouched;
     final ShardAssignment assignment;
     public final MemoryPlan memory;
     final boolean levelByLevel;
@@ -50,6 +51,7 @@ public final class Shard {
         this.forwarded = new RecentFingerprints(assignment.shards() == 1 ? 0 : 1 << 16);
         this.store = store;
         this.log = log;
+        this.vouched = new VouchedUrls(log);
         this.seen = new SeenSet(filter, settings.dedup(), log, store, memory.recentFingerprints());
         this.frontier = frontier;
         this.levelByLevel = settings.limits().maxDepth() != Integer.MAX_VALUE;
@@ -68,10 +70,15 @@ public final class Shard {
     public boolean admit(Fingerprint fingerprint, QueuedUrl entry) {
         if (owns(entry.url())) {
             int rank = rankOf(entry);
-            return seen.admit(fingerprint, commit -> {
+            boolean isNew = seen.admit(fingerprint, commit -> {
                 commit.enqueue(entry, rank);
                 promotions.admitted(fingerprint, entry);
+                vouched.admitted(commit, fingerprint, entry);
             });
+            if (!isNew && entry.kind() == QueuedUrl.Kind.PAGE) {
+                vouched.foundAgain(fingerprint, entry.isBeyondGuesses() ? QueuedUrl.Hint.WANTED : entry.hint());
+            }
+            return isNew;
         }
         if (forwarded.contains(fingerprint)) {
             return false;

@@ -40,7 +40,7 @@ public final class CrawlMetadata {
 
     public static final MetadataKey LAST_PROBLEM = Topic.CRAWL.of("last_problem");
 
-    /** Not empty while a learned rule has been dropped, and the URLs that it held have not been released. */
+    /** Not empty while a learned rule has been dropped or a URL vouched for, and the held URLs have not been judged again. */
     public static final MetadataKey RELEASE_DUE = Topic.CRAWL.of("release_due");
 
     /** The latest family of pages whose sample gained from the browser, until its earlier pages have been queued again. */

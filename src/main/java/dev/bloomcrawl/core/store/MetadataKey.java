@@ -75,7 +75,9 @@ public record MetadataKey(Topic topic, String name) {
         /** By origin: why the present quick pass does not trust its sitemaps. */
         DISTRUSTED,
         /** By the fingerprint of a URL that has changed lately: its {@code Volatility}. */
-        VOLATILITY;
+        VOLATILITY,
+        /** By fingerprint: the best hint that {@code VouchedUrls} knows for a URL. */
+        VOUCHED;
 
         /** What each run finds out anew. */
         public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY, SILENT);

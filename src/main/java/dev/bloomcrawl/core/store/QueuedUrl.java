@@ -108,6 +108,11 @@ public record QueuedUrl(
         return new QueuedUrl(place, url, kind, hint, depth, referrer, attempts, notBefore, chain);
     }
 
+    /** Returns whether no guess puts it off or holds it back, as is so for a seed and for a URL in a redirect too. */
+    public boolean isBeyondGuesses() {
+        return depth == 0 || !chain.isEmpty() || hint.isBeyondGuesses();
+    }
+
     public QueuedUrl withHint(Hint given) {
         return given == hint
                 ? this

@@ -4,11 +4,13 @@ import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.text.Hashes;
 import dev.bloomcrawl.base.url.Address;
 import dev.bloomcrawl.base.url.FileTypes;
+import dev.bloomcrawl.base.url.Fingerprint;
 import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.scope.SignedInScope;
 import dev.bloomcrawl.core.scope.Switches;
 import dev.bloomcrawl.core.scope.UrlPolicy;
+import dev.bloomcrawl.core.shard.VouchedUrls;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.HeldFamily;
@@ -139,7 +141,7 @@ public final class Learner {
     public String explain(QueuedUrl entry) {
         Hold hold = holdOf(entry, false);
         return hold == null
-                ? "the crawl will fetch it when all else is done, as its rule was dropped or its original comes first"
+                ? "the crawl will fetch it when all else is done, as its rule no longer holds it or its original comes first"
                 : hold.finding().family() + ": " + hold.finding().words();
     }
 
@@ -153,9 +155,13 @@ public final class Learner {
         if (!isJudged(entry) || isBeyondDoubt(entry) || policy.scope.firstMatch(entry.url()) >= 0) {
             return null;
         }
-        Link link = Link.of(entry);
-        boolean isSample =
-                Math.floorMod(policy.fingerprint(entry.url(), entry.kind()).low(), SAMPLE) == 0;
+        Fingerprint fingerprint = policy.fingerprint(entry.url(), entry.kind());
+        QueuedUrl best = VouchedUrls.withBestHint(log, fingerprint, entry);
+        if (best.isBeyondGuesses()) {
+            return null;
+        }
+        Link link = Link.of(best);
+        boolean isSample = Math.floorMod(fingerprint.low(), SAMPLE) == 0;
         lock.lock();
         try {
             // One page's translation or reviews may be missing, and the next one's there.
@@ -307,10 +313,7 @@ public final class Learner {
 
     /** A seed, a URL in a redirect, and what a page embeds are never put off or held. */
     private static boolean isJudged(QueuedUrl entry) {
-        return entry.kind() == QueuedUrl.Kind.PAGE
-                && entry.depth() > 0
-                && entry.chain().isEmpty()
-                && !entry.hint().isBeyondGuesses();
+        return entry.kind() == QueuedUrl.Kind.PAGE && !entry.isBeyondGuesses();
     }
 
     private boolean isBeyondDoubt(QueuedUrl entry) {

@@ -11,6 +11,7 @@ import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.scope.UrlPolicy;
+import dev.bloomcrawl.core.shard.VouchedUrls;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CrawlMetadata;
 import dev.bloomcrawl.core.store.MetadataKey;
@@ -64,14 +65,17 @@ record CrawlSetup(CrawlDirectory directory, Settings settings, Store store, Disk
         UrlPolicy policy = UrlPolicy.readOnly(settings, store);
         disk.replace(directory.seeds(), out -> {
             Files.copy(directory.seeds(), out);
-            // One that is known only as an outward link still has to widen the scope.
-            copy(
-                    seeds,
-                    seed -> !store.isAdmitted(policy.fingerprint(seed, QueuedUrl.Kind.PAGE))
-                            || policy.scope.refusalOfStart(seed) == SkipReason.SCOPE
-                            || !policy.scope.isSeedOrigin(seed),
-                    out);
+            copy(seeds, seed -> isNew(seed, policy), out);
         });
+    }
+
+    /** One that is known only as a link may still have to widen the scope, or to be released. */
+    private boolean isNew(WebUrl seed, UrlPolicy policy) {
+        Fingerprint fingerprint = policy.fingerprint(seed, QueuedUrl.Kind.PAGE);
+        return !store.isAdmitted(fingerprint)
+                || VouchedUrls.isOpenToGuesses(store, fingerprint)
+                || policy.scope.refusalOfStart(seed) == SkipReason.SCOPE
+                || !policy.scope.isSeedOrigin(seed);
     }
 
     void requirePassIsOver() {

@@ -146,7 +146,7 @@ public final class ShardEngine implements AutoCloseable {
     }
 
     /**
-     * Once a learned rule has been dropped, queues what no rule holds any more, and returns whether it did. This
+     * Once a learned rule has been dropped or a URL vouched for, queues what no rule holds any more, and returns whether it did. This
      * waits until the shard is idle, as only then are all of them in the store.
      */
     private boolean releaseLearned() {
