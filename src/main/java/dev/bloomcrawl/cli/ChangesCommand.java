@@ -2,7 +2,6 @@ package dev.bloomcrawl.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bloomcrawl.base.config.Globs;
 import dev.bloomcrawl.base.config.Quantities;
 import dev.bloomcrawl.base.system.ScratchFolder;
 import dev.bloomcrawl.base.text.Figures;
@@ -65,21 +64,18 @@ final class ChangesCommand extends OnCrawl {
             long last = totals.get(Count.RECRAWLS) + 1;
             long chosen = pass == null ? last : parse("--pass", pass, text -> Quantities.count(text, 1, last));
             Writer out = new BufferedWriter(new OutputStreamWriter(new StandardOutput().asStream(), UTF_8));
-            long[] apart = {0};
-            Predicate<PageRecord> isListed = line -> {
-                boolean isVolatile = line.pass() == chosen && line.isVolatile() && isWanted.test(line.url());
-                apart[0] += isVolatile ? 1 : 0;
-                return isVolatile ? withVolatile : line.isChangeOf(chosen) && isWanted.test(line.url());
-            };
-            long changes = new Changes(isListed, diff, json).write(records, scratch.folder, out);
+            Predicate<PageRecord> isListed =
+                    line -> (line.isChangeOf(chosen) || (line.pass() == chosen && line.isVolatile()))
+                            && isWanted.test(line.url());
+            Changes.Counts counts = new Changes(isListed, withVolatile, diff, json).write(records, scratch.folder, out);
             out.flush();
             terminal.line(
                     chosen == 1
                             ? "The first pass has nothing to compare with; for another, run "
                                     + Shell.command("recrawl", root)
-                            : Figures.count(changes, "change") + " in pass " + chosen);
-            if (apart[0] > 0 && !withVolatile) {
-                terminal.line("  and " + Figures.count(apart[0], "URL")
+                            : Figures.count(counts.changes(), "change") + " in pass " + chosen);
+            if (counts.volatileUrls() > 0 && !withVolatile) {
+                terminal.line("  and " + Figures.count(counts.volatileUrls(), "URL")
                         + " with only what differs on every request; --volatile lists them");
             }
             if (diff && !records.settings().output().keepsContent()) {
@@ -90,7 +86,7 @@ final class ChangesCommand extends OnCrawl {
                 terminal.warning("the pass is not complete, with " + Figures.count(totals.queued(), "URL")
                         + " still queued; carry on with " + Shell.command("resume", root));
             }
-            return failOnChange && changes > 0 ? Main.FAILED : 0;
+            return failOnChange && counts.changes() > 0 ? Main.FAILED : 0;
         } catch (BoundedRegex.TooCostly e) {
             throw new ConfigException("--match or --ignore: " + e.getMessage());
         }
@@ -102,10 +98,5 @@ final class ChangesCommand extends OnCrawl {
                 ignore.stream().map(text -> pattern("--ignore", text)).toList();
         return url ->
                 BoundedRegex.find(wanted, url) && unwanted.stream().noneMatch(each -> BoundedRegex.find(each, url));
-    }
-
-    private Pattern pattern(String flag, String text) {
-        Globs.warnOf(flag, text);
-        return parse(flag, text, Quantities::pattern);
     }
 }

@@ -1,6 +1,5 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.base.config.Globs;
 import dev.bloomcrawl.base.config.Quantities;
 import dev.bloomcrawl.base.system.ScratchFolder;
 import dev.bloomcrawl.base.text.Figures;
@@ -13,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -97,8 +95,8 @@ final class ExportCommand extends OnCrawl {
         int chunkSize = size == null
                 ? ExportJob.CHUNK_SIZE
                 : parse("--size", size, text -> (int) Quantities.count(text, 50, 100_000_000));
-        Globs.warnOf("--match", Objects.toString(match, ""));
-        Pattern wanted = match == null ? null : parse("--match", match, Quantities::pattern);
+
+        Pattern wanted = match == null ? null : pattern("--match", match);
         ExportJob job = new ExportJob(
                 format,
                 new ExportJob.Options(
@@ -126,16 +124,7 @@ final class ExportCommand extends OnCrawl {
                             ? ""
                             : " to " + path
                                     + (job.format().equals("mirror") ? "; open " + path.resolve("index.html") : "")));
-            if (job.format().equals("chunks")) {
-                terminal.line(
-                        records.isPassOver()
-                                ? "  after a recrawl, --since " + records.policy.pass + " gives what has changed"
-                                : "  the pass is not over, so no later --since fits this export; export again at its end");
-            }
-            String remark = result.omissions().remark();
-            if (remark != null) {
-                terminal.line((job.format().equals("wacz") ? "  its list of pages " : "  ") + remark);
-            }
+            result.remarks().forEach(remark -> terminal.line("  " + remark));
             result.omissions().warnings(Shell.command("recrawl", root)).forEach(terminal::warning);
             long queued = records.status().totals().queued();
             if (queued > 0) {

@@ -1,6 +1,5 @@
 package dev.bloomcrawl.cli;
 
-import dev.bloomcrawl.base.config.Globs;
 import dev.bloomcrawl.base.config.Quantities;
 import dev.bloomcrawl.job.engine.Hooks;
 import dev.bloomcrawl.job.engine.OpenCrawl;
@@ -61,9 +60,9 @@ final class RecrawlCommand extends OnCrawl {
             throw new ConfigException(
                     "--quick must read the sitemaps, and --offline makes no request; give one of them");
         }
-        Globs.warnOf("--match", match);
+
         RecrawlFilter filter = new RecrawlFilter(
-                parse("--match", match, Quantities::pattern),
+                pattern("--match", match),
                 olderThan == null
                         ? Instant.MAX
                         : Instant.now().minus(parse("--older-than", olderThan, Quantities::duration)),

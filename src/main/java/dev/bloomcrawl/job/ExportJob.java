@@ -52,8 +52,8 @@ public record ExportJob(
         }
     }
 
-    /** What was written, in a few words, and what was left out. */
-    public record Result(String written, Omissions omissions) {}
+    /** What was written, in a few words, what else the user should know, and what was left out. */
+    public record Result(String written, List<String> remarks, Omissions omissions) {}
 
     public ExportJob {
         format = format.toLowerCase(Locale.ROOT);
@@ -78,7 +78,7 @@ public record ExportJob(
             throw new ConfigException(file + " is one of the crawl's own files; choose another with -o");
         }
         Export.Source source = new Export.Source(site, scratch, file, options.match(), new Omissions());
-        String written = switch (format) {
+        return switch (format) {
             case "jsonl" -> write(new JsonLinesExport(), source, stream);
             case "csv" -> write(new CsvExport(options.columns(), options.rows()), source, stream);
             case "urls" -> write(new UrlsExport(), source, stream);
@@ -86,9 +86,8 @@ public record ExportJob(
             case "llms" -> write(new LlmsExport(options.full()), source, stream);
             case "sitemap" -> write(new SitemapExport(), source, stream);
             case "wacz" -> write(new WaczExport(), source, stream);
-            default -> MirrorExport.write(source);
+            default -> new Result(MirrorExport.write(source), source.omissions().remarks(), source.omissions());
         };
-        return new Result(written, source.omissions());
     }
 
     private Export chunks() {
@@ -96,7 +95,11 @@ public record ExportJob(
         return options.since() == null ? whole : new ChunkFeed(whole, options.since());
     }
 
-    private String write(Export export, Export.Source source, OutputStream stream) throws IOException {
+    private Result write(Export export, Export.Source source, OutputStream stream) throws IOException {
+        return new Result(writeToTarget(export, source, stream), export.remarks(source), source.omissions());
+    }
+
+    private String writeToTarget(Export export, Export.Source source, OutputStream stream) throws IOException {
         if (file != null
                 && (Files.isDirectory(file)
                         || !Files.isDirectory(file.toAbsolutePath().resolveSibling("")))) {

@@ -81,9 +81,11 @@ public final class ChangeStep implements Step {
     }
 
     private static boolean wasAPage(Visit visit, FetchHistory before) {
-        return before.gaps().contains(Gap.STALE)
-                || visit.earlierPage().isHtml()
-                || visit.earlierPage().hasText();
+        if (before.gaps().contains(Gap.STALE)) {
+            return true;
+        }
+        PageRecord earlier = visit.earlierPage();
+        return earlier.isHtml() || earlier.hasText();
     }
 
     /** Returns an ETag or Last-Modified value. One that is not ASCII is dropped, as it could not be sent back unchanged. */

@@ -55,11 +55,12 @@ final class ContentComparison {
 
     /** Returns the lines of a page's text, Markdown and fields, in the form in which they are compared. */
     static List<String> comparableLines(PageRecord page) {
-        Stream<String> content = keptFields(page).stream()
+        List<Field> kept = keptFields(page);
+        Stream<String> content = kept.stream()
                 .flatMap(field -> field == Field.FIELDS
                         ? page.fields().entrySet().stream().map(each -> each.getKey() + Json.text(each.getValue()))
                         : comparable(page, field).lines());
-        return keptFields(page).isEmpty()
+        return kept.isEmpty()
                 ? List.of()
                 : Stream.concat(Stream.of(headOf(page)), content).toList();
     }

@@ -27,10 +27,11 @@ import org.apache.commons.io.function.Uncheck;
  * then the rest, such as failures, redirects and files.
  *
  * @param wanted chooses among the pass's lines
+ * @param withVolatile without it, the volatile ones are only counted
  * @param withDiff each gets a unified diff of its Markdown, text or fields
  * @param asJson one JSON object a line, and not text for people
  */
-public record Changes(Predicate<PageRecord> wanted, boolean withDiff, boolean asJson) {
+public record Changes(Predicate<PageRecord> wanted, boolean withVolatile, boolean withDiff, boolean asJson) {
     private enum Group {
         EDITED,
         NEW,
@@ -39,17 +40,25 @@ public record Changes(Predicate<PageRecord> wanted, boolean withDiff, boolean as
         VOLATILE
     }
 
-    /** Writes them, and returns how many there are, apart from the volatile ones. */
-    public long write(CrawlRecords records, Path scratch, Writer out) throws IOException {
-        long[] count = {0};
-        try (Stream<Revision> changes = of(wanted, records, scratch)) {
-            changes.forEach(change -> {
-                PageRecord line = records.lineAt(change.line());
-                Uncheck.accept(out::write, entry(line, withDiff ? diff(change, records) : ""));
-                count[0] += line.isVolatile() ? 0 : 1;
-            });
+    /** How many there were. The volatile URLs are not among the changes. */
+    public record Counts(long changes, long volatileUrls) {
+        private Counts plus(Counts more) {
+            return new Counts(changes + more.changes, volatileUrls + more.volatileUrls);
         }
-        return count[0];
+    }
+
+    public Counts write(CrawlRecords records, Path scratch, Writer out) throws IOException {
+        try (Stream<Revision> changes = of(wanted, records, scratch)) {
+            return changes.map(change -> write(change, records, out)).reduce(new Counts(0, 0), Counts::plus);
+        }
+    }
+
+    private Counts write(Revision change, CrawlRecords records, Writer out) {
+        PageRecord line = records.lineAt(change.line());
+        if (withVolatile || !line.isVolatile()) {
+            Uncheck.accept(out::write, entry(line, withDiff ? diff(change, records) : ""));
+        }
+        return line.isVolatile() ? new Counts(0, 1) : new Counts(1, 0);
     }
 
     /** Returns the wanted lines, group by group. They are sorted on disk. The caller closes the stream. */

@@ -31,6 +31,11 @@ public record ChunkFeed(ChunksExport export, long since) implements TextExport {
     private record Step(String id, @Nullable PageChunk chunk) implements ChunkChange {}
 
     @Override
+    public List<String> remarks(Source source) {
+        return export.remarks(source);
+    }
+
+    @Override
     public void check(Source source) throws IOException {
         CrawlRecords records = source.records();
         if (since < 1 || since > records.policy.pass) {

@@ -4,6 +4,7 @@ import dev.bloomcrawl.base.text.Figures;
 import dev.bloomcrawl.base.text.Json;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
@@ -28,6 +29,15 @@ public record ChunksExport(int size) implements TextExport {
             });
         }
         return Figures.count(count[0], "chunk");
+    }
+
+    @Override
+    public List<String> remarks(Source source) {
+        String next = source.records().isPassOver()
+                ? "after a recrawl, --since " + source.records().policy.pass + " gives what has changed"
+                : "the pass is not over, so no later --since fits this export; export again at its end";
+        return Stream.concat(Stream.of(next), source.omissions().remarks().stream())
+                .toList();
     }
 
     /** The caller closes the stream. */

@@ -10,6 +10,7 @@ import dev.bloomcrawl.pipeline.page.Field;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -78,6 +79,11 @@ public interface Export {
 
     /** Writes it, and returns what it wrote in a few words, such as "12 URLs". */
     String write(Source source, OutputStream out) throws IOException;
+
+    /** Returns what to tell the user once it is written, apart from the gaps. */
+    default List<String> remarks(Source source) {
+        return source.omissions().remarks();
+    }
 
     /** Returns why a page is not in an export of Markdown, or null if it is. */
     static @Nullable Omission fromMarkdown(SiteEntry page) {

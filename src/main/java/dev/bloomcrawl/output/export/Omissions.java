@@ -8,6 +8,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the URLs that an export left out, or gave from an earlier pass, and says why. */
@@ -25,9 +26,9 @@ public final class Omissions {
         }
     }
 
-    /** Returns a sentence on what does not belong in the export, or null if there is nothing. */
-    public @Nullable String remark() {
-        return leftOut(false);
+    /** Returns a sentence on what does not belong in the export, if there is any. */
+    public List<String> remarks() {
+        return Stream.ofNullable(leftOut(false)).toList();
     }
 
     /** Returns a sentence on each kind of gap. It takes the command that begins a new pass. */

@@ -52,6 +52,14 @@ public final class WaczExport implements Export {
     private long undecodable;
     private long pages;
 
+    /** The WARC files go in whole, so only its list of pages leaves any out. */
+    @Override
+    public List<String> remarks(Source source) {
+        return source.omissions().remarks().stream()
+                .map(remark -> "its list of pages " + remark)
+                .toList();
+    }
+
     @Override
     public void check(Source source) {
         if (source.file() == null) {

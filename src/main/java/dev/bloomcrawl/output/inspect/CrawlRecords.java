@@ -31,12 +31,11 @@ public final class CrawlRecords implements AutoCloseable {
     private final long length;
 
     public CrawlRecords(CrawlDirectory directory, Store store, UrlPolicy policy, boolean running) {
-        this(
-                directory,
-                store,
-                policy,
-                CrawlStatus.of(store, running),
-                store.totals().get(Count.OUTPUT_LENGTH));
+        this(directory, store, policy, CrawlStatus.of(store, running));
+    }
+
+    private CrawlRecords(CrawlDirectory directory, Store store, UrlPolicy policy, CrawlStatus status) {
+        this(directory, store, policy, status, status.totals().get(Count.OUTPUT_LENGTH));
     }
 
     private CrawlRecords(CrawlDirectory directory, Store store, UrlPolicy policy, CrawlStatus status, long length) {
@@ -62,7 +61,7 @@ public final class CrawlRecords implements AutoCloseable {
 
     /** Returns whether the latest pass has ended, be it at a limit. */
     public boolean isPassOver() {
-        return PassEnds.isPassOver(store) && !(status.running() && status.stopReason() == null);
+        return PassEnds.isPassOver(store, status) && !(status.running() && status.stopReason() == null);
     }
 
     /** Returns the committed length of {@code pages.jsonl}. */

@@ -30,7 +30,10 @@ public final class PassEnds {
 
     /** Returns false if the last pass was stopped or killed. One that ended at a limit is over. */
     public static boolean isPassOver(Store store) {
-        CrawlStatus last = CrawlStatus.of(store, false);
+        return isPassOver(store, CrawlStatus.of(store, false));
+    }
+
+    static boolean isPassOver(Store store, CrawlStatus last) {
         Predicate<MetadataKey> isDone =
                 key -> requireNonNullElse(store.metadata(key), "").isEmpty();
         return isDone.test(CrawlMetadata.SELECTION)

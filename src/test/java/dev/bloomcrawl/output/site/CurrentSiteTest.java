@@ -65,7 +65,7 @@ class CurrentSiteTest extends CrawlTestBase {
         site.on("/a", Reply.status(status).with("Location", status == 301 ? "/" : null));
         recrawl(RecrawlFilter.all());
         assertThat(listed()).containsExactly("/");
-        assertThat(omissions.remark()).contains("left out 1 URL");
+        assertThat(omissions.remarks()).singleElement().asString().contains("left out 1 URL");
         assertThat(dir.resolve("markdown/a.test/a.md")).doesNotExist();
     }
 
