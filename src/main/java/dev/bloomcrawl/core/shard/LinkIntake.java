@@ -262,9 +262,7 @@ public final class LinkIntake {
 
         private void duplicate(Fingerprint fingerprint, WebUrl url, Hint hint) {
             duplicates++;
-            if (kind == Kind.PAGE) {
-                shard.vouched.foundAgain(fingerprint, hint);
-            }
+            shard.vouched.foundAgain(fingerprint, kind, hint);
             if (kind == Kind.PAGE && shard.promotions.isBetter(fingerprint, hint)) {
                 QueuedUrl better =
                         QueuedUrl.of(url, kind, depth, referrer.toString()).withHint(hint);

@@ -75,12 +75,14 @@ public final class Shard {
                 promotions.admitted(fingerprint, entry);
                 vouched.admitted(commit, fingerprint, entry);
             });
-            if (!isNew && entry.kind() == QueuedUrl.Kind.PAGE) {
-                vouched.foundAgain(fingerprint, entry.isBeyondGuesses() ? QueuedUrl.Hint.WANTED : entry.hint());
+            if (!isNew) {
+                vouched.foundAgain(
+                        fingerprint, entry.kind(), entry.isBeyondGuesses() ? QueuedUrl.Hint.WANTED : entry.hint());
             }
             return isNew;
         }
-        if (forwarded.contains(fingerprint)) {
+        // Its owner may have held it back for the first link.
+        if (forwarded.contains(fingerprint) && !entry.isBeyondGuesses()) {
             return false;
         }
         log.append(commit -> commit.forward(new ForwardedLink(entry, false)));

@@ -64,6 +64,13 @@ class VouchingTest extends CrawlTestBase {
     }
 
     @Test
+    void anImageThatComesAfterItWasHeld() {
+        site.on("/late", Reply.html("<img src=" + RARE + ">"));
+
+        assertThat(crawl("threads=1", "scope.assets=true").targets()).containsOnlyOnce(RARE);
+    }
+
+    @Test
     void aSeedOfALaterRun() {
         assertThat(crawl("threads=1").targets()).doesNotContain(RARE);
 
