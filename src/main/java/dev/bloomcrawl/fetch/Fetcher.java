@@ -5,7 +5,6 @@ import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.url.Hosts;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.scope.UrlPolicy;
-import dev.bloomcrawl.fetch.BodyRule.Need;
 import dev.bloomcrawl.fetch.Failure.Outlook;
 import dev.bloomcrawl.fetch.Failure.Stage;
 import dev.bloomcrawl.fetch.OriginClients.Client;
@@ -24,7 +23,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import okhttp3.Call;
 import okhttp3.ConnectionSpec;
@@ -37,14 +35,11 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okhttp3.ResponseBody;
-import okio.BufferedSource;
 import okio.Okio;
 import org.jspecify.annotations.Nullable;
 
 /** Makes exactly one request for each call: it follows no redirect and retries nothing. Thread-safe. */
 public final class Fetcher implements AutoCloseable {
-    /** An unwanted body up to this size is read all the same, to keep the connection. */
-    private static final int WORTH_DRAINING = 64 << 10;
 
     private final OriginClients clients;
     private final Cookies cookies;
@@ -159,7 +154,7 @@ public final class Fetcher implements AutoCloseable {
                 .body(ResponseBody.create(Okio.buffer(Okio.source(body)), null, -1))
                 .build()) {
             result.respond(new Exchange(response.request(), null, response, status, null));
-            readBody(response, rule, result);
+            BodyReader.read(response, rule, result);
         } catch (IOException | RuntimeException e) {
             result.close();
             throw e;
@@ -264,7 +259,7 @@ public final class Fetcher implements AutoCloseable {
         result.markLocal();
         try (Response response = folder.answer(url)) {
             result.respond(new Exchange(response.request(), null, response, response.code(), null));
-            readBody(response, rule, result);
+            BodyReader.read(response, rule, result);
         } catch (IOException e) {
             result.fail(Failure.lasting(FetchError.PROTOCOL, "the file cannot be read: " + e.getMessage()));
         }
@@ -290,7 +285,9 @@ public final class Fetcher implements AutoCloseable {
                     && !"keep-alive".equalsIgnoreCase(response.header("Connection"))) {
                 client.closesConnections = true;
             }
-            if (hasNoBody(status) ? !takeNoBody(response, rule, result) : !readBody(response, rule, result)) {
+            if (BodyReader.hasNoBody(status)
+                    ? !BodyReader.takeNoBody(response, rule, result)
+                    : !BodyReader.read(response, rule, result)) {
                 // Closing alone would go on downloading for a while.
                 call.cancel();
             }
@@ -299,10 +296,10 @@ public final class Fetcher implements AutoCloseable {
             throw localDisk;
         } catch (IOException | IllegalArgumentException | IllegalStateException e) {
             Response head = progress.received;
-            if (e instanceof ProtocolException && head != null && hasNoBody(head.code())) {
+            if (e instanceof ProtocolException && head != null && BodyReader.hasNoBody(head.code())) {
                 // OkHttp throws on a 204 or 205 that announces a length.
                 result.respond(progress.exchangeOf(call, head, head.code()));
-                takeNoBody(head, rule, result);
+                BodyReader.takeNoBody(head, rule, result);
             } else if (mayUseHttp2 && Failure.mentions(e, "HTTP_1_1_REQUIRED")) {
                 client.needsHttp1 = true;
                 result.fail(new Failure(FetchError.PROTOCOL, "the server wants HTTP/1.1", Outlook.STALE_CONNECTION));
@@ -313,64 +310,6 @@ public final class Fetcher implements AutoCloseable {
                 }
                 result.fail(failure);
             }
-        }
-    }
-
-    /** These end at their headers, whatever length they announce (RFC 9112 section 6.3, RFC 9110 section 15.3.6). */
-    private static boolean hasNoBody(int status) {
-        return status == 204 || status == 205 || status == 304;
-    }
-
-    /** Returns false if a body was announced all the same. OkHttp would wait for it, so the connection is of no more use. */
-    private static boolean takeNoBody(Response response, BodyRule rule, FetchResult result) {
-        if (rule.need(result.status(), result.contentType()) == Need.YES) {
-            result.startDownload();
-        } else {
-            result.skipBody(0, Body.XXH3.hashBytesToLong(new byte[0]));
-        }
-        return response.header("Transfer-Encoding") == null && "0".equals(response.header("Content-Length", "0"));
-    }
-
-    /** Returns whether it was read to its end. */
-    private static boolean readBody(Response response, BodyRule rule, FetchResult result) throws IOException {
-        BufferedSource source = response.body().source();
-        long announced = response.body().contentLength();
-        boolean encoded = !ContentDecoder.encodingsOf(response.headers()).isEmpty();
-        String type = result.contentType();
-        Need need = rule.need(result.status(), type);
-        if (need == Need.YES || (need == Need.DEPENDS_ON_START && (encoded || rule.needs(type, startOf(source))))) {
-            Body body = result.startDownload();
-            body.fillBuffer(source.inputStream(), announced, rule.limit(type));
-            return !body.isCut();
-        }
-        boolean drained = announced <= WORTH_DRAINING && drain(source);
-        if (drained && !encoded) {
-            byte[] bytes = source.getBuffer().readByteArray();
-            result.skipBody(bytes.length, Body.XXH3.hashBytesToLong(bytes));
-        } else {
-            result.skipBody(encoded ? -1 : announced, 0);
-        }
-        return drained;
-    }
-
-    private static byte[] startOf(BufferedSource source) {
-        try {
-            source.request(BodyRule.START_LENGTH);
-        } catch (IOException again) {
-            // What has arrived decides. If the body is wanted, reading on fails anew.
-        }
-        return source.getBuffer()
-                .snapshot(
-                        (int) Math.min(BodyRule.START_LENGTH, source.getBuffer().size()))
-                .toByteArray();
-    }
-
-    private static boolean drain(BufferedSource source) {
-        try {
-            source.timeout().deadline(100, TimeUnit.MILLISECONDS);
-            return !source.request(WORTH_DRAINING + 1);
-        } catch (IOException unwantedAnyway) {
-            return false;
         }
     }
 

@@ -25,9 +25,6 @@ public final class HtmlPage {
     /** A long base would otherwise turn a small page into gigabytes of URLs, or of work. */
     private static final long MAX_LINK_CHARACTERS = 24 << 20;
 
-    private static final long SCRIPT = Tokenizer.keyOf("script");
-    private static final int HASHED_TEXT = 4000;
-
     /**
      * What is wanted of a page.
      *
@@ -199,39 +196,12 @@ public final class HtmlPage {
 
     /** Returns a quick hash of its text, or zero if it has next to none or cannot be scanned. */
     public long textHash() {
-        Tokenizer tokens = new Tokenizer(text, encoding.charset());
-        long hash = 0;
-        int bytes = 0;
-        try {
-            while (bytes < HASHED_TEXT && tokens.nextTag()) {
-                hash = tokens.hashTextBefore(hash);
-                bytes += tokens.textBytesBefore();
-                if (!tokens.isEndTag && tokens.name == SCRIPT) {
-                    tokens.skipText("script");
-                }
-            }
-        } catch (Tokenizer.Unsure unsure) {
-            return 0;
-        }
-        // Of a long text, only the start is read. The page's size then stands in for the rest.
-        return bytes + tokens.textBytesBefore() < 100
-                ? 0
-                : tokens.hashTextBefore(hash) + (bytes < HASHED_TEXT ? 0 : text.remaining() / 256);
+        return TextStart.hash(new Tokenizer(text, encoding.charset()), text.remaining());
     }
 
     /** Returns the bytes of its text that are not blank, or at least the first few thousand. */
     public int textBytes() {
-        Tokenizer tokens = new Tokenizer(text, encoding.charset());
-        int bytes = 0;
-        try {
-            while (bytes < HASHED_TEXT && tokens.nextTag()) {
-                bytes += tokens.textBytesBefore();
-                tokens.skipIfOnlyText();
-            }
-        } catch (Tokenizer.Unsure unsure) {
-            return HASHED_TEXT;
-        }
-        return bytes + tokens.textBytesBefore();
+        return TextStart.bytes(new Tokenizer(text, encoding.charset()));
     }
 
     /** Returns whether any of its elements matches a selector. */
@@ -307,7 +277,7 @@ public final class HtmlPage {
         }
     }
 
-    /** The same for what it embeds, if that was asked for. */
+    /** Passes on what it embeds, if that was asked for, and returns false if a limit left some out. */
     public boolean forEachAsset(Consumer<WebUrl> sink) {
         return resolveAll(markup.assets, base, encoding, (link, reference) -> sink.accept(link));
     }
