@@ -74,7 +74,8 @@ public final class Pipeline {
         if (lease.linesGranted() < entry.linesOwed()) {
             return Next.end(redirects.cutShort(lease));
         }
-        if (context.shard().promotions.isSuperseded(entry, policy)) {
+        if (context.shard().promotions.isSuperseded(entry, policy)
+                || context.shard().shortcuts.isSuperseded(entry, policy)) {
             return Next.end(new Outcome.Done(List.of(), null, Outcome.NO_CHANGES));
         }
         boolean needsRequest = lease.confirmedFailure() == null;

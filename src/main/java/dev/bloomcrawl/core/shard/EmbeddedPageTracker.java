@@ -7,6 +7,7 @@ import dev.bloomcrawl.core.store.MetadataKey;
 import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
+import dev.bloomcrawl.core.store.Store;
 
 /**
  * Tells a page that happens to be embedded from a missing image that the server answers with a page. Following the links
@@ -26,6 +27,11 @@ final class EmbeddedPageTracker {
     EmbeddedPageTracker(Shard shard) {
         this.shard = shard;
         any = shard.log.metadata(ANY) != null;
+    }
+
+    static boolean isOnlyEmbedded(Store store, Fingerprint url) {
+        String state = store.metadata(Topic.EMBEDDED.of(url.hex()));
+        return state != null && !state.equals(LINKED);
     }
 
     /** Call it in the same change as the URL's admission. */

@@ -12,6 +12,7 @@ import dev.bloomcrawl.core.store.MetadataKey.Topic;
 import dev.bloomcrawl.core.store.QueuedUrl;
 import dev.bloomcrawl.core.store.QueuedUrl.Hint;
 import dev.bloomcrawl.core.store.QueuedUrl.Kind;
+import dev.bloomcrawl.core.store.Store;
 import dev.bloomcrawl.core.store.Totals;
 import dev.bloomcrawl.filter.KeyBatch;
 import java.util.ArrayList;
@@ -68,20 +69,32 @@ public final class LinkIntake {
         Fingerprint fingerprint = policy.fingerprint(entry.url(), entry.kind());
         SkipReason refusal = refusal(entry);
         if (refusal == null) {
-            String referrer = entry.referrer();
-            if (!shard.admit(fingerprint, entry) && referrer != null) {
-                if (listed.mayCare(fingerprint)) {
-                    listed.linked(fingerprint, referrer);
-                }
-                if (entry.kind() == Kind.PAGE && embedded.mayCare(fingerprint)) {
-                    embedded.linked(fingerprint, entry);
-                }
-            }
+            admit(fingerprint, entry);
         } else if (!shard.seen.contains(fingerprint)) {
             hold(fingerprint, entry, refusal);
             shard.log.append(commit -> commit.totals().skip(refusal, 1));
         }
         return refusal;
+    }
+
+    /** Admits a URL that has passed the rules, here or in another shard, and returns whether it was new. */
+    public boolean admit(Fingerprint fingerprint, QueuedUrl entry) {
+        if (shard.admit(fingerprint, entry)) {
+            return true;
+        }
+        String referrer = entry.referrer();
+        if (referrer != null && listed.mayCare(fingerprint)) {
+            listed.linked(fingerprint, referrer);
+        }
+        if (entry.kind() == Kind.PAGE && embedded.mayCare(fingerprint)) {
+            embedded.linked(fingerprint, entry);
+        }
+        return false;
+    }
+
+    /** Returns whether a seed would change what becomes of a URL that the crawl knows. */
+    public static boolean gainsAsSeed(Store store, Fingerprint url) {
+        return VouchedUrls.isOpenToGuesses(store, url) || EmbeddedPageTracker.isOnlyEmbedded(store, url);
     }
 
     /** Returns whether the links of a page that was queued as an image or a script may be followed. */
@@ -103,8 +116,21 @@ public final class LinkIntake {
         return refusal != null || linkFilter.accepts(entry) ? refusal : SkipReason.PREDICATE;
     }
 
-    private void hold(Fingerprint fingerprint, QueuedUrl entry, SkipReason refusal) {
-        if (isWorthHolding(entry, refusal) && !held.contains(fingerprint)) {
+    /** Only one of the ways to a held URL is stored. So it is stored as a plain link, unless it is wanted. */
+    private QueuedUrl toHold(Fingerprint fingerprint, QueuedUrl entry) {
+        if (entry.kind() == Kind.PAGE && entry.isBeyondGuesses()) {
+            shard.vouched.foundAgain(fingerprint, entry);
+            return entry;
+        }
+        return entry.withHint(Hint.NONE);
+    }
+
+    private void hold(Fingerprint fingerprint, QueuedUrl link, SkipReason refusal) {
+        if (!isWorthHolding(link, refusal)) {
+            return;
+        }
+        QueuedUrl entry = toHold(fingerprint, link);
+        if (!held.contains(fingerprint)) {
             shard.log.append(commit -> commit.hold(new HeldUrl(refusal, fingerprint, false, entry)));
             if (refusal == SkipReason.COSTLY_PATTERN) {
                 LOG.warn(
@@ -202,7 +228,7 @@ public final class LinkIntake {
             }
             SkipReason refusal = refusal(entry);
             if (refusal == null || refusal.holdsEveryUrl()) {
-                NofollowHolds.hold(shard.log, fingerprint, entry);
+                NofollowHolds.hold(shard.log, fingerprint, toHold(fingerprint, entry));
                 shard.log.awaitRoom();
             }
         }
@@ -237,14 +263,14 @@ public final class LinkIntake {
                     QueuedUrl.of(link.url(), kind, depth, referrer.toString()).withHint(link.hint());
             SkipReason refusal = inSitemap ? orPredicate(policy.refusalAsPage(entry), entry) : refusal(entry);
             if (refusal == null) {
-                return admit(link.fingerprint(), entry);
+                return admitAndTrack(link.fingerprint(), entry);
             }
             hold(link.fingerprint(), entry, refusal);
             skipped.merge(refusal, 1, Integer::sum);
             return true;
         }
 
-        private boolean admit(Fingerprint fingerprint, QueuedUrl entry) {
+        private boolean admitAndTrack(Fingerprint fingerprint, QueuedUrl entry) {
             boolean mayBePage =
                     kind == Kind.ASSET && !FileTypes.isEmbedded(entry.url()) && policy.refusalAsPage(entry) == null;
             if (!(inSitemap || mayBePage) || !shard.owns(entry.url())) {
@@ -254,6 +280,7 @@ public final class LinkIntake {
                 shard.enqueue(commit, entry);
                 if (inSitemap) {
                     listed.listed(commit, fingerprint);
+                    shard.shortcuts.admitted(commit, fingerprint, entry);
                 } else {
                     embedded.embedded(commit, fingerprint);
                 }

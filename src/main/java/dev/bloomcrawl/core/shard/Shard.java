@@ -27,13 +27,14 @@ public final class Shard {
     public final SeenSet seen;
     public final Frontier frontier;
     public final Promotions promotions = new Promotions(this);
+    public final Shortcuts shortcuts;
     final VouchedUrls vouched;
     final ShardAssignment assignment;
     public final MemoryPlan memory;
     final boolean levelByLevel;
     private final ToIntFunction<QueuedUrl> priorities;
 
-    /** The URLs that went to other shards lately. */
+    /** The links that went to other shards lately. */
     private final RecentFingerprints forwarded;
 
     public Shard(
@@ -44,6 +45,7 @@ public final class Shard {
             ShardAssignment assignment,
             MemoryPlan memory,
             Frontier frontier,
+            VouchedUrls vouched,
             ToIntFunction<QueuedUrl> priorities) {
         this.priorities = priorities;
         this.memory = memory;
@@ -51,7 +53,8 @@ public final class Shard {
         this.forwarded = new RecentFingerprints(assignment.shards() == 1 ? 0 : 1 << 16);
         this.store = store;
         this.log = log;
-        this.vouched = new VouchedUrls(log);
+        this.vouched = vouched;
+        this.shortcuts = new Shortcuts(this);
         this.seen = new SeenSet(filter, settings.dedup(), log, store, memory.recentFingerprints());
         this.frontier = frontier;
         this.levelByLevel = settings.limits().maxDepth() != Integer.MAX_VALUE;
@@ -74,21 +77,23 @@ public final class Shard {
                 commit.enqueue(entry, rank);
                 promotions.admitted(fingerprint, entry);
                 vouched.admitted(commit, fingerprint, entry);
+                shortcuts.admitted(commit, fingerprint, entry);
             });
             if (!isNew) {
-                vouched.foundAgain(
-                        fingerprint, entry.kind(), entry.isBeyondGuesses() ? QueuedUrl.Hint.WANTED : entry.hint());
+                vouched.foundAgain(fingerprint, entry);
+                shortcuts.foundAgain(fingerprint, entry);
             }
             return isNew;
         }
-        // Its owner may have held it back for the first link.
-        if (forwarded.contains(fingerprint) && !entry.isBeyondGuesses()) {
+        // Its owner must hear of each kind of way to it, as it may have held the URL back for the first.
+        Fingerprint way = Fingerprint.of(fingerprint.hex() + entry.kind() + entry.hint() + entry.isBeyondGuesses());
+        if (forwarded.contains(way)) {
             return false;
         }
         log.append(commit -> commit.forward(new ForwardedLink(entry, false)));
         // The cache is updated last. A page that finds the URL there is then committed after the write above.
 
-        forwarded.add(fingerprint);
+        forwarded.add(way);
         return true;
     }
 

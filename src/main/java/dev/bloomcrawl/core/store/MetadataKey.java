@@ -76,8 +76,10 @@ public record MetadataKey(Topic topic, String name) {
         DISTRUSTED,
         /** By the fingerprint of a URL that has changed lately: its {@code Volatility}. */
         VOLATILITY,
-        /** By fingerprint: the best hint that {@code VouchedUrls} knows for a URL. */
-        VOUCHED;
+        /** By fingerprint: the best hint that {@code VouchedUrls} knows for a URL. By "held" and a fingerprint: a guess has held it. */
+        VOUCHED,
+        /** By fingerprint, under a depth limit: the least depth at which a URL was queued. */
+        LEAST_DEPTH;
 
         /** What each run finds out anew. */
         public static final Set<Topic> OF_ONE_RUN = Set.of(ROBOTS, DORMANT, PARKED, DOWN, CRAWL_DELAY, SILENT);

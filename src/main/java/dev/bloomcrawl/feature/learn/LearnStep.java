@@ -94,7 +94,8 @@ public final class LearnStep implements Step {
     }
 
     private @Nullable Verdict onPage(Visit visit) {
-        QueuedUrl entry = visit.entry;
+        // An alternate that a page also links to is a file for people too.
+        QueuedUrl entry = visit.entry.hint() == Hint.ALTERNATE ? learner.withBestHint(visit.entry) : visit.entry;
         HtmlPage html = visit.html();
         // XML may hold HTML, and be read as a page for that.
         boolean isServedAsPage =

@@ -44,8 +44,9 @@ public final class Learner {
      * What is to become of a URL.
      *
      * @param finding the rule that holds it
+     * @param judged its entry, with the best hint that it had then
      */
-    record Hold(SkipReason reason, Finding finding) {}
+    record Hold(SkipReason reason, Finding finding, QueuedUrl judged) {}
 
     /**
      * A fetched page, as far as it was read for the learner. A page that gives no cause for doubt is not read.
@@ -62,6 +63,8 @@ public final class Learner {
     final Folders folders;
     private final UrlPolicy policy;
     private final CommitLog log;
+    private final Store store;
+    private final VouchedUrls vouched;
     private final LearnedRules learned;
     private final BarrenFamilies families;
     private final IdleParameters parameters;
@@ -77,7 +80,9 @@ public final class Learner {
     /** Each look-up is followed by a write that depends on it. */
     private final ReentrantLock lock = new ReentrantLock();
 
-    public Learner(UrlPolicy policy, CommitLog log, Store store, long cacheBytes) {
+    public Learner(UrlPolicy policy, CommitLog log, Store store, VouchedUrls vouched, long cacheBytes) {
+        this.store = store;
+        this.vouched = vouched;
         learned = new LearnedRules(log);
         this.policy = policy;
         this.log = log;
@@ -123,8 +128,9 @@ public final class Learner {
         return stays;
     }
 
-    /** Adds a held URL to its family's count. */
+    /** Records a hold, and adds it to its family's count. */
     void count(Commit commit, Hold hold) {
+        vouched.held(commit, fingerprintOf(hold.judged().url()), hold.judged());
         if (hold.reason() == SkipReason.UNPRODUCTIVE) {
             MetadataKey key = MetadataKey.Topic.HELD_FAMILY.of(hold.finding().family());
             commit.put(
@@ -155,18 +161,16 @@ public final class Learner {
         if (!isJudged(entry) || isBeyondDoubt(entry) || policy.scope.firstMatch(entry.url()) >= 0) {
             return null;
         }
-        Fingerprint fingerprint = policy.fingerprint(entry.url(), entry.kind());
-        QueuedUrl best = VouchedUrls.withBestHint(log, fingerprint, entry);
+        QueuedUrl best = withBestHint(entry);
         if (best.isBeyondGuesses()) {
             return null;
         }
         Link link = Link.of(best);
-        boolean isSample = Math.floorMod(fingerprint.low(), SAMPLE) == 0;
+        boolean isSample = Math.floorMod(fingerprintOf(entry.url()).low(), SAMPLE) == 0;
         lock.lock();
         try {
             // One page's translation or reviews may be missing, and the next one's there.
-            boolean isSpared =
-                    policy.settings.dedup().pages() != Settings.PageDedup.SKIP && families.isViewOfPage(link);
+            boolean isSpared = policy.settings.dedup().pages() != Settings.PageDedup.SKIP && isViewOfPage(link);
             Finding copies = isSample || isSpared ? null : parameters.ruleAgainst(link.to());
             copies = copies != null ? copies : runs.ruleAgainst(link.to(), entry.referrer(), isSample);
             Finding finding = copies != null ? copies : barrenFamilyOf(link, isSpared, isItsTurn);
@@ -175,14 +179,34 @@ public final class Learner {
             }
             if (policy.settings.dedup().pages() != Settings.PageDedup.SKIP
                     || (copies == null && !finding.isOfCopies())) {
-                return new Hold(SkipReason.UNPRODUCTIVE, finding);
+                return new Hold(SkipReason.UNPRODUCTIVE, finding, best);
             }
             // The user has asked to skip copies, and gets these back by taking that back.
             learned.add(finding.family(), finding.words());
-            return new Hold(SkipReason.DUPLICATE, finding);
+            return new Hold(SkipReason.DUPLICATE, finding, best);
         } finally {
             lock.unlock();
         }
+    }
+
+    /** Returns an entry as if its URL had been found by the best of the ways to it. */
+    QueuedUrl withBestHint(QueuedUrl entry) {
+        return vouched.withBestHint(fingerprintOf(entry.url()), entry);
+    }
+
+    /** A list may link to a page's tab before the page itself does. */
+    private boolean isViewOfPage(Link link) {
+        if (families.isViewOfPage(link)) {
+            return true;
+        }
+        WebUrl page = link.withoutItsChoice();
+        return page != null
+                && families.isViewOfPage(link.on(page))
+                && (log.isPending(fingerprintOf(page)) || store.isAdmitted(fingerprintOf(page)));
+    }
+
+    private Fingerprint fingerprintOf(WebUrl page) {
+        return policy.fingerprint(page, QueuedUrl.Kind.PAGE);
     }
 
     private @Nullable Finding barrenFamilyOf(Link link, boolean isSpared, boolean isItsTurn) {

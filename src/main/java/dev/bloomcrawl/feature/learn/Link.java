@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,25 @@ record Link(
                 referrer == null ? null : Address.of(WebUrl.restore(referrer)),
                 referrer,
                 entry.hint());
+    }
+
+    /** Returns the same link, as if it stood on another page. */
+    Link on(WebUrl page) {
+        return new Link(url, to, Address.of(page), page.toString(), hint);
+    }
+
+    /** Returns the URL of the page that it shows with a choice made, or null unless it makes exactly one. */
+    @Nullable
+    WebUrl withoutItsChoice() {
+        List<String> made = to.choices().stream().filter(Switches::isChoice).toList();
+        if (made.size() != 1) {
+            return null;
+        }
+        String[] pathAndQuery = url.withoutRoute().toString().split("\\?", 2);
+        String rest = Stream.of(pathAndQuery[1].split("&"))
+                .filter(each -> !made.contains(each))
+                .collect(Collectors.joining("&"));
+        return WebUrl.restore(pathAndQuery[0] + (rest.isEmpty() ? "" : "?" + rest));
     }
 
     boolean staysOnPath() {

@@ -120,7 +120,7 @@ public final class ClusterShard implements AutoCloseable {
             return true;
         }
         if (entry.referrer() != null) {
-            return shard.admit(node.policy.fingerprint(entry.url(), entry.kind()), entry);
+            return engine.intake.admit(node.policy.fingerprint(entry.url(), entry.kind()), entry);
         }
         SkipReason refusal = engine.intake.offer(entry);
         if (refusal != null) {

@@ -11,7 +11,7 @@ import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.core.scope.UrlPolicy;
-import dev.bloomcrawl.core.shard.VouchedUrls;
+import dev.bloomcrawl.core.shard.LinkIntake;
 import dev.bloomcrawl.core.store.Commit;
 import dev.bloomcrawl.core.store.CrawlMetadata;
 import dev.bloomcrawl.core.store.MetadataKey;
@@ -69,11 +69,11 @@ record CrawlSetup(CrawlDirectory directory, Settings settings, Store store, Disk
         });
     }
 
-    /** One that is known only as a link may still have to widen the scope, or to be released. */
+    /** One that is known only in another way may still have to widen the scope, be released, or have its links followed. */
     private boolean isNew(WebUrl seed, UrlPolicy policy) {
         Fingerprint fingerprint = policy.fingerprint(seed, QueuedUrl.Kind.PAGE);
         return !store.isAdmitted(fingerprint)
-                || VouchedUrls.isOpenToGuesses(store, fingerprint)
+                || LinkIntake.gainsAsSeed(store, fingerprint)
                 || policy.scope.refusalOfStart(seed) == SkipReason.SCOPE
                 || !policy.scope.isSeedOrigin(seed);
     }

@@ -11,6 +11,7 @@ import dev.bloomcrawl.core.shard.FilterCheckpoints;
 import dev.bloomcrawl.core.shard.LinkIntake;
 import dev.bloomcrawl.core.shard.Shard;
 import dev.bloomcrawl.core.shard.ShardAssignment;
+import dev.bloomcrawl.core.shard.VouchedUrls;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.CrawlMetadata;
 import dev.bloomcrawl.core.store.HeldFamily;
@@ -85,7 +86,8 @@ public final class ShardEngine implements AutoCloseable {
                 environment.firstRetryWait(),
                 host -> policy.isOffline || environment.hooks().isLocal(host));
         Frontier frontier = new Frontier(settings, tuning, state.store(), log, environment.clock());
-        learner = new Learner(policy, log, state.store(), memory.learnerCache());
+        VouchedUrls vouched = new VouchedUrls(log);
+        learner = new Learner(policy, log, state.store(), vouched, memory.learnerCache());
         shard = new Shard(
                 settings,
                 state.store(),
@@ -94,6 +96,7 @@ public final class ShardEngine implements AutoCloseable {
                 state.assignment(),
                 memory,
                 frontier,
+                vouched,
                 learner::priorityOf);
         committer = new Committer(shard, target, settings.dedup().mode(), environment.clock());
         callbacks =

@@ -8,6 +8,7 @@ import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.base.url.WebUrl;
 import dev.bloomcrawl.core.scope.SignedInScope;
 import dev.bloomcrawl.core.scope.UrlPolicy;
+import dev.bloomcrawl.core.shard.VouchedUrls;
 import dev.bloomcrawl.core.store.CommitLog;
 import dev.bloomcrawl.core.store.FetchHistory;
 import dev.bloomcrawl.core.store.Gap;
@@ -204,10 +205,12 @@ public final class UrlExplanation {
             keptOut(found.get(0).reason());
             if (found.get(0).reason().isLearned()) {
                 // The log is never committed, so asking changes nothing.
+                CommitLog log = new CommitLog(records.store, Long.MAX_VALUE);
                 Learner learner = new Learner(
                         policy,
-                        new CommitLog(records.store, Long.MAX_VALUE),
+                        log,
                         records.store,
+                        new VouchedUrls(log),
                         MemoryPlan.ofThisHeap(0, 1).learnerCache());
                 lines.add("  " + learner.explain(found.get(0).entry()));
             }

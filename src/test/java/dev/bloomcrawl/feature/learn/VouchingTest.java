@@ -1,7 +1,9 @@
 package dev.bloomcrawl.feature.learn;
 
+import static dev.bloomcrawl.feature.learn.Sites.anchors;
 import static dev.bloomcrawl.feature.learn.Sites.anchorsTo;
 import static dev.bloomcrawl.feature.learn.Sites.count;
+import static dev.bloomcrawl.feature.learn.Sites.numberIn;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +11,7 @@ import dev.bloomcrawl.base.url.SkipReason;
 import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
-import dev.bloomcrawl.testing.Pages;
+import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,77 +20,67 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whether a URL is fetched does not depend on which of the ways to it is found first. */
 class VouchingTest extends CrawlTestBase {
     /** No sample, so it is held unless something vouches for it. */
     private static final String RARE = "/data/39";
 
+    private static final String OTHER = "http://a.test/other";
+
     /** Forty alternates, of which the crawl takes a few samples and holds the rest. */
     @BeforeEach
     void serveAlternates() {
-        site.on(
-                        "/",
-                        Reply.html(IntStream.range(0, 40)
-                                        .mapToObj(
-                                                n -> "<link rel=alternate type=application/json href=/data/" + n + ">")
-                                        .collect(joining())
-                                + "<a href=/late rel=nofollow>late</a>"))
+        site.on("/", Reply.html(alternates(40)))
                 .answer("*", request -> Reply.bytes("application/json", new byte[] {'1'}));
     }
 
-    @Test
-    void itStaysHeldIfNothingVouchesForIt() {
-        site.on("/late", Reply.html("<link rel=alternate type=application/json href=" + RARE + ">"));
+    @ParameterizedTest
+    @ValueSource(strings = {"<a href=#>data</a>", "<a rel=nofollow href=#>data</a>", "<img src=#>"})
+    void aPageThatComesAfterItWasHeld(String markup) {
+        crawlUntilItIsHeld();
+        long held = status.totals().skipped(SkipReason.UNPRODUCTIVE);
+        site.on("/other", Reply.html(markup.replace("#", RARE)));
 
-        assertThat(crawl("threads=1").targets()).doesNotContain(RARE);
-        assertThat(why(RARE)).contains("feeds and API answers");
+        assertThat(resume(OTHER, "scope.assets=true").targets()).containsOnlyOnce(RARE);
+        assertThat(status.totals().skipped(SkipReason.UNPRODUCTIVE)).isEqualTo(held - 1);
     }
 
     @Test
-    void aPlainLinkThatComesAfterItWasHeld() {
-        site.on("/late", Reply.html(anchorsTo("/data/#", 40)));
+    void anotherAlternateLinkReleasesNothing() {
+        crawlUntilItIsHeld();
+        site.on("/other", Reply.html(alternates(40)));
 
-        Pages pages = crawl("threads=1");
-
-        assertThat(count(pages, "/data/")).isEqualTo(40);
-        assertThat(pages.targets()).doesNotHaveDuplicates();
-        assertThat(status.totals().skipped(SkipReason.UNPRODUCTIVE)).isZero();
+        assertThat(resume(OTHER).targets()).doesNotContain(RARE);
     }
 
     @Test
     void aRedirectThatComesAfterItWasHeld() {
-        site.on("/late", Reply.redirect(RARE));
+        crawlUntilItIsHeld();
+        site.on("/other", Reply.redirect(RARE));
 
-        assertThat(crawl("threads=1").targets()).containsOnlyOnce(RARE);
-    }
-
-    @Test
-    void anImageThatComesAfterItWasHeld() {
-        site.on("/late", Reply.html("<img src=" + RARE + ">"));
-
-        assertThat(crawl("threads=1", "scope.assets=true").targets()).containsOnlyOnce(RARE);
+        assertThat(resume(OTHER).targets()).containsOnlyOnce(RARE);
     }
 
     @Test
     void aSeedOfALaterRun() {
-        assertThat(crawl("threads=1").targets()).doesNotContain(RARE);
+        crawlUntilItIsHeld();
 
         assertThat(resume("http://a.test" + RARE).targets()).containsOnlyOnce(RARE);
     }
 
     @Test
     void aSeedThatIsGivenAgainWhileItWaitsIsStoredOnce() throws IOException {
-        crawl("http://a.test/", "http://a.test/early", "threads=1", "limits.max_pages=1");
-        resume("http://a.test/", "http://a.test/early");
+        crawl("http://a.test/", OTHER, "threads=1", "limits.max_pages=1");
+        resume("http://a.test/", OTHER);
 
-        assertThat(Files.readAllLines(new CrawlDirectory(dir).seeds()))
-                .containsExactly("http://a.test/", "http://a.test/early");
+        assertThat(Files.readAllLines(new CrawlDirectory(dir).seeds())).containsExactly("http://a.test/", OTHER);
     }
 
     @Test
     void aSitemapOfALaterPassAndThenEveryPass() {
-        assertThat(crawl("threads=1").targets()).doesNotContain(RARE);
+        crawlUntilItIsHeld();
         site.on("/robots.txt", Reply.text("Sitemap: http://a.test/map.txt"))
                 .on("/map.txt", Reply.text("http://a.test" + RARE));
 
@@ -96,25 +88,71 @@ class VouchingTest extends CrawlTestBase {
         assertThat(recrawl(RecrawlFilter.all()).targets()).containsOnlyOnce(RARE);
     }
 
-    /** The link is read while the alternates are queued or held, and the runs end before, between and after. */
     @ParameterizedTest
-    @CsvSource({"1, /early", "2, /early", "9, /early", "1, /late", "9, /late", "11, /late", "12, /late"})
-    void aPlainLinkAroundAStop(int pagesBeforeStop, String linker) {
-        site.on(linker, Reply.links(RARE));
-        crawl("http://a.test/", "threads=1", "limits.max_pages=" + pagesBeforeStop);
+    @ValueSource(ints = {1, 2, 9})
+    void aPlainLinkThatComesWhileItIsQueuedFromAnEarlierRun(int pagesBeforeStop) {
+        site.on("/other", Reply.links(RARE));
+        crawl("threads=1", "limits.max_pages=" + pagesBeforeStop);
 
-        Pages pages = resume("http://a.test/early", "limits.max_pages=100");
-
-        assertThat(pages.targets()).containsOnlyOnce(RARE);
+        assertThat(resume(OTHER, "limits.max_pages=100").targets()).containsOnlyOnce(RARE);
     }
 
-    /** Under a depth limit no URL is moved up. */
+    /** Under a depth limit no URL is moved up, so each is fetched by its entry as an alternate. */
     @Test
-    void aPlainLinkUnderADepthLimit() {
-        site.on("/early", Reply.links(RARE));
+    void downloadsThatAreAlternatesTooAreNoMachinery() {
+        site.on("/", Reply.html(alternates(150))).on("/other", Reply.html(anchorsTo("/data/#", 150)));
 
-        assertThat(crawl("http://a.test/", "http://a.test/early", "threads=1", "limits.max_depth=3")
-                        .targets())
-                .containsOnlyOnce(RARE);
+        assertThat(count(crawl("http://a.test/", OTHER, "threads=1", "limits.max_depth=3"), "/data/"))
+                .isEqualTo(150);
+        assertThat(warnings.all()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"limits.max_depth=0, limits.max_depth=5", "politeness.nofollow=true, politeness.nofollow=false"})
+    void bothLinksWereKeptOutByARuleThatIsLifted(String rule, String lifted) {
+        String nofollow = rule.contains("nofollow") ? "<meta name=robots content=nofollow>" : "";
+        site.on("/", Reply.html(nofollow + alternates(40)))
+                .on("/other", Reply.html(nofollow + anchorsTo("/data/#", 40)));
+        assertThat(count(crawl("http://a.test/", OTHER, "threads=1", rule), "/data/"))
+                .isZero();
+
+        assertThat(count(resume(lifted), "/data/")).isEqualTo(40);
+    }
+
+    /** Most tabs only repeat their page. The home page lists them all, before any page links to its own. */
+    @ParameterizedTest
+    @ValueSource(strings = {"<a ", "<a rel=nofollow "})
+    void aTabThatAnotherPageLinksToFirst(String anchor) {
+        site.on(
+                        "/",
+                        Reply.html(anchorsTo("/doc?id=#", 40)
+                                + anchorsTo("/doc?id=#&tab=reviews", 40).replace("<a ", anchor)))
+                .answer("*", request -> {
+                    int n = numberIn(request.target());
+                    boolean hasReviews = request.target().contains("tab=") && (n == 31 || n == 33);
+                    return Reply.html("<p>" + Prose.of(hasReviews ? 100 + n : n, 40) + "</p>"
+                            + anchors("/doc?id=" + n + "&tab=reviews"));
+                });
+
+        assertThat(crawl("threads=1").targets()).contains("/doc?id=31&tab=reviews", "/doc?id=33&tab=reviews");
+    }
+
+    @Test
+    void aSeedHasTheLinksOfAnEmbeddedPageFollowed() {
+        site.on("/", Reply.html("<img src=/other>")).on("/other", Reply.links("/last"));
+        assertThat(crawl("scope.assets=true").targets()).containsExactly("/", "/other");
+
+        assertThat(resume(OTHER).targets()).containsExactly("/", "/last", "/other");
+    }
+
+    private void crawlUntilItIsHeld() {
+        assertThat(crawl("threads=1").targets()).doesNotContain(RARE);
+        assertThat(why(RARE)).contains("feeds and API answers");
+    }
+
+    private static String alternates(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(n -> "<link rel=alternate type=application/json href=/data/" + n + ">")
+                .collect(joining());
     }
 }

@@ -1,6 +1,7 @@
 package dev.bloomcrawl.job.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -74,6 +75,33 @@ class ClusterTest extends ClusterTestBase {
         assertThat(export().targets()).containsExactly("/", "/", "/listed");
         assertThat(site.requests("/sitemap.xml")).hasSize(2);
         assertThat(site.requests("/none.xml")).hasSize(1);
+    }
+
+    @Test
+    void anotherShardsLinkCountsThoughItsUrlIsKnownAsAnAlternateOrAnImage() throws IOException {
+        List<String> data =
+                IntStream.range(0, 40).mapToObj(n -> "http://a.test/data/" + n).toList();
+        String alternates = data.stream()
+                .map(url -> "<link rel=alternate type=application/json href=" + url + ">")
+                .collect(joining());
+        site.on("/a", Reply.html("<img src=/embedded>"))
+                .on("/embedded", Reply.links("/last"))
+                .on("/b", Reply.html(alternates + "<a href=/late>late</a>"))
+                .on("/late", (request, out) -> {
+                    Await.until(() -> !site.requests("/embedded").isEmpty());
+                    Reply.links(Stream.concat(data.stream(), Stream.of("http://a.test/embedded"))
+                                    .toArray(String[]::new))
+                            .handle(request, out);
+                })
+                .answer("*", request -> Reply.bytes("application/json", new byte[] {'1'}));
+        start(2, "http://a.test/a", "http://b.test/b", "scope.assets=true");
+
+        run(node("a"));
+
+        assertThat(export().urls())
+                .containsAll(data)
+                .contains("http://a.test/last")
+                .doesNotHaveDuplicates();
     }
 
     @Test

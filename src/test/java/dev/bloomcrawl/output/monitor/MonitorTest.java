@@ -56,6 +56,7 @@ class MonitorTest {
         slowPage = new CountDownLatch(1);
         SITE.on("/", links("/1", "/gone", "/slow", "/garbled", HOSTILE))
                 .on("/gone", Reply.status(404))
+                .on("/sitemap.xml", Reply.status(404))
                 .on("/slow", (request, out) -> slowPage.await())
                 .on("/garbled", (request, out) -> {
                     out.write("<b id=injected>\r\n\r\n".getBytes(UTF_8));
@@ -68,6 +69,9 @@ class MonitorTest {
         Await.until(() -> {
             CrawlStatus status = open.crawl().status();
             return status.totals().get(Count.PAGES) == 5
+                    && status.totals().queued() == 2
+                    && !SITE.requests("/slow").isEmpty()
+                    && !SITE.requests("/sitemap.xml").isEmpty()
                     && status.parked().count() == 1
                     && status.totals().get(Count.CHECKPOINT_EPOCH_MILLIS) > 0;
         });
@@ -97,6 +101,11 @@ class MonitorTest {
                 OpenCrawl.IfExists.REFUSE,
                 null,
                 Hooks.NONE);
+    }
+
+    /** All but the slow page. Whether the garbled one is followed by a probe depends on what is answered after it. */
+    private static int answeredBySite() {
+        return SITE.requests().size() - 1;
     }
 
     private static String send(String line, String headers) throws IOException {
@@ -149,7 +158,7 @@ class MonitorTest {
                         "bloomcrawl_queued 2.0",
                         "bloomcrawl_responses_total{status=\"4xx\"} 1.0",
                         "bloomcrawl_parked_hosts 1.0",
-                        "bloomcrawl_requests_seconds_count 9")
+                        "bloomcrawl_requests_seconds_count " + (answeredBySite() + 1))
                 .allMatch(line -> line.matches("bloomcrawl_[a-z_]+(\\{(status|reason)=\"\\w+\"})? [-\\d.E]+"))
                 .allSatisfy(line -> assertThat(Path.of("docs/monitoring.md"))
                         .content()
@@ -192,7 +201,8 @@ class MonitorTest {
         assertThat(page.select("#checkpoint").text()).endsWith("s ago");
         assertThat(page.select("#curve").attr("points")).matches("0,[\\d., ]+");
         assertThat(page.select("#statuses").text()).isEqualTo("2xx33xx04xx15xx0failed1");
-        assertThat(page.select("#hosts").text()).contains(SITE.url("/") + " 8 2 ", CLOSED.url("/") + " 1 1 ");
+        assertThat(page.select("#hosts").text())
+                .contains(SITE.url("/") + " " + answeredBySite() + " 2 ", CLOSED.url("/") + " 1 1 ");
         assertThat(page.select("#parked").text()).contains(CLOSED.url(""), "HTTP 500");
         assertThat(page.select("#problems").text()).contains(SITE.url("/gone"), "HTTP 404", "<b id=injected>");
         assertThat(page.select("#directory").text()).endsWith("<i id=injected>");
