@@ -6,6 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bloomcrawl.base.config.Secrets;
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.base.url.Escapes;
+import dev.bloomcrawl.base.url.WebUrl;
+import dev.bloomcrawl.core.scope.SignedInScope;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,6 +24,7 @@ import java.util.stream.Stream;
 import okhttp3.Headers;
 import okhttp3.Request;
 import okio.ByteString;
+import org.jsoup.parser.Parser;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +67,8 @@ final class KnownSecrets {
     private static final Pattern PARAMETER = Pattern.compile("(?:^|[?&#])([\\w.-]{1,60})=([^&#\\s]++)");
     private static final Pattern FORM_PART = Pattern.compile("name=\"([^\"]{1,60})\"\r\n\r\n([^\r]++)");
     private static final Pattern SCRIPT = Pattern.compile("(?is)<script\\b.*?(?:</script|\\z)");
+    private static final Pattern LINK_WITH_QUERY =
+            Pattern.compile("(?i)\\shref=[\"']?([^\"'<>\\s?]*+\\?[^\"'<>\\s]++)");
     private static final Pattern JWT = Pattern.compile("eyJ[\\w-]++\\.[\\w-]++\\.([\\w-]++)");
 
     /**
@@ -150,7 +155,9 @@ final class KnownSecrets {
         String type = String.valueOf(response.contentType()).toLowerCase(Locale.ROOT);
         if (type.contains("html")) {
             // What a page only shows, such as an example in a manual, is content.
-            SCRIPT.matcher(startOf(response)).results().forEach(script -> learnFields(script.group(), MEMBER));
+            String html = startOf(response);
+            SCRIPT.matcher(html).results().forEach(script -> learnFields(script.group(), MEMBER));
+            learnActionLinks(html, WebUrl.restore(request.url().toString()));
         } else if (type.matches(".*(json|urlencoded|text/plain|^null).*")) {
             String data = startOf(response);
             learnFields(data, MEMBER, PARAMETER);
@@ -179,6 +186,16 @@ final class KnownSecrets {
                 learn(value.replace("\"", ""), plain);
             }
         }
+    }
+
+    private void learnActionLinks(String html, WebUrl page) {
+        LINK_WITH_QUERY
+                .matcher(html)
+                .results()
+                .map(link -> page.resolve(Parser.unescapeEntities(link.group(1), true)))
+                .filter(link -> link != null && SignedInScope.actionIn(link) != null)
+                .flatMap(SignedInScope::tokensIn)
+                .forEach(this::learn);
     }
 
     private void learnHeaders(Headers headers) {

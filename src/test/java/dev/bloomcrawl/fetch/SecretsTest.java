@@ -10,6 +10,7 @@ import dev.bloomcrawl.feature.render.RenderTest;
 import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.testing.Archive;
 import dev.bloomcrawl.testing.Browsers;
+import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -126,6 +127,31 @@ class SecretsTest extends CrawlTestBase {
                         .with("Set-Cookie", "s=r8Vn3Kd5Qs1Z"));
         crawl(BEARER, WARC);
         assertThat(Archive.in(dir).toString()).contains("mode=logout").doesNotContain("r8Vn3Kd5Qs1Z");
+    }
+
+    @Test
+    void theTokensOfLinksThatActAreInNoOutput() throws IOException {
+        site.on(
+                "/",
+                Reply.html("<main><h1>Recent changes</h1><p>" + Prose.of(1, 40)
+                        + " <a href='/w?action=rollback&amp;token=9bc89045c048e5d3%2B%5C'>Undo</a> <a href='/in.php?action=logout&#038;_wpnonce=2152511027'>Leave</a>"
+                        + " <a href='/list?page_token=c2Vjb25kUGFnZQ'>Next</a></main>"));
+
+        crawl(
+                BEARER,
+                WARC,
+                "output.markdown=true",
+                "output.links=true",
+                "output.audit=true",
+                "output.extract.leave=a:contains(Leave)::attr(href)");
+
+        assertThat(List.of(
+                        Archive.in(dir).toString(),
+                        Files.readString(dir.resolve("pages.jsonl")),
+                        Files.readString(dir.resolve("markdown/a.test/index.md"))))
+                .allSatisfy(output -> assertThat(output)
+                        .contains("action=rollback", "page_token=c2Vjb25kUGFnZQ")
+                        .doesNotContain("9bc89045c048e5d3", "2152511027"));
     }
 
     @Test

@@ -31,6 +31,9 @@ public final class SignedInScope {
             + "(?:\\.(?:php|aspx?|jsp|do|action|cgi))?(?:[/&=;?]|$)|[/=](?:\\w+[-_.:])" + SIGN_OUT
             + "(?:[/&?.]|$)|/(?:delete|edit)[a-z]+\\.(?:action|do|php|aspx?)");
 
+    private static final Pattern TOKEN =
+            Pattern.compile("(?i)[?&;][\\w-]{0,30}?(?:token|nonce|[cx]srf|sectok|sesskey)=([\\w-]{8,})");
+
     private final Settings settings;
     private final Scope scope;
     private final Set<String> sites;
@@ -89,6 +92,11 @@ public final class SignedInScope {
                 .matcher(url.toString())
                 .region(url.origin().length(), url.toString().length());
         return action.find() ? action.group().replaceAll("^\\W|\\W$", "") : null;
+    }
+
+    /** Returns the tokens by which a link proves that it was made for the user's session. */
+    public static Stream<String> tokensIn(WebUrl link) {
+        return TOKEN.matcher(link.toString()).results().map(token -> token.group(1));
     }
 
     /** Returns whether a URL looks like that of a login page. */

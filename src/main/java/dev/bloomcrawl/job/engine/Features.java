@@ -11,6 +11,7 @@ import dev.bloomcrawl.feature.copies.CopyStep;
 import dev.bloomcrawl.feature.learn.LearnStep;
 import dev.bloomcrawl.feature.learn.Learner;
 import dev.bloomcrawl.feature.login.ActionLinkStep;
+import dev.bloomcrawl.feature.login.ActionTokenStep;
 import dev.bloomcrawl.feature.login.LoginHintStep;
 import dev.bloomcrawl.feature.login.SignedInFetcher;
 import dev.bloomcrawl.feature.render.Rendering;
@@ -71,6 +72,7 @@ final class Features {
                         new KeepStep(settings),
                         new ContentStep(settings, context.shard()),
                         new DocumentStep(settings, helpers.pdfs()),
+                        new ActionTokenStep(context.policy().signedIn),
                         new CopyStep(context.policy(), log),
                         new LearnStep(settings, learner, context.shard()),
                         new CopyHintStep(settings, new CopyAlarm(log)),

@@ -5,6 +5,7 @@ import dev.bloomcrawl.base.text.PlainText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -75,6 +76,14 @@ public record PageAudit(
     /** For a page that came in the place of an image or a script, and that was not read. */
     public static PageAudit ofUnreadPage() {
         return new PageAudit("", null, "", true, false, List.of(), List.of(), false);
+    }
+
+    /** Returns the same with each link's URL changed. */
+    public PageAudit withUrls(UnaryOperator<String> change) {
+        List<Link> changed = links.stream()
+                .map(link -> new Link(link.use(), change.apply(link.url()), link.fragment(), link.words(), link.line()))
+                .toList();
+        return new PageAudit(description, heading, textHash, forwards, shell, ids, changed, cut);
     }
 
     @SuppressWarnings("EnumOrdinal") // It is the stored form.
