@@ -3,6 +3,7 @@ package dev.bloomcrawl.feature.selectors;
 import dev.bloomcrawl.base.config.Settings;
 import dev.bloomcrawl.pipeline.parse.FieldReader;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ record Candidate(
         @Nullable String attribute,
         @Nullable String regex,
         double cost) {
+    private static final Pattern LABEL = Pattern.compile(":(?:containsOwn|contains|matches)\\(([^)]+)\\)");
+
     Settings.Extract asField(String name, boolean all, List<Settings.Extract> fields) {
         return new Settings.Extract(
                 name, selector, attribute, all, regex == null ? null : Pattern.compile(regex), false, fields);
@@ -23,6 +26,12 @@ record Candidate(
 
     FieldReader reader() {
         return new FieldReader(asField("", false, List.of()));
+    }
+
+    /** Returns whether it goes by a label on the page that is a field's name, as "Stock:" is for {@code stock}. */
+    boolean isLabelled(String field) {
+        Matcher label = LABEL.matcher(selector);
+        return label.find() && label.group(1).replaceAll("\\P{L}", "").equalsIgnoreCase(field.replaceAll("\\P{L}", ""));
     }
 
     /** Returns it without its cost, which does not tell two apart. */

@@ -87,7 +87,7 @@ public final class Lesson {
             if (rows != null && listed.containsKey(name)) {
                 return;
             }
-            Trial trial = new Trial(new FieldExamples(examples, listed.containsKey(name)), true);
+            Trial trial = new Trial(name, new FieldExamples(examples, listed.containsKey(name)), true);
             if (!trial.hasCandidates()) {
                 throw new ConfigException(name + ": no selector gives its value on any of "
                         + examples.stream().map(example -> example.page().url()).collect(Collectors.joining(", "))

@@ -94,7 +94,7 @@ record Rows(String selector, Map<String, Trial> trials) {
                     at = found + 1;
                 }
             }
-            Trial trial = new Trial(new FieldExamples(inRows, false), false);
+            Trial trial = new Trial(field.getKey(), new FieldExamples(inRows, false), false);
             if (!trial.hasCandidates()) {
                 return null;
             }

@@ -22,10 +22,12 @@ import org.jsoup.nodes.Element;
 final class Trial {
     private static final double PRICE_OF_COST = 0.012;
     private static final double PRICE_OF_AN_ECHO = 0.04;
+    private static final double WORTH_OF_THE_NAME = 0.06;
     private static final double NEARLY_AS_GOOD = 0.07;
     private static final double WORTH_A_FALLBACK = 0.02;
 
     final FieldExamples examples;
+    private final String name;
     private final List<Candidate> candidates;
     private final List<FieldReader> readers;
     /** By candidate, its element in the first example. */
@@ -41,7 +43,8 @@ final class Trial {
     /** Its value is a hash of the first one, or zero for none. */
     private record Outcome(int value, boolean isPlausible, boolean isSingle) {}
 
-    Trial(FieldExamples examples, boolean mayMiss) {
+    Trial(String name, FieldExamples examples, boolean mayMiss) {
+        this.name = name;
         this.examples = examples;
         candidates = examples.propose(mayMiss);
         readers = candidates.stream().map(Candidate::reader).toList();
@@ -162,6 +165,7 @@ final class Trial {
 
     private double scoreOf(int candidate) {
         return points[candidate] / Math.max(1, outcomes.size())
+                + (candidates.get(candidate).isLabelled(name) ? WORTH_OF_THE_NAME : 0)
                 - PRICE_OF_COST * candidates.get(candidate).cost()
                 - (leading.contains(places.get(candidate)) ? 0 : PRICE_OF_AN_ECHO);
     }

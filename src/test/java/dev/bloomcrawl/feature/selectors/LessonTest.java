@@ -9,6 +9,7 @@ import dev.bloomcrawl.core.crawldir.CrawlDirectory;
 import dev.bloomcrawl.model.ConfigException;
 import dev.bloomcrawl.output.export.SavedPages;
 import dev.bloomcrawl.output.inspect.CrawlRecords;
+import dev.bloomcrawl.testing.Reply;
 import dev.bloomcrawl.testing.Shop;
 import dev.bloomcrawl.testing.Site;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,13 +32,7 @@ class LessonTest {
     static void crawl() throws IOException {
         try (Site site = Shop.stock(new Site(), "price")) {
             origin = site.url("");
-            Crawler.builder()
-                    .seeds(site.url("/"))
-                    .directory(temp.resolve("shop"))
-                    .delay(Duration.ZERO)
-                    .set("output.files", "true")
-                    .build()
-                    .run();
+            crawl(site, temp);
         }
     }
 
@@ -55,6 +51,27 @@ class LessonTest {
         assertThat(lesson.report())
                 .anyMatch(line -> line.startsWith("maker: matches 12 of the 12 saved pages"))
                 .anyMatch(line -> line.startsWith("price: .cart fits the examples too, and differs on 6 pages"));
+    }
+
+    @Test
+    void aLabelThatIsTheFieldsNameBeatsANumberThatFitsByChance(@TempDir Path other) throws IOException {
+        try (Site site = new Site()) {
+            site.on(
+                            "/",
+                            Reply.links(IntStream.rangeClosed(1, 9)
+                                    .mapToObj(n -> "/" + n)
+                                    .toArray(String[]::new)))
+                    .answer(
+                            "*",
+                            request -> Reply.html(
+                                    "<title>Tea no. # - Shop</title><h1>Tea no. #</h1><table><tr><td>Stock<td>#</table>"
+                                            .replace("#", request.target().substring(1))));
+            crawl(site, other);
+
+            assertThat(learn(other, site.url(""), "@/1: {stock: '1'}\n@/2: {stock: '2'}")
+                            .yaml())
+                    .contains("stock: 'td:containsOwn(Stock) + td'");
+        }
     }
 
     @Test
@@ -79,9 +96,23 @@ class LessonTest {
         assertThatThrownBy(() -> learn("@/chain: {name: Chain}")).hasMessageContaining("not a saved HTML page");
     }
 
+    private static void crawl(Site site, Path folder) {
+        Crawler.builder()
+                .seeds(site.url("/"))
+                .directory(folder.resolve("shop"))
+                .delay(Duration.ZERO)
+                .set("output.files", "true")
+                .build()
+                .run();
+    }
+
     private static Lesson learn(String examples) throws IOException {
-        Path file = Files.writeString(temp.resolve("examples.yml"), examples.replace("@", origin));
-        try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(temp.resolve("shop")), Map.of());
+        return learn(temp, origin, examples);
+    }
+
+    private static Lesson learn(Path folder, String site, String examples) throws IOException {
+        Path file = Files.writeString(folder.resolve("examples.yml"), examples.replace("@", site));
+        try (CrawlRecords records = CrawlRecords.open(new CrawlDirectory(folder.resolve("shop")), Map.of());
                 SavedPages saved = new SavedPages(records, Files.createTempDirectory(temp, "scratch"))) {
             return Lesson.learn(saved, Examples.read(file));
         }
