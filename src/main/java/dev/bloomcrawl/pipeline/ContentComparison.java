@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Tells whether two versions of a page differ in what a reader would call a change. */
@@ -63,6 +64,21 @@ final class ContentComparison {
         return kept.isEmpty()
                 ? List.of()
                 : Stream.concat(Stream.of(headOf(page)), content).toList();
+    }
+
+    /** Returns whether two versions differ only in lines that say when each was fetched. */
+    static boolean differInClocksAlone(PageRecord page, PageRecord earlier) {
+        List<String> now = comparableLines(page);
+        List<String> old = comparableLines(earlier);
+        return !now.equals(old)
+                && now.size() == old.size()
+                && IntStream.range(0, now.size())
+                        .filter(i -> !now.get(i).equals(old.get(i)))
+                        .allMatch(i -> {
+                            String timeless = Stamps.withoutMoment(now.get(i), page.fetchedAt());
+                            return timeless != null
+                                    && timeless.equals(Stamps.withoutMoment(old.get(i), earlier.fetchedAt()));
+                        });
     }
 
     /** An export shows the title, and leaves out a page that has become noindex. */

@@ -56,6 +56,11 @@ public record VolatilityStep(WorkerContext context) implements Step {
                                     ? Volatility.settled(known.latest(), false).save()
                                     : "");
         }
+        if (hasChanged
+                && now.status() == before.status()
+                && ContentComparison.differInClocksAlone(visit.page(), visit.earlierPage())) {
+            return settleAsVolatile(visit, parts);
+        }
         if (known == null || now.status() != before.status()) {
             return settle(visit, Volatility.settled(parts, false).save());
         }
@@ -67,16 +72,20 @@ public record VolatilityStep(WorkerContext context) implements Step {
         }
         boolean hasVaryingBody = known.hasVaried() || ComparedParts.isTimed(parts);
         if (seen.explains(parts) || (hasVaryingBody && ComparedParts.differInMarkupAlone(known.latest(), parts))) {
-            visit.set(Field.CHANGE, Change.SAME.label());
-            visit.set(Field.VOLATILE, true);
-            visit.count(Count.VOLATILE);
-            return settle(visit, Volatility.settled(parts, true).save());
+            return settleAsVolatile(visit, parts);
         }
         return isInTime && seen.looks() < (known.hasVaried() ? MOST_LOOKS : 2)
                 ? askAgain(visit, seen.save(), BETWEEN_LOOKS)
                 : settle(
                         visit,
                         Volatility.settled(parts, !seen.places().isEmpty()).save());
+    }
+
+    private static Next<Visit> settleAsVolatile(Visit visit, List<String> parts) {
+        visit.set(Field.CHANGE, Change.SAME.label());
+        visit.set(Field.VOLATILE, true);
+        visit.count(Count.VOLATILE);
+        return settle(visit, Volatility.settled(parts, true).save());
     }
 
     /** Lets this answer have the URL's line. */

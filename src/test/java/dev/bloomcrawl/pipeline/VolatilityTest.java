@@ -15,7 +15,11 @@ import dev.bloomcrawl.testing.Prose;
 import dev.bloomcrawl.testing.Reply;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -97,6 +101,21 @@ class VolatilityTest extends CrawlTestBase {
         nextNight();
 
         assertThat(changed(nextNight())).isEmpty();
+    }
+
+    @Test
+    void aLineWithTheDateAndMinuteOfTheRequestIsCountedApartAndHidesNoEdit() {
+        DateTimeFormatter format = DateTimeFormatter.ofPattern("HH:mm:ss, d MMMM yyyy", Locale.ENGLISH);
+        site.answer(
+                "/page",
+                request -> page("<p>Changes from "
+                        + format.format(OffsetDateTime.now(ZoneOffset.UTC).withSecond(night.get()))
+                        + "<p>A night costs " + price));
+        crawl("http://a.test/page", "output.text=true");
+
+        assertThat(nextNight().fields("/page", "change", "volatile")).isEqualTo("same true");
+        price = "ten";
+        assertThat(changed(nextNight())).containsExactly("/page");
     }
 
     @Test

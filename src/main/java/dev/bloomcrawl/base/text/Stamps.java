@@ -1,7 +1,15 @@
 package dev.bloomcrawl.base.text;
 
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Recognizes a stamp: a short sentence that says when, how fast or for whom a page was made. Its figures are the only
@@ -47,7 +55,42 @@ public final class Stamps {
     private static final Pattern AGE = Pattern.compile(
             "(?i)\\b(?:just now|(?:\\d+|an?|one|a few) (?:sec(?:ond)?|min(?:ute)?|hour|day|week|month|year)s? ago)\\b");
 
+    private static final Pattern ANY_DATE = Pattern.compile("(?i)" + DATE);
+    private static final Pattern MINUTE = Pattern.compile("(?i)\\b(\\d\\d?):(\\d\\d)(?::\\d\\d)?(?: ?([ap])m\\b)?");
+    private static final Pattern WEEKDAY =
+            Pattern.compile("(?i)\\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\\b");
+
     private Stamps() {}
+
+    /**
+     * If a line names the date and minute at which its page was fetched, in some time zone, returns it with that zone in their
+     * place. Otherwise it returns null.
+     */
+    public static @Nullable String withoutMoment(String line, Instant fetched) {
+        Matcher date = ANY_DATE.matcher(line);
+        Matcher clock = MINUTE.matcher(line);
+        if (!date.find() || !clock.find()) {
+            return null;
+        }
+        int hour = Integer.parseInt(clock.group(1));
+        String half = clock.group(3);
+        int minute = 60 * (half == null ? hour : hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0))
+                + Integer.parseInt(clock.group(2));
+        List<Integer> numbers = Stream.of(date.group().split("\\D+"))
+                .filter(word -> !word.isEmpty())
+                .map(Integer::valueOf)
+                .toList();
+        for (int zone = -12 * 60; zone <= 14 * 60; zone += 15) {
+            OffsetDateTime local = fetched.atOffset(ZoneOffset.ofTotalSeconds(60 * zone));
+            if (Math.abs(local.get(ChronoField.MINUTE_OF_DAY) - minute) <= 1
+                    && numbers.containsAll(List.of(local.getDayOfMonth(), local.getYear()))) {
+                return zone + " "
+                        + WEEKDAY.matcher(MINUTE.matcher(date.replaceFirst("")).replaceFirst(""))
+                                .replaceFirst("");
+            }
+        }
+        return null;
+    }
 
     /** Returns a text without what only the passing of time changes: its stamps, its clocks, and ages such as "3 days ago". */
     public static String withoutTime(String text) {
