@@ -58,7 +58,8 @@ public final class ChangeStep implements Step {
         if (visit.own
                 && visit.before != null
                 && visit.before.hasContent()
-                && (page.isInconclusive() || (page.isBlank() && wasAPage(visit, visit.before)))) {
+                && ((page.isInconclusive() && wasKept(visit, visit.before))
+                        || (page.isBlank() && wasAPage(visit, visit.before)))) {
             visit.addGap(Gap.STALE);
         }
         int status = page.has(Field.ERROR) || page.challenge() ? 0 : page.status();
@@ -78,6 +79,12 @@ public final class ChangeStep implements Step {
                 validator(visit, "ETag"),
                 validator(visit, "Last-Modified"),
                 visit.gaps);
+    }
+
+    private static boolean wasKept(Visit visit, FetchHistory before) {
+        return before.gaps().contains(Gap.STALE)
+                || visit.policy.settings.output().warc()
+                || visit.earlierPage().keepsContent();
     }
 
     private static boolean wasAPage(Visit visit, FetchHistory before) {

@@ -57,10 +57,11 @@ public record CsvExport(List<String> chosen, @Nullable String rows) implements T
     @Override
     public String write(Source source, Writer out) throws IOException {
         Map<String, Column> columns = columns(source.records().settings().output());
+        boolean isOfFields = isOfFields(source.records().settings().output());
         // Without this mark, Excel reads the file in the system's own charset.
         out.write('\ufeff' + Csv.line(columns.keySet().stream()));
         return Figures.count(
-                source.forEachPage(this::omission, page -> {
+                source.forEachPage(page -> omission(page, isOfFields), page -> {
                     PageRecord record = page.record();
                     List<?> items = rows == null
                             ? List.of(record)
@@ -73,9 +74,18 @@ public record CsvExport(List<String> chosen, @Nullable String rows) implements T
                 "row");
     }
 
-    /** A list under two URLs must not give its items twice. */
-    private @Nullable Omission omission(SiteEntry page) {
-        return rows == null ? null : page.omissions().fromArchives();
+    /** A table of what was extracted has each page once, so that its sums are right. Any other lists every URL. */
+    private @Nullable Omission omission(SiteEntry page, boolean isOfFields) {
+        Omission fromContent = page.omissions().fromContent();
+        return isOfFields && fromContent != Omission.NOINDEX ? fromContent : null;
+    }
+
+    private boolean isOfFields(Settings.Output settings) {
+        return rows != null
+                || settings.extract().stream()
+                        .map(Settings.Extract::name)
+                        .filter(name -> !name.equals("url"))
+                        .anyMatch(name -> chosen.contains(name) || chosen.contains("fields." + name));
     }
 
     private Map<String, Column> columns(Settings.Output settings) {

@@ -68,7 +68,9 @@ public interface Export {
             return site.entries().filter(page -> {
                 Omission narrowed = narrowing(page);
                 Omission reason = narrowed != null ? narrowed : omission.apply(page);
-                omissions.add(page, reason);
+                if (reason != null || page.record().keepsContent()) {
+                    omissions.add(page, reason);
+                }
                 return reason == null;
             });
         }

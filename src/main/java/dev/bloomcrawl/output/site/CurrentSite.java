@@ -181,9 +181,9 @@ public final class CurrentSite implements AutoCloseable {
     private SiteEntry.Omissions omissionsOf(UrlState page, Words words) {
         UrlState listed = groups.listed(page);
         boolean isAlias = !listed.equals(page);
-        Omission fromContent = canonicals.isSingledOut(page)
-                ? Omission.NOINDEX
-                : isAlias && !words.addsTo(states.wordsAt(wordsOf(holderOf(listed)))) ? Omission.COPY : null;
+        Omission fromContent = isAlias && !words.addsTo(states.wordsAt(wordsOf(holderOf(listed))))
+                ? Omission.COPY
+                : canonicals.isSingledOut(page) ? Omission.NOINDEX : null;
         Omission fromLists = requireNonNull(page.content()).noindex()
                 ? Omission.NOINDEX
                 : isAlias || canonicals.belongsElsewhere(page) ? Omission.OTHER_CANONICAL : null;

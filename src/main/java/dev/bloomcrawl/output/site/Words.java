@@ -35,11 +35,12 @@ record Words(PageRecord line) {
                 : Fingerprint.of(title() + "\n" + line.fields() + "\n" + text()).hex();
     }
 
-    /** Returns whether another page lacks a line of this one that has a figure, or over a tenth of its text. */
+    /** Returns whether another page has other fields, or lacks a line of this one that has a figure, or over a tenth of its text. */
     boolean addsTo(Words other) {
         Set<String> theirs = other.lines().collect(Collectors.toSet());
         List<String> own = lines().filter(text -> !theirs.contains(text)).toList();
-        return own.stream().anyMatch(text -> DIGIT.matcher(text).find())
+        return !line.fields().equals(other.line.fields())
+                || own.stream().anyMatch(text -> DIGIT.matcher(text).find())
                 || own.stream().mapToLong(String::length).sum() * 10
                         > lines().mapToLong(String::length).sum();
     }

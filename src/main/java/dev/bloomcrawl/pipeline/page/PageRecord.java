@@ -192,6 +192,11 @@ public class PageRecord implements StoredPage {
         return has(Field.VOLATILE);
     }
 
+    /** Returns false if it only describes an answer that is no page, such as an API's. A WARC may still have that. */
+    public boolean keepsContent() {
+        return isHtml() || hasText() || has(Field.FILE) || has(Field.DUPLICATE_OF);
+    }
+
     public boolean isHtml() {
         return has(Field.CHARSET);
     }

@@ -9,6 +9,7 @@ import dev.bloomcrawl.core.store.Totals.Count;
 import dev.bloomcrawl.job.engine.CrawlTestBase;
 import dev.bloomcrawl.job.engine.RecrawlFilter;
 import dev.bloomcrawl.output.export.ChunksExport;
+import dev.bloomcrawl.output.export.CsvExport;
 import dev.bloomcrawl.output.export.Export;
 import dev.bloomcrawl.output.export.JsonLinesExport;
 import dev.bloomcrawl.output.export.MirrorExport;
@@ -67,6 +68,35 @@ class CurrentSiteTest extends CrawlTestBase {
         assertThat(listed()).containsExactly("/");
         assertThat(omissions.remarks()).singleElement().asString().contains("left out 1 URL");
         assertThat(dir.resolve("markdown/a.test/a.md")).doesNotExist();
+    }
+
+    @Test
+    void anAnswerOfWhichNothingWasKeptIsNotStale() throws IOException {
+        site.on("/", Reply.links("/api"))
+                .on("/api", Reply.bytes("application/json", new byte[] {'1'}), Reply.status(401));
+        crawl(MARKDOWN);
+        recrawl(RecrawlFilter.all());
+
+        assertThat(status.totals().get(Count.STALE)).isZero();
+        assertThat(export(new JsonLinesExport())).contains("/api");
+        assertThat(omissions.warnings("recrawl")).isEmpty();
+    }
+
+    @Test
+    void aTableOfFieldsHasEachPageOnceAndEachVariantWithOtherFields() throws IOException {
+        String tea = canonical("/tea") + "<h1>Tea</h1><p class=price>";
+        site.on("/", Reply.links("/tea", "/tea?reply=1", "/tea?size=2", "/tea/feed", "/tea/old"))
+                .on("/tea", Reply.html(tea + "5"))
+                .on("/tea?reply=1", Reply.html("<meta name=robots content=noindex>" + tea + "5"))
+                .on("/tea?size=2", Reply.html(tea + "9"))
+                .on("/tea/feed", Reply.bytes("application/json", new byte[] {'1'}))
+                .on("/tea/old", Reply.redirect("/tea"));
+        crawl("output.extract.price=.price");
+
+        assertThat(export(new CsvExport(List.of("url", "price"), null)).lines().skip(1))
+                .containsExactlyInAnyOrder("http://a.test/,", "http://a.test/tea,5", "http://a.test/tea?size=2,9");
+        assertThat(export(new CsvExport(List.of("url", "status"), null)).lines().skip(1))
+                .hasSize(6);
     }
 
     @Test
