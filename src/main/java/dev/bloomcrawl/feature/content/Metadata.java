@@ -21,8 +21,10 @@ final class Metadata {
     private static final int LONGEST_VALUE = 2000;
     private static final int LONGEST_NAME = 100;
     private static final Pattern BY = Pattern.compile("(?i)^(?:written |posted |story )?by:?\\s+");
+    /** The list of an author's posts may have the class {@code author} on its body. */
     private static final Evaluator BYLINES = Selector.evaluatorOf(
-            "[itemprop=author] [itemprop=name], [rel=author], [itemprop=author], .author-name, .author__name, .byline a, .author a, .byline, .author, .username");
+            "[itemprop=author] [itemprop=name], [rel=author], [itemprop=author], .author-name, .author__name, .byline a, .author:not(body) a, .byline, .author:not(body), .username");
+
     private static final Evaluator PUBLISHED =
             Selector.evaluatorOf("[itemprop=datePublished], time[datetime], .published, .post-date, .date");
 
@@ -65,6 +67,7 @@ final class Metadata {
                 "description",
                 Stream.concat(
                         tags("description", "og:description", "twitter:description"), jsonLd.texts("description")));
+
         Stream<String> bylines = lazily(() -> document.selectStream(BYLINES).map(Element::text));
         put(
                 "author",

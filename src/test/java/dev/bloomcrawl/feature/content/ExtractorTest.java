@@ -191,6 +191,13 @@ class ExtractorTest {
     }
 
     @Test
+    void aClassOfTheBodyIsNoByline() {
+        assertThat(read("<body class='archive author'><a href=/>Harbour</a><h1>Posts</h1>", "output.metadata=true")
+                        .metadata())
+                .doesNotContainKey("author");
+    }
+
+    @Test
     void metadataComesFromJsonLdBeforeTagsAndMarkup() {
         Map<String, Object> metadata = read("""
         <html lang=en-GB><meta property=og:image content=/i.png><meta name=author content=Other><meta property=og:site_name content=Harbour>
