@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../settings.schema.json
 # An archive, to browse from a folder or to replay.
 #   bloomcrawl crawl -c config/examples/archive.yml -o archive https://example.org/
-#   bloomcrawl export archive mirror -o site
+#   bloomcrawl export archive mirror -o copy
 #   bloomcrawl export archive wacz -o site.wacz
 
 scope:

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  bloomcrawl export crawl csv -o pages.csv",
             "  bloomcrawl export data chunks -o chunks.jsonl    # needs output.markdown",
-            "  bloomcrawl export archive mirror -o site         # needs output.warc"
+            "  bloomcrawl export archive mirror -o copy         # needs output.warc"
         })
 final class ExportCommand extends OnCrawl {
 

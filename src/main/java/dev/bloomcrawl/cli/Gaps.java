@@ -187,7 +187,9 @@ final class Gaps {
                     "trusted",
                     samples > 0
                             ? "no URL, as so few had an unchanged sitemap date that all were samples"
-                            : "no URL, as none had an unchanged sitemap date from before its last request"));
+                            : totals.get(Count.HAS_DATES) == 0
+                                    ? "no URL, as no sitemap gave a lastmod; without those, --quick asks for every URL"
+                                    : "no URL, as none had an unchanged sitemap date from before its last request"));
         }
     }
 

@@ -100,7 +100,10 @@ final class SitemapHandler {
             SitemapDate before = policy.pass == 1 ? null : SitemapDate.parse(log.metadata(key));
             long since = before != null && before.text().equals(lastmod) ? before.firstPass() : policy.pass;
             String saved = new SitemapDate(lastmod, since, policy.pass).save();
-            log.appendAndAwaitRoom(commit -> commit.put(key, saved));
+            log.appendAndAwaitRoom(commit -> {
+                commit.put(key, saved);
+                commit.totals().set(Count.HAS_DATES, 1);
+            });
         }
     }
 

@@ -66,6 +66,8 @@ public final class Totals {
         VOLATILE,
         /** 1 in a quick pass. */
         QUICK,
+        /** 1 once a sitemap has given a URL a date. */
+        HAS_DATES,
         /** URLs that a quick pass left out, as their sitemap's date had not changed; and those that it asked for as samples. */
         TRUSTED,
         SAMPLED,

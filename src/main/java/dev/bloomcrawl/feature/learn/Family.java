@@ -33,7 +33,7 @@ record Family(String name, int patience) {
     static List<Family> byParameters(Link link) {
         Address to = link.to();
         if (link.hint() == Hint.ALTERNATE) {
-            return List.of(new Family(to.origin() + " (feeds and API answers)", PATIENCE));
+            return List.of(new Family("the feeds and API answers of " + to.origin(), PATIENCE));
         }
         if (link.turnsPage() || to.choices().isEmpty()) {
             return List.of();

@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class UrlExplanation {
     private static final int LONGEST_CHAIN = 100;
+    private static final Pattern PATH = Pattern.compile("(?s)([^/]*//[^/?#]*)([^?#]*)(.*)");
+    private static final Pattern RESERVED = Pattern.compile("[+&=']");
     private static final Pattern SCHEME = Pattern.compile("[^/?#]*://");
 
     private final CrawlRecords records;
@@ -67,7 +70,8 @@ public final class UrlExplanation {
         this.policy = records.policy;
         String text = typed.strip();
         List<WebUrl> meanings = (SCHEME.matcher(text).lookingAt() ? Stream.of("") : Stream.of("https://", "http://"))
-                .map(scheme -> WebUrl.parse(scheme + text))
+                .flatMap(scheme -> Stream.of(scheme + text, withEscapedPath(scheme + text)))
+                .map(WebUrl::parse)
                 .filter(Objects::nonNull)
                 .map(parsed -> policy.withRoute(parsed, text, id -> false))
                 .toList();
@@ -78,7 +82,19 @@ public final class UrlExplanation {
         this.fingerprint = policy.fingerprint(url, Kind.PAGE);
     }
 
-    /** Ranks the URLs that one without a scheme may mean, by how much the crawl knows of each. */
+    /** A site may link to {@code /C%2B%2B} and show its address as {@code /C++}. */
+    private static String withEscapedPath(String url) {
+        Matcher parts = PATH.matcher(url);
+        return !parts.matches()
+                ? url
+                : parts.group(1)
+                        + RESERVED.matcher(parts.group(2))
+                                .replaceAll(sign ->
+                                        "%%%02X".formatted((int) sign.group().charAt(0)))
+                        + parts.group(3);
+    }
+
+    /** Ranks the URLs that a typed one may mean, by how much the crawl knows of each. */
     private int familiarity(WebUrl candidate) {
         Fingerprint page = policy.fingerprint(candidate, Kind.PAGE);
         if (records.store.history(page) != null) {

@@ -89,7 +89,7 @@ public final class MirrorExport {
     public static String write(Export.Source source) throws IOException {
         Path top = source.file();
         if (top == null) {
-            throw new ConfigException("a mirror needs a folder; give it with -o, as in -o site");
+            throw new ConfigException("a mirror needs a folder; give it with -o, as in -o copy");
         }
         MirrorFolder.check(top);
         try (Warcs warcs = Warcs.of(source.records());

@@ -60,6 +60,18 @@ class QuickPassTest extends CrawlTestBase {
     }
 
     @Test
+    void aPassKnowsWhetherItReadAnyDate() {
+        crawl();
+        recrawl(QUICK);
+        assertThat(status.totals().get(Count.HAS_DATES)).isOne();
+        sitemapWorks = false;
+
+        recrawl(QUICK);
+
+        assertThat(status.totals().get(Count.HAS_DATES)).isZero();
+    }
+
+    @Test
     void aSampleThatHasChangedEndsTheTrust() {
         crawl();
         dates.keySet().forEach(target -> edit(target, "2020-01-10"));
