@@ -14,7 +14,7 @@ import java.util.List;
  * answers differ from each other, it is marked volatile, and counts as unchanged. A page that is edited every night gives equal
  * answers, so it is still listed. Each pass needs its own evidence, so a wrong guess hides no later edit. It follows {@link ChangeStep}.
  */
-public record VolatilityStep(WorkerContext context) implements Step {
+public final class VolatilityStep implements Step {
     /** Between two requests, a clock that shows seconds must move on. */
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(1100);
 
@@ -23,6 +23,15 @@ public record VolatilityStep(WorkerContext context) implements Step {
 
     /** For a URL that has varied before: a random pick among a few may well come twice. */
     private static final int MOST_LOOKS = 4;
+
+    private final WorkerContext context;
+
+    /** Once a page has said how long it took to make, others may have an equal body only by chance. So those are read too. */
+    private volatile boolean hasSeenTiming;
+
+    public VolatilityStep(WorkerContext context) {
+        this.context = context;
+    }
 
     @Override
     public boolean isOn() {
@@ -43,11 +52,17 @@ public record VolatilityStep(WorkerContext context) implements Step {
             // The extra request may have met a rate limit, and must not cost the page that had come.
             return askAgain(visit, "", context.firstRetryWait().multipliedBy(10));
         }
-        List<String> parts =
-                (hasChanged || isRepeat) && now.digest() != 0 && !visit.page().isFailed()
-                        ? ComparedParts.of(visit, now.digest())
-                        : List.of();
-        if (parts.isEmpty()) {
+        boolean mayBeTimed = hasSeenTiming && visit.page().isHtml();
+        List<String> parts = (hasChanged || isRepeat || mayBeTimed)
+                        && now.digest() != 0
+                        && !visit.page().isFailed()
+                ? ComparedParts.of(visit, now.digest())
+                : List.of();
+        boolean isTimed = ComparedParts.isTimed(parts);
+        if (isTimed) {
+            hasSeenTiming = true;
+        }
+        if (parts.isEmpty() || !(hasChanged || isRepeat || isTimed)) {
             return known == null
                     ? Next.proceed(visit)
                     : settle(
@@ -70,7 +85,7 @@ public record VolatilityStep(WorkerContext context) implements Step {
             return settle(
                     visit, Volatility.settled(parts, !seen.places().isEmpty()).save());
         }
-        boolean hasVaryingBody = known.hasVaried() || ComparedParts.isTimed(parts);
+        boolean hasVaryingBody = known.hasVaried() || isTimed;
         if (seen.explains(parts) || (hasVaryingBody && ComparedParts.differInMarkupAlone(known.latest(), parts))) {
             return settleAsVolatile(visit, parts);
         }

@@ -104,6 +104,22 @@ class VolatilityTest extends CrawlTestBase {
     }
 
     @Test
+    void norIsItOnAPageThatTookEquallyLongOnEarlierNights() {
+        site.answer(
+                        "/page",
+                        request ->
+                                Reply.html("<a href=/steady>Welcome</a><footer>Page: <b>" + night + "ms</b></footer>"))
+                .answer(
+                        "/steady",
+                        request -> Reply.html("<p>Steady<footer>Page: <b>" + night.get() / 3 + "ms</b></footer>"));
+        crawl("http://a.test/page", "threads=1");
+        nextNight();
+        nextNight();
+
+        assertThat(changed(nextNight())).isEmpty();
+    }
+
+    @Test
     void aLineWithTheDateAndMinuteOfTheRequestIsCountedApartAndHidesNoEdit() {
         DateTimeFormatter format = DateTimeFormatter.ofPattern("HH:mm:ss, d MMMM yyyy", Locale.ENGLISH);
         site.answer(
