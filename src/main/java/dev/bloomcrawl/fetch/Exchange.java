@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The heads of a request and its response, written as HTTP/1.1 for an archive, and without credentials. */
 public final class Exchange {
+    /** The header of an archived response in whose body a secret was replaced. */
+    public static final String MASKED = "X-Crawler-Masked";
+
     /** Any other header of a request may be a secret. */
     private static final Pattern HARMLESS = Pattern.compile(
             "(?i)host|user-agent|connection|content-(type|length)|accept(-(encoding|language))?|if-(none-match|modified-since)");
@@ -88,7 +91,7 @@ public final class Exchange {
             }
         }
         if (masked) {
-            append(head, "X-Crawler-Masked", "secrets");
+            append(head, MASKED, "secrets");
         }
         if (!framed) {
             append(head, "Content-Length", Long.toString(bodyLength));

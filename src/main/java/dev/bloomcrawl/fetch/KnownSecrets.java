@@ -24,7 +24,6 @@ import java.util.stream.Stream;
 import okhttp3.Headers;
 import okhttp3.Request;
 import okio.ByteString;
-import org.jsoup.parser.Parser;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -192,7 +191,7 @@ final class KnownSecrets {
         LINK_WITH_QUERY
                 .matcher(html)
                 .results()
-                .map(link -> page.resolve(Parser.unescapeEntities(link.group(1), true)))
+                .map(link -> page.resolve(link.group(1).replaceAll("&(?:amp|#0*38|#x26);", "&")))
                 .filter(link -> link != null && SignedInScope.actionIn(link) != null)
                 .flatMap(SignedInScope::tokensIn)
                 .forEach(this::learn);

@@ -63,6 +63,7 @@ final class SavedBodies {
     private final Path scratch;
     private final TextTable bodies;
     private final TextTable captures;
+    private final TextTable maskedCaptures;
     private final TextTable redirects;
 
     /** The URLs that answered well, and whose body was not kept. */
@@ -77,6 +78,7 @@ final class SavedBodies {
         this.warcs = warcs;
         bodies = new TextTable(table, "body");
         captures = new TextTable(table, "capture");
+        maskedCaptures = new TextTable(table, "masked");
         redirects = new TextTable(table, "redirect");
         // What a rendered page asked for has no line, so the WARC alone speaks for it. Any line then overrules that.
         for (int i = 0; i < warcs.files.size(); i++) {
@@ -150,6 +152,9 @@ final class SavedBodies {
                     .toRow();
             bodies.put(keyOf(url.toString()), row);
             captures.put(captureKey(url, entry.date()), row);
+            if (entry.isMasked()) {
+                maskedCaptures.put(captureKey(url, entry.date()), "");
+            }
         } else if (target != null) {
             redirects.put(keyOf(url.toString()), target);
         }
@@ -178,8 +183,8 @@ final class SavedBodies {
             return new Saved(url, "text/html; charset=utf-8", true, line.text(Field.RENDERED_FILE), 0, 0, "", "");
         }
         // A later response in the WARC may be a bot check's page, or cut short.
-        List<String> row =
-                captures.get(captureKey(WebUrl.restore(line.text(Field.URL)).withoutRoute(), line.fetchedAt()));
+        String capture = captureKey(WebUrl.restore(line.text(Field.URL)).withoutRoute(), line.fetchedAt());
+        List<String> row = captures.get(capture);
         Saved archived = row == null ? null : Saved.fromRow(row);
         // The line knows best whether it is a page, as the crawl may have told that from its bytes. Only the WARC has
         // a style sheet's charset.
@@ -191,7 +196,8 @@ final class SavedBodies {
         if (!name.isEmpty() && !line.isHtml() && ContentKind.of(type).isPage()) {
             type = "application/octet-stream";
         }
-        if (isThere(line.text(Field.FILE))) {
+        // The file still has the secrets that the WARC lacks.
+        if (isThere(line.text(Field.FILE)) && maskedCaptures.get(capture) == null) {
             return new Saved(url, type, false, line.text(Field.FILE), 0, 0, "", name);
         }
         return archived == null

@@ -1,5 +1,6 @@
 package dev.bloomcrawl.output.files;
 
+import dev.bloomcrawl.fetch.Exchange;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,6 +27,7 @@ public final class WarcScanner {
     /**
      * A response or a revisit, and where it lies in its file. What it lacks is empty.
      *
+     * @param isMasked a secret in its body was replaced
      * @param type its Content-Type, with any parameters
      * @param post the body of its request as a query, by which replay tools match it
      */
@@ -33,6 +35,7 @@ public final class WarcScanner {
             String url,
             Instant date,
             boolean isRevisit,
+            boolean isMasked,
             int status,
             String type,
             String encoding,
@@ -111,6 +114,7 @@ public final class WarcScanner {
                 record.target(),
                 record.date(),
                 record instanceof WarcRevisit,
+                headers.first(Exchange.MASKED).isPresent(),
                 http.status(),
                 types.isEmpty() ? "" : types.get(types.size() - 1),
                 String.join(",", headers.all("Content-Encoding")),

@@ -111,6 +111,17 @@ class MirrorTest extends CrawlTestBase {
     }
 
     @Test
+    void aMirrorLacksTheTokensThatTheWarcLacksThoughTheFilesHaveThem() throws IOException {
+        site.on("/", Reply.html("<h1>Harbour</h1><a href='/in.php?action=logout&amp;_wpnonce=2152511e2f'>Leave</a>"));
+        crawl("fetch.headers.Authorization=Bearer Zk39xQ7pLm20Vb", "output.warc=true", "output.files=true");
+
+        assertThat(mirror().resolve("a.test/index.html"))
+                .content()
+                .contains("action=logout")
+                .doesNotContain("2152511e2f");
+    }
+
+    @Test
     void aMirrorOfAPartialCrawlIsMadeAgainAndLeavesTheUsersFiles() throws IOException {
         crawl(ASSETS, "output.warc=true", "limits.max_pages=1");
         Path mirror = mirror();
