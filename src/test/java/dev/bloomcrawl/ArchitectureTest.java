@@ -19,6 +19,7 @@ import dev.bloomcrawl.pipeline.Step;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -139,6 +140,17 @@ class ArchitectureTest {
                         .dependOnClassesThat()
                         .resideInAPackage(library)
                         .check(CLASSES));
+    }
+
+    /** A program may run a crawl on that pool, which has one thread on a machine with two cores. */
+    @Test
+    void nothingWaitsForTheCommonPool() {
+        noClasses()
+                .should()
+                .callMethod(ForkJoinPool.class, "commonPool")
+                .orShould()
+                .callMethod(Process.class, "onExit")
+                .check(CLASSES);
     }
 
     @Test

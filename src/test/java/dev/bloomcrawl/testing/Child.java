@@ -2,11 +2,13 @@ package dev.bloomcrawl.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bloomcrawl.base.system.Processes;
 import dev.bloomcrawl.cli.Main;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +81,7 @@ public final class Child implements AutoCloseable {
     /** Sends SIGKILL. */
     @Override
     public void close() {
-        process.destroyForcibly().onExit().join();
+        Processes.end(process, Duration.ZERO);
     }
 
     private static String read(Path file) {

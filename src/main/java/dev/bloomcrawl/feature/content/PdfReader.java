@@ -2,6 +2,7 @@ package dev.bloomcrawl.feature.content;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomcrawl.base.system.Processes;
 import dev.bloomcrawl.base.text.PlainText;
 import dev.bloomcrawl.model.CrawlException;
 import java.io.DataInputStream;
@@ -11,9 +12,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -181,14 +182,13 @@ public final class PdfReader implements AutoCloseable {
 
     /** A process closes its output just before it ends, so it gets a moment to give its own status. */
     private static int exitStatus(Process reader) {
-        reader.onExit().completeOnTimeout(reader, 2, TimeUnit.SECONDS).join();
-        return reader.destroyForcibly().onExit().join().exitValue();
+        return Processes.end(reader, Duration.ofSeconds(2));
     }
 
     private void stop() {
         Process running = process;
         if (running != null) {
-            running.destroyForcibly().onExit().join();
+            Processes.end(running, Duration.ZERO);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.bloomcrawl.feature.render;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bloomcrawl.base.system.Processes;
 import dev.bloomcrawl.base.system.TempFolders;
 import java.io.IOException;
 import java.io.InputStream;
@@ -121,7 +122,7 @@ final class Browser implements AutoCloseable {
         List<ProcessHandle> all = Stream.concat(process.descendants(), Stream.of(process.toHandle()))
                 .toList();
         all.forEach(ProcessHandle::destroyForcibly);
-        process.destroyForcibly().onExit().join();
+        Processes.end(process, Duration.ZERO);
         FileUtils.deleteQuietly(profile.toFile());
     }
 

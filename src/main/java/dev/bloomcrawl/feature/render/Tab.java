@@ -7,7 +7,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -20,6 +20,8 @@ final class Tab implements DevTools.Listener, AutoCloseable {
     /** As many as a browser's connections to one host. */
     private static final int REQUESTS_AT_ONCE = 6;
 
+    private static final Executor COMMANDS = threads("bloomcrawl-browser-commands");
+
     private static final String PRELUDE = PageReader.sourceOf("prelude.js");
     private static final String CLOCK = PageReader.sourceOf("clock.js");
 
@@ -28,9 +30,9 @@ final class Tab implements DevTools.Listener, AutoCloseable {
     final String script;
 
     /** Requests to other sites have threads of their own, so that a slow one keeps none of the page's own waiting. */
-    final ThreadPoolExecutor ownSiteThreads = threads();
+    final ThreadPoolExecutor ownSiteThreads = threads("bloomcrawl-page-requests");
 
-    final ThreadPoolExecutor otherSiteThreads = threads();
+    final ThreadPoolExecutor otherSiteThreads = threads("bloomcrawl-page-requests");
 
     /** Completes when the tab can no longer be used, with the reason. */
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
@@ -162,24 +164,26 @@ final class Tab implements DevTools.Listener, AutoCloseable {
         devTools.call("", "Target.disposeBrowserContext", Message.of("browserContextId", context));
     }
 
-    private static ThreadPoolExecutor threads() {
-        return new ThreadPoolExecutor(
+    private static ThreadPoolExecutor threads(String name) {
+        ThreadPoolExecutor threads = new ThreadPoolExecutor(
                 REQUESTS_AT_ONCE,
                 REQUESTS_AT_ONCE,
-                0,
+                10,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(),
                 work -> {
-                    Thread thread = new Thread(work, "bloomcrawl-page-requests");
+                    Thread thread = new Thread(work, name);
                     thread.setDaemon(true);
                     return thread;
                 },
                 new ThreadPoolExecutor.DiscardPolicy());
+        threads.allowCoreThreadTimeOut(true);
+        return threads;
     }
 
     /** The thread that reads the browser's messages must not write, or both sides could wait on full pipes. */
     static void later(Runnable command) {
-        ForkJoinPool.commonPool().execute(command);
+        COMMANDS.execute(command);
     }
 
     private Message setUp(String target, String method, Object... params) throws RenderException, InterruptedException {
