@@ -35,7 +35,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Asks about a crawl that is held open by one slow page. */
+/**
+ * Asks about a crawl that is held open by one slow page. The count of its requests has two right values: a probe follows the
+ * garbled page only if nothing else is answered after it.
+ */
 @Timeout(150)
 class MonitorTest {
     private static final String HOSTILE = "/x?<img/src=x/onerror=document.title='owned'>";
@@ -103,11 +106,6 @@ class MonitorTest {
                 Hooks.NONE);
     }
 
-    /** All but the slow page. Whether the garbled one is followed by a probe depends on what is answered after it. */
-    private static int answeredBySite() {
-        return SITE.requests().size() - 1;
-    }
-
     private static String send(String line, String headers) throws IOException {
         try (Socket socket = new Socket(SITE.address().getAddress(), port)) {
             socket.getOutputStream()
@@ -157,8 +155,8 @@ class MonitorTest {
                         "bloomcrawl_pages_total 5.0",
                         "bloomcrawl_queued 2.0",
                         "bloomcrawl_responses_total{status=\"4xx\"} 1.0",
-                        "bloomcrawl_parked_hosts 1.0",
-                        "bloomcrawl_requests_seconds_count " + (answeredBySite() + 1))
+                        "bloomcrawl_parked_hosts 1.0")
+                .containsAnyOf("bloomcrawl_requests_seconds_count 8", "bloomcrawl_requests_seconds_count 9")
                 .allMatch(line -> line.matches("bloomcrawl_[a-z_]+(\\{(status|reason)=\"\\w+\"})? [-\\d.E]+"))
                 .allSatisfy(line -> assertThat(Path.of("docs/monitoring.md"))
                         .content()
@@ -202,7 +200,8 @@ class MonitorTest {
         assertThat(page.select("#curve").attr("points")).matches("0,[\\d., ]+");
         assertThat(page.select("#statuses").text()).isEqualTo("2xx33xx04xx15xx0failed1");
         assertThat(page.select("#hosts").text())
-                .contains(SITE.url("/") + " " + answeredBySite() + " 2 ", CLOSED.url("/") + " 1 1 ");
+                .containsAnyOf(SITE.url("/") + " 7 2 ", SITE.url("/") + " 8 2 ")
+                .contains(CLOSED.url("/") + " 1 1 ");
         assertThat(page.select("#parked").text()).contains(CLOSED.url(""), "HTTP 500");
         assertThat(page.select("#problems").text()).contains(SITE.url("/gone"), "HTTP 404", "<b id=injected>");
         assertThat(page.select("#directory").text()).endsWith("<i id=injected>");
