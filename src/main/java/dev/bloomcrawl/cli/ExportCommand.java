@@ -95,7 +95,6 @@ final class ExportCommand extends OnCrawl {
         int chunkSize = size == null
                 ? ExportJob.CHUNK_SIZE
                 : parse("--size", size, text -> (int) Quantities.count(text, 50, 100_000_000));
-
         Pattern wanted = match == null ? null : pattern("--match", match);
         ExportJob job = new ExportJob(
                 format,

@@ -60,7 +60,6 @@ final class RecrawlCommand extends OnCrawl {
             throw new ConfigException(
                     "--quick must read the sitemaps, and --offline makes no request; give one of them");
         }
-
         RecrawlFilter filter = new RecrawlFilter(
                 pattern("--match", match),
                 olderThan == null

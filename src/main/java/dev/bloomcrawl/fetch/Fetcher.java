@@ -40,7 +40,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes exactly one request for each call: it follows no redirect and retries nothing. Thread-safe. */
 public final class Fetcher implements AutoCloseable {
-
     private final OriginClients clients;
     private final Cookies cookies;
     private final BodySpace space;

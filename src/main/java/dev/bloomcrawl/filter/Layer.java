@@ -64,7 +64,6 @@ final class Layer {
 
     /** Returns zero if all the cells were set already. */
     private long addToBlock(int base, long first) {
-
         long changed = 0;
         long state = first;
         for (int left = probes; left != 0; left--, state = Probes.next(state)) {

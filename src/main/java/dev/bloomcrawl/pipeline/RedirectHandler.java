@@ -39,7 +39,6 @@ final class RedirectHandler {
     private final SitemapHandler sitemaps;
 
     RedirectHandler(WorkerContext context, RobotsHandler robots, SitemapHandler sitemaps) {
-
         this.policy = context.policy();
         this.shard = context.shard();
         this.intake = context.intake();

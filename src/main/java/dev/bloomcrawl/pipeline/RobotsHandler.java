@@ -134,7 +134,6 @@ public final class RobotsHandler {
             shard.log.put(Topic.CRAWL_DELAY.of(lease.origin()), effect);
         }
         // A host outside the scope may serve another site's sitemap. Its own sitemaps are not wanted.
-
         if (policy.settings.politeness().sitemaps()
                 && policy.scope.reaches(WebUrl.restore(lease.origin() + "/").host())) {
             for (String sitemap : learned.sitemaps()) {

@@ -32,7 +32,6 @@ class QuietPoolsTest {
                 }
             }
             // The quiet pool's connection is the older, so a cleaner would have closed it by now too.
-
             Await.until(() -> ordinary.connectionCount() == 0);
             assertThat(quiet.idleConnectionCount()).as(ADVICE).isEqualTo(1);
             assertThat(site.connections()).as(ADVICE).isEqualTo(2);

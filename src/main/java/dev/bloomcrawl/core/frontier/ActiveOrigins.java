@@ -190,7 +190,6 @@ final class ActiveOrigins {
         long wakeAt = dormant == null ? 0 : Long.parseLong(dormant.substring(0, dormant.indexOf(',')));
         if (wakeAt > now + WORTH_EVICTING) {
             // Origins are woken a little early, and so in groups, or each would need a sweep of its own.
-
             sweepBy(Math.max(now + WORTH_EVICTING / 2, wakeAt - WORTH_EVICTING));
             return false;
         }

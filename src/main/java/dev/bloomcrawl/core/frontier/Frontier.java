@@ -62,7 +62,6 @@ public final class Frontier {
     public record Tuning(int maxOrigins, long bufferBytes, Duration firstProbeGap, Predicate<String> isLocal) {}
 
     public Frontier(Settings settings, Tuning tuning, Store store, CommitLog log, Clock clock) {
-
         this.log = log;
         this.clock = clock;
         this.budget = new PageBudget(settings.limits(), log.totals().get(Count.PAGES));

@@ -48,7 +48,6 @@ final class QueueRefiller {
             changedQueues.clear();
         });
         // Refill before the sweep, which would evict a queue with an empty buffer as idle.
-
         changed.forEach(this::refill);
         changed.clear();
         locked.accept(now -> changed.addAll(origins.sweep(number, now)));

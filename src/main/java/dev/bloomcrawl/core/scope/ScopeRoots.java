@@ -44,7 +44,6 @@ public final class ScopeRoots {
             return known;
         }
         // The look-up and the caching are atomic, or a stale "no" could overwrite a root that is being added.
-
         return makeRoomFor(root) ? cache.computeIfAbsent(root, isStored::test) : isStored.test(root);
     }
 

@@ -79,7 +79,6 @@ public final class FilterCheckpoints {
             return loaded;
         }
         // The store lists URLs in hash order, which would overfill parts of a small filter. So it starts large enough.
-
         long keys = Math.max(settings.expectedUrls(), totals.get(Count.ADMITTED));
         requireRoom(BloomFilter.bytesNeeded(keys, settings.falsePositiveRate(), settings.stripes()));
         BloomFilter rebuilt = BloomFilter.create(keys, settings.falsePositiveRate(), settings.stripes());
@@ -103,7 +102,6 @@ public final class FilterCheckpoints {
         disk.replace(file, out -> {
             checkpoint.writeTo(out);
             // The copy may hold URLs that were admitted while it was made. The store must have them first.
-
             committer.commit();
         });
         covered = covers;

@@ -139,7 +139,6 @@ public final class LinkIntake {
                         entry.url());
             }
             // The cache is updated last. A page that finds the URL there is then committed after the write above.
-
             held.add(fingerprint);
         }
     }

@@ -92,7 +92,6 @@ public final class Shard {
         }
         log.append(commit -> commit.forward(new ForwardedLink(entry, false)));
         // The cache is updated last. A page that finds the URL there is then committed after the write above.
-
         forwarded.add(way);
         return true;
     }

@@ -67,7 +67,6 @@ final class Metadata {
                 "description",
                 Stream.concat(
                         tags("description", "og:description", "twitter:description"), jsonLd.texts("description")));
-
         Stream<String> bylines = lazily(() -> document.selectStream(BYLINES).map(Element::text));
         put(
                 "author",

@@ -25,7 +25,6 @@ record TableGrid(List<List<@Nullable Element>> rows, int columns) {
         int columns = 0;
         boolean anyText = false;
         for (Element row : table.getElementsByTag("tr")) {
-
             List<@Nullable Element> cells = new ArrayList<>();
             for (Element cell : row.children()) {
                 if (!cell.nameIs("td") && !cell.nameIs("th")) {

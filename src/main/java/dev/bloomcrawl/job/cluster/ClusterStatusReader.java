@@ -121,7 +121,6 @@ final class ClusterStatusReader implements AutoCloseable {
     }
 
     CrawlStatus status(@Nullable StopReason stopReason) {
-
         return new CrawlStatus(
                 stopReason == null,
                 stopReason,

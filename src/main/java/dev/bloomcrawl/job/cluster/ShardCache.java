@@ -74,7 +74,6 @@ final class ShardCache implements AutoCloseable {
         }
         long from = valid ? Long.parseLong(mark[1]) : 0;
         // The copy keeps its old timestamp until it has caught up.
-
         long asOf = valid ? Long.parseLong(mark[2]) : now;
         long[] read = new long[1];
         KafkaConsumer<byte[], byte[]> reader = brokers.reader(List.of(partition), 10_000);
@@ -107,7 +106,6 @@ final class ShardCache implements AutoCloseable {
         }
         try {
             // The checkpoint cannot be updated by replay, as another node numbered these admissions.
-
             if (Files.deleteIfExists(checkpoint)) {
                 new Disk().syncDirectory(folder);
             }

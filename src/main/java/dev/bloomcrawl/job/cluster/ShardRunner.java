@@ -86,7 +86,6 @@ final class ShardRunner {
                     }
                     warn(e);
                     // If the shard has a new owner, wait to hear of it. Starting again would shut that owner out.
-
                     Thread.sleep(ThreadLocalRandom.current().nextLong(1000, 2000));
                 }
             }

@@ -54,7 +54,6 @@ final class TransactionWriter implements CommitTarget {
                 || !fetch.headers().isEmpty()
                 || fetch.login() != null) {
             // A cookie that was set in answer to a secret is a secret too, so it stays out of Kafka.
-
             keptHere.add(MetadataKey.Topic.COOKIES);
         }
     }

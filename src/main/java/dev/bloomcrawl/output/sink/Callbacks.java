@@ -48,7 +48,6 @@ public final class Callbacks implements PageOutput, LinkFilter {
     /** Runs before the page is marked as done, so no crash can make the program miss it. */
     @Override
     public void stage(Visit visit) {
-
         if (handler != null && visit.entry.kind().hasLine()) {
             try (CallbackPage page = new CallbackPage(visit)) {
                 call("page callback", page.url(), false, () -> {
@@ -62,7 +61,6 @@ public final class Callbacks implements PageOutput, LinkFilter {
     /** The predicate is not asked about seeds, their redirects, or sitemaps. */
     @Override
     public boolean accepts(QueuedUrl entry) {
-
         String referrer = entry.referrer();
         if (predicate == null || referrer == null || entry.depth() == 0 || entry.kind() == QueuedUrl.Kind.SITEMAP) {
             return true;
