@@ -38,6 +38,7 @@ public final class Pipeline {
     private final SitemapHandler sitemaps;
     private final RedirectHandler redirects;
     private final LeaseEnder ender;
+    private final ReferrerFirst referrerFirst = new ReferrerFirst();
 
     public Pipeline(WorkerContext context, RobotsHandler robots, PageFetcher fetcher, List<Step> steps) {
         this.context = context;
@@ -61,7 +62,7 @@ public final class Pipeline {
                         applyRules(lease).then(fetcher::fetch).finish(visit -> {
                             try (visit) {
                                 return sitemaps.readIfSitemap(lease, visit)
-                                        .then(page -> runSteps(lease, page))
+                                        .then(page -> referrerFirst.run(page, () -> runSteps(lease, page)))
                                         .finish(page -> store(lease, page));
                             }
                         });

@@ -28,7 +28,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -107,6 +110,38 @@ class CrawlerTest {
         assertThat(page("/missing").status()).isEqualTo(404);
         assertThat(page("/broken").error()).isEqualTo(FetchError.PROTOCOL);
         assertThatThrownBy(() -> latin.follow("/late")).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    void aPageIsNotReadBeforeThePageThatLinksToIt() {
+        // Enough links for the first to be queued while the last is judged.
+        String[] many = IntStream.range(0, 100).mapToObj(n -> "/" + n).toArray(String[]::new);
+        site.on("/", links("/list")).on("/list", links(many)).on("/0", links("/deeper"));
+        CountDownLatch deeperIsJudged = new CountDownLatch(1);
+        AtomicBoolean wasOvertaken = new AtomicBoolean();
+        builder()
+                .follow(link -> {
+                    if (link.url().endsWith("/deeper")) {
+                        deeperIsJudged.countDown();
+                    } else if (link.url().endsWith("/99")) {
+                        Await.until(() -> !site.requests("/0").isEmpty());
+                        wasOvertaken.set(isOpenedSoon(deeperIsJudged));
+                    }
+                    return true;
+                })
+                .build()
+                .run();
+
+        assertThat(wasOvertaken).isFalse();
+        assertThat(site.asked()).containsOnlyOnce("/deeper");
+    }
+
+    private static boolean isOpenedSoon(CountDownLatch latch) {
+        try {
+            return latch.await(500, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
+        }
     }
 
     @Test
